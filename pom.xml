@@ -25,7 +25,7 @@
     <!-- Named one by one, so that a newer JDK's new warnings do not fail the build. -->
     <lint.javac>-Xlint:cast,deprecation,divzero,empty,fallthrough,finally,overrides,rawtypes,removal,static,unchecked</lint.javac>
     <lint.errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.*</lint.errorprone>
-    <lint.main>-Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true</lint.main>
+    <lint.main>-Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.*</lint.main>
     <lint.test>-Xep:NullAway:OFF -XepOpt:NullAway:OnlyNullMarked=true</lint.test>
   </properties>
 
