@@ -1,0 +1,138 @@
+package dev.worldstore;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.SortedMap;
+
+/**
+ * Writes that are saved together or not at all. One thread at a time builds a change, over a whole
+ * tick if need be. It is invisible until {@link #commit}, and one that is abandoned costs nothing.
+ *
+ * <p>Values are checked, encoded and copied when they are given, so the game may alter them at
+ * once. A bad one throws {@link WorldStoreException.Invalid}, and one that takes the change past
+ * its cap (4,194,304 edited blocks, and a quarter of the queue's bytes) throws {@link
+ * WorldStoreException.LimitExceeded}. Either way the change stays as it was.
+ *
+ * <p><b>Reads through a change</b> see its own writes, may block on the disk, and are
+ * preconditions: if another change writes what was read, {@code commit} throws {@link
+ * WorldStoreException.Conflict}. Other methods do no I/O unless they say that they read.
+ */
+public interface Change {
+  /** Sets a block in dimension 0. Setting what lies under the edits removes the edit. */
+  default Change setBlock(int x, int y, int z, int block) {
+    return setBlock(0, x, y, z, block);
+  }
+
+  /** Sets a block. {@link World#NO_BLOCK} removes the edit. */
+  Change setBlock(int dimension, int x, int y, int z, int block);
+
+  /** Removes an edit in dimension 0, so that what lies under it shows again. */
+  default Change removeEdit(int x, int y, int z) {
+    return setBlock(0, x, y, z, World.NO_BLOCK);
+  }
+
+  /** Removes an edit. */
+  default Change removeEdit(int dimension, int x, int y, int z) {
+    return setBlock(dimension, x, y, z, World.NO_BLOCK);
+  }
+
+  /** Sets every block of a box. {@link World#NO_BLOCK} removes its edits. */
+  Change fill(Box box, int block);
+
+  /**
+   * Stores whole chunks as given, and clears the earlier edits in them. The box must begin and end
+   * at chunk borders, and the array must cover it in the order of {@link Box#index}.
+   */
+  Change putBlocks(Box box, int[] blocks, StoredChunk.Origin origin);
+
+  /** As {@link #putBlocks(Box, int[], StoredChunk.Origin)}, with unsigned ids. */
+  Change putBlocks(Box box, short[] blocks, StoredChunk.Origin origin);
+
+  /** As {@link #putBlocks(Box, int[], StoredChunk.Origin)}, with unsigned ids. */
+  Change putBlocks(Box box, byte[] blocks, StoredChunk.Origin origin);
+
+  /** Stores a layer of one byte a block, such as light, for whole chunks. Blocks are untouched. */
+  Change putLayer(Box box, String layer, byte[] values);
+
+  /** Removes whole chunks: their stored blocks, layers and edits. */
+  Change removeChunks(Box box);
+
+  /**
+   * Saves a record. For a type with a unique index or a parent this reads through the change.
+   *
+   * @throws WorldStoreException.AlreadyExists if another record has its key in a unique index
+   */
+  <T> Change put(RecordType<T> type, String id, T value);
+
+  /** Deletes a record, if there is one. Its children stay: see {@link #deleteTree}. */
+  default Change delete(RecordType<?> type, String id) {
+    return delete(type.key(id));
+  }
+
+  /** Deletes a record of any type. */
+  Change delete(RecordKey key);
+
+  /** Deletes a record and all below it, reading through the change; returns how many there were. */
+  int deleteTree(RecordKey root);
+
+  /**
+   * Attaches a record to a block; a block has at most one of each type. It goes with the next
+   * change that writes to that position (also by {@code fill}, {@code putBlocks} or {@code
+   * removeChunks}), unless that change attaches it again or keeps it.
+   */
+  <T> Change attach(RecordType<T> type, BlockPos block, T value);
+
+  /** Deletes the record of a type that is attached to a block. */
+  Change detach(RecordType<?> type, BlockPos block);
+
+  /** Keeps the records attached in a box, whatever blocks this change writes there. */
+  Change keepAttached(Box box);
+
+  /** Sets an item of metadata. */
+  <T> Change set(Property<T> property, T value);
+
+  /** Makes an item of metadata absent. */
+  Change unset(Property<?> property);
+
+  /** Reads a block in dimension 0 through the change. */
+  default int getBlock(int x, int y, int z) {
+    return getBlock(0, x, y, z);
+  }
+
+  /** Reads a block through the change. */
+  int getBlock(int dimension, int x, int y, int z);
+
+  /** Reads a record through the change. */
+  <T> Optional<T> get(RecordType<T> type, String id);
+
+  /** Reads an item of metadata through the change. */
+  <T> Optional<T> get(Property<T> property);
+
+  /** Reads the record attached to a block through the change. */
+  <T> Optional<T> getAttached(RecordType<T> type, BlockPos block);
+
+  /** Reads the records with a key in an index through the change, by id. */
+  <T> SortedMap<String, T> find(RecordType<T> type, String index, String key);
+
+  /** Reads the keys of a record's children through the change. */
+  List<RecordKey> children(RecordKey parent);
+
+  /** Returns how much of its cap the change has used, from 0 to 1, for splitting bulk work. */
+  double fullness();
+
+  /**
+   * Makes the change visible to every reader and queues it for saving. It does no I/O, but waits
+   * while the queue is full. A change with no writes takes no revision.
+   *
+   * @return its revision, or the world's if it has no writes
+   * @throws WorldStoreException.Conflict if something that it read has been written since
+   * @throws WorldStoreException.ReadOnly if the world takes no commits
+   * @throws WorldStoreException if the thread is interrupted while the queue is full, or the writer
+   *     has stopped; the change is not committed
+   */
+  long commit();
+
+  /** As {@link #commit}, but never waits: empty if the queue is full, and the change stays usable. */
+  OptionalLong tryCommit();
+}

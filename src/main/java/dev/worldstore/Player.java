@@ -1,0 +1,242 @@
+package dev.worldstore;
+
+import dev.worldstore.internal.record.PlayerRecords;
+import java.lang.invoke.VarHandle;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A ready record for a player. It is immutable; each {@code with} method returns a new one. Its
+ * values are checked when it is put and when it is loaded, against the {@link Rules} of its type.
+ */
+public final class Player {
+  /** The type of players under the default rules. */
+  public static final RecordType<Player> TYPE = type(Rules.DEFAULT);
+
+  /** A new player: at 0, 64, 0, with health, hunger and oxygen 20, and 41 empty slots. */
+  public static final Player NEW = new Player();
+
+  private Position position = Position.of(0, 64, 0);
+  private double yaw;
+  private double pitch;
+  private @Nullable Rotation rotation;
+  private double health = 20;
+  private double hunger = 20;
+  private double oxygen = 20;
+  private int slots = 41;
+  private SortedMap<Integer, Item> items = Collections.emptySortedMap();
+  private int hotbarSlot;
+  private SortedMap<String, Object> fields = Collections.emptySortedMap();
+
+  private Player() {}
+
+  /** Returns the type of players under other rules. It is saved as {@code player}. */
+  public static RecordType<Player> type(Rules rules) {
+    return PlayerRecords.type(rules);
+  }
+
+  /** Returns where the player is. */
+  public Position position() {
+    return position;
+  }
+
+  /** Returns the yaw, in the game's own unit. */
+  public double yaw() {
+    return yaw;
+  }
+
+  /** Returns the pitch, in the game's own unit. */
+  public double pitch() {
+    return pitch;
+  }
+
+  /** Returns the orientation, for a game that keeps it as a quaternion. */
+  public Optional<Rotation> rotation() {
+    return Optional.ofNullable(rotation);
+  }
+
+  /** Returns the health. */
+  public double health() {
+    return health;
+  }
+
+  /** Returns the hunger. */
+  public double hunger() {
+    return hunger;
+  }
+
+  /** Returns the oxygen. */
+  public double oxygen() {
+    return oxygen;
+  }
+
+  /** Returns the number of inventory slots. */
+  public int slots() {
+    return slots;
+  }
+
+  /** Returns the slots that are not empty. */
+  public SortedMap<Integer, Item> items() {
+    return items;
+  }
+
+  /** Returns the selected hotbar slot. */
+  public int hotbarSlot() {
+    return hotbarSlot;
+  }
+
+  /** Returns the game's own fields. Loaded numbers are Integer, Long or Double, as JSON gives them. */
+  public SortedMap<String, Object> fields() {
+    return fields;
+  }
+
+  /** Moves the player. */
+  public Player withPosition(Position position) {
+    return with(copy -> copy.position = position);
+  }
+
+  /** Sets yaw and pitch. */
+  public Player withLook(double yaw, double pitch) {
+    return with(
+        copy -> {
+          copy.yaw = yaw;
+          copy.pitch = pitch;
+        });
+  }
+
+  /** Sets the quaternion, or none. */
+  public Player withRotation(@Nullable Rotation rotation) {
+    return with(copy -> copy.rotation = rotation);
+  }
+
+  /** Sets the health. */
+  public Player withHealth(double health) {
+    return with(copy -> copy.health = health);
+  }
+
+  /** Sets the hunger. */
+  public Player withHunger(double hunger) {
+    return with(copy -> copy.hunger = hunger);
+  }
+
+  /** Sets the oxygen. */
+  public Player withOxygen(double oxygen) {
+    return with(copy -> copy.oxygen = oxygen);
+  }
+
+  /** Replaces the inventory: its number of slots, up to 4,096, and those that are not empty. */
+  public Player withInventory(int slots, Map<Integer, Item> items) {
+    return with(
+        copy -> {
+          copy.slots = slots;
+          copy.items = Collections.unmodifiableSortedMap(new TreeMap<>(items));
+        });
+  }
+
+  /** Fills one slot, or empties it for null. */
+  public Player withItem(int slot, @Nullable Item item) {
+    return with(copy -> copy.items = replaced(items, slot, item));
+  }
+
+  /** Selects a hotbar slot. */
+  public Player withHotbarSlot(int slot) {
+    return with(copy -> copy.hotbarSlot = slot);
+  }
+
+  /** Sets a field of the game's own (text, number, boolean, list or map), or removes it for null. */
+  public Player withField(String name, @Nullable Object value) {
+    return with(copy -> copy.fields = replaced(fields, name, value));
+  }
+
+  private static <K, V> SortedMap<K, V> replaced(SortedMap<K, V> map, K key, @Nullable V value) {
+    SortedMap<K, V> copy = new TreeMap<>(map);
+    copy.compute(key, (unusedKey, unusedValue) -> value);
+    return Collections.unmodifiableSortedMap(copy);
+  }
+
+  private Player with(Consumer<Player> edit) {
+    Player copy = new Player();
+    copy.position = position;
+    copy.yaw = yaw;
+    copy.pitch = pitch;
+    copy.rotation = rotation;
+    copy.health = health;
+    copy.hunger = hunger;
+    copy.oxygen = oxygen;
+    copy.slots = slots;
+    copy.items = items;
+    copy.hotbarSlot = hotbarSlot;
+    copy.fields = fields;
+    edit.accept(copy);
+    // Gives the fields the visibility of final ones.
+    VarHandle.releaseFence();
+    return copy;
+  }
+
+  private List<Object> parts() {
+    return List.of(position, yaw, pitch, rotation(), health, hunger, oxygen, slots, items, hotbarSlot, fields);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Player player && parts().equals(player.parts());
+  }
+
+  @Override
+  public int hashCode() {
+    return parts().hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return "Player" + parts();
+  }
+
+  /**
+   * What a slot holds.
+   *
+   * @param name the item's name
+   * @param count how many, at least 1
+   * @param data extra data in any text form, or empty
+   */
+  public record Item(String name, int count, String data) {
+    /** Returns a stack with no extra data. */
+    public static Item of(String name, int count) {
+      return new Item(name, count, "");
+    }
+  }
+
+  /** An orientation as a quaternion, whose squared length is at least 0.0001. */
+  public record Rotation(double x, double y, double z, double w) {}
+
+  /**
+   * What a valid player is. Vitals lie between 0 and their maximum.
+   *
+   * @param maxHealth the highest health
+   * @param maxHunger the highest hunger
+   * @param maxOxygen the highest oxygen
+   * @param hotbarSlots the number of hotbar slots
+   * @param stackLimits the item catalog: each known item's largest count; empty allows any item
+   */
+  public record Rules(
+      double maxHealth, double maxHunger, double maxOxygen, int hotbarSlots, Map<String, Integer> stackLimits) {
+    /** Vitals up to 20, nine hotbar slots, and any item. */
+    public static final Rules DEFAULT = new Rules(20, 20, 20, 9, Map.of());
+
+    /** Copies the catalog. */
+    public Rules {
+      stackLimits = Map.copyOf(stackLimits);
+    }
+
+    /** Returns these rules with an item catalog. */
+    public Rules withStackLimits(Map<String, Integer> stackLimits) {
+      return new Rules(maxHealth, maxHunger, maxOxygen, hotbarSlots, stackLimits);
+    }
+  }
+}

@@ -1,0 +1,30 @@
+package dev.worldstore;
+
+import java.util.Comparator;
+
+/** Names one record: its type's name and its id. Keys are ordered by type, then id. */
+public record RecordKey(String type, String id) implements Comparable<RecordKey> {
+  /** The order of ids: by code point, as in the database. */
+  public static final Comparator<String> ID_ORDER = RecordKey::compareCodePoints;
+
+  @Override
+  public int compareTo(RecordKey other) {
+    int byType = compareCodePoints(type, other.type);
+    return byType != 0 ? byType : compareCodePoints(id, other.id);
+  }
+
+  private static int compareCodePoints(String a, String b) {
+    int shared = Math.min(a.length(), b.length());
+    for (int i = 0; i < shared; i++) {
+      if (a.charAt(i) != b.charAt(i)) {
+        return Integer.compare(a.codePointAt(i), b.codePointAt(i));
+      }
+    }
+    return a.length() - b.length();
+  }
+
+  @Override
+  public String toString() {
+    return type + " '" + id + "'";
+  }
+}

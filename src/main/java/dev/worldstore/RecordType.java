@@ -1,0 +1,65 @@
+package dev.worldstore;
+
+import dev.worldstore.internal.record.RecordDefinition;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A kind of record under a stable name: a player, an entity, a chest. A type is immutable; each
+ * {@code with} method returns a new one. The functions given to it must be pure and thread-safe.
+ *
+ * <p>Names of types and indexes are 1 to 64 of {@code A-Z a-z 0-9 _ - . : /}; another is refused
+ * with {@link WorldStoreException.Invalid}.
+ *
+ * @param <T> the game's class
+ */
+public interface RecordType<T> {
+  /** Returns a type that Jackson saves as JSON, which SQL can read. Versions start at 1. */
+  static <T> RecordType<T> json(String name, int version, Class<T> valueClass) {
+    return RecordDefinition.json(name, version, valueClass);
+  }
+
+  /** Returns a type that the game's own codec saves as opaque bytes. */
+  static <T> RecordType<T> binary(String name, int version, RecordCodec<T> codec) {
+    return RecordDefinition.binary(name, version, codec);
+  }
+
+  /** Returns a type whose values are opaque bytes. */
+  static RecordType<byte[]> bytes(String name, int version) {
+    return RecordDefinition.bytes(name, version);
+  }
+
+  /** Returns the name under which records of this type are saved. */
+  String name();
+
+  /** Returns the version with which they are saved. */
+  int version();
+
+  /** Returns the key of the record of this type with an id. */
+  default RecordKey key(String id) {
+    return new RecordKey(name(), id);
+  }
+
+  /** Gives records a position, or none for null. Putting a record with another one moves it. */
+  RecordType<T> withPosition(Function<? super T, @Nullable Position> position);
+
+  /**
+   * Gives records a parent, or none for null. A new parent must exist or be put by the same change,
+   * and must not lie below the record.
+   */
+  RecordType<T> withParent(Function<? super T, @Nullable RecordKey> parent);
+
+  /**
+   * Adds an index for {@link Repository#find}; a record whose key is null is left out. An index
+   * added to a world that has records is built when the type is registered. To change what an index
+   * holds, give it a new name.
+   */
+  RecordType<T> withIndex(String index, Function<? super T, @Nullable String> key);
+
+  /** Adds an index in which no two records have the same key. */
+  RecordType<T> withUniqueIndex(String index, Function<? super T, @Nullable String> key);
+
+  /** Adds a check that runs on every put and load, and refuses a value by throwing. */
+  RecordType<T> withCheck(Consumer<? super T> check);
+}

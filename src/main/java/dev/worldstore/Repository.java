@@ -1,0 +1,46 @@
+package dev.worldstore;
+
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads the records of one type; a {@link Change} writes them. Any thread may call it. Each call
+ * sees one revision, with all committed changes, and may block on the disk: {@link World#readAsync}
+ * moves it off the game thread. Maps are by id, and are the caller's to keep.
+ *
+ * <p>A record that cannot be decoded, or fails its type's check, throws {@link
+ * WorldStoreException.Invalid} and stays as it is. An answer of more than 1,000,000 records or 256
+ * MiB throws {@link WorldStoreException.LimitExceeded}.
+ *
+ * @param <T> the game's class
+ */
+public interface Repository<T> {
+  /** Returns one record. */
+  Optional<T> get(String id);
+
+  /** Returns the number of records. */
+  long count();
+
+  /** Returns up to {@code limit} records with ids after {@code afterId}, or from the first. */
+  SortedMap<String, T> scan(@Nullable String afterId, int limit);
+
+  /** Returns the records with a key in one of the type's indexes. */
+  SortedMap<String, T> find(String index, String key);
+
+  /** Returns one page of {@link #find(String, String)}, as {@link #scan} does. */
+  SortedMap<String, T> find(String index, String key, @Nullable String afterId, int limit);
+
+  /** Returns the records of this type whose parent is {@code parent}. */
+  SortedMap<String, T> childrenOf(RecordKey parent);
+
+  /** Returns the records whose position lies in a box of any size. */
+  SortedMap<String, T> in(Box box);
+
+  /** Returns the record attached to a block. */
+  Optional<T> attachedTo(BlockPos block);
+
+  /** Returns the records attached to blocks in a box of any size. */
+  Map<BlockPos, T> attachedIn(Box box);
+}

@@ -1,0 +1,113 @@
+package dev.worldstore;
+
+import dev.worldstore.internal.folder.FolderSaves;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * A folder of worlds. Any thread may call it, and every method but {@link #in} blocks on the disk.
+ *
+ * <p>A slot is 1 to 32 of {@code a-z 0-9 - _}, and no Windows device name; another throws {@link
+ * WorldStoreException.Invalid}. Methods that need a world throw {@link
+ * WorldStoreException.NotFound} if there is none, and those that write throw {@link
+ * WorldStoreException.InUse} while it has another writer. A file that cannot be opened throws
+ * {@link WorldStoreException.UnsupportedFormat} or {@link WorldStoreException.Damaged}.
+ */
+public interface Saves {
+  /** Returns the worlds in a folder, which is made when the first one is created. */
+  static Saves in(Path folder) {
+    return new FolderSaves(folder);
+  }
+
+  /** Creates a world with the default options. */
+  default World create(String slot, WorldSpec spec) {
+    return create(slot, spec, WorldOptions.defaults());
+  }
+
+  /**
+   * Creates a world, all at once or not at all, and opens it.
+   *
+   * @throws WorldStoreException.AlreadyExists if the slot is taken
+   */
+  World create(String slot, WorldSpec spec, WorldOptions options);
+
+  /**
+   * Creates a world with contents, such as an import. {@code contents} commits any number of
+   * changes, which leave no history. The slot appears only once all are durable; if it throws,
+   * nothing is left.
+   *
+   * @throws WorldStoreException.AlreadyExists if the slot is taken
+   */
+  void build(String slot, WorldSpec spec, WorldOptions options, Consumer<? super World> contents);
+
+  /** Opens a world with the default options, whatever its spec. */
+  default World open(String slot) {
+    return open(slot, WorldOptions.defaults());
+  }
+
+  /** Opens a world for writing, whatever its seed. */
+  World open(String slot, WorldOptions options);
+
+  /**
+   * Opens a world for writing.
+   *
+   * @throws WorldStoreException.SpecMismatch if it was made with another spec
+   */
+  World open(String slot, WorldSpec spec, WorldOptions options);
+
+  /** Opens or creates a world with the default options. */
+  default World openOrCreate(String slot, WorldSpec spec) {
+    return openOrCreate(slot, spec, WorldOptions.defaults());
+  }
+
+  /**
+   * Opens a world, and creates it first if the slot is free.
+   *
+   * @throws WorldStoreException.SpecMismatch if it was made with another spec
+   */
+  default World openOrCreate(String slot, WorldSpec spec, WorldOptions options) {
+    if (!exists(slot)) {
+      try {
+        return create(slot, spec, options);
+      } catch (WorldStoreException.AlreadyExists createdMeanwhile) {
+        return open(slot, spec, options);
+      }
+    }
+    return open(slot, spec, options);
+  }
+
+  /** Opens a world for reading with the default options. */
+  default World openReadOnly(String slot) {
+    return openReadOnly(slot, WorldOptions.defaults());
+  }
+
+  /**
+   * Opens a world for reading, also while a game has it open, and changes nothing. It follows that
+   * game: each call sees the last durable revision, so any call may block on the disk.
+   */
+  World openReadOnly(String slot, WorldOptions options);
+
+  /** Returns whether the slot is taken, even if by a damaged world. */
+  boolean exists(String slot);
+
+  /** Returns every slot, in order of id, without opening any for writing. */
+  List<Slot> list();
+
+  /**
+   * Moves a closed world to another slot.
+   *
+   * @throws WorldStoreException.AlreadyExists if that slot is taken
+   */
+  void rename(String slot, String newSlot);
+
+  /**
+   * Copies a world's last durable revision, with its history, also while it is open.
+   *
+   * @throws WorldStoreException.AlreadyExists if the new slot is taken
+   */
+  void copy(String slot, String newSlot);
+
+  /** Deletes a closed world with its backups, all at once or not at all. */
+  void delete(String slot);
+}

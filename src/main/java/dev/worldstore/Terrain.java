@@ -1,0 +1,36 @@
+package dev.worldstore;
+
+/**
+ * The game's generator, implemented by the game: what lies under the edits where no chunk is
+ * stored. It must be pure and thread-safe, as the writer and every reading thread call it. Answers
+ * are block ids, or {@link World#NO_BLOCK}.
+ */
+@FunctionalInterface
+public interface Terrain {
+  /** Returns the generated block at one position. */
+  int blockAt(int dimension, int x, int y, int z);
+
+  /** Fills 4,096 cells, at {@code x + 16 * z + 256 * y}, with a chunk's generated blocks. */
+  default void fill(ChunkPos chunk, int[] blocks) {
+    Box box = chunk.box();
+    for (int i = 0; i < ChunkPos.VOLUME; i++) {
+      blocks[i] =
+          blockAt(chunk.dimension(), box.minX() + (i & 15), box.minY() + (i >> 8), box.minZ() + (i >> 4 & 15));
+    }
+  }
+
+  /** A generator that works a chunk at a time. The store then never asks it for single blocks. */
+  @FunctionalInterface
+  interface ByChunk extends Terrain {
+    @Override
+    void fill(ChunkPos chunk, int[] blocks);
+
+    @Override
+    default int blockAt(int dimension, int x, int y, int z) {
+      ChunkPos chunk = new BlockPos(dimension, x, y, z).chunk();
+      int[] blocks = new int[ChunkPos.VOLUME];
+      fill(chunk, blocks);
+      return blocks[chunk.box().index(x, y, z)];
+    }
+  }
+}

@@ -1,0 +1,32 @@
+package dev.worldstore;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Something that the game or its admin should know.
+ *
+ * @param kind what it is about
+ * @param message a sentence for a person, with the figures
+ * @param cause the failure behind it, if any
+ */
+public record Warning(Kind kind, String message, @Nullable Throwable cause) {
+  /** What a warning is about. Later releases may add kinds. */
+  public enum Kind {
+    /** A batch could not be saved. It is kept and tried again. */
+    SAVE_FAILED,
+    /** The terrain threw, or gave an unknown block. The edit was kept. */
+    TERRAIN_FAILED,
+    /** The world has block names that the game's list lacks. They are kept. */
+    UNKNOWN_BLOCKS,
+    /** A long read by another program keeps the write-ahead log from shrinking. */
+    WAL_GROWING,
+    /** The disk is nearly full. */
+    LOW_DISK,
+    /** A backup failed; the earlier ones stand. */
+    BACKUP_FAILED,
+    /** Damage, or a row changed by hand, was found. */
+    DAMAGE_FOUND,
+    /** The world was repaired; the message says what, if anything, was lost. */
+    REPAIRED
+  }
+}

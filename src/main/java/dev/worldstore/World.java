@@ -1,0 +1,165 @@
+package dev.worldstore;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An open world. Any thread may call any method.
+ *
+ * <p>Reads see every committed change, saved or not. Those marked <i>reads</i> may block on the
+ * disk, and throw {@link WorldStoreException.Damaged} rather than give a wrong answer; {@link
+ * #readAsync} is their form that returns a future.
+ */
+public interface World extends AutoCloseable {
+  /** Stands for no block at all, which is not air. */
+  int NO_BLOCK = -1;
+
+  /** Returns the world's slot. */
+  String slot();
+
+  /** Returns what regenerates its terrain. */
+  WorldSpec spec();
+
+  /** Returns its metadata as committed, with the counts and hash of the durable revision. */
+  WorldInfo info();
+
+  /** Returns the revision of the last committed change; 0 for a new world. */
+  long revision();
+
+  /**
+   * Returns this run's id for a block name, and gives a new name the next free one. Blocks are
+   * saved by name, so ids may differ between runs.
+   *
+   * @throws WorldStoreException.Invalid if the name is not 1 to 512 characters
+   * @throws WorldStoreException.LimitExceeded past 65,535 names
+   */
+  int blockId(String name);
+
+  /**
+   * Returns a block id's name.
+   *
+   * @throws WorldStoreException.Invalid if no name has this id
+   */
+  String blockName(int block);
+
+  /** Returns the saved block names that the game's list lacks. They have ids, and are kept. */
+  Set<String> unknownBlocks();
+
+  /** Starts a change by an actor (up to 255 characters), timed when it is committed. */
+  Change change(String actor);
+
+  /** Starts a change with a time of its own, such as one from a log. */
+  Change change(String actor, Instant time);
+
+  /** Returns a new positive number for a record's id. One that was saved never comes again. */
+  long newId();
+
+  /** <i>Reads</i> a block in dimension 0. */
+  default int getBlock(int x, int y, int z) {
+    return getBlock(0, x, y, z);
+  }
+
+  /** <i>Reads</i> a block: its edit, else its stored chunk's, else the terrain's, else none. */
+  int getBlock(int dimension, int x, int y, int z);
+
+  /**
+   * <i>Reads</i> the blocks of a chunk, column or box.
+   *
+   * @throws WorldStoreException.LimitExceeded if it touches more than 8,192 chunks
+   */
+  Blocks readBlocks(Box box);
+
+  /** As {@link #readBlocks}, and <i>reads</i> the records in the box at the same revision. */
+  Area read(Box box);
+
+  /** <i>Reads</i> up to {@code limit} chunks that have edits, in order, after one or from the first. */
+  List<ChunkPos> editedChunks(@Nullable ChunkPos after, int limit);
+
+  /** As {@link #editedChunks}, for the chunks with stored blocks or layers. */
+  List<ChunkPos> storedChunks(@Nullable ChunkPos after, int limit);
+
+  /** <i>Reads</i> a record, as {@link Repository#get} does. */
+  default <T> Optional<T> get(RecordType<T> type, String id) {
+    return repository(type).get(id);
+  }
+
+  /** Returns an item of metadata. */
+  <T> Optional<T> get(Property<T> property);
+
+  /**
+   * Returns the records of a type. The first use of a type registers it, as {@link
+   * WorldOptions#withRecordTypes} does; that blocks only if it has a new index to build.
+   *
+   * @throws WorldStoreException.Invalid if a different type is registered under its name
+   */
+  <T> Repository<T> repository(RecordType<T> type);
+
+  /** <i>Reads</i> the keys of a record's children, of every type. */
+  List<RecordKey> children(RecordKey parent);
+
+  /** <i>Reads</i> up to {@code limit} records of every type, in order, after one or from the first. */
+  List<RawRecord> rawRecords(@Nullable RecordKey after, int limit);
+
+  /**
+   * Runs any reads on one of the world's own threads. The future fails with what they throw, or
+   * with {@link WorldStoreException.LimitExceeded} if 65,536 reads are already waiting.
+   */
+  <R> CompletableFuture<R> readAsync(Function<? super World, ? extends R> read);
+
+  /**
+   * Flushes, then runs one read-only SQL query and hands over its rows. It blocks, and reaches
+   * nothing outside the world.
+   *
+   * @throws WorldStoreException.Invalid if the SQL is wrong, or is no single query
+   * @throws WorldStoreException.LimitExceeded if it runs longer than {@code timeLimit}
+   */
+  void query(String sql, Duration timeLimit, Rows rows);
+
+  /** Flushes, then returns the hash of the blocks, records and operations as 16 hex digits. */
+  String contentHash();
+
+  /**
+   * Blocks until every change committed so far would survive a power cut.
+   *
+   * @throws WorldStoreException.Unsaved if the writer has stopped, or saves nothing for {@link
+   *     WorldOptions#withSaveTimeout the save timeout}; in the latter case it goes on trying
+   */
+  void flush();
+
+  /**
+   * Returns a future that completes when a committed revision would survive a power cut, or fails
+   * with {@link WorldStoreException.Unsaved} if the world stops without it.
+   */
+  CompletableFuture<Void> whenDurable(long revision);
+
+  /** Returns the state of the queue, the cache and the file. */
+  WorldStats stats();
+
+  /**
+   * Saves what is committed and closes the world, blocking for as long as saving makes progress.
+   * Closing twice is harmless.
+   *
+   * @throws WorldStoreException.Unsaved if changes were left unsaved; the world is closed anyway
+   */
+  @Override
+  void close();
+
+  /** As {@link #close()}, but gives up after {@code deadline}. */
+  void close(Duration deadline);
+
+  /** Receives the answer to a query; implemented by the caller. */
+  @FunctionalInterface
+  interface Rows {
+    /** Receives the names of the columns, before any row. */
+    default void columns(List<String> names) {}
+
+    /** Receives a row of Long, Double, String, byte[] or null; returns false to stop the query. */
+    boolean row(List<@Nullable Object> values);
+  }
+}

@@ -1,0 +1,197 @@
+package dev.worldstore.internal.change;
+
+import dev.worldstore.BlockPos;
+import dev.worldstore.Box;
+import dev.worldstore.Change;
+import dev.worldstore.Property;
+import dev.worldstore.RecordKey;
+import dev.worldstore.RecordType;
+import dev.worldstore.StoredChunk;
+import dev.worldstore.internal.model.Effect;
+import dev.worldstore.internal.model.RecordQuery;
+import dev.worldstore.internal.model.StoredRecord;
+import dev.worldstore.internal.queue.Mutation;
+import dev.worldstore.internal.queue.Watches;
+import dev.worldstore.internal.queue.WriteQueue;
+import dev.worldstore.internal.read.IdArray;
+import dev.worldstore.internal.record.RecordDefinition;
+import dev.worldstore.internal.record.RecordMapper;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.SortedMap;
+import org.jspecify.annotations.Nullable;
+
+/** The public face of a {@link Draft}. */
+public final class ChangeBuilder implements Change {
+  private final Draft draft;
+  private final RecordTypes types;
+  private @Nullable RecordChanges records;
+
+  public ChangeBuilder(Draft draft, RecordTypes types) {
+    this.draft = draft;
+    this.types = types;
+  }
+
+  public Draft draft() {
+    return draft;
+  }
+
+  public RecordChanges records() {
+    if (records == null) {
+      records = new RecordChanges(draft);
+    }
+    return records;
+  }
+
+  @Override
+  public Change setBlock(int dimension, int x, int y, int z, int block) {
+    BlockChanges.set(draft, dimension, x, y, z, block);
+    return this;
+  }
+
+  @Override
+  public Change fill(Box box, int block) {
+    BlockChanges.fill(draft, box, block);
+    return this;
+  }
+
+  @Override
+  public Change putBlocks(Box box, int[] blocks, StoredChunk.Origin origin) {
+    BlockChanges.putBlocks(draft, box, IdArray.of(box, blocks), origin);
+    return this;
+  }
+
+  @Override
+  public Change putBlocks(Box box, short[] blocks, StoredChunk.Origin origin) {
+    BlockChanges.putBlocks(draft, box, IdArray.of(box, blocks), origin);
+    return this;
+  }
+
+  @Override
+  public Change putBlocks(Box box, byte[] blocks, StoredChunk.Origin origin) {
+    BlockChanges.putBlocks(draft, box, IdArray.of(box, blocks), origin);
+    return this;
+  }
+
+  @Override
+  public Change putLayer(Box box, String layer, byte[] values) {
+    BlockChanges.putLayer(draft, box, layer, values);
+    return this;
+  }
+
+  @Override
+  public Change removeChunks(Box box) {
+    BlockChanges.removeChunks(draft, box);
+    return this;
+  }
+
+  @Override
+  public <T> Change put(RecordType<T> type, String id, T value) {
+    return put(type, id, value, null);
+  }
+
+  @Override
+  public <T> Change attach(RecordType<T> type, BlockPos block, T value) {
+    return put(type, StoredRecord.attachedId(block), value, block);
+  }
+
+  private <T> Change put(RecordType<T> type, String id, T value, @Nullable BlockPos block) {
+    RecordDefinition<T> definition = types.use(type);
+    records().put(definition, RecordMapper.encode(definition, id, value, block));
+    return this;
+  }
+
+  @Override
+  public Change delete(RecordKey key) {
+    records().delete(key);
+    return this;
+  }
+
+  @Override
+  public int deleteTree(RecordKey root) {
+    return records().deleteTree(root);
+  }
+
+  @Override
+  public Change detach(RecordType<?> type, BlockPos block) {
+    return delete(type, StoredRecord.attachedId(block));
+  }
+
+  @Override
+  public Change keepAttached(Box box) {
+    draft.reserve(Mutation.weight((StoredRecord) null), 0).keep(box);
+    return this;
+  }
+
+  @Override
+  public <T> Change set(Property<T> property, T value) {
+    draft.setMeta(property.key(), property.format(value));
+    return this;
+  }
+
+  @Override
+  public Change unset(Property<?> property) {
+    draft.setMeta(property.key(), null);
+    return this;
+  }
+
+  @Override
+  public int getBlock(int dimension, int x, int y, int z) {
+    return BlockChanges.get(draft, new BlockPos(dimension, x, y, z));
+  }
+
+  @Override
+  public <T> Optional<T> get(RecordType<T> type, String id) {
+    return types.decodeIfAny(types.use(type), records().get(type.key(id)));
+  }
+
+  @Override
+  public <T> Optional<T> get(Property<T> property) {
+    Effect.Meta own = draft.ownMeta(property.key());
+    if (own == null) {
+      draft.watch(new Watches.MetaKey(property.key()));
+    }
+    String text = own != null ? own.value() : draft.world().metadata().get(property.key());
+    return Optional.ofNullable(text).map(property::parse);
+  }
+
+  @Override
+  public <T> Optional<T> getAttached(RecordType<T> type, BlockPos block) {
+    return get(type, StoredRecord.attachedId(block));
+  }
+
+  @Override
+  public <T> SortedMap<String, T> find(RecordType<T> type, String index, String key) {
+    RecordDefinition<T> definition = types.use(type);
+    return types.byId(definition, records().find(types.byIndex(definition, index, key)));
+  }
+
+  @Override
+  public List<RecordKey> children(RecordKey parent) {
+    return records().find(RecordQuery.childrenOf(null, parent)).stream().map(StoredRecord::key).toList();
+  }
+
+  @Override
+  public double fullness() {
+    return draft.fullness();
+  }
+
+  @Override
+  public long commit() {
+    return commit(true);
+  }
+
+  @Override
+  public OptionalLong tryCommit() {
+    long revision = commit(false);
+    return revision == WriteQueue.FULL ? OptionalLong.empty() : OptionalLong.of(revision);
+  }
+
+  private long commit(boolean wait) {
+    if (records != null) {
+      records.requireParents();
+    }
+    return draft.commit(wait);
+  }
+}

@@ -1,0 +1,129 @@
+package dev.worldstore.internal.change;
+
+import dev.worldstore.BlockPos;
+import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.engine.Engine;
+import dev.worldstore.internal.model.Effect;
+import dev.worldstore.internal.model.Limits;
+import dev.worldstore.internal.queue.Mutation;
+import dev.worldstore.internal.queue.ReadSet;
+import dev.worldstore.internal.queue.WriteQueue;
+import dev.worldstore.internal.state.WorldState;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A change that is being built: its writes, what it has read, and its cap. */
+public final class Draft {
+  private final Engine engine;
+  private final WorldState world;
+  private final Mutation mutation = new Mutation(false);
+  private final String actor;
+  private final @Nullable Instant time;
+  private final long capBytes;
+  private @Nullable ReadSet reads;
+  private long metaGrowth;
+  private boolean committed;
+
+  /** Starts a change; with no time it is timed at its commit. */
+  public Draft(Engine engine, String actor, @Nullable Instant time) {
+    this.engine = engine;
+    this.world = engine.open();
+    this.actor = Limits.text("The actor", actor, 0, Limits.ACTOR_CHARS);
+    this.time = time;
+    capBytes = world.queue().changeCapBytes();
+    if (time != null) {
+      // From the year 0 to the year 9999, which SQL can show.
+      Limits.range("The change's time in seconds since 1970", time.getEpochSecond(), -62_167_219_200L, 253_402_300_799L);
+    }
+  }
+
+  public Engine engine() {
+    return engine;
+  }
+
+  public WorldState world() {
+    return world;
+  }
+
+  /** Returns its writes, to read them. */
+  public Mutation mutation() {
+    if (committed) {
+      throw new IllegalStateException("This change is already committed; start another");
+    }
+    return mutation;
+  }
+
+  /** Returns its writes, to add so many bytes and edited blocks; refuses that past the cap. */
+  public Mutation reserve(long bytes, long blocks) {
+    if (bytes > capBytes - mutation().bytes() || blocks > Limits.CHANGE_BLOCKS - mutation.blocks().blocks()) {
+      throw new WorldStoreException.LimitExceeded(
+          "A change holds at most " + Limits.CHANGE_BLOCKS + " edited blocks and " + capBytes + " bytes. This one has "
+              + mutation.blocks().blocks() + " and " + mutation.bytes() + ", and would gain " + blocks + " and " + bytes
+              + "; commit it and go on in another");
+    }
+    return mutation;
+  }
+
+  public double fullness() {
+    return Math.max((double) mutation.bytes() / capBytes, (double) mutation.blocks().blocks() / Limits.CHANGE_BLOCKS);
+  }
+
+  /** Sets an item of metadata, or removes it for null. */
+  public void setMeta(String key, @Nullable String value) {
+    Limits.text("A property's name", key, 1, 2 * Limits.BLOCK_NAME_CHARS);
+    if (value != null) {
+      Limits.text("Property " + key, value, 0, Limits.META_VALUE_CHARS);
+    }
+    Effect.Meta write = new Effect.Meta(key, value);
+    long growth = metaGrowth + world.metadata().growth(write);
+    world.metadata().requireRoom(growth);
+    reserve(Mutation.weight(write), 0).add(write);
+    metaGrowth = growth;
+  }
+
+  /** Returns its last write to an item of metadata. */
+  public Effect.@Nullable Meta ownMeta(String key) {
+    List<Effect> effects = mutation().effects();
+    for (int i = effects.size() - 1; i >= 0; i--) {
+      if (effects.get(i) instanceof Effect.Meta meta && meta.key().equals(key)) {
+        return meta;
+      }
+    }
+    return null;
+  }
+
+  /** Has the store's own item of metadata hold a value once this change is committed. */
+  public void ensureMeta(String key, @Nullable String value) {
+    if (!Objects.equals(world.metadata().get(key), value) && ownMeta(key) == null) {
+      setMeta(key, value);
+    }
+  }
+
+  public ReadSet reads() {
+    mutation();
+    engine.open();
+    if (reads == null) {
+      reads = new ReadSet();
+    }
+    return reads;
+  }
+
+  /** Makes another change's write to {@code key} a conflict. Call it before the read. */
+  public void watch(Object key) {
+    world.queue().watches().watch(reads(), key);
+  }
+
+  public void watch(BlockPos block) {
+    world.queue().watches().watchBlock(reads(), block);
+  }
+
+  /** Returns the revision, or {@link WriteQueue#FULL} if the queue is full and it may not wait. */
+  public long commit(boolean wait) {
+    long millis = time != null ? time.toEpochMilli() : world.settings().clock().millis();
+    long revision = world.queue().commit(mutation(), reads, millis, actor, wait);
+    committed = revision != WriteQueue.FULL;
+    return revision;
+  }
+}

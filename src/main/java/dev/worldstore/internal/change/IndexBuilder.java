@@ -1,0 +1,98 @@
+package dev.worldstore.internal.change;
+
+import dev.worldstore.RecordKey;
+import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.engine.Engine;
+import dev.worldstore.internal.model.MetaKeys;
+import dev.worldstore.internal.model.RecordQuery;
+import dev.worldstore.internal.model.StoredRecord;
+import dev.worldstore.internal.read.RecordReads;
+import dev.worldstore.internal.record.RecordDefinition;
+import dev.worldstore.internal.record.RecordMapper;
+import dev.worldstore.internal.state.WorldState;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Lists the saved records of a type in indexes that it has gained. The metadata names a type's
+ * indexes only while they are whole, so a build that is cut short starts again at the next open.
+ */
+final class IndexBuilder {
+  private static final Logger LOG = LoggerFactory.getLogger("dev.worldstore");
+  private static final int PAGE = 64;
+
+  private IndexBuilder() {}
+
+  static boolean isCurrent(WorldState world, RecordDefinition<?> type) {
+    String signature = type.indexSignature();
+    return signature == null
+        || signature.equals(world.metadata().get(MetaKeys.INDEXES + type.name()))
+        || RecordReads.find(world, RecordQuery.page(type.name(), null, 1)).isEmpty();
+  }
+
+  static void build(Engine engine, RecordDefinition<?> type) {
+    setSignature(engine, type, null);
+    Map<String, RecordKey> uniqueKeys = new HashMap<>();
+    for (RecordKey after = null; ; ) {
+      List<StoredRecord> page = RecordReads.find(engine.open(), RecordQuery.page(type.name(), after, PAGE));
+      if (page.isEmpty()) {
+        setSignature(engine, type, type.indexSignature());
+        return;
+      }
+      try {
+        after = reindex(new Draft(engine, MetaKeys.STORE_ACTOR, null), type, page, uniqueKeys);
+      } catch (WorldStoreException.Conflict deletedMeanwhile) {
+        LOG.debug("Indexing a page again", deletedMeanwhile);
+      }
+    }
+  }
+
+  /** Commits as much of a page as fits a change, and returns the last key done. */
+  private static RecordKey reindex(Draft draft, RecordDefinition<?> type, List<StoredRecord> page, Map<String, RecordKey> uniqueKeys) {
+    RecordChanges records = new RecordChanges(draft);
+    int done = 0;
+    do {
+      StoredRecord record = records.get(page.get(done++).key());
+      if (record != null) {
+        StoredRecord indexed = withKeys(type, record);
+        requireUnique(type, indexed, uniqueKeys);
+        if (!indexed.equals(record)) {
+          draft.mutation().write(record.key(), indexed);
+        }
+      }
+    } while (done < page.size() && draft.fullness() < 0.5);
+    draft.commit(true);
+    return page.get(done - 1).key();
+  }
+
+  private static <T> StoredRecord withKeys(RecordDefinition<T> type, StoredRecord record) {
+    try {
+      List<String> keys = RecordMapper.encode(type, record.key().id(), RecordMapper.decode(type, record), record.attachedTo()).links().indexKeys();
+      var links = new StoredRecord.Links(record.position(), record.attached(), record.parent(), keys);
+      return new StoredRecord(record.key(), record.version(), record.isJson(), record.value(), links, 0);
+    } catch (WorldStoreException.Invalid e) {
+      LOG.warn("{}; it is kept, but is left out of the new indexes", e.getMessage());
+      return record;
+    }
+  }
+
+  private static void requireUnique(RecordDefinition<?> type, StoredRecord record, Map<String, RecordKey> seen) {
+    for (String indexKey : record.links().indexKeys()) {
+      RecordKey other = type.isUnique(indexKey) ? seen.put(indexKey, record.key()) : null;
+      if (other != null && !other.equals(record.key())) {
+        throw new WorldStoreException.AlreadyExists(
+            "A unique index cannot be built: records " + other + " and " + record.key() + " both have " + indexKey);
+      }
+    }
+  }
+
+  private static void setSignature(Engine engine, RecordDefinition<?> type, @Nullable String signature) {
+    Draft draft = new Draft(engine, MetaKeys.STORE_ACTOR, null);
+    draft.ensureMeta(MetaKeys.INDEXES + type.name(), signature);
+    draft.commit(true);
+  }
+}

@@ -1,0 +1,121 @@
+package dev.worldstore.internal.change;
+
+import dev.worldstore.BlockPos;
+import dev.worldstore.RecordKey;
+import dev.worldstore.RecordType;
+import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.engine.Engine;
+import dev.worldstore.internal.model.RecordQuery;
+import dev.worldstore.internal.model.StoredRecord;
+import dev.worldstore.internal.record.RecordDefinition;
+import dev.worldstore.internal.record.RecordMapper;
+import dev.worldstore.internal.state.Background;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The record types that a world has been used with in this run. */
+public final class RecordTypes {
+  private static final Logger LOG = LoggerFactory.getLogger("dev.worldstore");
+
+  private final Engine engine;
+  private final Map<String, RecordDefinition<?>> byName = new ConcurrentHashMap<>();
+  private final AtomicBoolean warmed = new AtomicBoolean();
+
+  public RecordTypes(Engine engine) {
+    this.engine = engine;
+  }
+
+  /** Returns a type's definition, and registers it if this is its first use. */
+  public <T> RecordDefinition<T> use(RecordType<T> type) {
+    RecordDefinition<T> definition = RecordDefinition.of(type);
+    RecordDefinition<?> known = byName.get(definition.name());
+    if (known == null) {
+      known = register(definition);
+    }
+    if (known != definition && !known.savesAs(definition)) {
+      throw new WorldStoreException.Invalid(
+          "Record type '" + definition.name() + "' is registered twice, as " + known + " and as " + definition);
+    }
+    return definition;
+  }
+
+  private synchronized RecordDefinition<?> register(RecordDefinition<?> type) {
+    RecordDefinition<?> known = byName.get(type.name());
+    if (known != null) {
+      return known;
+    }
+    if (engine.open().queue().refusal() == null && !IndexBuilder.isCurrent(engine.state(), type)) {
+      IndexBuilder.build(engine, type);
+    }
+    byName.put(type.name(), type);
+    if (engine.state().writable()) {
+      warm(type);
+    }
+    return type;
+  }
+
+  /** Returns the query for a key in an index, or refuses if the index could not be built. */
+  public RecordQuery byIndex(RecordDefinition<?> type, String index, String key) {
+    RecordQuery query = type.byIndex(index, key);
+    if (!IndexBuilder.isCurrent(engine.open(), type)) {
+      throw new WorldStoreException.ReadOnly(
+          "The indexes of record type '" + type.name() + "' are not built, and the world took no commits when it was registered");
+    }
+    return query;
+  }
+
+  public <T> T decode(RecordDefinition<T> type, StoredRecord record) {
+    return RecordMapper.decode(type, record);
+  }
+
+  public <T> Optional<T> decodeIfAny(RecordDefinition<T> type, @Nullable StoredRecord record) {
+    return record == null ? Optional.empty() : Optional.of(decode(type, record));
+  }
+
+  /** Decodes those of the records that are of the type. */
+  public <T> SortedMap<String, T> byId(RecordDefinition<T> type, List<StoredRecord> records) {
+    SortedMap<String, T> values = new TreeMap<>(RecordKey.ID_ORDER);
+    for (StoredRecord record : records) {
+      if (record.key().type().equals(type.name())) {
+        values.put(record.key().id(), decode(type, record));
+      }
+    }
+    return values;
+  }
+
+  /** Decodes those of the records that are of the type and attached to blocks. */
+  public <T> Map<BlockPos, T> byBlock(RecordDefinition<T> type, List<StoredRecord> records) {
+    Map<BlockPos, T> values = new LinkedHashMap<>();
+    for (StoredRecord record : records) {
+      BlockPos block = record.attachedTo();
+      if (block != null && record.key().type().equals(type.name())) {
+        values.put(block, decode(type, record));
+      }
+    }
+    return values;
+  }
+
+  /** Loads Jackson and jOOQ in the background, so that no tick pays for their first use. */
+  private void warm(RecordDefinition<?> type) {
+    boolean first = warmed.compareAndSet(false, true);
+    Background.run(() -> {
+      try {
+        type.warm();
+        if (first) {
+          engine.state().storage().warm();
+        }
+      } catch (RuntimeException e) {
+        LOG.debug("Warming up failed; the first real use will say why", e);
+      }
+    });
+  }
+}

@@ -1,0 +1,90 @@
+package dev.worldstore.internal.codec;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.worldstore.ChunkPos;
+import java.util.Arrays;
+
+/** A growing array of bytes, written in the format's primitive forms. */
+public final class ByteSink {
+  private byte[] bytes;
+  private int size;
+
+  public ByteSink() {
+    this(64);
+  }
+
+  public ByteSink(int capacity) {
+    bytes = new byte[capacity];
+  }
+
+  public int size() {
+    return size;
+  }
+
+  public ByteSink u8(int value) {
+    reserve(1);
+    bytes[size++] = (byte) value;
+    return this;
+  }
+
+  /** Writes seven bits a byte, the lowest first; a set top bit means that more follow. */
+  public ByteSink unsigned(long value) {
+    reserve(10);
+    long rest = value;
+    while ((rest & ~0x7fL) != 0) {
+      bytes[size++] = (byte) (rest | 0x80);
+      rest >>>= 7;
+    }
+    bytes[size++] = (byte) rest;
+    return this;
+  }
+
+  /** Writes 0, -1, 1, -2 as the unsigned 0, 1, 2, 3, and so on. */
+  public ByteSink signed(long value) {
+    return unsigned(value << 1 ^ value >> 63);
+  }
+
+  /** Writes eight bytes, the highest first. */
+  public ByteSink fixed(long value) {
+    reserve(Long.BYTES);
+    for (int shift = 56; shift >= 0; shift -= 8) {
+      bytes[size++] = (byte) (value >> shift);
+    }
+    return this;
+  }
+
+  public ByteSink float64(double value) {
+    return fixed(Double.doubleToRawLongBits(value));
+  }
+
+  /** Writes the length, then the bytes. */
+  public ByteSink sized(byte[] value) {
+    return unsigned(value.length).raw(value);
+  }
+
+  public ByteSink text(String value) {
+    return sized(value.getBytes(UTF_8));
+  }
+
+  public ByteSink chunk(ChunkPos chunk) {
+    return signed(chunk.dimension()).signed(chunk.x()).signed(chunk.y()).signed(chunk.z());
+  }
+
+  public ByteSink raw(byte[] value) {
+    reserve(value.length);
+    System.arraycopy(value, 0, bytes, size, value.length);
+    size += value.length;
+    return this;
+  }
+
+  public byte[] toArray() {
+    return Arrays.copyOf(bytes, size);
+  }
+
+  private void reserve(int more) {
+    if (bytes.length - size < more) {
+      bytes = Arrays.copyOf(bytes, Math.max(size + more, size * 2));
+    }
+  }
+}

@@ -1,0 +1,201 @@
+package dev.worldstore.internal.config;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.worldstore.RecordType;
+import dev.worldstore.Terrain;
+import dev.worldstore.World;
+import dev.worldstore.WorldListener;
+import dev.worldstore.WorldOptions;
+import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.journal.JournalWriter;
+import dev.worldstore.internal.model.Limits;
+import java.lang.invoke.VarHandle;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The values behind {@link WorldOptions}. A {@code with} method alters only a fresh copy. */
+public final class Settings implements WorldOptions, Cloneable {
+  public static final Settings DEFAULTS = new Settings();
+
+  /** A generator that a world must have been made by. */
+  public record Generator(String name, int version) {}
+
+  /** A listener and where it is called. */
+  public record Subscription(Executor executor, WorldListener listener) {}
+
+  private @Nullable Function<? super World, ? extends Terrain> terrain;
+  private @Nullable Generator generator;
+  private @Nullable SortedMap<Integer, String> blocks;
+  private List<RecordType<?>> recordTypes = List.of();
+  private List<Consumer<? super World>> cleanups = List.of();
+  private List<Subscription> listeners = List.of();
+  private long queueBytes = 32 << 20;
+  private long cacheBytes = 32 << 20;
+  private Duration saveTimeout = Duration.ofSeconds(30);
+  private Clock clock = Clock.systemUTC();
+  private JournalWriter.Mode journal = JournalWriter.Mode.FULL;
+
+  private Settings() {}
+
+  public static Settings of(WorldOptions options) {
+    return (Settings) options;
+  }
+
+  @Override
+  public Settings withTerrainFrom(Function<? super World, ? extends Terrain> factory) {
+    return with(copy -> copy.terrain = requireNonNull(factory));
+  }
+
+  @Override
+  public Settings withGenerator(String name, int version) {
+    return with(copy -> copy.generator = new Generator(name, version));
+  }
+
+  @Override
+  public Settings withBlocks(List<String> names) {
+    Map<String, Integer> ids = new HashMap<>();
+    for (String name : names) {
+      if (ids.put(name, ids.size()) != null) {
+        throw new WorldStoreException.Invalid("The block list has '" + name + "' twice");
+      }
+    }
+    return withBlocks(ids);
+  }
+
+  @Override
+  public Settings withBlocks(Map<String, Integer> ids) {
+    Limits.range("The length of the block list", ids.size(), 0, Limits.BLOCK_NAMES);
+    SortedMap<Integer, String> names = new TreeMap<>();
+    ids.forEach((name, id) -> {
+      Limits.range("A block's id", id, 0, Limits.GAME_BLOCK_ID);
+      String other = names.put(id, Limits.text("A block's name", name, 1, Limits.BLOCK_NAME_CHARS));
+      if (other != null) {
+        throw new WorldStoreException.Invalid("Blocks '" + other + "' and '" + name + "' both have id " + id);
+      }
+    });
+    return with(copy -> copy.blocks = names);
+  }
+
+  @Override
+  public Settings withRecordTypes(RecordType<?>... types) {
+    List<RecordType<?>> all = new ArrayList<>(recordTypes);
+    for (RecordType<?> type : types) {
+      if (all.stream().anyMatch(other -> other.name().equals(type.name()))) {
+        throw new WorldStoreException.Invalid("Record type '" + type.name() + "' is registered twice");
+      }
+      all.add(type);
+    }
+    return with(copy -> copy.recordTypes = List.copyOf(all));
+  }
+
+  @Override
+  public Settings withCleanup(Consumer<? super World> rule) {
+    return with(copy -> copy.cleanups = plus(cleanups, rule));
+  }
+
+  @Override
+  public Settings withQueueBytes(long bytes) {
+    return with(copy -> copy.queueBytes = Limits.range("The queue's size", bytes, 64 << 10, 1 << 30));
+  }
+
+  @Override
+  public Settings withCacheBytes(long bytes) {
+    return with(copy -> copy.cacheBytes = Limits.range("The cache's size", bytes, 0, 64L << 30));
+  }
+
+  @Override
+  public Settings withSaveTimeout(Duration timeout) {
+    if (timeout.isNegative() || timeout.isZero()) {
+      throw new WorldStoreException.Invalid("The save timeout is " + timeout + "; it must be positive");
+    }
+    return with(copy -> copy.saveTimeout = timeout);
+  }
+
+  @Override
+  public Settings withListener(Executor executor, WorldListener listener) {
+    return with(copy -> copy.listeners = plus(listeners, new Subscription(executor, listener)));
+  }
+
+  @Override
+  public Settings withClock(Clock clock) {
+    return with(copy -> copy.clock = requireNonNull(clock));
+  }
+
+  public Settings withJournal(JournalWriter.Mode journal) {
+    return with(copy -> copy.journal = journal);
+  }
+
+  public @Nullable Function<? super World, ? extends Terrain> terrain() {
+    return terrain;
+  }
+
+  public @Nullable Generator generator() {
+    return generator;
+  }
+
+  /** Returns the game's block names by id, if it gave a list. */
+  public @Nullable SortedMap<Integer, String> blocks() {
+    return blocks;
+  }
+
+  public List<RecordType<?>> recordTypes() {
+    return recordTypes;
+  }
+
+  public List<Consumer<? super World>> cleanups() {
+    return cleanups;
+  }
+
+  public List<Subscription> listeners() {
+    return listeners;
+  }
+
+  public long queueBytes() {
+    return queueBytes;
+  }
+
+  public long cacheBytes() {
+    return cacheBytes;
+  }
+
+  public Duration saveTimeout() {
+    return saveTimeout;
+  }
+
+  public Clock clock() {
+    return clock;
+  }
+
+  public JournalWriter.Mode journal() {
+    return journal;
+  }
+
+  private static <T> List<T> plus(List<T> list, T more) {
+    List<T> all = new ArrayList<>(list);
+    all.add(more);
+    return List.copyOf(all);
+  }
+
+  private Settings with(Consumer<Settings> edit) {
+    try {
+      Settings copy = (Settings) super.clone();
+      edit.accept(copy);
+      // Gives the fields the visibility of final ones.
+      VarHandle.releaseFence();
+      return copy;
+    } catch (CloneNotSupportedException e) {
+      throw new AssertionError(e);
+    }
+  }
+}

@@ -1,0 +1,81 @@
+package dev.worldstore.internal.engine;
+
+import dev.worldstore.internal.journal.EditLog;
+import dev.worldstore.internal.journal.Entry;
+import dev.worldstore.internal.model.BlockCube;
+import dev.worldstore.internal.model.Effect;
+import dev.worldstore.internal.model.Limits;
+import dev.worldstore.internal.queue.Mutation;
+import dev.worldstore.internal.state.WorldState;
+import dev.worldstore.internal.voxel.VoxelCodec;
+import java.util.function.IntFunction;
+
+/** Commits changes from a journal, this world's own or another's, exactly as they were resolved. */
+public final class Replay {
+  private final WorldState world;
+  private final IntFunction<String> sourceNames;
+  private final char[] ownIds = new char[Limits.BLOCK_NAMES + 1];
+
+  /** {@code sourceNames} gives the name of each stored id in the entries, and never changes one. */
+  public Replay(WorldState world, IntFunction<String> sourceNames) {
+    this.world = world;
+    this.sourceNames = sourceNames;
+  }
+
+  /** Returns an entry in this world's stored ids, without committing it. */
+  public Mutation translate(Entry entry) {
+    Mutation mutation = new Mutation(true);
+    EditLog edits = entry.edits();
+    for (int i = 0; i < edits.size(); i++) {
+      mutation.blocks().setRun(edits.chunk(i), edits.cell(i), edits.length(i), ownId(edits.newBlock(i)));
+    }
+    for (Effect effect : entry.effects()) {
+      if (effect instanceof Effect.PutBlocks put) {
+        mutation.blocks().write(new Effect.PutBlocks(put.chunk(), put.generated(), translate(put.blocks())));
+      } else if (effect instanceof Effect.OnChunk write) {
+        mutation.blocks().write(write);
+      } else if (effect instanceof Effect.PutRecord put) {
+        mutation.write(put.record().key(), put.record());
+      } else if (effect instanceof Effect.DeleteRecord delete) {
+        mutation.write(delete.key(), null);
+      } else if (effect instanceof Effect.Meta || effect instanceof Effect.Operation) {
+        mutation.add(effect);
+      } else if (effect instanceof Effect.LastId last) {
+        world.lastId().accumulateAndGet(last.id(), Math::max);
+      }
+    }
+    return mutation;
+  }
+
+  /** Commits an entry, waiting while the queue is full. Once saved, the world is at its mark. */
+  public long commit(Entry entry) {
+    return commit(entry, translate(entry));
+  }
+
+  /** Commits what {@link #translate} made of an entry. */
+  public long commit(Entry entry, Mutation translated) {
+    return world.queue().commit(translated, null, entry.stamp().time(), entry.stamp().actor(), true);
+  }
+
+  private BlockCube translate(BlockCube cube) {
+    boolean same = true;
+    for (char id : VoxelCodec.palette(cube.encoded())) {
+      same &= ownId(id) == id;
+    }
+    if (same) {
+      return cube;
+    }
+    char[] cells = cube.cells().clone();
+    for (int i = 0; i < cells.length; i++) {
+      cells[i] = ownId(cells[i]);
+    }
+    return BlockCube.of(cells);
+  }
+
+  private char ownId(int sourceId) {
+    if (sourceId != 0 && ownIds[sourceId] == 0) {
+      ownIds[sourceId] = (char) world.blocks().storedId(sourceNames.apply(sourceId));
+    }
+    return ownIds[sourceId];
+  }
+}

@@ -1,0 +1,5 @@
+/** Worlds as folders: slots, their locks, and atomic creation and deletion. */
+@NullMarked
+package dev.worldstore.internal.folder;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,165 @@
+package dev.worldstore.internal.journal;
+
+import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.model.Digests;
+import dev.worldstore.internal.model.Effect;
+import dev.worldstore.internal.model.Limits;
+import dev.worldstore.internal.model.Mark;
+import dev.worldstore.internal.storage.Log;
+import dev.worldstore.internal.storage.Segment;
+import dev.worldstore.internal.storage.StorageReader;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** Reads whole changes back from the journal, and checks them against the chain. */
+public final class JournalReader {
+  private static final int SEGMENTS_A_READ = 16;
+
+  private final Map<Integer, String> names;
+  private final long[] nameHashes = new long[Limits.BLOCK_NAMES + 1];
+
+  /** Starts with the block names known; those that the journal introduces are added as it is read. */
+  public JournalReader(Map<Integer, String> names) {
+    this.names = new HashMap<>(names);
+  }
+
+  /** Returns the name of a stored id in the entries read so far. */
+  public String blockName(int id) {
+    String name = names.get(id);
+    if (name == null) {
+      throw new WorldStoreException.Damaged("The journal uses block id " + id + ", which has no name");
+    }
+    return name;
+  }
+
+  /** Returns the mark at a revision, which must not be below the redo floor. */
+  public Mark markAt(StorageReader db, long revision) {
+    Mark mark = changesAt(db, Math.max(1, revision + (revision < db.revision() ? 1 : 0))).before();
+    while (mark.revision() < revision) {
+      List<Entry> entries = after(db, mark, revision);
+      mark = entries.get(entries.size() - 1).mark();
+    }
+    return mark;
+  }
+
+  /**
+   * Returns the changes that follow a mark, up to {@code toRevision} at most, which the world must
+   * have reached. It returns at least one, and about one batch's worth.
+   *
+   * @throws WorldStoreException.Damaged if a row is bad or missing, or the chain does not hold
+   */
+  public List<Entry> after(StorageReader db, Mark from, long toRevision) {
+    long first = from.revision() + 1;
+    ChangeLog changes = changesAt(db, first);
+    long last = Math.min(toRevision, pageEnd(db, first, changes.lastRevision()));
+    Map<Long, EditLog> edits = editsBetween(db, first, last);
+    Map<Long, List<Effect>> effects = effectsBetween(db, first, last);
+    List<Entry> entries = new ArrayList<>();
+    EditLog noEdits = new EditLog();
+    Mark mark = from;
+    for (long revision = first; revision <= last; revision++) {
+      if (revision > changes.lastRevision()) {
+        changes = changesAt(db, revision);
+      }
+      Entry entry = link(mark, changes.stamp(revision), edits.getOrDefault(revision, noEdits), effects.getOrDefault(revision, List.of()));
+      mark = entry.mark();
+      if (revision == changes.lastRevision() && mark.chainHash() != changes.chainAfter()) {
+        throw new WorldStoreException.Damaged(
+            "The journal's chain is broken between revisions " + (changes.before().revision() + 1) + " and " + revision);
+      }
+      entries.add(entry);
+    }
+    return entries;
+  }
+
+  /** Shows {@code action} each segment of a log that may hold revisions in a range, in order. */
+  public static void forEachSegment(StorageReader db, Log log, long first, long last, Consumer<Segment> action) {
+    Segment start = db.segmentAtOrBefore(log, Segment.lastId(first));
+    long id = Segment.firstId(start == null || start.lastRevision() < first ? first : start.firstRevision());
+    List<Segment> page;
+    do {
+      page = db.segments(log, id, Segment.lastId(last), SEGMENTS_A_READ);
+      for (Segment segment : page) {
+        action.accept(segment);
+        id = segment.id() + 1;
+      }
+    } while (page.size() == SEGMENTS_A_READ);
+  }
+
+  /** Returns the row of times and actors that holds a revision. */
+  public static ChangeLog changesAt(StorageReader db, long revision) {
+    Segment segment = db.segmentAtOrBefore(Log.CHANGES, Segment.lastId(revision));
+    if (segment == null || segment.lastRevision() < revision) {
+      throw new WorldStoreException.Damaged("The journal lacks revision " + revision);
+    }
+    return ChangeLog.of(segment);
+  }
+
+  /** Ends a page where the rows that hold its first revision end, so none is decoded many times. */
+  private static long pageEnd(StorageReader db, long first, long changesEnd) {
+    long end = first;
+    boolean found = false;
+    for (Log log : List.of(Log.EDITS, Log.REDO)) {
+      Segment segment = db.segmentAtOrBefore(log, Segment.lastId(first));
+      if (segment != null && segment.lastRevision() >= first) {
+        end = Math.max(end, segment.lastRevision());
+        found = true;
+      }
+    }
+    return found ? end : Math.min(changesEnd, first + 15);
+  }
+
+  private static Map<Long, EditLog> editsBetween(StorageReader db, long first, long last) {
+    Map<Long, EditLog> edits = new HashMap<>();
+    forEachSegment(db, Log.EDITS, first, last, segment -> {
+      EditLog log = EditLog.of(segment);
+      for (int i = 0; i < log.size(); i++) {
+        if (log.revision(i) >= first && log.revision(i) <= last) {
+          edits.computeIfAbsent(log.revision(i), revision -> new EditLog()).add(log, i);
+        }
+      }
+    });
+    return edits;
+  }
+
+  private Map<Long, List<Effect>> effectsBetween(StorageReader db, long first, long last) {
+    Map<Long, List<Effect>> effects = new HashMap<>();
+    forEachSegment(db, Log.REDO, first, last, segment -> {
+      for (EffectLog.Item item : EffectLog.of(Log.REDO, segment)) {
+        if (item.effect() instanceof Effect.BlockName name) {
+          names.put(name.id(), name.name());
+        } else if (item.revision() >= first && item.revision() <= last) {
+          effects.computeIfAbsent(item.revision(), revision -> new ArrayList<>()).add(item.effect());
+        }
+      }
+    });
+    return effects;
+  }
+
+  private Entry link(Mark previous, ChangeLog.Stamp stamp, EditLog edits, List<Effect> effects) {
+    long added = 0;
+    long meta = 0;
+    for (int i = 0; i < edits.size(); i++) {
+      added += edits.hashChange(i, this::nameHash);
+    }
+    for (Effect effect : effects) {
+      if (effect instanceof Effect.HashChange change) {
+        added += change.added();
+      } else if (effect instanceof Effect.Meta item) {
+        meta += Digests.meta(item);
+      }
+    }
+    long chain = Digests.chain(previous.chainHash(), stamp.time(), Digests.text(stamp.actor()), added + meta);
+    return new Entry(new Mark(previous.revision() + 1, chain, previous.contentHash() + added), stamp, edits, effects);
+  }
+
+  private long nameHash(int id) {
+    if (id != 0 && nameHashes[id] == 0) {
+      nameHashes[id] = Digests.text(blockName(id));
+    }
+    return nameHashes[id];
+  }
+}

@@ -1,0 +1,161 @@
+package dev.worldstore.internal.journal;
+
+import dev.worldstore.ChunkPos;
+import dev.worldstore.internal.model.Digests;
+import dev.worldstore.internal.model.Effect;
+import dev.worldstore.internal.model.Mark;
+import dev.worldstore.internal.model.StoredRecord;
+import dev.worldstore.internal.storage.Log;
+import dev.worldstore.internal.storage.Segment;
+import dev.worldstore.internal.storage.StorageWriter;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/** Collects what one batch does, and writes it to the journal in the batch's transaction. */
+public final class JournalWriter {
+  private static final int MERGE_UP_TO_RUNS = 2048;
+  private static final int MERGE_BELOW_CHANGES = 512;
+  private static final Comparator<EffectLog.Item> BY_REVISION = Comparator.comparingLong(EffectLog.Item::revision);
+
+  /** How much of the journal is written. */
+  public enum Mode {
+    /** History and redo. */
+    FULL,
+    /** Only what recovery and replicas need. */
+    REDO_ONLY,
+    /** Nothing: the changes are a base, such as an import. */
+    NONE
+  }
+
+  private final StorageWriter db;
+  private final Mode mode;
+  private final Mark before;
+  private final List<ChangeLog.Stamp> stamps;
+  private final long[] editHashChanges;
+  private final long[] effectHashChanges;
+  private final long[] metaDigests;
+  private final EditLog edits = new EditLog();
+  private final List<EffectLog.Item> redo = new ArrayList<>();
+  private final List<EffectLog.Item> displaced = new ArrayList<>();
+  private final List<EffectLog.Item> operations = new ArrayList<>();
+  private int editParts;
+
+  /** Starts on the changes that follow {@code before}; they are numbered from 0. */
+  public JournalWriter(StorageWriter db, Mode mode, Mark before, List<ChangeLog.Stamp> stamps) {
+    this.db = db;
+    this.mode = mode;
+    this.before = before;
+    this.stamps = stamps;
+    editHashChanges = new long[stamps.size()];
+    effectHashChanges = new long[stamps.size()];
+    metaDigests = new long[stamps.size()];
+  }
+
+  public void edit(int change, ChunkPos chunk, int cell, int length, int oldBlock, int newBlock, long hashChange) {
+    editHashChanges[change] += hashChange;
+    if (mode != Mode.NONE) {
+      edits.add(chunk, revision(change), cell, length, oldBlock, newBlock);
+      if (edits.size() == EditLog.SEGMENT_RUNS) {
+        writeEditPart();
+      }
+    }
+  }
+
+  public void effect(int change, Effect effect, long hashChange) {
+    EffectLog.Item item = new EffectLog.Item(revision(change), effect);
+    effectHashChanges[change] += hashChange;
+    redo.add(item);
+    if (effect instanceof Effect.Meta meta) {
+      metaDigests[change] += Digests.meta(meta);
+    } else if (effect instanceof Effect.Operation) {
+      operations.add(item);
+    }
+  }
+
+  /** Keeps an attached record as it was before a change took it away. */
+  public void displaced(int change, StoredRecord record) {
+    if (mode == Mode.FULL) {
+      displaced.add(new EffectLog.Item(revision(change), new Effect.PutRecord(record)));
+    }
+  }
+
+  /** Writes what is left, and returns the mark after the last change. */
+  public Mark finish() {
+    EffectLog.append(db, Log.OPERATIONS, operations);
+    if (mode != Mode.NONE) {
+      finishEdits();
+      for (int change = 0; change < stamps.size(); change++) {
+        if (effectHashChanges[change] != 0) {
+          redo.add(new EffectLog.Item(revision(change), new Effect.HashChange(effectHashChanges[change])));
+        }
+      }
+      redo.sort(BY_REVISION);
+      displaced.sort(BY_REVISION);
+      EffectLog.append(db, Log.REDO, redo);
+      EffectLog.append(db, Log.DISPLACED, displaced);
+    }
+    return finishChanges();
+  }
+
+  private void finishEdits() {
+    if (edits.size() == 0) {
+      return;
+    }
+    boolean small = editParts == 0 && edits.size() < MERGE_UP_TO_RUNS / 2;
+    Segment tail = small ? db.segmentAtOrBefore(Log.EDITS, Long.MAX_VALUE) : null;
+    if (tail == null || !tail.isFirstPart() || tail.items() + edits.size() > MERGE_UP_TO_RUNS) {
+      writeEditPart();
+      return;
+    }
+    EditLog merged = EditLog.of(tail);
+    for (int i = 0; i < edits.size(); i++) {
+      merged.add(edits, i);
+    }
+    writeEdits(merged, tail.id(), tail.firstRevision());
+  }
+
+  private void writeEditPart() {
+    writeEdits(edits, Segment.firstId(revision(0)) + editParts++, revision(0));
+  }
+
+  private void writeEdits(EditLog log, long id, long firstRevision) {
+    db.putSegment(Log.EDITS, log.toSegment(id, firstRevision, revision(stamps.size() - 1)));
+    if (mode == Mode.FULL) {
+      db.indexSegment(id, edits.cells());
+    }
+    edits.clear();
+  }
+
+  private Mark finishChanges() {
+    Mark rowStart = before;
+    List<ChangeLog.Stamp> row = new ArrayList<>();
+    Segment tail = db.segmentAtOrBefore(Log.CHANGES, Long.MAX_VALUE);
+    if (tail != null && tail.lastRevision() == before.revision() && tail.items() < MERGE_BELOW_CHANGES) {
+      ChangeLog merged = ChangeLog.of(tail);
+      rowStart = merged.before();
+      row.addAll(merged.stamps());
+    }
+    long chain = before.chainHash();
+    long content = before.contentHash();
+    for (int change = 0; change < stamps.size(); change++) {
+      ChangeLog.Stamp stamp = stamps.get(change);
+      long added = editHashChanges[change] + effectHashChanges[change];
+      chain = Digests.chain(chain, stamp.time(), Digests.text(stamp.actor()), added + metaDigests[change]);
+      content += added;
+      row.add(stamp);
+      if (row.size() == ChangeLog.SEGMENT_CHANGES || change == stamps.size() - 1) {
+        if (mode != Mode.NONE) {
+          db.putSegment(Log.CHANGES, new ChangeLog(rowStart, chain, row).toSegment());
+        }
+        rowStart = new Mark(revision(change), chain, content);
+        row.clear();
+      }
+    }
+    return rowStart;
+  }
+
+  private long revision(int change) {
+    return before.revision() + 1 + change;
+  }
+}

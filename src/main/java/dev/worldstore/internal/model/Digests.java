@@ -1,0 +1,134 @@
+package dev.worldstore.internal.model;
+
+import dev.worldstore.ChunkPos;
+import java.nio.ByteBuffer;
+import java.util.HexFormat;
+import java.util.function.IntToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The terms of the content hash and the chain hash. They are part of the format.
+ *
+ * <p>The content hash is a sum, so a write updates it without a scan. A block's term is a product
+ * of its chunk's, its cell's and its name's, so a run of any length costs one multiplication. These
+ * hashes find accidents, not forgeries.
+ */
+public final class Digests {
+  private static final long GOLDEN = 0x9e3779b97f4a7c15L;
+  private static final long[] CELL = new long[Cells.COUNT];
+  private static final long[] CELLS_BEFORE = new long[Cells.COUNT + 1];
+
+  static {
+    for (int i = 0; i < Cells.COUNT; i++) {
+      CELL[i] = mix(GOLDEN * (i + 1));
+      CELLS_BEFORE[i + 1] = CELLS_BEFORE[i] + CELL[i];
+    }
+  }
+
+  private Digests() {}
+
+  private static long mix(long value) {
+    long z = (value ^ (value >>> 30)) * 0xbf58476d1ce4e5b9L;
+    z = (z ^ (z >>> 27)) * 0x94d049bb133111ebL;
+    return z ^ (z >>> 31);
+  }
+
+  /** Returns a hash of both values, in which their order counts. */
+  public static long combine(long hash, long value) {
+    return mix((hash + GOLDEN) * 0xd6e8feb86659fd93L + value);
+  }
+
+  public static long text(String text) {
+    long hash = text.length();
+    for (int i = 0; i < text.length(); i++) {
+      hash = Long.rotateLeft((hash ^ text.charAt(i)) * GOLDEN, 29);
+    }
+    return combine(hash, 1);
+  }
+
+  public static long bytes(byte[] bytes) {
+    ByteBuffer buffer = ByteBuffer.wrap(bytes);
+    long hash = bytes.length;
+    while (buffer.remaining() >= Long.BYTES) {
+      hash = combine(hash, buffer.getLong());
+    }
+    while (buffer.hasRemaining()) {
+      hash = combine(hash, buffer.get());
+    }
+    return combine(hash, 2);
+  }
+
+  /** Returns what the terms of a chunk's edits are multiplied by. */
+  public static long editFactor(ChunkPos chunk) {
+    return factor(chunk, 1);
+  }
+
+  /** Returns the sum of the terms of a run of cells. */
+  public static long cells(int cell, int length) {
+    return CELLS_BEFORE[cell + length] - CELLS_BEFORE[cell];
+  }
+
+  /** Returns the term of a stored chunk's blocks, given the hash of each stored id's name. */
+  public static long blocks(ChunkPos chunk, @Nullable BlockCube cube, IntToLongFunction nameHash) {
+    if (cube == null) {
+      return 0;
+    }
+    if (cube.uniformBlock() >= 0) {
+      return factor(chunk, 2) * cells(0, Cells.COUNT) * nameHash.applyAsLong(cube.uniformBlock());
+    }
+    char[] blocks = cube.cells();
+    long sum = 0;
+    for (int start = 0, end = 1; start < Cells.COUNT; end++) {
+      if (end == Cells.COUNT || blocks[end] != blocks[start]) {
+        sum += cells(start, end - start) * nameHash.applyAsLong(blocks[start]);
+        start = end;
+      }
+    }
+    return factor(chunk, 2) * sum;
+  }
+
+  /** Returns the term of one layer of a stored chunk. */
+  public static long layer(ChunkPos chunk, String name, @Nullable LayerCube cube) {
+    if (cube == null) {
+      return 0;
+    }
+    long sum = 0;
+    if (cube.uniformValue() >= 0) {
+      sum = cells(0, Cells.COUNT) * (cube.uniformValue() + 1);
+    } else {
+      byte[] values = cube.cells();
+      for (int i = 0; i < Cells.COUNT; i++) {
+        sum += CELL[i] * ((values[i] & 0xff) + 1);
+      }
+    }
+    return factor(chunk, text(name)) * sum;
+  }
+
+  /** Returns the term of an operation, which counts in its place in the log. */
+  public static long operation(long index, Effect.Operation operation) {
+    long hash = combine(combine(3, index), operation.code());
+    for (double parameter : operation.parameters()) {
+      hash = combine(hash, Double.doubleToLongBits(parameter));
+    }
+    return hash;
+  }
+
+  /** Returns what a write of metadata adds to its change's link in the chain. */
+  public static long meta(Effect.Meta meta) {
+    return combine(text(meta.key()), meta.value() == null ? 0 : text(meta.value()));
+  }
+
+  /** Returns the chain hash after a change, given what it added to the content hash and metadata. */
+  public static long chain(long previous, long time, long actorHash, long effects) {
+    return combine(combine(combine(previous, time), actorHash), effects);
+  }
+
+  public static String hex(long hash) {
+    return HexFormat.of().toHexDigits(hash);
+  }
+
+  private static long factor(ChunkPos chunk, long kind) {
+    long hash = combine(kind, (long) chunk.dimension() << 32 | (chunk.y() & 0xffffffffL));
+    return combine(hash, (long) chunk.x() << 32 | (chunk.z() & 0xffffffffL)) | 1;
+  }
+}

@@ -1,0 +1,59 @@
+package dev.worldstore.internal.model;
+
+import dev.worldstore.internal.voxel.VoxelCodec;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** One byte for each cell of a chunk. It holds the cells until it is encoded, then only the code. */
+public final class LayerCube {
+  private record Form(byte[] bytes, boolean encoded) {}
+
+  private volatile Form form;
+  private final int uniformValue;
+
+  private LayerCube(Form form) {
+    this.form = form;
+    this.uniformValue = form.encoded ? VoxelCodec.uniformValue(form.bytes) : -1;
+  }
+
+  /** Takes ownership of the cells. */
+  public static LayerCube of(byte[] cells) {
+    boolean uniform = Arrays.equals(cells, 0, Cells.COUNT - 1, cells, 1, Cells.COUNT);
+    return uniform ? ofEncoded(VoxelCodec.uniformLayer(cells[0])) : new LayerCube(new Form(cells, false));
+  }
+
+  public static LayerCube ofEncoded(byte[] encoded) {
+    return new LayerCube(new Form(encoded, true));
+  }
+
+  /** Returns the unsigned value in every cell, or -1 if they differ. */
+  public int uniformValue() {
+    return uniformValue;
+  }
+
+  /** Returns the cells, which the caller must not alter. */
+  public byte[] cells() {
+    Form known = form;
+    return known.encoded ? VoxelCodec.decodeLayer(known.bytes) : known.bytes;
+  }
+
+  public byte[] encoded() {
+    Form known = form;
+    if (!known.encoded) {
+      known = new Form(VoxelCodec.encodeLayer(known.bytes), true);
+      form = known;
+    }
+    return known.bytes;
+  }
+
+  public boolean sameAs(@Nullable LayerCube other) {
+    return other != null
+        && uniformValue == other.uniformValue
+        && (uniformValue >= 0 || Arrays.equals(cells(), other.cells()));
+  }
+
+  /** Returns the memory that it holds. */
+  public int weight() {
+    return 96 + form.bytes.length;
+  }
+}

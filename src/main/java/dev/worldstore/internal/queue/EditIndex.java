@@ -1,0 +1,232 @@
+package dev.worldstore.internal.queue;
+
+import dev.worldstore.ChunkPos;
+import dev.worldstore.internal.model.Cells;
+import dev.worldstore.internal.model.Effect;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Writes to blocks, linked by chunk from the newest back. All is in flat arrays, so adding a write
+ * allocates nothing, and in pages, so growing copies little. The caller does the locking.
+ */
+public final class EditIndex {
+  /** What one more chunk weighs. */
+  static final int CHUNK_BYTES = 32;
+
+  private static final int PAGE_BITS = 10;
+  private static final int PAGE_MASK = (1 << PAGE_BITS) - 1;
+  private static final int WALK_BEFORE_MEMO = 64;
+  private static final int MAX_MEMOS = 256;
+
+  private long[][] writes = new long[4][];
+  private int[][] previous = new int[4][];
+  private int size;
+  private final List<Effect.OnChunk> onChunks = new ArrayList<>();
+
+  // An open-addressed table of chunk numbers plus one; keys and newest writes are by chunk number.
+  private int[] table = new int[32];
+  private long[] keys = new long[32];
+  private int[] newest = new int[16];
+  private int chunks;
+
+  private final Map<Integer, Memo> memos = new HashMap<>();
+
+  /** The newest write to each cell of a busy chunk, so that reading it takes no long walk. */
+  private static final class Memo {
+    final int[] newest = new int[Cells.COUNT];
+    int upTo = -1;
+  }
+
+  static long pack(int high, int low) {
+    return (long) high << 32 | (low & 0xffffffffL);
+  }
+
+  static long keyA(ChunkPos chunk) {
+    return pack(chunk.dimension(), chunk.y());
+  }
+
+  static long keyB(ChunkPos chunk) {
+    return pack(chunk.x(), chunk.z());
+  }
+
+  static ChunkPos chunkOf(long keyA, long keyB) {
+    return new ChunkPos((int) (keyA >> 32), (int) (keyB >> 32), (int) keyA, (int) keyB);
+  }
+
+  /** Adds a change's writes from {@code from} on; {@code base} is where its chunk writes start. */
+  void add(BlockWrites source, int from, int change, int base) {
+    int chunk = -1;
+    for (int i = from; i < source.size(); i++) {
+      long keyA = source.keyA(i);
+      long keyB = source.keyB(i);
+      if (chunk < 0 || keys[2 * chunk] != keyA || keys[2 * chunk + 1] != keyB) {
+        chunk = findOrAdd(keyA, keyB);
+      }
+      if ((size & PAGE_MASK) == 0) {
+        addPage();
+      }
+      writes[size >> PAGE_BITS][size & PAGE_MASK] = Write.inBatch(source.writeAt(i), change, base);
+      previous[size >> PAGE_BITS][size & PAGE_MASK] = newest[chunk];
+      newest[chunk] = size++;
+    }
+    for (int i = onChunks.size() - base; i < source.onChunks().size(); i++) {
+      onChunks.add(source.onChunks().get(i));
+    }
+  }
+
+  int size() {
+    return size;
+  }
+
+  int chunkWrites() {
+    return onChunks.size();
+  }
+
+  int chunkCount() {
+    return chunks;
+  }
+
+  ChunkPos chunk(int number) {
+    return chunkOf(keys[2 * number], keys[2 * number + 1]);
+  }
+
+  Effect.OnChunk onChunk(long write) {
+    return onChunks.get(Write.number(write));
+  }
+
+  /** Returns a chunk's writes by the changes up to {@code lastChange}, oldest first. */
+  long[] writesIn(ChunkPos chunk, int lastChange) {
+    int first = newestIn(find(keyA(chunk), keyB(chunk)));
+    while (first >= 0 && Write.change(write(first)) > lastChange) {
+      first = previous(first);
+    }
+    int count = 0;
+    for (int i = first; i >= 0; i = previous(i)) {
+      count++;
+    }
+    long[] found = new long[count];
+    for (int i = first; i >= 0; i = previous(i)) {
+      found[--count] = write(i);
+    }
+    return found;
+  }
+
+  /** Returns the stored id that the newest write to a block gave it, 0 for a removal, or -1. */
+  int newestBlock(int dimension, int x, int y, int z) {
+    int cell = Cells.of(x, y, z);
+    int found = newestCovering(find(pack(dimension, y >> 4), pack(x >> 4, z >> 4)), cell);
+    if (found < 0) {
+      return -1;
+    }
+    long write = write(found);
+    if (!Write.isOnChunk(write)) {
+      return Write.block(write);
+    }
+    return onChunk(write) instanceof Effect.PutBlocks put ? put.blocks().blockAt(cell) : 0;
+  }
+
+  boolean covers(long write, int cell) {
+    return Write.isOnChunk(write) ? onChunk(write).writesBlocks() : Write.covers(write, cell);
+  }
+
+  private int newestCovering(int chunk, int cell) {
+    int steps = 0;
+    for (int i = newestIn(chunk); i >= 0; i = previous(i)) {
+      if (covers(write(i), cell)) {
+        return i;
+      }
+      if (++steps == WALK_BEFORE_MEMO) {
+        return memo(chunk).newest[cell] - 1;
+      }
+    }
+    return -1;
+  }
+
+  private Memo memo(int chunk) {
+    if (memos.size() >= MAX_MEMOS && !memos.containsKey(chunk)) {
+      memos.clear();
+    }
+    Memo memo = memos.computeIfAbsent(chunk, unused -> new Memo());
+    for (int i = newest[chunk]; i > memo.upTo; i = previous(i)) {
+      int mark = i + 1;
+      Write.forEachCell(cellsOf(write(i)), cell -> memo.newest[cell] = Math.max(memo.newest[cell], mark));
+    }
+    memo.upTo = newest[chunk];
+    return memo;
+  }
+
+  private long cellsOf(long write) {
+    return Write.isOnChunk(write) ? cellsOf(onChunk(write)) : write;
+  }
+
+  /** Returns the box that a write to a stored chunk covers: all cells, or an empty one. */
+  static long cellsOf(Effect.OnChunk write) {
+    return write.writesBlocks() ? Write.box(0, Cells.COUNT - 1, 0) : Write.box(1, 0, 0);
+  }
+
+  private long write(int i) {
+    return writes[i >> PAGE_BITS][i & PAGE_MASK];
+  }
+
+  private int previous(int i) {
+    return previous[i >> PAGE_BITS][i & PAGE_MASK];
+  }
+
+  private int newestIn(int chunk) {
+    return chunk < 0 ? -1 : newest[chunk];
+  }
+
+  private int find(long keyA, long keyB) {
+    return table[slot(keyA, keyB)] - 1;
+  }
+
+  private int slot(long keyA, long keyB) {
+    long hash = (keyA * 0x9e3779b97f4a7c15L + keyB) * 0xd6e8feb86659fd93L;
+    int mask = table.length - 1;
+    int slot = (int) (hash >>> Long.numberOfLeadingZeros(mask));
+    for (int chunk = table[slot] - 1; chunk >= 0; chunk = table[slot] - 1) {
+      if (keys[2 * chunk] == keyA && keys[2 * chunk + 1] == keyB) {
+        break;
+      }
+      slot = (slot + 1) & mask;
+    }
+    return slot;
+  }
+
+  private int findOrAdd(long keyA, long keyB) {
+    if (chunks == newest.length) {
+      growTable();
+    }
+    int slot = slot(keyA, keyB);
+    if (table[slot] == 0) {
+      keys[2 * chunks] = keyA;
+      keys[2 * chunks + 1] = keyB;
+      newest[chunks] = -1;
+      table[slot] = ++chunks;
+    }
+    return table[slot] - 1;
+  }
+
+  private void growTable() {
+    keys = Arrays.copyOf(keys, chunks * 4);
+    newest = Arrays.copyOf(newest, chunks * 2);
+    table = new int[chunks * 4];
+    for (int chunk = 0; chunk < chunks; chunk++) {
+      table[slot(keys[2 * chunk], keys[2 * chunk + 1])] = chunk + 1;
+    }
+  }
+
+  private void addPage() {
+    int page = size >> PAGE_BITS;
+    if (page == writes.length) {
+      writes = Arrays.copyOf(writes, page * 2);
+      previous = Arrays.copyOf(previous, page * 2);
+    }
+    writes[page] = new long[PAGE_MASK + 1];
+    previous[page] = new int[PAGE_MASK + 1];
+  }
+}

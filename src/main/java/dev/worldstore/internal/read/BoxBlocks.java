@@ -1,0 +1,243 @@
+package dev.worldstore.internal.read;
+
+import dev.worldstore.Blocks;
+import dev.worldstore.Box;
+import dev.worldstore.ChunkPos;
+import dev.worldstore.StoredChunk;
+import dev.worldstore.Terrain;
+import dev.worldstore.World;
+import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.codec.EditRuns;
+import dev.worldstore.internal.model.BlockCube;
+import dev.worldstore.internal.model.Cells;
+import dev.worldstore.internal.model.ChunkData;
+import dev.worldstore.internal.model.LayerCube;
+import dev.worldstore.internal.model.Limits;
+import dev.worldstore.internal.state.BlockTable;
+import dev.worldstore.internal.state.ChunkState;
+import dev.worldstore.internal.state.WorldState;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/** The chunks of a box at one revision. */
+public class BoxBlocks implements Blocks {
+  private final WorldState world;
+  private final Box box;
+  private final long revision;
+  private final List<ChunkPos> chunks;
+  private final ChunkState[] states;
+
+  /** Reads the box through a view. */
+  public BoxBlocks(View view, Box box) {
+    if (box.chunkCount() > Limits.READ_CHUNKS) {
+      throw new WorldStoreException.LimitExceeded(
+          "The box touches " + box.chunkCount() + " chunks; one read takes at most " + Limits.READ_CHUNKS);
+    }
+    this.box = box;
+    world = view.world();
+    chunks = box.chunks();
+    states = ChunkReads.chunks(view, chunks);
+    revision = view.revision();
+  }
+
+  /** Wraps chunks that are already read, in the order of {@link Box#chunks}. */
+  public BoxBlocks(WorldState world, Box box, long revision, ChunkState[] states) {
+    this.world = world;
+    this.box = box;
+    this.revision = revision;
+    this.chunks = box.chunks();
+    this.states = states;
+  }
+
+  @Override
+  public Box box() {
+    return box;
+  }
+
+  @Override
+  public long revision() {
+    return revision;
+  }
+
+  @Override
+  public int getBlock(int x, int y, int z) {
+    if (!box.contains(x, y, z)) {
+      throw new WorldStoreException.Invalid("Block " + x + "," + y + "," + z + " is not in " + box);
+    }
+    int sizeY = (box.maxY() >> 4) - (box.minY() >> 4) + 1;
+    int sizeZ = (box.maxZ() >> 4) - (box.minZ() >> 4) + 1;
+    int column = ((x >> 4) - (box.minX() >> 4)) * sizeZ + (z >> 4) - (box.minZ() >> 4);
+    int stored = states[column * sizeY + (y >> 4) - (box.minY() >> 4)].blockAt(Cells.of(x, y, z));
+    return ChunkReads.orTerrain(world, stored, box.dimension(), x, y, z);
+  }
+
+  @Override
+  public List<ChunkPos> copyTo(int[] blocks) {
+    return copyTo(IdArray.of(box, blocks));
+  }
+
+  @Override
+  public List<ChunkPos> copyTo(short[] blocks) {
+    return copyTo(IdArray.of(box, blocks));
+  }
+
+  @Override
+  public List<ChunkPos> copyTo(byte[] blocks) {
+    return copyTo(IdArray.of(box, blocks));
+  }
+
+  private List<ChunkPos> copyTo(IdArray target) {
+    List<ChunkPos> absent = new ArrayList<>();
+    int[] cells = new int[Cells.COUNT];
+    for (int i = 0; i < states.length; i++) {
+      boolean whole = fill(chunks.get(i), states[i], cells);
+      int[] signs = {0};
+      forEachRow(chunks.get(i), (index, from, to) -> {
+        target.write(index, cells, from, to);
+        for (int cell = from; !whole && cell < to; cell++) {
+          signs[0] |= cells[cell];
+        }
+      });
+      if (signs[0] < 0) {
+        absent.add(chunks.get(i));
+      }
+    }
+    return absent;
+  }
+
+  /** Fills a chunk's game ids, and returns true if each cell is sure to have a block. */
+  private boolean fill(ChunkPos chunk, ChunkState state, int[] cells) {
+    BlockTable table = world.blocks();
+    BlockCube stored = state.data().blocks();
+    Terrain terrain = world.terrain().terrain();
+    if (stored == null) {
+      Arrays.fill(cells, terrain == null ? World.NO_BLOCK : 0);
+      if (terrain != null) {
+        terrain.fill(chunk, cells);
+      }
+    } else if (stored.uniformBlock() >= 0) {
+      Arrays.fill(cells, table.toGame(stored.uniformBlock()));
+    } else {
+      char[] ids = stored.cells();
+      for (int cell = 0, last = -1, id = 0; cell < Cells.COUNT; cell++) {
+        if (ids[cell] != last) {
+          last = ids[cell];
+          id = table.toGame(last);
+        }
+        cells[cell] = id;
+      }
+    }
+    for (int i = 0; i < EditRuns.count(state.runs()); i++) {
+      int run = EditRuns.run(state.runs(), i);
+      Arrays.fill(cells, EditRuns.cell(run), EditRuns.cell(run) + EditRuns.length(run), table.toGame(EditRuns.block(run)));
+    }
+    return stored != null;
+  }
+
+  @Override
+  public int applyEditsTo(int[] blocks) {
+    return applyEditsTo(IdArray.of(box, blocks));
+  }
+
+  @Override
+  public int applyEditsTo(short[] blocks) {
+    return applyEditsTo(IdArray.of(box, blocks));
+  }
+
+  @Override
+  public int applyEditsTo(byte[] blocks) {
+    return applyEditsTo(IdArray.of(box, blocks));
+  }
+
+  private int applyEditsTo(IdArray target) {
+    int[] one = new int[1];
+    return forEachEdit((x, y, z, block) -> {
+      one[0] = block;
+      target.write(box.index(x, y, z), one, 0, 1);
+    });
+  }
+
+  @Override
+  public int forEachEdit(Visitor visitor) {
+    int count = 0;
+    for (int i = 0; i < states.length; i++) {
+      ChunkPos chunk = chunks.get(i);
+      byte[] runs = states[i].runs();
+      for (int r = 0; r < EditRuns.count(runs); r++) {
+        int run = EditRuns.run(runs, r);
+        int cell = EditRuns.cell(run);
+        int block = world.blocks().toGame(EditRuns.block(run));
+        int y = Cells.y(chunk, cell);
+        int z = Cells.z(chunk, cell);
+        for (int x = Cells.x(chunk, cell), left = EditRuns.length(run); left > 0; left--, x++) {
+          if (box.contains(x, y, z)) {
+            visitor.visit(x, y, z, block);
+            count++;
+          }
+        }
+      }
+    }
+    return count;
+  }
+
+  @Override
+  public SortedMap<ChunkPos, StoredChunk> storedChunks() {
+    SortedMap<ChunkPos, StoredChunk> stored = new TreeMap<>();
+    for (int i = 0; i < states.length; i++) {
+      ChunkData data = states[i].data();
+      if (data.blocks() != null) {
+        var origin = data.generated() ? StoredChunk.Origin.GENERATED : StoredChunk.Origin.CHANGED;
+        stored.put(chunks.get(i), new StoredChunk(origin, Instant.ofEpochSecond(data.savedAt())));
+      }
+    }
+    return stored;
+  }
+
+  @Override
+  public Set<String> layers() {
+    Set<String> names = new TreeSet<>();
+    for (ChunkState state : states) {
+      names.addAll(state.data().layers().keySet());
+    }
+    return names;
+  }
+
+  @Override
+  public List<ChunkPos> copyLayerTo(String layer, byte[] values) {
+    IdArray.requireCover(box, values.length);
+    List<ChunkPos> absent = new ArrayList<>();
+    for (int i = 0; i < states.length; i++) {
+      LayerCube cube = states[i].data().layers().get(layer);
+      if (cube == null) {
+        absent.add(chunks.get(i));
+      } else {
+        byte[] cells = cube.cells();
+        forEachRow(chunks.get(i), (index, from, to) -> System.arraycopy(cells, from, values, index, to - from));
+      }
+    }
+    return absent;
+  }
+
+  private interface RowAction {
+    void copy(int index, int fromCell, int toCell);
+  }
+
+  /** Shows the action each row of cells that a chunk shares with the box. */
+  private void forEachRow(ChunkPos chunk, RowAction action) {
+    int first = Cells.firstIn(box, chunk);
+    int last = Cells.lastIn(box, chunk);
+    int width = (last & 15) - (first & 15) + 1;
+    for (int y = first & 0xf00; y <= last; y += 256) {
+      for (int z = first & 0xf0; z <= (last & 0xf0); z += 16) {
+        int cell = y | z | (first & 15);
+        action.copy(box.index(Cells.x(chunk, cell), Cells.y(chunk, cell), Cells.z(chunk, cell)), cell, cell + width);
+      }
+    }
+  }
+}

@@ -1,0 +1,82 @@
+package dev.worldstore.internal.read;
+
+import dev.worldstore.Box;
+import dev.worldstore.ChunkPos;
+import dev.worldstore.WorldStoreException;
+
+/** A caller's {@code byte[]}, {@code short[]} or {@code int[]} that covers a box. */
+public abstract class IdArray {
+  private IdArray(Box box, int length) {
+    requireCover(box, length);
+  }
+
+  /** Refuses an array of another length than the box's volume. */
+  public static void requireCover(Box box, int length) {
+    if (length != box.volume()) {
+      throw new WorldStoreException.Invalid("The array has " + length + " cells, and the box has " + box.volume());
+    }
+  }
+
+  /** Copies 16 unsigned ids from {@code index} on. */
+  public abstract void readRow(int index, int[] row);
+
+  /** Sets cells to {@code ids[from]} up to, not including, {@code ids[to]}. */
+  abstract void write(int index, int[] ids, int from, int to);
+
+  public static IdArray of(Box box, int[] array) {
+    return new IdArray(box, array.length) {
+      @Override
+      public void readRow(int index, int[] row) {
+        System.arraycopy(array, index, row, 0, ChunkPos.SIZE);
+      }
+
+      @Override
+      void write(int index, int[] ids, int from, int to) {
+        System.arraycopy(ids, from, array, index, to - from);
+      }
+    };
+  }
+
+  public static IdArray of(Box box, short[] array) {
+    return new IdArray(box, array.length) {
+      @Override
+      public void readRow(int index, int[] row) {
+        for (int i = 0; i < ChunkPos.SIZE; i++) {
+          row[i] = array[index + i] & 0xffff;
+        }
+      }
+
+      @Override
+      void write(int index, int[] ids, int from, int to) {
+        for (int i = from; i < to; i++) {
+          array[index + i - from] = (short) fitting(ids[i], 0xffff, "short");
+        }
+      }
+    };
+  }
+
+  public static IdArray of(Box box, byte[] array) {
+    return new IdArray(box, array.length) {
+      @Override
+      public void readRow(int index, int[] row) {
+        for (int i = 0; i < ChunkPos.SIZE; i++) {
+          row[i] = array[index + i] & 0xff;
+        }
+      }
+
+      @Override
+      void write(int index, int[] ids, int from, int to) {
+        for (int i = from; i < to; i++) {
+          array[index + i - from] = (byte) fitting(ids[i], 0xff, "byte");
+        }
+      }
+    };
+  }
+
+  private static int fitting(int id, int max, String type) {
+    if (id > max) {
+      throw new WorldStoreException.Invalid("Block id " + id + " does not fit a " + type + "[]");
+    }
+    return id;
+  }
+}

@@ -1,0 +1,77 @@
+package dev.worldstore.internal.record;
+
+import com.fasterxml.jackson.annotation.JsonAutoDetect;
+import com.fasterxml.jackson.annotation.PropertyAccessor;
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.StreamWriteConstraints;
+import com.fasterxml.jackson.core.StreamWriteFeature;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.MapperFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
+import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
+import dev.worldstore.RecordCodec;
+import dev.worldstore.internal.model.Limits;
+import java.io.IOException;
+
+/** Saves a class as JSON. Jackson is loaded at first use, so that opening a world does not wait. */
+public final class JsonCodec<T> implements RecordCodec<T> {
+  private static final class Lazy {
+    static final ObjectMapper MAPPER =
+        JsonMapper.builder(
+                JsonFactory.builder()
+                    .streamReadConstraints(StreamReadConstraints.builder().maxNestingDepth(Limits.JSON_DEPTH).build())
+                    .streamWriteConstraints(StreamWriteConstraints.builder().maxNestingDepth(Limits.JSON_DEPTH).build())
+                    // The JDK's own digits differ between releases, and the content hash must not.
+                    .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
+                    .build())
+            .addModules(new Jdk8Module(), new JavaTimeModule())
+            .visibility(PropertyAccessor.FIELD, JsonAutoDetect.Visibility.ANY)
+            .enable(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
+            .disable(SerializationFeature.FAIL_ON_ORDER_MAP_BY_INCOMPARABLE_KEY)
+            .disable(SerializationFeature.FAIL_ON_EMPTY_BEANS)
+            .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS)
+            .disable(SerializationFeature.WRITE_DURATIONS_AS_TIMESTAMPS)
+            .enable(MapperFeature.PROPAGATE_TRANSIENT_MARKER)
+            .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+            .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
+            .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+            .build();
+  }
+
+  private final Class<T> valueClass;
+  private volatile boolean readsBack;
+
+  JsonCodec(Class<T> valueClass) {
+    this.valueClass = valueClass;
+  }
+
+  public static ObjectMapper mapper() {
+    return Lazy.MAPPER;
+  }
+
+  /** Does the slow part of the first use. */
+  void warm() {
+    mapper().writerFor(valueClass);
+    mapper().readerFor(valueClass);
+  }
+
+  @Override
+  public byte[] encode(T value) throws IOException {
+    byte[] json = mapper().writeValueAsBytes(value);
+    if (!readsBack) {
+      // A class that can be written but not read must fail now, not when the save is loaded.
+      decode(json);
+      readsBack = true;
+    }
+    return json;
+  }
+
+  @Override
+  public T decode(byte[] bytes) throws IOException {
+    return mapper().readValue(bytes, valueClass);
+  }
+}

@@ -1,0 +1,93 @@
+package dev.worldstore.internal.record;
+
+import dev.worldstore.Player;
+import dev.worldstore.Position;
+import dev.worldstore.RecordCodec;
+import dev.worldstore.RecordType;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The JSON of a {@link Player}, which the {@code players} and {@code player_items} views read. */
+public final class PlayerRecords implements RecordCodec<Player> {
+  private static final int VERSION = 1;
+
+  // Boxed, so that a missing field is an error and not a zero.
+  record Json(
+      @Nullable Integer dimension,
+      @Nullable Double x,
+      @Nullable Double y,
+      @Nullable Double z,
+      @Nullable Double yaw,
+      @Nullable Double pitch,
+      Player.@Nullable Rotation rotation,
+      @Nullable Double health,
+      @Nullable Double hunger,
+      @Nullable Double oxygen,
+      @Nullable Integer hotbarSlot,
+      @Nullable Integer slots,
+      @Nullable List<Stack> items,
+      @Nullable Map<String, Object> fields) {}
+
+  record Stack(@Nullable Integer slot, @Nullable String item, @Nullable Integer count, @Nullable String data) {}
+
+  private final JsonCodec<Json> json = new JsonCodec<>(Json.class);
+
+  private PlayerRecords() {}
+
+  public static RecordType<Player> type(Player.Rules rules) {
+    PlayerRecords codec = new PlayerRecords();
+    return new RecordDefinition<>("player", VERSION, Player.class, codec, codec.json, RecordDefinition.Traits.<Player>none())
+        .withPosition(Player::position)
+        .withCheck(player -> PlayerChecks.check(player, rules));
+  }
+
+  @Override
+  public byte[] encode(Player player) throws IOException {
+    List<Stack> items = new ArrayList<>(player.items().size());
+    player.items().forEach((slot, item) -> items.add(new Stack(slot, item.name(), item.count(), item.data())));
+    Position at = player.position();
+    return json.encode(new Json(at.dimension(), at.x(), at.y(), at.z(), player.yaw(), player.pitch(),
+        player.rotation().orElse(null), player.health(), player.hunger(), player.oxygen(),
+        player.hotbarSlot(), player.slots(), items, player.fields()));
+  }
+
+  @Override
+  public Player decode(byte[] bytes) throws IOException {
+    Json saved = present(json.decode(bytes), "the player");
+    Map<Integer, Player.Item> items = new HashMap<>();
+    for (Stack stack : present(saved.items, "items")) {
+      int slot = present(present(stack, "an item").slot, "an item's slot");
+      String where = "items[" + slot + "]";
+      var item = new Player.Item(present(stack.item, where + ".item"), present(stack.count, where + ".count"),
+          Objects.requireNonNullElse(stack.data, ""));
+      if (items.put(slot, item) != null) {
+        throw new IllegalArgumentException(where + " is there twice");
+      }
+    }
+    Player player = Player.NEW
+        .withPosition(new Position(present(saved.dimension, "dimension"), present(saved.x, "x"), present(saved.y, "y"), present(saved.z, "z")))
+        .withLook(present(saved.yaw, "yaw"), present(saved.pitch, "pitch"))
+        .withRotation(saved.rotation)
+        .withHealth(present(saved.health, "health"))
+        .withHunger(present(saved.hunger, "hunger"))
+        .withOxygen(present(saved.oxygen, "oxygen"))
+        .withHotbarSlot(present(saved.hotbarSlot, "hotbarSlot"))
+        .withInventory(present(saved.slots, "slots"), items);
+    for (Map.Entry<String, Object> field : present(saved.fields, "fields").entrySet()) {
+      player = player.withField(field.getKey(), field.getValue());
+    }
+    return player;
+  }
+
+  private static <T> T present(@Nullable T value, String field) {
+    if (value == null) {
+      throw new IllegalArgumentException(field + " is missing");
+    }
+    return value;
+  }
+}

@@ -1,0 +1,164 @@
+package dev.worldstore.internal.record;
+
+import java.util.Objects;
+import dev.worldstore.Position;
+import dev.worldstore.RecordCodec;
+import dev.worldstore.RecordKey;
+import dev.worldstore.RecordType;
+import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.model.Limits;
+import dev.worldstore.internal.model.RecordQuery;
+import dev.worldstore.internal.model.StoredRecord;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The values behind a {@link RecordType}.
+ *
+ * @param json the codec that writes its JSON, or null if it is saved as opaque bytes
+ */
+public record RecordDefinition<T>(
+    String name,
+    int version,
+    Class<?> valueClass,
+    RecordCodec<T> codec,
+    @Nullable JsonCodec<?> json,
+    Traits<T> traits)
+    implements RecordType<T> {
+
+  /** One declared index. */
+  public record Index<T>(String name, boolean unique, Function<? super T, @Nullable String> key) {}
+
+  /** What the {@code with} methods add. */
+  public record Traits<T>(
+      Function<? super T, @Nullable Position> position,
+      Function<? super T, @Nullable RecordKey> parent,
+      List<Index<T>> indexes,
+      Consumer<T> check) {
+    static <T> Traits<T> none() {
+      return new Traits<>(value -> null, value -> null, List.of(), value -> {});
+    }
+  }
+
+  public RecordDefinition {
+    Limits.identifier("The record type", name);
+    Limits.range("The version of record type '" + name + "'", version, 1, Integer.MAX_VALUE);
+  }
+
+  public static <T> RecordDefinition<T> of(RecordType<T> type) {
+    return (RecordDefinition<T>) type;
+  }
+
+  public static <T> RecordDefinition<T> json(String name, int version, Class<T> valueClass) {
+    JsonCodec<T> codec = new JsonCodec<>(valueClass);
+    return new RecordDefinition<>(name, version, valueClass, codec, codec, Traits.none());
+  }
+
+  public static <T> RecordDefinition<T> binary(String name, int version, RecordCodec<T> codec) {
+    return new RecordDefinition<>(name, version, codec.getClass(), codec, null, Traits.none());
+  }
+
+  public static RecordDefinition<byte[]> bytes(String name, int version) {
+    return binary(name, version, new RecordCodec<>() {
+      @Override
+      public byte[] encode(byte[] value) {
+        return value;
+      }
+
+      @Override
+      public byte[] decode(byte[] bytes) {
+        return bytes;
+      }
+    });
+  }
+
+  @Override
+  public RecordType<T> withPosition(Function<? super T, @Nullable Position> position) {
+    return with(new Traits<>(position, traits.parent, traits.indexes, traits.check));
+  }
+
+  @Override
+  public RecordType<T> withParent(Function<? super T, @Nullable RecordKey> parent) {
+    return with(new Traits<>(traits.position, parent, traits.indexes, traits.check));
+  }
+
+  @Override
+  public RecordType<T> withIndex(String index, Function<? super T, @Nullable String> key) {
+    return with(new Index<>(index, false, key));
+  }
+
+  @Override
+  public RecordType<T> withUniqueIndex(String index, Function<? super T, @Nullable String> key) {
+    return with(new Index<>(index, true, key));
+  }
+
+  @Override
+  public RecordType<T> withCheck(Consumer<? super T> check) {
+    return with(new Traits<>(traits.position, traits.parent, traits.indexes, traits.check.andThen(check)));
+  }
+
+  private RecordType<T> with(Index<T> index) {
+    Limits.identifier("The index", index.name);
+    if (hasIndex(index.name)) {
+      throw new WorldStoreException.Invalid("Record type '" + name + "' has index '" + index.name + "' twice");
+    }
+    List<Index<T>> all = new ArrayList<>(traits.indexes);
+    all.add(index);
+    all.sort(Comparator.comparing(Index::name));
+    Limits.range("The number of indexes", all.size(), 0, Limits.INDEXES);
+    return with(new Traits<>(traits.position, traits.parent, List.copyOf(all), traits.check));
+  }
+
+  private RecordType<T> with(Traits<T> traits) {
+    return new RecordDefinition<>(name, version, valueClass, codec, json, traits);
+  }
+
+  private boolean hasIndex(String index) {
+    return traits.indexes.stream().anyMatch(declared -> declared.name.equals(index));
+  }
+
+  /** Returns whether a stored index key, {@code index=key}, belongs to a unique index. */
+  public boolean isUnique(String indexKey) {
+    return traits.indexes.stream().anyMatch(index -> index.unique && indexKey.startsWith(index.name + "="));
+  }
+
+  /** Returns whether another definition of this name reads and writes the same records. */
+  public boolean savesAs(RecordDefinition<?> other) {
+    return version == other.version && valueClass == other.valueClass && Objects.equals(indexSignature(), other.indexSignature());
+  }
+
+  /** Returns the query for a key in one of its indexes. */
+  public RecordQuery byIndex(String index, String key) {
+    if (!hasIndex(index)) {
+      throw new WorldStoreException.Invalid("Record type '" + name + "' has no index '" + index + "'");
+    }
+    return RecordQuery.byIndex(name, StoredRecord.indexKey(index, key));
+  }
+
+  /** Returns the names of its indexes as one text, or null if it has none. */
+  public @Nullable String indexSignature() {
+    if (traits.indexes.isEmpty()) {
+      return null;
+    }
+    StringJoiner signature = new StringJoiner(" ");
+    traits.indexes.forEach(index -> signature.add(index.name + (index.unique ? "!" : "")));
+    return signature.toString();
+  }
+
+  /** Does the slow part of its first use. */
+  public void warm() {
+    if (json != null) {
+      json.warm();
+    }
+  }
+
+  @Override
+  public String toString() {
+    return name + " v" + version + " (" + valueClass.getName() + (traits.indexes.isEmpty() ? "" : ", by " + indexSignature()) + ")";
+  }
+}

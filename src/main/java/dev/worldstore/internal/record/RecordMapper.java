@@ -1,0 +1,80 @@
+package dev.worldstore.internal.record;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.worldstore.BlockPos;
+import dev.worldstore.Position;
+import dev.worldstore.RecordKey;
+import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.model.Limits;
+import dev.worldstore.internal.model.StoredRecord;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Checks and encodes the game's values, and decodes and checks stored records. */
+public final class RecordMapper {
+  private static final double COORDINATE_BOUND = 0x1p31;
+
+  private RecordMapper() {}
+
+  /** Returns a value as it will be saved; {@code block} is what it is attached to, if anything. */
+  public static <T> StoredRecord encode(RecordDefinition<T> type, String id, T value, @Nullable BlockPos block) {
+    RecordKey key = new RecordKey(type.name(), Limits.text("A record id", id, 1, Limits.ID_CHARS));
+    byte[] bytes;
+    StoredRecord.Links links;
+    try {
+      type.traits().check().accept(requireNonNull(value, "the value is null"));
+      bytes = type.codec().encode(value);
+      links = links(type, value, block);
+    } catch (IOException | RuntimeException e) {
+      throw new WorldStoreException.Invalid("Record " + key + " cannot be saved: " + reason(e), e);
+    }
+    if (bytes.length > Limits.RECORD_BYTES) {
+      throw new WorldStoreException.LimitExceeded(
+          "Record " + key + " takes " + bytes.length + " bytes; the limit is " + Limits.RECORD_BYTES);
+    }
+    // The game's own codec may go on using its array.
+    boolean isJson = type.json() != null;
+    return new StoredRecord(key, type.version(), isJson, isJson ? bytes : bytes.clone(), links, 0);
+  }
+
+  public static <T> T decode(RecordDefinition<T> type, StoredRecord record) {
+    try {
+      if (record.version() != type.version()) {
+        throw new IllegalArgumentException(
+            "its version is " + record.version() + ", and this game reads version " + type.version());
+      }
+      T value = requireNonNull(type.codec().decode(record.bytes()), "its value is null");
+      type.traits().check().accept(value);
+      return value;
+    } catch (IOException | RuntimeException e) {
+      throw new WorldStoreException.Invalid("Record " + record.key() + " cannot be loaded: " + reason(e), e);
+    }
+  }
+
+  private static <T> StoredRecord.Links links(RecordDefinition<T> type, T value, @Nullable BlockPos block) {
+    Position at = block == null ? type.traits().position().apply(value) : new Position(block.dimension(), block.x(), block.y(), block.z());
+    if (at != null && !(inRange(at.x()) && inRange(at.y()) && inRange(at.z()))) {
+      throw new IllegalArgumentException(at + " is not finite, or lies outside the 32-bit block coordinates");
+    }
+    RecordKey parent = type.traits().parent().apply(value);
+    List<String> keys = new ArrayList<>(type.traits().indexes().size());
+    for (RecordDefinition.Index<T> index : type.traits().indexes()) {
+      String key = index.key().apply(value);
+      if (key != null) {
+        keys.add(StoredRecord.indexKey(index.name(), Limits.text("An index key", key, 0, Limits.INDEX_KEY_CHARS)));
+      }
+    }
+    return new StoredRecord.Links(at, block != null, parent == null ? null : Limits.key(parent), keys);
+  }
+
+  private static boolean inRange(double coordinate) {
+    return coordinate >= -COORDINATE_BOUND && coordinate < COORDINATE_BOUND;
+  }
+
+  private static String reason(Exception e) {
+    return e.getMessage() == null ? e.toString() : e.getMessage();
+  }
+}

@@ -1,0 +1,110 @@
+package dev.worldstore.internal.sql;
+
+import dev.worldstore.WorldStoreException;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** One connection and its prepared statements. One thread at a time uses it. */
+public final class Session {
+  /** Work that may throw {@link SQLException}. */
+  public interface Work<R extends @Nullable Object> {
+    R run() throws SQLException;
+  }
+
+  /** Reads the row that a result stands on. */
+  public interface RowReader<R> {
+    R read(ResultSet row) throws SQLException;
+  }
+
+  private final Connection connection;
+  private final Function<SQLException, WorldStoreException> errors;
+  private final Map<String, PreparedStatement> statements = new HashMap<>();
+
+  /** The connection stays in autocommit mode: transactions are begun and ended with SQL. */
+  public Session(Connection connection, Function<SQLException, WorldStoreException> errors) {
+    this.connection = connection;
+    this.errors = errors;
+  }
+
+  public Connection connection() {
+    return connection;
+  }
+
+  public <R extends @Nullable Object> R call(Work<R> work) {
+    try {
+      return work.run();
+    } catch (SQLException e) {
+      // The driver may have finalized the statement that failed.
+      forgetStatements();
+      throw errors.apply(e);
+    }
+  }
+
+  /** Returns a statement that stays the session's. */
+  public PreparedStatement prepared(String sql) throws SQLException {
+    PreparedStatement statement = statements.get(sql);
+    if (statement == null) {
+      statement = connection.prepareStatement(sql);
+      statements.put(sql, statement);
+    }
+    return statement;
+  }
+
+  public int update(String sql, @Nullable Object... values) {
+    return call(() -> bound(sql, values).executeUpdate());
+  }
+
+  public <R> List<R> list(String sql, RowReader<R> reader, @Nullable Object... values) {
+    return call(() -> {
+      try (ResultSet rows = bound(sql, values).executeQuery()) {
+        List<R> found = new ArrayList<>();
+        while (rows.next()) {
+          found.add(reader.read(rows));
+        }
+        return found;
+      }
+    });
+  }
+
+  /** Returns the first row, if there is one. */
+  public <R> @Nullable R first(String sql, RowReader<R> reader, @Nullable Object... values) {
+    List<R> found = list(sql, reader, values);
+    return found.isEmpty() ? null : found.get(0);
+  }
+
+  /** Undoes the transaction. It is harmless if the database has already done so. */
+  public void rollback() {
+    try {
+      prepared("ROLLBACK").executeUpdate();
+    } catch (SQLException alreadyGone) {
+      forgetStatements();
+    }
+  }
+
+  private void forgetStatements() {
+    for (PreparedStatement statement : statements.values()) {
+      try {
+        statement.close();
+      } catch (SQLException repeatsTheFailure) {
+        // Closing a statement reports its last error again.
+      }
+    }
+    statements.clear();
+  }
+
+  private PreparedStatement bound(String sql, @Nullable Object[] values) throws SQLException {
+    PreparedStatement statement = prepared(sql);
+    for (int i = 0; i < values.length; i++) {
+      statement.setObject(i + 1, values[i]);
+    }
+    return statement;
+  }
+}

@@ -1,0 +1,136 @@
+package dev.worldstore.internal.sqlite;
+
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import com.zaxxer.hikari.pool.HikariPool;
+import dev.worldstore.internal.sql.Session;
+import dev.worldstore.internal.sql.SqlTransaction;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+import org.sqlite.SQLiteConnection;
+
+/** The reading connections of one world. The pool starts at the first read, not at open. */
+final class ReaderPool implements AutoCloseable {
+  private static final int CONNECTIONS = 8;
+  private static final long CLOSE_WAIT_SECONDS = 5;
+
+  private final SqliteFile file;
+  private final SqliteFile.Access access;
+  private final Map<Connection, Session> sessions = new ConcurrentHashMap<>();
+  private final Semaphore inUse = new Semaphore(Integer.MAX_VALUE);
+  private volatile @Nullable HikariDataSource pool;
+  private volatile boolean closed;
+
+  ReaderPool(SqliteFile file, SqliteFile.Access access) {
+    this.file = file;
+    this.access = access;
+  }
+
+  SqlTransaction begin() {
+    if (closed || !inUse.tryAcquire()) {
+      throw closedError();
+    }
+    // HikariCP refuses an interrupted thread, and a read is too short to be worth stopping.
+    boolean interrupted = Thread.interrupted();
+    Connection lent = null;
+    try {
+      lent = pool().getConnection();
+      Session session = session(lent.unwrap(SQLiteConnection.class));
+      session.update("BEGIN");
+      Connection toReturn = lent;
+      return new SqlTransaction(session, () -> giveBack(toReturn));
+    } catch (SQLException | RuntimeException e) {
+      giveBack(lent);
+      throw e instanceof SQLException failure ? file.error(failure) : (RuntimeException) e;
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  /** Statements are prepared on the driver's own connection, so that they outlive a loan. */
+  private Session session(Connection connection) throws SQLException {
+    Session session = sessions.get(connection);
+    if (session == null) {
+      for (Connection other : sessions.keySet()) {
+        if (other.isClosed()) {
+          sessions.remove(other);
+        }
+      }
+      session = new Session(connection, file::error);
+      sessions.put(connection, session);
+    }
+    return session;
+  }
+
+  private void giveBack(@Nullable Connection lent) {
+    try {
+      if (lent != null) {
+        lent.close();
+      }
+    } catch (SQLException e) {
+      throw file.error(e);
+    } finally {
+      inUse.release();
+    }
+  }
+
+  private HikariDataSource pool() {
+    HikariDataSource started = pool;
+    return started != null ? started : start();
+  }
+
+  private synchronized HikariDataSource start() {
+    if (closed) {
+      throw closedError();
+    }
+    HikariDataSource started = pool;
+    if (started == null) {
+      HikariConfig config = new HikariConfig();
+      config.setPoolName("worldstore-readers");
+      config.setDataSource(new Connections(file, access));
+      config.setReadOnly(access.isReadOnly());
+      config.setMaximumPoolSize(CONNECTIONS);
+      config.setMinimumIdle(1);
+      config.setIdleTimeout(TimeUnit.MINUTES.toMillis(1));
+      config.setMaxLifetime(0);
+      config.setKeepaliveTime(0);
+      try {
+        started = new HikariDataSource(config);
+      } catch (HikariPool.PoolInitializationException e) {
+        throw file.error(e.getCause() instanceof SQLException cause ? cause : new SQLException(e));
+      }
+      pool = started;
+    }
+    return started;
+  }
+
+  private IllegalStateException closedError() {
+    return new IllegalStateException("The world in " + file.path() + " is closed");
+  }
+
+  /** Waits a little for the reads under way, so that the file is left with no connection. */
+  @Override
+  public void close() {
+    closed = true;
+    try {
+      if (!inUse.tryAcquire(Integer.MAX_VALUE, CLOSE_WAIT_SECONDS, TimeUnit.SECONDS)) {
+        LoggerFactory.getLogger("dev.worldstore").warn("{} is being closed during a read", file.path());
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    synchronized (this) {
+      if (pool != null) {
+        pool.close();
+      }
+    }
+  }
+}

@@ -1,0 +1,162 @@
+package dev.worldstore.internal.sqlite;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.model.Limits;
+import dev.worldstore.internal.sql.Session;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import org.slf4j.LoggerFactory;
+import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteConnection;
+import org.sqlite.SQLiteLimits;
+import org.sqlite.SQLiteOpenMode;
+import org.sqlite.jdbc4.JDBC4Connection;
+
+/**
+ * Connections to a world's file, each with every setting spelt out.
+ *
+ * <p>Nothing but SQLite may open a live database or its side files: closing any descriptor of a
+ * file drops all of the process's locks on it.
+ */
+public record SqliteFile(Path path) {
+  private static final int READER_BUSY_MILLIS = 10_000;
+  private static final int WRITER_BUSY_MILLIS = 250;
+
+  /** How a connection is used. */
+  public enum Access {
+    /** Makes the file. */
+    CREATE,
+    /** The one writer, which holds the slot's lock. */
+    WRITE,
+    /** A reader beside a writer, or of a log that a crash left. */
+    READ,
+    /** A reader of a closed world. Only one that could write removes the side files at its end. */
+    READ_AND_TIDY,
+    /** A reader of a closed world in a read-only folder, where no side file can be made. */
+    READ_FROZEN;
+
+    boolean isReadOnly() {
+      return this == READ || this == READ_FROZEN;
+    }
+  }
+
+  public Path wal() {
+    return path.resolveSibling(path.getFileName() + "-wal");
+  }
+
+  public long walBytes() {
+    return wal().toFile().length();
+  }
+
+  public long bytes() {
+    return path.toFile().length() + walBytes();
+  }
+
+  /** Returns how to read a world, open or not, so that its folder is left as it is. */
+  public Access inspection() {
+    if (Files.isWritable(path) && Files.isWritable(requireNonNull(path.getParent()))) {
+      return walBytes() > 0 ? Access.READ : Access.READ_AND_TIDY;
+    }
+    return Files.exists(wal()) ? Access.READ : Access.READ_FROZEN;
+  }
+
+  /** Writes a compact copy of the last durable revision. The copy is neither synced nor in WAL mode. */
+  public void copyTo(SqliteFile target) {
+    Session session = open(inspection());
+    try {
+      execute(session, "PRAGMA query_only = OFF");
+      session.update("VACUUM INTO ?", target.path.toUri().toASCIIString());
+    } finally {
+      close(session);
+    }
+  }
+
+  public Session open(Access access) {
+    try {
+      return new Session(connect(access), this::error);
+    } catch (SQLException e) {
+      throw error(e);
+    }
+  }
+
+  public WorldStoreException error(SQLException e) {
+    return SqliteErrors.translate(path, e);
+  }
+
+  Connection connect(Access access) throws SQLException {
+    SQLiteConfig config = new SQLiteConfig();
+    String uri = path.toUri().toASCIIString() + (access == Access.READ_FROZEN ? "?immutable=1" : "");
+    boolean writes = access == Access.CREATE || access == Access.WRITE;
+    config.setOpenMode(SQLiteOpenMode.OPEN_URI);
+    config.setGetGeneratedKeys(false);
+    config.setBusyTimeout(READER_BUSY_MILLIS);
+    if (access != Access.CREATE) {
+      config.resetOpenMode(SQLiteOpenMode.CREATE);
+    }
+    if (access.isReadOnly()) {
+      config.setReadOnly(true);
+    }
+    SQLiteConnection connection = new JDBC4Connection("jdbc:sqlite:" + uri, uri, config.toProperties());
+    try (Statement statement = connection.createStatement()) {
+      connection.setLimit(SQLiteLimits.SQLITE_LIMIT_LENGTH, Limits.ROW_BYTES + (1 << 20));
+      statement.execute("PRAGMA trusted_schema = OFF");
+      statement.execute("PRAGMA cell_size_check = ON");
+      statement.execute(writes ? "PRAGMA fullfsync = ON" : "PRAGMA query_only = ON");
+      return connection;
+    } catch (SQLException e) {
+      connection.close();
+      throw e;
+    }
+  }
+
+  /** Opens the writing connection of a file that is known to be a world. */
+  Session openWriter() {
+    Session session = open(Access.WRITE);
+    try {
+      requireWal(session);
+      execute(session,
+          "PRAGMA synchronous = FULL",
+          "PRAGMA cache_size = -16384",
+          "PRAGMA wal_autocheckpoint = 4000",
+          "PRAGMA journal_size_limit = 33554432",
+          "PRAGMA busy_timeout = " + WRITER_BUSY_MILLIS);
+      return session;
+    } catch (RuntimeException e) {
+      close(session);
+      throw e;
+    }
+  }
+
+  void requireWal(Session session) {
+    String mode = session.first("PRAGMA journal_mode = WAL", row -> row.getString(1));
+    if (!"wal".equals(mode)) {
+      throw new WorldStoreException(
+          "The file system of " + path + " does not support SQLite's write-ahead log; keep saves on a local disk");
+    }
+  }
+
+  /** Runs statements that may or may not return rows. */
+  public static void execute(Session session, String... statements) {
+    session.call(() -> {
+      try (Statement statement = session.connection().createStatement()) {
+        for (String sql : statements) {
+          statement.execute(sql);
+        }
+        return true;
+      }
+    });
+  }
+
+  public static void close(Session session) {
+    try {
+      session.connection().close();
+    } catch (SQLException e) {
+      LoggerFactory.getLogger("dev.worldstore").warn("A connection could not be closed", e);
+    }
+  }
+}

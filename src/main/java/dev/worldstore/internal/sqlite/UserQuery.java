@@ -1,0 +1,70 @@
+package dev.worldstore.internal.sqlite;
+
+import dev.worldstore.World;
+import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.model.Limits;
+import dev.worldstore.internal.sql.QueryText;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.sqlite.ProgressHandler;
+import org.sqlite.SQLiteConnection;
+import org.sqlite.SQLiteErrorCode;
+import org.sqlite.SQLiteLimits;
+
+/** Runs a user's SQL on a connection of its own, which can neither write nor reach another file. */
+final class UserQuery {
+  private static final int STEPS_BETWEEN_CLOCK_CHECKS = 1000;
+
+  private UserQuery() {}
+
+  static void run(SqliteFile file, SqliteFile.Access access, String sql, Duration timeLimit, World.Rows rows) {
+    QueryText.requireOneQuery(sql);
+    long deadline = System.nanoTime() + Limits.nanos(timeLimit);
+    try (SQLiteConnection connection = (SQLiteConnection) file.connect(access)) {
+      connection.setLimit(SQLiteLimits.SQLITE_LIMIT_ATTACHED, 0);
+      ProgressHandler.setHandler(connection, STEPS_BETWEEN_CLOCK_CHECKS, new ProgressHandler() {
+        @Override
+        protected int progress() {
+          return System.nanoTime() - deadline > 0 ? 1 : 0;
+        }
+      });
+      try (PreparedStatement statement = connection.prepareStatement(sql)) {
+        if (statement.execute()) {
+          hand(statement.getResultSet(), rows);
+        }
+      }
+    } catch (SQLException e) {
+      throw switch (SQLiteErrorCode.getErrorCode(e.getErrorCode() & 0xff)) {
+        case SQLITE_INTERRUPT -> new WorldStoreException.LimitExceeded("The query ran longer than its limit of " + timeLimit.toMillis() + " ms");
+        case SQLITE_TOOBIG -> new WorldStoreException.LimitExceeded("The query makes a value of more than 7 MiB");
+        case SQLITE_READONLY -> new WorldStoreException.Invalid("Queries are read-only", e);
+        case SQLITE_ERROR, SQLITE_MISMATCH, SQLITE_RANGE -> new WorldStoreException.Invalid(
+            "The query is wrong: " + String.valueOf(e.getMessage()).replaceFirst("(?s)^\\[\\w+] [^(]*\\((?:or missing database\\) \\()?(.*)\\)$", "$1"), e);
+        default -> file.error(e);
+      };
+    }
+  }
+
+  private static void hand(ResultSet result, World.Rows rows) throws SQLException {
+    ResultSetMetaData columns = result.getMetaData();
+    List<String> names = new ArrayList<>();
+    for (int i = 1; i <= columns.getColumnCount(); i++) {
+      names.add(columns.getColumnLabel(i));
+    }
+    rows.columns(List.copyOf(names));
+    for (boolean wanted = true; wanted && result.next(); ) {
+      List<@Nullable Object> values = new ArrayList<>(names.size());
+      for (int i = 1; i <= names.size(); i++) {
+        Object value = result.getObject(i);
+        values.add(value instanceof Integer small ? (Object) small.longValue() : value);
+      }
+      wanted = rows.row(values);
+    }
+  }
+}

@@ -1,0 +1,181 @@
+package dev.worldstore.internal.state;
+
+import dev.worldstore.ChunkPos;
+import dev.worldstore.internal.codec.EditRuns;
+import dev.worldstore.internal.model.BlockCube;
+import dev.worldstore.internal.model.Cells;
+import dev.worldstore.internal.model.ChunkData;
+import dev.worldstore.internal.model.Effect;
+import dev.worldstore.internal.queue.Batch;
+import dev.worldstore.internal.queue.Write;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Applies unsaved writes to a chunk, in order. Each edit is set, removed (it equals what lies under
+ * it) or nothing. The writer and the readers both use this, so they cannot disagree.
+ *
+ * <p>One thread uses it, for one chunk after another. Its work is in proportion to the edits, not
+ * to the chunk's volume.
+ */
+public final class ChunkResolver {
+  /** Hears what really changed. */
+  public interface Observer {
+    Observer NONE = new Observer() {};
+
+    /** A range of cells went from one stored id to another; 0 is no edit. */
+    default void edited(int change, ChunkPos chunk, int cell, int length, int oldBlock, int newBlock) {}
+
+    default void stored(int change, Effect.OnChunk write, ChunkData before, ChunkData after) {}
+  }
+
+  private final TerrainSource terrain;
+  private final BlockTable blocks;
+  private final Observer observer;
+  private final char[] edits = new char[Cells.COUNT];
+  private final long[] touched = new long[Cells.COUNT / Long.SIZE];
+  private byte[] encoded = new byte[1024];
+
+  private ChunkPos chunk = ChunkPos.of(0, 0, 0);
+  private ChunkData data = ChunkData.NONE;
+  private TerrainSource.@Nullable Probe probe;
+  private boolean changed;
+
+  // The run of changed cells that the observer has yet to hear of.
+  private int runChange;
+  private int runStart;
+  private int runEnd;
+  private int runOld;
+  private int runNew;
+
+  public ChunkResolver(TerrainSource terrain, BlockTable blocks, Observer observer) {
+    this.terrain = terrain;
+    this.blocks = blocks;
+    this.observer = observer;
+  }
+
+  /** Returns a chunk after a batch's changes up to a revision. Unchanged parts are the same objects. */
+  public ChunkState apply(ChunkPos chunk, ChunkState state, Batch batch, long revision, long[] writes) {
+    this.chunk = chunk;
+    boolean literal = batch.hasResolvedChanges();
+    data = state.data();
+    probe = terrain.probe(chunk);
+    changed = false;
+    load(state.runs());
+    for (long write : writes) {
+      if (Write.isOnChunk(write)) {
+        store(batch.onChunk(write), Write.change(write), batch.time(Write.change(write)), literal);
+      } else {
+        fill(write, literal);
+      }
+    }
+    endRun();
+    byte[] runs = drain();
+    return new ChunkState(revision, changed ? runs : state.runs(), data);
+  }
+
+  private void load(byte[] runs) {
+    for (int i = 0; i < EditRuns.count(runs); i++) {
+      int run = EditRuns.run(runs, i);
+      int cell = EditRuns.cell(run);
+      touch(cell, EditRuns.length(run));
+      for (int end = cell + EditRuns.length(run); cell < end; cell++) {
+        edits[cell] = (char) EditRuns.block(run);
+      }
+    }
+  }
+
+  private void fill(long write, boolean literal) {
+    int first = Write.firstCell(write);
+    int last = Write.lastCell(write);
+    int block = Write.block(write);
+    int change = Write.change(write);
+    int width = (last & 15) - (first & 15) + 1;
+    boolean compare = !literal && block != 0 && (data.blocks() != null || probe != null);
+    for (int y = first & 0xf00; y <= last; y += 256) {
+      for (int z = first & 0xf0; z <= (last & 0xf0); z += 16) {
+        int start = y | z | (first & 15);
+        touch(start, width);
+        for (int cell = start; cell < start + width; cell++) {
+          set(change, cell, compare && liesUnder(cell, block) ? 0 : block);
+        }
+      }
+    }
+  }
+
+  private boolean liesUnder(int cell, int block) {
+    BlockCube stored = data.blocks();
+    if (stored != null) {
+      return blocks.toGame(stored.blockAt(cell)) == blocks.toGame(block);
+    }
+    return probe != null && probe.generates(cell, block);
+  }
+
+  private void store(Effect.OnChunk write, int change, long time, boolean literal) {
+    if (write.writesBlocks() && !literal) {
+      for (int word = 0; word < touched.length; word++) {
+        for (long bits = touched[word]; bits != 0; bits &= bits - 1) {
+          set(change, word * Long.SIZE + Long.numberOfTrailingZeros(bits), 0);
+        }
+      }
+    }
+    ChunkData before = data;
+    data = before.after(write, time);
+    if (data != before) {
+      observer.stored(change, write, before, data);
+    }
+  }
+
+  private void set(int change, int cell, int block) {
+    int old = edits[cell];
+    if (old == block) {
+      return;
+    }
+    edits[cell] = (char) block;
+    if (cell != runEnd || old != runOld || block != runNew || change != runChange) {
+      endRun();
+      runChange = change;
+      runStart = cell;
+      runOld = old;
+      runNew = block;
+    }
+    runEnd = cell + 1;
+  }
+
+  private void endRun() {
+    if (runOld != runNew) {
+      changed = true;
+      observer.edited(runChange, chunk, runStart, runEnd - runStart, runOld, runNew);
+      runOld = runNew;
+    }
+  }
+
+  private void touch(int cell, int length) {
+    touched[cell >> 6] |= ((1L << length) - 1) << cell;
+  }
+
+  /** Returns the edits as runs, and leaves the arrays empty for the next chunk. */
+  private byte[] drain() {
+    int count = 0;
+    for (int word = 0; word < touched.length; word++) {
+      long bits = touched[word];
+      touched[word] = 0;
+      while (bits != 0) {
+        int start = word * Long.SIZE + Long.numberOfTrailingZeros(bits);
+        int block = edits[start];
+        int end = start;
+        do {
+          edits[end++] = 0;
+        } while ((end & 15) != 0 && edits[end] == block);
+        bits &= ~(((1L << (end - start)) - 1) << start);
+        if (block != 0) {
+          if (count == EditRuns.count(encoded)) {
+            encoded = Arrays.copyOf(encoded, encoded.length * 4);
+          }
+          EditRuns.set(encoded, count++, start, end - start, block);
+        }
+      }
+    }
+    return count == 0 ? EditRuns.NONE : Arrays.copyOf(encoded, count * EditRuns.RUN_BYTES);
+  }
+}

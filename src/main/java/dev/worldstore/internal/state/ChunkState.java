@@ -1,0 +1,21 @@
+package dev.worldstore.internal.state;
+
+import dev.worldstore.internal.codec.EditRuns;
+import dev.worldstore.internal.model.ChunkData;
+
+/**
+ * One chunk's edits and stored data.
+ *
+ * @param revision a revision at which it was so
+ */
+public record ChunkState(long revision, byte[] runs, ChunkData data) {
+  /** Returns the stored id of a cell's edit, else of its stored block, else 0. */
+  public int blockAt(int cell) {
+    int edit = EditRuns.blockAt(runs, cell);
+    return edit != 0 || data.blocks() == null ? edit : data.blocks().blockAt(cell);
+  }
+
+  public int weight() {
+    return 160 + runs.length + data.weight();
+  }
+}

@@ -1,0 +1,126 @@
+package dev.worldstore.internal.state;
+
+import dev.worldstore.internal.config.Settings;
+import dev.worldstore.internal.model.Head;
+import dev.worldstore.internal.model.MetaKeys;
+import dev.worldstore.internal.queue.WriteQueue;
+import dev.worldstore.internal.storage.Storage;
+import dev.worldstore.internal.storage.StorageReader;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** The parts of an open world that its readers and its writer both use. */
+public final class WorldState {
+  private final String slot;
+  private final Settings settings;
+  private final Storage storage;
+  private final Notifier notifier;
+  private final Metadata metadata;
+  private final BlockTable blocks;
+  private final TerrainSource terrain;
+  private final ChunkCache cache;
+  private final WriteQueue queue;
+  private final AtomicLong lastId;
+  private final boolean writable;
+  private volatile Head head;
+
+  /** Reads what is kept in memory. A world that is not writable follows another process's. */
+  public WorldState(String slot, Settings settings, Storage storage, StorageReader db, boolean writable) {
+    this.slot = slot;
+    this.settings = settings;
+    this.storage = storage;
+    this.writable = writable;
+    head = db.head();
+    notifier = new Notifier(slot, settings.listeners());
+    metadata = new Metadata(db.meta());
+    blocks = new BlockTable(db.blockNames(), settings.blocks(), metadata.withPrefix(MetaKeys.BLOCK_ALIAS), writable);
+    terrain = new TerrainSource(blocks, notifier::warn);
+    cache = new ChunkCache(writable ? settings.cacheBytes() : 0);
+    queue = new WriteQueue(head.revision(), settings.queueBytes(), metadata::apply);
+    lastId = new AtomicLong(head.usage().lastId());
+  }
+
+  /** Begins a read of the database, and brings a following world's names and metadata up to it. */
+  public StorageReader read() {
+    StorageReader db = storage.read();
+    try {
+      if (!writable && db.revision() > head.revision()) {
+        follow(db);
+      }
+      return db;
+    } catch (RuntimeException e) {
+      db.close();
+      throw e;
+    }
+  }
+
+  private synchronized void follow(StorageReader db) {
+    Head latest = db.head();
+    if (latest.revision() > head.revision()) {
+      metadata.replaceAll(db.meta());
+      blocks.addSaved(db.blockNames());
+      blocks.setAliases(metadata.withPrefix(MetaKeys.BLOCK_ALIAS));
+      head = latest;
+    }
+  }
+
+  /** Brings a following world up to date; does nothing for a writable one. */
+  public void refresh() {
+    if (!writable) {
+      read().close();
+    }
+  }
+
+  /** Returns the head as last saved or seen. */
+  public Head head() {
+    return head;
+  }
+
+  public void saved(Head head) {
+    this.head = head;
+  }
+
+  public String slot() {
+    return slot;
+  }
+
+  public Settings settings() {
+    return settings;
+  }
+
+  public Storage storage() {
+    return storage;
+  }
+
+  public Notifier notifier() {
+    return notifier;
+  }
+
+  public Metadata metadata() {
+    return metadata;
+  }
+
+  public BlockTable blocks() {
+    return blocks;
+  }
+
+  public TerrainSource terrain() {
+    return terrain;
+  }
+
+  public ChunkCache cache() {
+    return cache;
+  }
+
+  public WriteQueue queue() {
+    return queue;
+  }
+
+  /** Returns the highest record id handed out. */
+  public AtomicLong lastId() {
+    return lastId;
+  }
+
+  public boolean writable() {
+    return writable;
+  }
+}

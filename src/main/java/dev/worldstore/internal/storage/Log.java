@@ -1,0 +1,25 @@
+package dev.worldstore.internal.storage;
+
+/** The tables that hold ranges of revisions as compressed {@link Segment}s. */
+public enum Log {
+  /** Each change's time and actor, and the chain hash. */
+  CHANGES("journal_changes"),
+  /** Each edit with the block that it replaced: both history and redo. */
+  EDITS("journal_edits"),
+  /** Attached records as they were before they went: history only. */
+  DISPLACED("journal_displaced"),
+  /** Every effect but edits: redo only. */
+  REDO("journal_redo"),
+  /** The game's operations. These are state, and are never trimmed. */
+  OPERATIONS("operation_log");
+
+  private final String table;
+
+  Log(String table) {
+    this.table = table;
+  }
+
+  public String table() {
+    return table;
+  }
+}

@@ -1,0 +1,36 @@
+package dev.worldstore.internal.storage;
+
+/**
+ * One row of a {@link Log}.
+ *
+ * <p>Its id is the first revision of its range, times 2^20, plus its part. A large batch becomes
+ * several parts with one range, so that a look-up decodes little.
+ *
+ * @param minTime the earliest time of its changes, in {@link Log#CHANGES}; else 0
+ * @param maxTime the latest, likewise
+ * @param items how many changes, runs or effects it holds
+ */
+public record Segment(long id, long lastRevision, long minTime, long maxTime, int items, byte[] data) {
+  private static final int PART_BITS = 20;
+
+  public static long firstId(long revision) {
+    return revision << PART_BITS;
+  }
+
+  public static long lastId(long revision) {
+    return firstId(revision + 1) - 1;
+  }
+
+  public long firstRevision() {
+    return id >> PART_BITS;
+  }
+
+  public boolean isFirstPart() {
+    return id == firstId(firstRevision());
+  }
+
+  /** Returns its name in an error message. */
+  public String describe(Log log) {
+    return "The " + log.table() + " row for revisions " + firstRevision() + " to " + lastRevision;
+  }
+}

@@ -1,0 +1,37 @@
+package dev.worldstore.internal.storage;
+
+import dev.worldstore.Warning;
+import dev.worldstore.World;
+import dev.worldstore.internal.model.Head;
+import java.time.Duration;
+import java.util.function.Consumer;
+
+/** One world in one database. */
+public interface Storage extends AutoCloseable {
+  /** Begins a read of one whole revision. Any thread may call it; keep the read short. */
+  StorageReader read();
+
+  /** Begins a transaction. Only the world's writer thread calls it, and the next two. */
+  StorageWriter write();
+
+  /** Drops the writing connection after a failure, so that the next transaction starts afresh. */
+  void reset();
+
+  /** Does the upkeep that follows a saved batch, and returns the write-ahead log's size. */
+  long afterBatch(Head head, Consumer<Warning> warnings);
+
+  /** Runs a user's read-only query: see {@link World#query}. */
+  void query(String sql, Duration timeLimit, World.Rows rows);
+
+  /** Does the slow part of the first query for records. */
+  void warm();
+
+  int formatVersion();
+
+  /** Returns the size of the database. */
+  long bytes();
+
+  /** Closes the connections and lets another writer have the world. */
+  @Override
+  void close();
+}

@@ -1,0 +1,60 @@
+package dev.worldstore.internal.storage;
+
+import dev.worldstore.BlockPos;
+import dev.worldstore.ChunkPos;
+import dev.worldstore.RecordKey;
+import dev.worldstore.internal.model.ChunkData;
+import dev.worldstore.internal.model.Head;
+import dev.worldstore.internal.model.RecordQuery;
+import dev.worldstore.internal.model.StoredRecord;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import org.jspecify.annotations.Nullable;
+
+/** A transaction's reads. One thread uses it, then closes it. */
+public interface StorageReader extends AutoCloseable {
+  /** Returns the head's revision alone, which is quicker than {@link #head}. */
+  long revision();
+
+  Head head();
+
+  SortedMap<String, String> meta();
+
+  /** Returns the block names by stored id. */
+  Map<Integer, String> blockNames();
+
+  /** Returns each chunk's runs, in the order asked; empty where it has no edits. */
+  List<byte[]> edits(List<ChunkPos> chunks);
+
+  /** Returns each stored chunk, in the order asked; {@link ChunkData#NONE} where there is none. */
+  List<ChunkData> chunks(List<ChunkPos> chunks);
+
+  /** Returns a page of the chunks that have a row of one kind, in order. */
+  List<ChunkPos> chunkKeys(ChunkTable table, @Nullable ChunkPos after, int limit);
+
+  @Nullable StoredRecord record(RecordKey key);
+
+  List<StoredRecord> records(RecordQuery query);
+
+  long countRecords(String type);
+
+  /** Returns the keys of the records attached to blocks in these chunks, with those blocks. */
+  Map<RecordKey, BlockPos> attachedIn(List<ChunkPos> chunks);
+
+  /** Returns up to {@code limit} segments with ids from {@code fromId} to {@code toId}, in order. */
+  List<Segment> segments(Log log, long fromId, long toId, int limit);
+
+  /** Returns the last segment whose id is at most {@code id}. */
+  @Nullable Segment segmentAtOrBefore(Log log, long id);
+
+  /** Ends the transaction; one that was not committed is undone. */
+  @Override
+  void close();
+
+  /** The two tables that are keyed by chunk. */
+  enum ChunkTable {
+    EDITS,
+    STORED
+  }
+}

@@ -1,0 +1,37 @@
+package dev.worldstore.internal.storage;
+
+import dev.worldstore.ChunkPos;
+import dev.worldstore.internal.model.ChunkData;
+import dev.worldstore.internal.model.Head;
+import dev.worldstore.internal.model.StoredRecord;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A transaction that may write. Its reads see its own writes. */
+public interface StorageWriter extends StorageReader {
+  void putHead(Head head);
+
+  /** Sets an item of metadata, or removes it for null. */
+  void putMeta(String key, @Nullable String value);
+
+  void putBlockName(int id, String name);
+
+  /** Saves each chunk's runs; empty runs remove its row. */
+  void putEdits(List<ChunkPos> chunks, List<byte[]> runs);
+
+  /** Saves each stored chunk; an empty one removes its row. */
+  void putChunks(List<ChunkPos> chunks, List<ChunkData> data);
+
+  /** Replaces a record, with its index entries. Null stands for none; one of the two is not null. */
+  void replaceRecord(@Nullable StoredRecord stored, @Nullable StoredRecord replacement);
+
+  /** Adds a segment, or replaces the one with its id. */
+  void putSegment(Log log, Segment segment);
+
+  /** Notes that a segment of {@link Log#EDITS} has edits in these chunks, besides those noted. */
+  void indexSegment(long id, Map<HistoryCell, Long> chunkMasks);
+
+  /** Returns once the transaction would survive a power cut. */
+  void commit();
+}

@@ -1,0 +1,81 @@
+package dev.worldstore.internal.world;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.worldstore.Saves;
+import dev.worldstore.World;
+import dev.worldstore.WorldOptions;
+import dev.worldstore.WorldSpec;
+import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.config.Settings;
+import dev.worldstore.internal.journal.JournalWriter;
+import dev.worldstore.internal.state.WorldState;
+import dev.worldstore.internal.storage.Storage;
+import dev.worldstore.internal.storage.StorageReader;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** What a kind of {@link Saves} supplies, and the methods that follow from it. */
+public abstract class Backend implements Saves {
+  private static final Pattern SLOT = Pattern.compile("[a-z0-9_-]{1,32}");
+  private static final Pattern DEVICE = Pattern.compile("con|prn|aux|nul|com[0-9]|lpt[0-9]");
+
+  /**
+   * Creates a world, all at once or not at all. {@code fill} gets storage that has its tables and
+   * no rows, and must leave a whole world in it.
+   */
+  public abstract void createFrom(String slot, Consumer<Storage> fill);
+
+  /** Takes the world's lock, and opens it. */
+  protected abstract World openForWriting(String slot, @Nullable WorldSpec spec, Settings settings);
+
+  public static boolean isSlot(String slot) {
+    return SLOT.matcher(slot).matches() && !DEVICE.matcher(slot).matches();
+  }
+
+  /** Returns a valid slot, or refuses it with the rule. */
+  public static String checked(String slot) {
+    if (!isSlot(slot)) {
+      throw new WorldStoreException.Invalid(
+          "'" + slot + "' is no slot: a slot is 1 to 32 of a-z 0-9 - _, and not a Windows device name such as con");
+    }
+    return slot;
+  }
+
+  @Override
+  public World create(String slot, WorldSpec spec, WorldOptions options) {
+    Opening.requireSpec(slot, spec, null, Settings.of(options));
+    createFrom(slot, storage -> Opening.initialize(storage, spec, Settings.of(options)));
+    return open(slot, spec, options);
+  }
+
+  @Override
+  public void build(String slot, WorldSpec spec, WorldOptions options, Consumer<? super World> contents) {
+    Settings settings = Settings.of(options).withJournal(JournalWriter.Mode.NONE);
+    createFrom(slot, storage -> {
+      Opening.initialize(storage, spec, settings);
+      WorldState state;
+      try (StorageReader db = storage.read()) {
+        state = Opening.load(slot, storage, db, spec, settings, true);
+      }
+      try (World world = Opening.start(state)) {
+        contents.accept(world);
+      }
+    });
+  }
+
+  @Override
+  public World open(String slot, WorldOptions options) {
+    return openForWriting(checked(slot), null, Settings.of(options));
+  }
+
+  @Override
+  public World open(String slot, WorldSpec spec, WorldOptions options) {
+    return openForWriting(checked(slot), requireNonNull(spec), Settings.of(options));
+  }
+
+  protected static WorldStoreException taken(String slot) {
+    return new WorldStoreException.AlreadyExists("Slot '" + slot + "' already exists");
+  }
+}

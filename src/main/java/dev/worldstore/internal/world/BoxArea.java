@@ -1,0 +1,45 @@
+package dev.worldstore.internal.world;
+
+import dev.worldstore.Area;
+import dev.worldstore.BlockPos;
+import dev.worldstore.Box;
+import dev.worldstore.RawRecord;
+import dev.worldstore.RecordType;
+import dev.worldstore.internal.change.RecordTypes;
+import dev.worldstore.internal.model.RecordQuery;
+import dev.worldstore.internal.model.StoredRecord;
+import dev.worldstore.internal.read.BoxBlocks;
+import dev.worldstore.internal.read.RecordReads;
+import dev.worldstore.internal.read.View;
+import dev.worldstore.internal.record.RecordDefinition;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+
+/** The blocks and records of a box at one revision. */
+final class BoxArea extends BoxBlocks implements Area {
+  private final RecordTypes types;
+  private final List<StoredRecord> records;
+
+  /** The view's database must be open already, so that both reads see one revision. */
+  BoxArea(View view, Box box, RecordTypes types) {
+    super(view, box);
+    this.types = types;
+    records = RecordReads.find(view, RecordQuery.inBox(null, box));
+  }
+
+  @Override
+  public <T> SortedMap<String, T> records(RecordType<T> type) {
+    return types.byId(RecordDefinition.of(type), records);
+  }
+
+  @Override
+  public <T> Map<BlockPos, T> attached(RecordType<T> type) {
+    return types.byBlock(RecordDefinition.of(type), records);
+  }
+
+  @Override
+  public List<RawRecord> rawRecords() {
+    return List.copyOf(records);
+  }
+}

@@ -1,0 +1,96 @@
+package dev.worldstore.internal.write;
+
+import dev.worldstore.internal.journal.ChangeLog;
+import dev.worldstore.internal.journal.JournalWriter;
+import dev.worldstore.internal.model.Digests;
+import dev.worldstore.internal.model.Effect;
+import dev.worldstore.internal.model.Head;
+import dev.worldstore.internal.model.Mark;
+import dev.worldstore.internal.queue.Batch;
+import dev.worldstore.internal.state.BlockTable;
+import dev.worldstore.internal.state.WorldState;
+import dev.worldstore.internal.storage.StorageWriter;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/** One attempt to save one batch: its journal and state rows, and the head, in one transaction. */
+final class BatchSaver {
+  private final WorldState world;
+  private final Batch batch;
+  private final ChunkSaver chunks;
+  private final Head after;
+
+  /** Writes the batch into the transaction; the caller commits it. */
+  BatchSaver(WorldState world, StorageWriter db, Batch batch, Head before, Supplier<Head.Usage> usage) {
+    this.world = world;
+    this.batch = batch;
+    List<Batch.Header> headers = batch.headers();
+    List<ChangeLog.Stamp> stamps = new ArrayList<>(headers.size());
+    headers.forEach(header -> stamps.add(new ChangeLog.Stamp(header.time(), header.actor())));
+    JournalWriter.Mode mode = world.settings().journal();
+    JournalWriter journal = new JournalWriter(db, mode, before.mark(), stamps);
+
+    chunks = new ChunkSaver(world, db, journal, batch, before);
+    chunks.save();
+    saveNames(world.blocks(), db, journal, chunks.usedBlocks());
+    Head.Counts counts = before.counts().plus(chunks.added())
+        .plus(new RecordSaver(db, journal, batch).save(chunks.writtenOver()))
+        .plus(saveEffects(db, journal, headers, before.counts().operations()));
+    Head.Usage now = usage.get();
+    if (now.lastId() != before.usage().lastId()) {
+      journal.effect(0, new Effect.LastId(now.lastId()), 0);
+    }
+    Mark mark = journal.finish();
+    after = new Head(mark,
+        mode == JournalWriter.Mode.FULL ? before.historyFloor() : mark.revision(),
+        mode == JournalWriter.Mode.NONE ? mark.revision() : before.redoFloor(),
+        counts, now);
+    db.putHead(after);
+  }
+
+  private static void saveNames(BlockTable blocks, StorageWriter db, JournalWriter journal, BitSet used) {
+    blocks.keepUnsaved(used);
+    used.stream().forEach(id -> {
+      db.putBlockName(id, blocks.storedName(id));
+      journal.effect(0, new Effect.BlockName(id, blocks.storedName(id)), 0);
+    });
+  }
+
+  private static Head.Counts saveEffects(StorageWriter db, JournalWriter journal, List<Batch.Header> headers, long operationsBefore) {
+    Map<String, Effect.Meta> lastWrites = new HashMap<>();
+    long operations = 0;
+    for (int change = 0; change < headers.size(); change++) {
+      for (Effect effect : headers.get(change).effects()) {
+        if (effect instanceof Effect.Operation operation) {
+          journal.effect(change, operation, Digests.operation(operationsBefore + operations++, operation));
+        } else if (effect instanceof Effect.Meta meta) {
+          journal.effect(change, meta, 0);
+          lastWrites.put(meta.key(), meta);
+        }
+      }
+    }
+    lastWrites.values().forEach(meta -> db.putMeta(meta.key(), meta.value()));
+    return new Head.Counts(0, 0, 0, 0, 0, operations);
+  }
+
+  /** Returns the head that the transaction writes. */
+  Head after() {
+    return after;
+  }
+
+  /** Makes memory agree with the database, once the transaction is known to be durable. */
+  void publish() {
+    world.blocks().markSaved(chunks.usedBlocks());
+    chunks.publish();
+    world.saved(after);
+    world.queue().retire();
+  }
+
+  long changes() {
+    return batch.lastRevision() - batch.firstRevision() + 1;
+  }
+}

@@ -1,0 +1,81 @@
+package dev.worldstore.internal.write;
+
+import dev.worldstore.BlockPos;
+import dev.worldstore.RecordKey;
+import dev.worldstore.internal.journal.JournalWriter;
+import dev.worldstore.internal.model.Effect;
+import dev.worldstore.internal.model.Head;
+import dev.worldstore.internal.model.RecordQuery;
+import dev.worldstore.internal.model.StoredRecord;
+import dev.worldstore.internal.queue.Batch;
+import dev.worldstore.internal.queue.RecordWrites;
+import dev.worldstore.internal.storage.StorageWriter;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** Saves a batch's records: each version goes to the journal, and the last to the table. */
+final class RecordSaver {
+  private final StorageWriter db;
+  private final JournalWriter journal;
+  private final Batch batch;
+  private long records;
+  private long attached;
+
+  RecordSaver(StorageWriter db, JournalWriter journal, Batch batch) {
+    this.db = db;
+    this.journal = journal;
+    this.batch = batch;
+  }
+
+  /** Saves the records that the batch writes, and those whose blocks it writes to. */
+  Head.Counts save(Set<RecordKey> writtenOver) {
+    Set<RecordKey> keys = new TreeSet<>(writtenOver);
+    keys.addAll(batch.candidates(RecordQuery.page(null, null, RecordQuery.WHOLE)));
+    keys.forEach(this::save);
+    return new Head.Counts(0, 0, 0, records, attached, 0);
+  }
+
+  private void save(RecordKey key) {
+    Deque<RecordWrites.Version> versions = new ArrayDeque<>();
+    for (var version = batch.record(key, Integer.MAX_VALUE); version != null; version = version.earlier()) {
+      versions.push(version);
+    }
+    StoredRecord saved = db.record(key);
+    StoredRecord current = saved;
+    int nextChange = 0;
+    for (RecordWrites.Version version : versions) {
+      current = afterBlockWrites(current, nextChange, version.change() - 1);
+      current = replace(version.change(), key, current, version.record());
+      nextChange = version.change() + 1;
+    }
+    current = afterBlockWrites(current, nextChange, Integer.MAX_VALUE);
+    if (!Objects.equals(saved, current)) {
+      db.replaceRecord(saved, current);
+      records += (current == null ? 0 : 1) - (saved == null ? 0 : 1);
+      attached += (current != null && current.attached() ? 1 : 0) - (saved != null && saved.attached() ? 1 : 0);
+    }
+  }
+
+  private @Nullable StoredRecord afterBlockWrites(@Nullable StoredRecord record, int firstChange, int lastChange) {
+    BlockPos block = record == null ? null : record.attachedTo();
+    int change = block == null ? -1 : batch.firstDisplacing(block, firstChange, lastChange);
+    return record == null || change < 0 ? record : replace(change, record.key(), record, null);
+  }
+
+  private @Nullable StoredRecord replace(int change, RecordKey key, @Nullable StoredRecord old, @Nullable StoredRecord now) {
+    if (Objects.equals(old, now)) {
+      return old;
+    }
+    BlockPos block = old == null ? null : old.attachedTo();
+    if (old != null && block != null && (now == null || batch.writes(block, change))) {
+      journal.displaced(change, old);
+    }
+    Effect effect = now == null ? new Effect.DeleteRecord(key) : new Effect.PutRecord(now);
+    journal.effect(change, effect, (now == null ? 0 : now.digest()) - (old == null ? 0 : old.digest()));
+    return now;
+  }
+}
