@@ -7,6 +7,11 @@ package dev.worldstore;
  */
 @FunctionalInterface
 public interface Terrain {
+  /** Returns a generator that works a chunk at a time as a terrain. */
+  static Terrain ofChunks(ByChunk generator) {
+    return generator;
+  }
+
   /** Returns the generated block at one position. */
   int blockAt(int dimension, int x, int y, int z);
 
@@ -20,7 +25,6 @@ public interface Terrain {
   }
 
   /** A generator that works a chunk at a time. The store then never asks it for single blocks. */
-  @FunctionalInterface
   interface ByChunk extends Terrain {
     @Override
     void fill(ChunkPos chunk, int[] blocks);

@@ -35,6 +35,7 @@ public final class RecordTypes {
   }
 
   /** Returns a type's definition, and registers it if this is its first use. */
+  @SuppressWarnings("ReferenceEquality") // The usual case, and the quick one.
   public <T> RecordDefinition<T> use(RecordType<T> type) {
     RecordDefinition<T> definition = RecordDefinition.of(type);
     RecordDefinition<?> known = byName.get(definition.name());

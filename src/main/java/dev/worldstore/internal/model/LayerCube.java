@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One byte for each cell of a chunk. It holds the cells until it is encoded, then only the code. */
 public final class LayerCube {
+@SuppressWarnings("ArrayRecordComponent") // Never altered, and never compared.
   private record Form(byte[] bytes, boolean encoded) {}
 
   private volatile Form form;

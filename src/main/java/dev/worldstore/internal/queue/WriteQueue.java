@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  * <p><b>Failure.</b> A batch that fails stays at the front and is tried again, while the bound
  * pushes back. Nothing is dropped. If the writer stops for good, everyone who waits is told.
  */
+@SuppressWarnings("NonAtomicVolatileUpdate") // Written under the lock; volatile for the readers.
 public final class WriteQueue {
   /** What {@link #commit} returns when the queue is full and it may not wait. */
   public static final long FULL = -1;

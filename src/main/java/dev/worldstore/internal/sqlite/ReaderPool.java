@@ -1,5 +1,6 @@
 package dev.worldstore.internal.sqlite;
 
+import java.util.List;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.pool.HikariPool;
@@ -59,7 +60,7 @@ final class ReaderPool implements AutoCloseable {
   private Session session(Connection connection) throws SQLException {
     Session session = sessions.get(connection);
     if (session == null) {
-      for (Connection other : sessions.keySet()) {
+      for (Connection other : List.copyOf(sessions.keySet())) {
         if (other.isClosed()) {
           sessions.remove(other);
         }

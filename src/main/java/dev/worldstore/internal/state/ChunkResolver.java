@@ -111,6 +111,7 @@ public final class ChunkResolver {
     return probe != null && probe.generates(cell, block);
   }
 
+  @SuppressWarnings("ReferenceEquality") // What is unchanged is the same object.
   private void store(Effect.OnChunk write, int change, long time, boolean literal) {
     if (write.writesBlocks() && !literal) {
       for (int word = 0; word < touched.length; word++) {

@@ -8,6 +8,7 @@ import dev.worldstore.internal.model.ChunkData;
  *
  * @param revision a revision at which it was so
  */
+@SuppressWarnings("ArrayRecordComponent") // Never altered, and never compared.
 public record ChunkState(long revision, byte[] runs, ChunkData data) {
   /** Returns the stored id of a cell's edit, else of its stored block, else 0. */
   public int blockAt(int cell) {

@@ -72,6 +72,7 @@ final class ChunkSaver implements ChunkResolver.Observer {
     }
   }
 
+  @SuppressWarnings("ReferenceEquality") // What is unchanged is the same object.
   private void saveGroup(ChunkResolver resolver, List<ChunkPos> group, int start) {
     ChunkState[] states = new ChunkState[group.size()];
     Arrays.setAll(states, i -> world.cache().get(group.get(i)));

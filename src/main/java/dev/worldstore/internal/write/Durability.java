@@ -116,13 +116,18 @@ public final class Durability {
     }
   }
 
+  /** Returns a failure in words; the store's own messages need no class name. */
+  static String reason(Throwable cause) {
+    return cause instanceof WorldStoreException ? String.valueOf(cause.getMessage()) : cause.toString();
+  }
+
   private WorldStoreException.Unsaved unsaved(String why) {
     Throwable cause = failure;
     long saved = durable;
     long last = queue.revision();
     return new WorldStoreException.Unsaved(
         "World '" + slot + "' has " + (last - saved) + " unsaved changes, revisions " + (saved + 1) + " to " + last
-            + ": " + why + (cause == null ? "" : ". " + cause.getMessage()),
+            + ": " + why + (cause == null ? "" : ". " + reason(cause)),
         saved, last, cause);
   }
 }

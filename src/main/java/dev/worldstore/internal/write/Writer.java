@@ -244,13 +244,12 @@ public final class Writer {
   }
 
   private void warn(String what, Throwable cause) {
-    String reason = cause instanceof WorldStoreException ? cause.getMessage() : cause.toString();
-    world.notifier().warn(new Warning(Warning.Kind.SAVE_FAILED, what + reason, cause));
+    world.notifier().warn(new Warning(Warning.Kind.SAVE_FAILED, what + Durability.reason(cause), cause));
   }
 
   private RuntimeException stoppedError() {
     Throwable cause = durability.failure();
     return new WorldStoreException(
-        "The writer of world '" + world.slot() + "' has stopped" + (cause == null ? "" : ": " + cause.getMessage()), cause);
+        "The writer of world '" + world.slot() + "' has stopped" + (cause == null ? "" : ": " + Durability.reason(cause)), cause);
   }
 }

@@ -1,0 +1,113 @@
+package dev.worldstore.model;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.worldstore.Saves;
+import dev.worldstore.Terrain;
+import dev.worldstore.World;
+import dev.worldstore.WorldOptions;
+import dev.worldstore.internal.engine.Replay;
+import dev.worldstore.internal.journal.Entry;
+import dev.worldstore.internal.journal.JournalReader;
+import dev.worldstore.internal.model.Mark;
+import dev.worldstore.internal.storage.StorageReader;
+import dev.worldstore.testing.Worlds;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Random changes must leave a world, saved or not, equal to a plain model of it. */
+class ModelTest {
+  @TempDir Path saves;
+
+  private World open(Random random, boolean hasTerrain) {
+    List<String> names = new ArrayList<>(WorldModel.NAMES);
+    Collections.shuffle(names, random);
+    WorldOptions options = WorldOptions.defaults().withBlocks(names).withRecordTypes(WorldModel.THINGS)
+        .withQueueBytes(512 << 10).withCacheBytes(random.nextBoolean() ? 20_000 : 1 << 20);
+    Terrain terrain = (dimension, x, y, z) -> names.indexOf(WorldModel.generated(x, y, z));
+    return Worlds.open(saves, hasTerrain ? options.withTerrain(random.nextBoolean() ? terrain : Terrain.ofChunks(terrain::fill)) : options);
+  }
+
+  @ParameterizedTest(name = "seed {0}")
+  @ValueSource(longs = {1, 2, 3, 4})
+  void onePlayer_matchesTheModelAcrossReopenings(long seed) {
+    Random random = new Random(seed);
+    RandomPlayer player = new RandomPlayer(seed, -1, seed % 2 == 0);
+    for (int run = 0; run < 4; run++) {
+      try (World world = open(random, player.model.hasTerrain)) {
+        player.checkLists(world);
+        for (int round = 0; round < 12; round++) {
+          Runnable resume = random.nextBoolean() ? Worlds.stall(world) : () -> {};
+          try {
+            for (int i = 0; i < 10; i++) {
+              player.change(world);
+              player.check(world);
+            }
+            player.checkLists(world);
+          } finally {
+            resume.run();
+          }
+          world.flush();
+        }
+        Worlds.assertConsistent(world);
+      }
+    }
+    assertJournalReplays();
+  }
+
+  @Test
+  void severalThreads_eachMatchTheirModel() {
+    Random random = new Random(5);
+    List<RandomPlayer> players = IntStream.range(0, 4).mapToObj(i -> new RandomPlayer(50 + i, i, true)).toList();
+    for (int run = 0; run < 2; run++) {
+      try (World world = open(random, true)) {
+        players.stream().map(player -> world.readAsync(same -> {
+              for (int i = 0; i < 200; i++) {
+                player.change(world);
+                player.check(world);
+                if (i % 7 == 0) {
+                  world.flush();
+                }
+              }
+              return true;
+            }))
+            .toList()
+            .forEach(CompletableFuture::join);
+        Worlds.assertConsistent(world);
+      }
+    }
+    assertJournalReplays();
+  }
+
+  /** The journal alone, with other block ids and other batches, must give the same world. */
+  private void assertJournalReplays() {
+    try (World source = Saves.in(saves).openReadOnly("w");
+        World target = Saves.in(saves).create("replayed", Worlds.SPEC, WorldOptions.defaults().withBlocks(List.of("other", "glass")));
+        StorageReader db = Worlds.engine(source).state().read()) {
+      JournalReader journal = new JournalReader(Map.of());
+      Replay replay = new Replay(Worlds.engine(target).state(), journal::blockName);
+      Mark middle = null;
+      for (Mark mark = Mark.START; mark.revision() < db.revision(); ) {
+        for (Entry entry : journal.after(db, mark, db.revision())) {
+          replay.commit(entry);
+          mark = entry.mark();
+          middle = mark.revision() == db.revision() / 2 ? mark : middle;
+        }
+      }
+      Worlds.assertConsistent(target);
+      assertThat(Worlds.engine(target).state().head().mark()).isEqualTo(db.head().mark());
+      assertThat(journal.markAt(db, db.revision() / 2)).isEqualTo(middle);
+      assertThat(journal.markAt(db, db.revision())).isEqualTo(db.head().mark());
+    }
+  }
+}

@@ -1,0 +1,100 @@
+package dev.worldstore.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.worldstore.Saves;
+import dev.worldstore.Seed;
+import dev.worldstore.World;
+import dev.worldstore.WorldOptions;
+import dev.worldstore.WorldSpec;
+import dev.worldstore.internal.contents.Contents;
+import dev.worldstore.internal.contents.Tally;
+import dev.worldstore.internal.engine.Engine;
+import dev.worldstore.internal.model.Head;
+import dev.worldstore.internal.storage.StorageReader;
+import dev.worldstore.internal.world.OpenWorld;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
+
+/** Small things that most tests need. */
+public final class Worlds {
+  public static final WorldSpec SPEC = WorldSpec.of(Seed.parse("hello"), "hills", 1);
+
+  private Worlds() {}
+
+  /** Opens or creates the slot {@code w}. */
+  public static World open(Path saves) {
+    return open(saves, WorldOptions.defaults());
+  }
+
+  public static World open(Path saves, WorldOptions options) {
+    return Saves.in(saves).openOrCreate("w", SPEC, options);
+  }
+
+  public static Path database(Path saves) {
+    return saves.resolve("w/world.db");
+  }
+
+  public static Engine engine(World world) {
+    return ((OpenWorld) world).engine();
+  }
+
+  /** Keeps committed changes unsaved until the returned action is run. */
+  public static Runnable stall(World world) {
+    CompletableFuture<Void> stalled = new CompletableFuture<>();
+    CompletableFuture<Void> released = new CompletableFuture<>();
+    var unused = engine(world).writer().submit(() -> stalled.complete(null) && released.join() == null);
+    stalled.join();
+    return () -> released.complete(null);
+  }
+
+  /** Returns a query's rows, each with its values joined by {@code |}. */
+  public static List<String> rows(World world, String sql) {
+    List<String> rows = new ArrayList<>();
+    world.query(sql, Duration.ofMinutes(1), row -> rows.add(row.stream().map(String::valueOf).collect(Collectors.joining("|"))));
+    return rows;
+  }
+
+  /** Connects to a world's file as another program would. */
+  public static Connection connect(Path database) throws SQLException {
+    return DriverManager.getConnection("jdbc:sqlite:" + database.toUri().toASCIIString());
+  }
+
+  /** Runs SQL on a world's file, as an admin might. */
+  public static void byHand(Path database, String sql) throws SQLException {
+    try (Connection connection = connect(database); Statement statement = connection.createStatement()) {
+      statement.executeUpdate(sql);
+    }
+  }
+
+  /** Waits for something that another thread is sure to bring about. */
+  public static void eventually(BooleanSupplier condition) {
+    long deadline = System.nanoTime() + TimeUnit.MINUTES.toNanos(1);
+    while (!condition.getAsBoolean()) {
+      assertThat(deadline - System.nanoTime()).as("time left to wait").isPositive();
+      LockSupport.parkNanos(2_000_000);
+    }
+  }
+
+  /** Checks that the hash and counts that were kept up agree with those worked out from scratch. */
+  public static void assertConsistent(World world) {
+    world.flush();
+    try (StorageReader db = engine(world).state().read()) {
+      Tally tally = new Tally();
+      Head head = Contents.read(db, tally);
+      assertThat(tally.counts()).isEqualTo(head.counts());
+      assertThat(tally.contentHash()).isEqualTo(head.mark().contentHash());
+    }
+  }
+}
