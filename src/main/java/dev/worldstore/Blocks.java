@@ -23,7 +23,9 @@ public interface Blocks {
   /** Returns one block of the box. */
   int getBlock(int x, int y, int z);
 
-  /** Fills the array with the blocks, -1 where there is none; returns the chunks with such cells. */
+  /**
+   * Fills the array with the blocks, -1 where there is none; returns the chunks with such cells.
+   */
   List<ChunkPos> copyTo(int[] blocks);
 
   /** As {@link #copyTo(int[])}. */

@@ -19,8 +19,14 @@ public record Box(int dimension, int minX, int minY, int minZ, int maxX, int max
 
   /** Returns the box in dimension 0 between two corners, given in any order. */
   public static Box of(int x1, int y1, int z1, int x2, int y2, int z2) {
-    return new Box(0, Math.min(x1, x2), Math.min(y1, y2), Math.min(z1, z2),
-        Math.max(x1, x2), Math.max(y1, y2), Math.max(z1, z2));
+    return new Box(
+        0,
+        Math.min(x1, x2),
+        Math.min(y1, y2),
+        Math.min(z1, z2),
+        Math.max(x1, x2),
+        Math.max(y1, y2),
+        Math.max(z1, z2));
   }
 
   /** Returns the box of one block. */
@@ -79,7 +85,9 @@ public record Box(int dimension, int minX, int minY, int minZ, int maxX, int max
     return at.dimension() == dimension && contains(at.x(), at.y(), at.z());
   }
 
-  /** Returns a block's place in an array that covers the box: {@code x + sizeX * (z + sizeZ * y)}. */
+  /**
+   * Returns a block's place in an array that covers the box: {@code x + sizeX * (z + sizeZ * y)}.
+   */
   public int index(int x, int y, int z) {
     return (x - minX) + (maxX - minX + 1) * ((z - minZ) + (maxZ - minZ + 1) * (y - minY));
   }

@@ -133,6 +133,8 @@ public interface Change {
    */
   long commit();
 
-  /** As {@link #commit}, but never waits: empty if the queue is full, and the change stays usable. */
+  /**
+   * As {@link #commit}, but never waits: empty if the queue is full, and the change stays usable.
+   */
   OptionalLong tryCommit();
 }

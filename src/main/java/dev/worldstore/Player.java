@@ -91,7 +91,9 @@ public final class Player {
     return hotbarSlot;
   }
 
-  /** Returns the game's own fields. Loaded numbers are Integer, Long or Double, as JSON gives them. */
+  /**
+   * Returns the game's own fields. Loaded numbers are Integer, Long or Double, as JSON gives them.
+   */
   public SortedMap<String, Object> fields() {
     return fields;
   }
@@ -149,7 +151,9 @@ public final class Player {
     return with(copy -> copy.hotbarSlot = slot);
   }
 
-  /** Sets a field of the game's own (text, number, boolean, list or map), or removes it for null. */
+  /**
+   * Sets a field of the game's own (text, number, boolean, list or map), or removes it for null.
+   */
   public Player withField(String name, @Nullable Object value) {
     return with(copy -> copy.fields = replaced(fields, name, value));
   }
@@ -180,7 +184,8 @@ public final class Player {
   }
 
   private List<Object> parts() {
-    return List.of(position, yaw, pitch, rotation(), health, hunger, oxygen, slots, items, hotbarSlot, fields);
+    return List.of(
+        position, yaw, pitch, rotation(), health, hunger, oxygen, slots, items, hotbarSlot, fields);
   }
 
   @Override
@@ -225,7 +230,11 @@ public final class Player {
    * @param stackLimits the item catalog: each known item's largest count; empty allows any item
    */
   public record Rules(
-      double maxHealth, double maxHunger, double maxOxygen, int hotbarSlots, Map<String, Integer> stackLimits) {
+      double maxHealth,
+      double maxHunger,
+      double maxOxygen,
+      int hotbarSlots,
+      Map<String, Integer> stackLimits) {
     /** Vitals up to 20, nine hotbar slots, and any item. */
     public static final Rules DEFAULT = new Rules(20, 20, 20, 9, Map.of());
 

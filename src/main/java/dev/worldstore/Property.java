@@ -100,7 +100,13 @@ public final class Property<T> {
       return (T) value;
     } catch (IllegalArgumentException e) {
       throw new WorldStoreException.Invalid(
-          "Property " + key + " holds '" + text + "', which is no " + kind.name().toLowerCase(Locale.ROOT), e);
+          "Property "
+              + key
+              + " holds '"
+              + text
+              + "', which is no "
+              + kind.name().toLowerCase(Locale.ROOT),
+          e);
     }
   }
 
@@ -115,8 +121,11 @@ public final class Property<T> {
     if (parts.length != 4) {
       throw new IllegalArgumentException("not x y z dimension");
     }
-    return new Position(Integer.parseInt(parts[3]), Double.parseDouble(parts[0]),
-        Double.parseDouble(parts[1]), Double.parseDouble(parts[2]));
+    return new Position(
+        Integer.parseInt(parts[3]),
+        Double.parseDouble(parts[0]),
+        Double.parseDouble(parts[1]),
+        Double.parseDouble(parts[2]));
   }
 
   @Override

@@ -20,7 +20,11 @@ public interface Terrain {
     Box box = chunk.box();
     for (int i = 0; i < ChunkPos.VOLUME; i++) {
       blocks[i] =
-          blockAt(chunk.dimension(), box.minX() + (i & 15), box.minY() + (i >> 8), box.minZ() + (i >> 4 & 15));
+          blockAt(
+              chunk.dimension(),
+              box.minX() + (i & 15),
+              box.minY() + (i >> 8),
+              box.minZ() + (i >> 4 & 15));
     }
   }
 

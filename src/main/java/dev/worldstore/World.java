@@ -78,7 +78,9 @@ public interface World extends AutoCloseable {
   /** As {@link #readBlocks}, and <i>reads</i> the records in the box at the same revision. */
   Area read(Box box);
 
-  /** <i>Reads</i> up to {@code limit} chunks that have edits, in order, after one or from the first. */
+  /**
+   * <i>Reads</i> up to {@code limit} chunks that have edits, in order, after one or from the first.
+   */
   List<ChunkPos> editedChunks(@Nullable ChunkPos after, int limit);
 
   /** As {@link #editedChunks}, for the chunks with stored blocks or layers. */
@@ -103,7 +105,9 @@ public interface World extends AutoCloseable {
   /** <i>Reads</i> the keys of a record's children, of every type. */
   List<RecordKey> children(RecordKey parent);
 
-  /** <i>Reads</i> up to {@code limit} records of every type, in order, after one or from the first. */
+  /**
+   * <i>Reads</i> up to {@code limit} records of every type, in order, after one or from the first.
+   */
   List<RawRecord> rawRecords(@Nullable RecordKey after, int limit);
 
   /**

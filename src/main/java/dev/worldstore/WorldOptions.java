@@ -19,7 +19,9 @@ public interface WorldOptions {
     return Settings.DEFAULTS;
   }
 
-  /** Sets the terrain, which answers in the ids of {@link #withBlocks}. By default there is none. */
+  /**
+   * Sets the terrain, which answers in the ids of {@link #withBlocks}. By default there is none.
+   */
   default WorldOptions withTerrain(Terrain terrain) {
     return withTerrainFrom(world -> terrain);
   }

@@ -32,10 +32,18 @@ class ModelTest {
   private World open(Random random, boolean hasTerrain) {
     List<String> names = new ArrayList<>(WorldModel.NAMES);
     Collections.shuffle(names, random);
-    WorldOptions options = WorldOptions.defaults().withBlocks(names).withRecordTypes(WorldModel.THINGS)
-        .withQueueBytes(512 << 10).withCacheBytes(random.nextBoolean() ? 20_000 : 1 << 20);
+    WorldOptions options =
+        WorldOptions.defaults()
+            .withBlocks(names)
+            .withRecordTypes(WorldModel.THINGS)
+            .withQueueBytes(512 << 10)
+            .withCacheBytes(random.nextBoolean() ? 20_000 : 1 << 20);
     Terrain terrain = (dimension, x, y, z) -> names.indexOf(WorldModel.generated(x, y, z));
-    return Worlds.open(saves, hasTerrain ? options.withTerrain(random.nextBoolean() ? terrain : Terrain.ofChunks(terrain::fill)) : options);
+    return Worlds.open(
+        saves,
+        hasTerrain
+            ? options.withTerrain(random.nextBoolean() ? terrain : Terrain.ofChunks(terrain::fill))
+            : options);
   }
 
   @ParameterizedTest(name = "seed {0}")
@@ -68,19 +76,24 @@ class ModelTest {
   @Test
   void severalThreads_eachMatchTheirModel() {
     Random random = new Random(5);
-    List<RandomPlayer> players = IntStream.range(0, 4).mapToObj(i -> new RandomPlayer(50 + i, i, true)).toList();
+    List<RandomPlayer> players =
+        IntStream.range(0, 4).mapToObj(i -> new RandomPlayer(50 + i, i, true)).toList();
     for (int run = 0; run < 2; run++) {
       try (World world = open(random, true)) {
-        players.stream().map(player -> world.readAsync(same -> {
-              for (int i = 0; i < 200; i++) {
-                player.change(world);
-                player.check(world);
-                if (i % 7 == 0) {
-                  world.flush();
-                }
-              }
-              return true;
-            }))
+        players.stream()
+            .map(
+                player ->
+                    world.readAsync(
+                        same -> {
+                          for (int i = 0; i < 200; i++) {
+                            player.change(world);
+                            player.check(world);
+                            if (i % 7 == 0) {
+                              world.flush();
+                            }
+                          }
+                          return true;
+                        }))
             .toList()
             .forEach(CompletableFuture::join);
         Worlds.assertConsistent(world);
@@ -92,7 +105,12 @@ class ModelTest {
   /** The journal alone, with other block ids and other batches, must give the same world. */
   private void assertJournalReplays() {
     try (World source = Saves.in(saves).openReadOnly("w");
-        World target = Saves.in(saves).create("replayed", Worlds.SPEC, WorldOptions.defaults().withBlocks(List.of("other", "glass")));
+        World target =
+            Saves.in(saves)
+                .create(
+                    "replayed",
+                    Worlds.SPEC,
+                    WorldOptions.defaults().withBlocks(List.of("other", "glass")));
         StorageReader db = Worlds.engine(source).state().read()) {
       JournalReader journal = new JournalReader(Map.of());
       Replay replay = new Replay(Worlds.engine(target).state(), journal::blockName);

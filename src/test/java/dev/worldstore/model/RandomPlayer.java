@@ -63,7 +63,8 @@ final class RandomPlayer {
         change.keepAttached(kept.get(kept.size() - 1));
       } else {
         BlockPos at = position();
-        assertThat(name(world, change.getBlock(dimension, at.x(), at.y(), at.z()))).isEqualTo(model.block(at));
+        assertThat(name(world, change.getBlock(dimension, at.x(), at.y(), at.z())))
+            .isEqualTo(model.block(at));
       }
     }
     change.commit();
@@ -105,8 +106,12 @@ final class RandomPlayer {
       model.light.remove(chunk);
     } else {
       String[] names = new String[ChunkPos.VOLUME];
-      Arrays.setAll(names, i -> WorldModel.NAMES.get((kind + i / 5 % period) % WorldModel.NAMES.size()));
-      change.putBlocks(chunk.box(), Arrays.stream(names).mapToInt(world::blockId).toArray(), StoredChunk.Origin.CHANGED);
+      Arrays.setAll(
+          names, i -> WorldModel.NAMES.get((kind + i / 5 % period) % WorldModel.NAMES.size()));
+      change.putBlocks(
+          chunk.box(),
+          Arrays.stream(names).mapToInt(world::blockId).toArray(),
+          StoredChunk.Origin.CHANGED);
       model.store(chunk, names);
     }
   }
@@ -118,7 +123,12 @@ final class RandomPlayer {
       model.things.remove(id);
     } else {
       BlockPos at = position();
-      model.things.put(id, new WorldModel.Thing(random.nextInt(3), new Position(dimension, at.x() + 0.5, at.y(), at.z() + 0.25), tag()));
+      model.things.put(
+          id,
+          new WorldModel.Thing(
+              random.nextInt(3),
+              new Position(dimension, at.x() + 0.5, at.y(), at.z() + 0.25),
+              tag()));
       change.put(WorldModel.THINGS, id, model.things.get(id));
     }
   }
@@ -131,38 +141,56 @@ final class RandomPlayer {
     byte[] light = new byte[blocks.length];
     area.copyTo(blocks);
     area.copyLayerTo("light", light);
-    WorldModel.forEach(box, at -> {
-      byte[] layer = model.light.get(at.chunk());
-      int index = box.index(at.x(), at.y(), at.z());
-      if (!Objects.equals(name(world, blocks[index]), model.block(at))
-          || light[index] != (layer == null ? 0 : layer[at.chunk().box().index(at.x(), at.y(), at.z())])) {
-        throw new AssertionError("The block or the light differs at " + at);
-      }
-    });
+    WorldModel.forEach(
+        box,
+        at -> {
+          byte[] layer = model.light.get(at.chunk());
+          int index = box.index(at.x(), at.y(), at.z());
+          if (!Objects.equals(name(world, blocks[index]), model.block(at))
+              || light[index]
+                  != (layer == null ? 0 : layer[at.chunk().box().index(at.x(), at.y(), at.z())])) {
+            throw new AssertionError("The block or the light differs at " + at);
+          }
+        });
     Map<BlockPos, String> edits = new HashMap<>();
-    area.forEachEdit((x, y, z, block) -> edits.put(new BlockPos(dimension, x, y, z), world.blockName(block)));
+    area.forEachEdit(
+        (x, y, z, block) -> edits.put(new BlockPos(dimension, x, y, z), world.blockName(block)));
     assertThat(edits).isEqualTo(where(model.edits, (at, name) -> box.contains(at)));
-    assertThat(area.attached(WorldModel.SIGNS)).isEqualTo(where(model.signs, (at, text) -> box.contains(at)));
-    assertThat(area.records(WorldModel.THINGS)).isEqualTo(where(model.things, (id, thing) -> box.contains(thing.at().block())));
+    assertThat(area.attached(WorldModel.SIGNS))
+        .isEqualTo(where(model.signs, (at, text) -> box.contains(at)));
+    assertThat(area.records(WorldModel.THINGS))
+        .isEqualTo(where(model.things, (id, thing) -> box.contains(thing.at().block())));
     String tag = tag();
-    assertThat(world.repository(WorldModel.THINGS).find("tag", tag)).isEqualTo(where(model.things, (id, thing) -> thing.tag().equals(tag)));
+    assertThat(world.repository(WorldModel.THINGS).find("tag", tag))
+        .isEqualTo(where(model.things, (id, thing) -> thing.tag().equals(tag)));
     BlockPos at = position();
-    assertThat(name(world, world.getBlock(dimension, at.x(), at.y(), at.z()))).isEqualTo(model.block(at));
-    assertThat(world.repository(WorldModel.SIGNS).attachedTo(at).orElse(null)).isEqualTo(model.signs.get(at));
+    assertThat(name(world, world.getBlock(dimension, at.x(), at.y(), at.z())))
+        .isEqualTo(model.block(at));
+    assertThat(world.repository(WorldModel.SIGNS).attachedTo(at).orElse(null))
+        .isEqualTo(model.signs.get(at));
   }
 
   /** Compares the lists of everything; this must be the world's only player. */
   void checkLists(World world) {
     List<ChunkPos> edited = new ArrayList<>();
-    for (List<ChunkPos> page = world.editedChunks(null, 5); !page.isEmpty(); page = world.editedChunks(edited.get(edited.size() - 1), 5)) {
+    for (List<ChunkPos> page = world.editedChunks(null, 5);
+        !page.isEmpty();
+        page = world.editedChunks(edited.get(edited.size() - 1), 5)) {
       edited.addAll(page);
     }
-    assertThat(edited).isEqualTo(model.edits.keySet().stream().map(BlockPos::chunk).distinct().sorted().toList());
+    assertThat(edited)
+        .isEqualTo(model.edits.keySet().stream().map(BlockPos::chunk).distinct().sorted().toList());
     assertThat(world.storedChunks(null, 1000))
-        .isEqualTo(Stream.concat(model.stored.keySet().stream(), model.light.keySet().stream()).distinct().sorted().toList());
+        .isEqualTo(
+            Stream.concat(model.stored.keySet().stream(), model.light.keySet().stream())
+                .distinct()
+                .sorted()
+                .toList());
     SortedMap<String, WorldModel.Thing> things = new TreeMap<>();
     Repository<WorldModel.Thing> repository = world.repository(WorldModel.THINGS);
-    for (var page = repository.scan(null, 3); !page.isEmpty(); page = repository.scan(page.lastKey(), 3)) {
+    for (var page = repository.scan(null, 3);
+        !page.isEmpty();
+        page = repository.scan(page.lastKey(), 3)) {
       things.putAll(page);
     }
     assertThat(things).isEqualTo(model.things);
@@ -198,7 +226,15 @@ final class RandomPlayer {
 
   private Box box(int size) {
     BlockPos at = position();
-    IntUnaryOperator end = start -> (int) Math.min(Integer.MAX_VALUE, (long) start + random.nextInt(size));
-    return new Box(dimension, at.x(), at.y(), at.z(), end.applyAsInt(at.x()), end.applyAsInt(at.y()), end.applyAsInt(at.z()));
+    IntUnaryOperator end =
+        start -> (int) Math.min(Integer.MAX_VALUE, (long) start + random.nextInt(size));
+    return new Box(
+        dimension,
+        at.x(),
+        at.y(),
+        at.z(),
+        end.applyAsInt(at.x()),
+        end.applyAsInt(at.y()),
+        end.applyAsInt(at.z()));
   }
 }

@@ -54,7 +54,8 @@ public final class Worlds {
   public static Runnable stall(World world) {
     CompletableFuture<Void> stalled = new CompletableFuture<>();
     CompletableFuture<Void> released = new CompletableFuture<>();
-    var unused = engine(world).writer().submit(() -> stalled.complete(null) && released.join() == null);
+    var unused =
+        engine(world).writer().submit(() -> stalled.complete(null) && released.join() == null);
     stalled.join();
     return () -> released.complete(null);
   }
@@ -62,7 +63,10 @@ public final class Worlds {
   /** Returns a query's rows, each with its values joined by {@code |}. */
   public static List<String> rows(World world, String sql) {
     List<String> rows = new ArrayList<>();
-    world.query(sql, Duration.ofMinutes(1), row -> rows.add(row.stream().map(String::valueOf).collect(Collectors.joining("|"))));
+    world.query(
+        sql,
+        Duration.ofMinutes(1),
+        row -> rows.add(row.stream().map(String::valueOf).collect(Collectors.joining("|"))));
     return rows;
   }
 
@@ -73,7 +77,8 @@ public final class Worlds {
 
   /** Runs SQL on a world's file, as an admin might. */
   public static void byHand(Path database, String sql) throws SQLException {
-    try (Connection connection = connect(database); Statement statement = connection.createStatement()) {
+    try (Connection connection = connect(database);
+        Statement statement = connection.createStatement()) {
       statement.executeUpdate(sql);
     }
   }

@@ -24,7 +24,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 
-/** A change's writes to blocks and stored chunks. Each is checked whole before any of it is added. */
+/**
+ * A change's writes to blocks and stored chunks. Each is checked whole before any of it is added.
+ */
 final class BlockChanges {
   private BlockChanges() {}
 
@@ -36,7 +38,8 @@ final class BlockChanges {
   static void fill(Draft draft, Box box, int block) {
     int stored = draft.world().blocks().toStored(block);
     long volume = box.volume();
-    long bytes = volume > Limits.CHANGE_BLOCKS ? volume : BlockWrites.weight(volume, box.chunkCount());
+    long bytes =
+        volume > Limits.CHANGE_BLOCKS ? volume : BlockWrites.weight(volume, box.chunkCount());
     BlockWrites writes = draft.reserve(bytes, volume).blocks();
     for (ChunkPos chunk : box.chunks()) {
       writes.fill(chunk, Cells.firstIn(box, chunk), Cells.lastIn(box, chunk), stored);
@@ -46,25 +49,30 @@ final class BlockChanges {
   static void putBlocks(Draft draft, Box box, IdArray source, StoredChunk.Origin origin) {
     BlockTable table = draft.world().blocks();
     int[] row = new int[ChunkPos.SIZE];
-    write(draft, box, chunk -> {
-      char[] cells = new char[Cells.COUNT];
-      int lastId = World.NO_BLOCK;
-      char stored = 0;
-      for (int start = 0; start < Cells.COUNT; start += ChunkPos.SIZE) {
-        source.readRow(indexOf(box, chunk, start), row);
-        for (int x = 0; x < ChunkPos.SIZE; x++) {
-          if (row[x] != lastId || stored == 0) {
-            lastId = row[x];
-            stored = (char) table.toStored(lastId);
-            if (stored == 0) {
-              throw new WorldStoreException.Invalid("A stored chunk has a block in every cell, but " + chunk + " has NO_BLOCK");
+    write(
+        draft,
+        box,
+        chunk -> {
+          char[] cells = new char[Cells.COUNT];
+          int lastId = World.NO_BLOCK;
+          char stored = 0;
+          for (int start = 0; start < Cells.COUNT; start += ChunkPos.SIZE) {
+            source.readRow(indexOf(box, chunk, start), row);
+            for (int x = 0; x < ChunkPos.SIZE; x++) {
+              if (row[x] != lastId || stored == 0) {
+                lastId = row[x];
+                stored = (char) table.toStored(lastId);
+                if (stored == 0) {
+                  throw new WorldStoreException.Invalid(
+                      "A stored chunk has a block in every cell, but " + chunk + " has NO_BLOCK");
+                }
+              }
+              cells[start + x] = stored;
             }
           }
-          cells[start + x] = stored;
-        }
-      }
-      return new Effect.PutBlocks(chunk, origin == StoredChunk.Origin.GENERATED, BlockCube.of(cells));
-    });
+          return new Effect.PutBlocks(
+              chunk, origin == StoredChunk.Origin.GENERATED, BlockCube.of(cells));
+        });
   }
 
   static void putLayer(Draft draft, Box box, String layer, byte[] values) {
@@ -72,21 +80,29 @@ final class BlockChanges {
     String key = MetaKeys.LAYER + Limits.identifier("The layer", layer);
     boolean isNew = draft.world().metadata().get(key) == null && draft.ownMeta(key) == null;
     if (isNew && layerCount(draft) >= Limits.LAYERS) {
-      throw new WorldStoreException.LimitExceeded("A world has at most " + Limits.LAYERS + " layers");
+      throw new WorldStoreException.LimitExceeded(
+          "A world has at most " + Limits.LAYERS + " layers");
     }
     draft.ensureMeta(key, "");
-    write(draft, box, chunk -> {
-      byte[] cells = new byte[Cells.COUNT];
-      for (int start = 0; start < Cells.COUNT; start += ChunkPos.SIZE) {
-        System.arraycopy(values, indexOf(box, chunk, start), cells, start, ChunkPos.SIZE);
-      }
-      return new Effect.PutLayer(chunk, layer, LayerCube.of(cells));
-    });
+    write(
+        draft,
+        box,
+        chunk -> {
+          byte[] cells = new byte[Cells.COUNT];
+          for (int start = 0; start < Cells.COUNT; start += ChunkPos.SIZE) {
+            System.arraycopy(values, indexOf(box, chunk, start), cells, start, ChunkPos.SIZE);
+          }
+          return new Effect.PutLayer(chunk, layer, LayerCube.of(cells));
+        });
   }
 
   private static long layerCount(Draft draft) {
     return draft.world().metadata().withPrefix(MetaKeys.LAYER).size()
-        + draft.mutation().effects().stream().filter(effect -> effect instanceof Effect.Meta meta && meta.key().startsWith(MetaKeys.LAYER)).count();
+        + draft.mutation().effects().stream()
+            .filter(
+                effect ->
+                    effect instanceof Effect.Meta meta && meta.key().startsWith(MetaKeys.LAYER))
+            .count();
   }
 
   static void removeChunks(Draft draft, Box box) {
@@ -105,9 +121,16 @@ final class BlockChanges {
     }
     // It removed the edit, so what shows is what its own writes leave underneath.
     Batch batch = draft.mutation().asBatch();
-    ChunkState state = new ChunkResolver(world.terrain(), world.blocks(), ChunkResolver.Observer.NONE)
-        .apply(at.chunk(), ChunkReads.chunk(world, at.chunk()), batch, 0, batch.writesIn(at.chunk(), 0));
-    return ChunkReads.orTerrain(world, state.blockAt(Cells.of(at)), at.dimension(), at.x(), at.y(), at.z());
+    ChunkState state =
+        new ChunkResolver(world.terrain(), world.blocks(), ChunkResolver.Observer.NONE)
+            .apply(
+                at.chunk(),
+                ChunkReads.chunk(world, at.chunk()),
+                batch,
+                0,
+                batch.writesIn(at.chunk(), 0));
+    return ChunkReads.orTerrain(
+        world, state.blockAt(Cells.of(at)), at.dimension(), at.x(), at.y(), at.z());
   }
 
   private static int indexOf(Box box, ChunkPos chunk, int cell) {
@@ -115,9 +138,11 @@ final class BlockChanges {
   }
 
   private static void write(Draft draft, Box box, Function<ChunkPos, Effect.OnChunk> writeOf) {
-    if (((box.minX() | box.minY() | box.minZ() | ~box.maxX() | ~box.maxY() | ~box.maxZ()) & 15) != 0) {
+    if (((box.minX() | box.minY() | box.minZ() | ~box.maxX() | ~box.maxY() | ~box.maxZ()) & 15)
+        != 0) {
       throw new WorldStoreException.Invalid(
-          "Chunks are stored whole, so a box must begin at multiples of 16 and end just before them: " + box);
+          "Chunks are stored whole, so a box must begin at multiples of 16 and end just before them: "
+              + box);
     }
     List<Effect.OnChunk> writes = new ArrayList<>();
     long bytes = 0;

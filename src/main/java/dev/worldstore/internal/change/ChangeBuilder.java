@@ -169,7 +169,9 @@ public final class ChangeBuilder implements Change {
 
   @Override
   public List<RecordKey> children(RecordKey parent) {
-    return records().find(RecordQuery.childrenOf(null, parent)).stream().map(StoredRecord::key).toList();
+    return records().find(RecordQuery.childrenOf(null, parent)).stream()
+        .map(StoredRecord::key)
+        .toList();
   }
 
   @Override

@@ -35,7 +35,11 @@ public final class Draft {
     capBytes = world.queue().changeCapBytes();
     if (time != null) {
       // From the year 0 to the year 9999, which SQL can show.
-      Limits.range("The change's time in seconds since 1970", time.getEpochSecond(), -62_167_219_200L, 253_402_300_799L);
+      Limits.range(
+          "The change's time in seconds since 1970",
+          time.getEpochSecond(),
+          -62_167_219_200L,
+          253_402_300_799L);
     }
   }
 
@@ -57,17 +61,30 @@ public final class Draft {
 
   /** Returns its writes, to add so many bytes and edited blocks; refuses that past the cap. */
   public Mutation reserve(long bytes, long blocks) {
-    if (bytes > capBytes - mutation().bytes() || blocks > Limits.CHANGE_BLOCKS - mutation.blocks().blocks()) {
+    if (bytes > capBytes - mutation().bytes()
+        || blocks > Limits.CHANGE_BLOCKS - mutation.blocks().blocks()) {
       throw new WorldStoreException.LimitExceeded(
-          "A change holds at most " + Limits.CHANGE_BLOCKS + " edited blocks and " + capBytes + " bytes. This one has "
-              + mutation.blocks().blocks() + " and " + mutation.bytes() + ", and would gain " + blocks + " and " + bytes
+          "A change holds at most "
+              + Limits.CHANGE_BLOCKS
+              + " edited blocks and "
+              + capBytes
+              + " bytes. This one has "
+              + mutation.blocks().blocks()
+              + " and "
+              + mutation.bytes()
+              + ", and would gain "
+              + blocks
+              + " and "
+              + bytes
               + "; commit it and go on in another");
     }
     return mutation;
   }
 
   public double fullness() {
-    return Math.max((double) mutation.bytes() / capBytes, (double) mutation.blocks().blocks() / Limits.CHANGE_BLOCKS);
+    return Math.max(
+        (double) mutation.bytes() / capBytes,
+        (double) mutation.blocks().blocks() / Limits.CHANGE_BLOCKS);
   }
 
   /** Sets an item of metadata, or removes it for null. */

@@ -38,7 +38,8 @@ final class IndexBuilder {
     setSignature(engine, type, null);
     Map<String, RecordKey> uniqueKeys = new HashMap<>();
     for (RecordKey after = null; ; ) {
-      List<StoredRecord> page = RecordReads.find(engine.open(), RecordQuery.page(type.name(), after, PAGE));
+      List<StoredRecord> page =
+          RecordReads.find(engine.open(), RecordQuery.page(type.name(), after, PAGE));
       if (page.isEmpty()) {
         setSignature(engine, type, type.indexSignature());
         return;
@@ -52,7 +53,11 @@ final class IndexBuilder {
   }
 
   /** Commits as much of a page as fits a change, and returns the last key done. */
-  private static RecordKey reindex(Draft draft, RecordDefinition<?> type, List<StoredRecord> page, Map<String, RecordKey> uniqueKeys) {
+  private static RecordKey reindex(
+      Draft draft,
+      RecordDefinition<?> type,
+      List<StoredRecord> page,
+      Map<String, RecordKey> uniqueKeys) {
     RecordChanges records = new RecordChanges(draft);
     int done = 0;
     do {
@@ -71,26 +76,39 @@ final class IndexBuilder {
 
   private static <T> StoredRecord withKeys(RecordDefinition<T> type, StoredRecord record) {
     try {
-      List<String> keys = RecordMapper.encode(type, record.key().id(), RecordMapper.decode(type, record), record.attachedTo()).links().indexKeys();
-      var links = new StoredRecord.Links(record.position(), record.attached(), record.parent(), keys);
-      return new StoredRecord(record.key(), record.version(), record.isJson(), record.value(), links, 0);
+      List<String> keys =
+          RecordMapper.encode(
+                  type, record.key().id(), RecordMapper.decode(type, record), record.attachedTo())
+              .links()
+              .indexKeys();
+      var links =
+          new StoredRecord.Links(record.position(), record.attached(), record.parent(), keys);
+      return new StoredRecord(
+          record.key(), record.version(), record.isJson(), record.value(), links, 0);
     } catch (WorldStoreException.Invalid e) {
       LOG.warn("{}; it is kept, but is left out of the new indexes", e.getMessage());
       return record;
     }
   }
 
-  private static void requireUnique(RecordDefinition<?> type, StoredRecord record, Map<String, RecordKey> seen) {
+  private static void requireUnique(
+      RecordDefinition<?> type, StoredRecord record, Map<String, RecordKey> seen) {
     for (String indexKey : record.links().indexKeys()) {
       RecordKey other = type.isUnique(indexKey) ? seen.put(indexKey, record.key()) : null;
       if (other != null && !other.equals(record.key())) {
         throw new WorldStoreException.AlreadyExists(
-            "A unique index cannot be built: records " + other + " and " + record.key() + " both have " + indexKey);
+            "A unique index cannot be built: records "
+                + other
+                + " and "
+                + record.key()
+                + " both have "
+                + indexKey);
       }
     }
   }
 
-  private static void setSignature(Engine engine, RecordDefinition<?> type, @Nullable String signature) {
+  private static void setSignature(
+      Engine engine, RecordDefinition<?> type, @Nullable String signature) {
     Draft draft = new Draft(engine, MetaKeys.STORE_ACTOR, null);
     draft.ensureMeta(MetaKeys.INDEXES + type.name(), signature);
     draft.commit(true);

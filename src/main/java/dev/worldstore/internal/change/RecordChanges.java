@@ -100,7 +100,13 @@ public final class RecordChanges {
     for (StoredRecord other : find(RecordQuery.byIndex(key.type(), indexKey))) {
       if (!other.key().equals(key)) {
         throw new WorldStoreException.AlreadyExists(
-            "Record " + key + " cannot have " + indexKey + ", which is unique: " + other.key() + " has it");
+            "Record "
+                + key
+                + " cannot have "
+                + indexKey
+                + ", which is unique: "
+                + other.key()
+                + " has it");
       }
     }
   }
@@ -124,7 +130,9 @@ public final class RecordChanges {
     return parentExists;
   }
 
-  /** Reads an ancestor so that its being moved or deleted is a conflict, but not its being saved. */
+  /**
+   * Reads an ancestor so that its being moved or deleted is a conflict, but not its being saved.
+   */
   private @Nullable StoredRecord placeOf(RecordKey key) {
     RecordWrites.Version own = draft.mutation().records().newest(key);
     if (own != null) {
@@ -161,13 +169,16 @@ public final class RecordChanges {
   /** Refuses a change that left a record under a parent that neither exists nor was put. */
   void requireParents() {
     RecordWrites own = draft.mutation().records();
-    childByAwaitedParent.forEach((parent, child) -> {
-      RecordWrites.Version put = own.newest(parent);
-      boolean stillWanted = own.candidates(RecordQuery.childrenOf(null, parent)).stream()
-          .anyMatch(key -> parent.equals(parentOf(get(key))));
-      if (stillWanted && (put == null || put.record() == null)) {
-        throw new WorldStoreException.Invalid("Record " + child + " has the parent " + parent + ", which does not exist");
-      }
-    });
+    childByAwaitedParent.forEach(
+        (parent, child) -> {
+          RecordWrites.Version put = own.newest(parent);
+          boolean stillWanted =
+              own.candidates(RecordQuery.childrenOf(null, parent)).stream()
+                  .anyMatch(key -> parent.equals(parentOf(get(key))));
+          if (stillWanted && (put == null || put.record() == null)) {
+            throw new WorldStoreException.Invalid(
+                "Record " + child + " has the parent " + parent + ", which does not exist");
+          }
+        });
   }
 }

@@ -44,7 +44,12 @@ public final class RecordTypes {
     }
     if (known != definition && !known.savesAs(definition)) {
       throw new WorldStoreException.Invalid(
-          "Record type '" + definition.name() + "' is registered twice, as " + known + " and as " + definition);
+          "Record type '"
+              + definition.name()
+              + "' is registered twice, as "
+              + known
+              + " and as "
+              + definition);
     }
     return definition;
   }
@@ -69,7 +74,9 @@ public final class RecordTypes {
     RecordQuery query = type.byIndex(index, key);
     if (!IndexBuilder.isCurrent(engine.open(), type)) {
       throw new WorldStoreException.ReadOnly(
-          "The indexes of record type '" + type.name() + "' are not built, and the world took no commits when it was registered");
+          "The indexes of record type '"
+              + type.name()
+              + "' are not built, and the world took no commits when it was registered");
     }
     return query;
   }
@@ -108,15 +115,16 @@ public final class RecordTypes {
   /** Loads Jackson and jOOQ in the background, so that no tick pays for their first use. */
   private void warm(RecordDefinition<?> type) {
     boolean first = warmed.compareAndSet(false, true);
-    Background.run(() -> {
-      try {
-        type.warm();
-        if (first) {
-          engine.state().storage().warm();
-        }
-      } catch (RuntimeException e) {
-        LOG.debug("Warming up failed; the first real use will say why", e);
-      }
-    });
+    Background.run(
+        () -> {
+          try {
+            type.warm();
+            if (first) {
+              engine.state().storage().warm();
+            }
+          } catch (RuntimeException e) {
+            LOG.debug("Warming up failed; the first real use will say why", e);
+          }
+        });
   }
 }

@@ -84,8 +84,11 @@ public final class ByteSource {
   public ChunkPos chunk(long dimension, long x, long y, long z) {
     int min = Integer.MIN_VALUE >> 4;
     int max = Integer.MAX_VALUE >> 4;
-    return new ChunkPos(within(dimension, Integer.MIN_VALUE, Integer.MAX_VALUE),
-        within(x, min, max), within(y, min, max), within(z, min, max));
+    return new ChunkPos(
+        within(dimension, Integer.MIN_VALUE, Integer.MAX_VALUE),
+        within(x, min, max),
+        within(y, min, max),
+        within(z, min, max));
   }
 
   public byte[] raw(int length) {
@@ -107,6 +110,7 @@ public final class ByteSource {
   }
 
   public WorldStoreException.Damaged damaged(String why) {
-    return new WorldStoreException.Damaged(what + " is damaged: " + why + " (at byte " + position + ")");
+    return new WorldStoreException.Damaged(
+        what + " is damaged: " + why + " (at byte " + position + ")");
   }
 }

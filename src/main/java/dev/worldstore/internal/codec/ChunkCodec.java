@@ -26,10 +26,12 @@ public final class ChunkCodec {
     byte[] blocks = in.sized();
     SortedMap<String, LayerCube> layers = new TreeMap<>();
     while (in.remaining() > 0) {
-      if (layers.put(in.text(), LayerCube.ofEncoded(in.sized())) != null || layers.size() > MAX_LAYERS) {
+      if (layers.put(in.text(), LayerCube.ofEncoded(in.sized())) != null
+          || layers.size() > MAX_LAYERS) {
         throw in.damaged("a layer comes twice, or there are too many");
       }
     }
-    return new ChunkData(savedAt, generated, blocks.length == 0 ? null : BlockCube.ofEncoded(blocks), layers);
+    return new ChunkData(
+        savedAt, generated, blocks.length == 0 ? null : BlockCube.ofEncoded(blocks), layers);
   }
 }

@@ -4,7 +4,9 @@ import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdException;
 import dev.worldstore.internal.model.Limits;
 
-/** Zstd behind a length: the raw length times two, plus one if a frame follows and not raw bytes. */
+/**
+ * Zstd behind a length: the raw length times two, plus one if a frame follows and not raw bytes.
+ */
 public final class Compression {
   private static final int LEVEL = 1;
   private static final int WORTH_TRYING_BYTES = 96;
@@ -37,7 +39,8 @@ public final class Compression {
     byte[] raw = new byte[header / 2];
     try {
       int start = packed.length - in.remaining();
-      if (Zstd.decompressByteArray(raw, 0, raw.length, packed, start, in.remaining()) != raw.length) {
+      if (Zstd.decompressByteArray(raw, 0, raw.length, packed, start, in.remaining())
+          != raw.length) {
         throw in.damaged("it is not as long as it says");
       }
       return raw;

@@ -16,7 +16,8 @@ import java.util.function.IntToLongFunction;
 public final class EditRuns {
   public static final byte[] NONE = {};
   public static final int RUN_BYTES = 4;
-  private static final VarHandle RUN = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
+  private static final VarHandle RUN =
+      MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
 
   private EditRuns() {}
 

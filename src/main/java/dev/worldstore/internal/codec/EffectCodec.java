@@ -23,7 +23,10 @@ public final class EffectCodec {
 
   public static void write(ByteSink out, Effect effect) {
     if (effect instanceof Effect.PutBlocks put) {
-      out.u8(PUT_BLOCKS).chunk(put.chunk()).u8(put.generated() ? 1 : 0).sized(put.blocks().encoded());
+      out.u8(PUT_BLOCKS)
+          .chunk(put.chunk())
+          .u8(put.generated() ? 1 : 0)
+          .sized(put.blocks().encoded());
     } else if (effect instanceof Effect.PutLayer put) {
       out.u8(PUT_LAYER).chunk(put.chunk()).text(put.layer()).sized(put.values().encoded());
     } else if (effect instanceof Effect.RemoveChunk remove) {
@@ -55,7 +58,8 @@ public final class EffectCodec {
   public static Effect read(ByteSource in) {
     int kind = in.u8();
     return switch (kind) {
-      case PUT_BLOCKS -> new Effect.PutBlocks(in.chunk(), in.upTo(1) == 1, BlockCube.ofEncoded(in.sized()));
+      case PUT_BLOCKS ->
+          new Effect.PutBlocks(in.chunk(), in.upTo(1) == 1, BlockCube.ofEncoded(in.sized()));
       case PUT_LAYER -> new Effect.PutLayer(in.chunk(), in.text(), LayerCube.ofEncoded(in.sized()));
       case REMOVE_CHUNK -> new Effect.RemoveChunk(in.chunk());
       case PUT_RECORD -> new Effect.PutRecord(RecordBytes.read(in));
@@ -63,7 +67,8 @@ public final class EffectCodec {
       case SET_META -> new Effect.Meta(in.text(), in.text());
       case REMOVE_META -> new Effect.Meta(in.text(), null);
       case OPERATION -> new Effect.Operation(in.signedInt(), parameters(in));
-      case BLOCK_NAME -> new Effect.BlockName(in.within(in.unsigned(), 1, Limits.BLOCK_NAMES), in.text());
+      case BLOCK_NAME ->
+          new Effect.BlockName(in.within(in.unsigned(), 1, Limits.BLOCK_NAMES), in.text());
       case LAST_ID -> new Effect.LastId(in.unsigned());
       case HASH_CHANGE -> new Effect.HashChange(in.fixed());
       default -> throw in.damaged("there is no effect of kind " + kind);

@@ -20,8 +20,11 @@ public final class RecordBytes {
     Position at = record.position();
     RecordKey parent = record.parent();
     writeKey(out, record.key()).signed(record.version());
-    out.u8((record.isJson() ? JSON : 0) | (at != null ? POSITIONED : 0)
-        | (record.attached() ? ATTACHED : 0) | (parent != null ? CHILD : 0));
+    out.u8(
+        (record.isJson() ? JSON : 0)
+            | (at != null ? POSITIONED : 0)
+            | (record.attached() ? ATTACHED : 0)
+            | (parent != null ? CHILD : 0));
     if (at != null) {
       out.signed(at.dimension()).float64(at.x()).float64(at.y()).float64(at.z());
     }
@@ -35,7 +38,10 @@ public final class RecordBytes {
     RecordKey key = readKey(in);
     int version = in.signedInt();
     int flags = in.within(in.u8(), 0, 15);
-    Position at = (flags & POSITIONED) == 0 ? null : new Position(in.signedInt(), in.float64(), in.float64(), in.float64());
+    Position at =
+        (flags & POSITIONED) == 0
+            ? null
+            : new Position(in.signedInt(), in.float64(), in.float64(), in.float64());
     RecordKey parent = (flags & CHILD) == 0 ? null : readKey(in);
     var links = new StoredRecord.Links(at, (flags & ATTACHED) != 0, parent, readIndexKeys(in));
     return new StoredRecord(key, version, (flags & JSON) != 0, in.sized(), links, 0);

@@ -77,13 +77,16 @@ public final class Settings implements WorldOptions, Cloneable {
   public Settings withBlocks(Map<String, Integer> ids) {
     Limits.range("The length of the block list", ids.size(), 0, Limits.BLOCK_NAMES);
     SortedMap<Integer, String> names = new TreeMap<>();
-    ids.forEach((name, id) -> {
-      Limits.range("A block's id", id, 0, Limits.GAME_BLOCK_ID);
-      String other = names.put(id, Limits.text("A block's name", name, 1, Limits.BLOCK_NAME_CHARS));
-      if (other != null) {
-        throw new WorldStoreException.Invalid("Blocks '" + other + "' and '" + name + "' both have id " + id);
-      }
-    });
+    ids.forEach(
+        (name, id) -> {
+          Limits.range("A block's id", id, 0, Limits.GAME_BLOCK_ID);
+          String other =
+              names.put(id, Limits.text("A block's name", name, 1, Limits.BLOCK_NAME_CHARS));
+          if (other != null) {
+            throw new WorldStoreException.Invalid(
+                "Blocks '" + other + "' and '" + name + "' both have id " + id);
+          }
+        });
     return with(copy -> copy.blocks = names);
   }
 
@@ -92,7 +95,8 @@ public final class Settings implements WorldOptions, Cloneable {
     List<RecordType<?>> all = new ArrayList<>(recordTypes);
     for (RecordType<?> type : types) {
       if (all.stream().anyMatch(other -> other.name().equals(type.name()))) {
-        throw new WorldStoreException.Invalid("Record type '" + type.name() + "' is registered twice");
+        throw new WorldStoreException.Invalid(
+            "Record type '" + type.name() + "' is registered twice");
       }
       all.add(type);
     }
@@ -106,7 +110,8 @@ public final class Settings implements WorldOptions, Cloneable {
 
   @Override
   public Settings withQueueBytes(long bytes) {
-    return with(copy -> copy.queueBytes = Limits.range("The queue's size", bytes, 64 << 10, 1 << 30));
+    return with(
+        copy -> copy.queueBytes = Limits.range("The queue's size", bytes, 64 << 10, 1 << 30));
   }
 
   @Override
@@ -117,7 +122,8 @@ public final class Settings implements WorldOptions, Cloneable {
   @Override
   public Settings withSaveTimeout(Duration timeout) {
     if (timeout.isNegative() || timeout.isZero()) {
-      throw new WorldStoreException.Invalid("The save timeout is " + timeout + "; it must be positive");
+      throw new WorldStoreException.Invalid(
+          "The save timeout is " + timeout + "; it must be positive");
     }
     return with(copy -> copy.saveTimeout = timeout);
   }

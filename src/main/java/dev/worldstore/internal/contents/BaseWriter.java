@@ -74,7 +74,8 @@ public final class BaseWriter extends Tally implements AutoCloseable {
   public void operation(long revision, Effect.Operation operation) {
     super.operation(revision, operation);
     // A row's id comes from its first revision, so one revision is never written in two goes.
-    if (operations.size() >= OPERATIONS_A_WRITE && operations.get(operations.size() - 1).revision() != revision) {
+    if (operations.size() >= OPERATIONS_A_WRITE
+        && operations.get(operations.size() - 1).revision() != revision) {
       writeOperations();
     }
     operations.add(new EffectLog.Item(revision, operation));
@@ -86,7 +87,8 @@ public final class BaseWriter extends Tally implements AutoCloseable {
     writeRows();
     writeOperations();
     names.forEach(db::putBlockName);
-    Head head = new Head(new Mark(revision, chainHash, contentHash()), revision, revision, counts(), usage);
+    Head head =
+        new Head(new Mark(revision, chainHash, contentHash()), revision, revision, counts(), usage);
     db.putHead(head);
     db.commit();
     return head;

@@ -37,20 +37,30 @@ public final class Contents {
       }
       more = page.size() == RECORDS_A_PAGE;
     }
-    JournalReader.forEachSegment(db, Log.OPERATIONS, 0, head.revision(), segment -> {
-      for (EffectLog.Item item : EffectLog.of(Log.OPERATIONS, segment)) {
-        if (!(item.effect() instanceof Effect.Operation operation)) {
-          throw new WorldStoreException.Damaged(segment.describe(Log.OPERATIONS) + " holds something else");
-        }
-        sink.operation(item.revision(), operation);
-      }
-    });
+    JournalReader.forEachSegment(
+        db,
+        Log.OPERATIONS,
+        0,
+        head.revision(),
+        segment -> {
+          for (EffectLog.Item item : EffectLog.of(Log.OPERATIONS, segment)) {
+            if (!(item.effect() instanceof Effect.Operation operation)) {
+              throw new WorldStoreException.Damaged(
+                  segment.describe(Log.OPERATIONS) + " holds something else");
+            }
+            sink.operation(item.revision(), operation);
+          }
+        });
     return head;
   }
 
-  private static <T> void forEachChunk(StorageReader db, StorageReader.ChunkTable table,
-      Function<List<ChunkPos>, List<T>> read, BiConsumer<ChunkPos, T> action) {
-    for (List<ChunkPos> page = db.chunkKeys(table, null, CHUNKS_A_PAGE); !page.isEmpty();
+  private static <T> void forEachChunk(
+      StorageReader db,
+      StorageReader.ChunkTable table,
+      Function<List<ChunkPos>, List<T>> read,
+      BiConsumer<ChunkPos, T> action) {
+    for (List<ChunkPos> page = db.chunkKeys(table, null, CHUNKS_A_PAGE);
+        !page.isEmpty();
         page = db.chunkKeys(table, page.get(page.size() - 1), CHUNKS_A_PAGE)) {
       List<T> rows = read.apply(page);
       for (int i = 0; i < page.size(); i++) {

@@ -7,7 +7,9 @@ import dev.worldstore.internal.model.StoredRecord;
 import java.util.Map;
 import java.util.SortedMap;
 
-/** Receives a world's state in the order of these methods, and each kind in the order of its keys. */
+/**
+ * Receives a world's state in the order of these methods, and each kind in the order of its keys.
+ */
 public interface ContentsSink {
   /** Receives the metadata, and the block names by the stored ids that the other calls use. */
   void begin(SortedMap<String, String> meta, Map<Integer, String> blockNames);

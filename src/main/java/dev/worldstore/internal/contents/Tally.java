@@ -65,7 +65,8 @@ public class Tally implements ContentsSink {
     if (nameHashes[id] == 0) {
       String name = names.get(id);
       if (name == null) {
-        throw new WorldStoreException.Damaged("The world uses block id " + id + ", which has no name");
+        throw new WorldStoreException.Damaged(
+            "The world uses block id " + id + ", which has no name");
       }
       nameHashes[id] = Digests.text(name);
     }

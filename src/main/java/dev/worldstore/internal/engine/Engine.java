@@ -70,7 +70,10 @@ public final class Engine {
     }
   }
 
-  /** Has a hook run when closing begins, while the world still takes commits. The last added runs first. */
+  /**
+   * Has a hook run when closing begins, while the world still takes commits. The last added runs
+   * first.
+   */
   public void beforeClose(Runnable hook) {
     beforeClose.add(0, hook);
   }
@@ -103,18 +106,33 @@ public final class Engine {
     } else {
       Duration patience = deadline == null ? state.settings().saveTimeout() : FOREVER;
       Duration limit = deadline == null ? FOREVER : deadline;
-      boolean saved = attempt(() -> writer.durability().await(state.queue().revision(), patience, limit.minusNanos(System.nanoTime() - start)), failures);
+      boolean saved =
+          attempt(
+              () ->
+                  writer
+                      .durability()
+                      .await(
+                          state.queue().revision(),
+                          patience,
+                          limit.minusNanos(System.nanoTime() - start)),
+              failures);
       if (saved) {
         notePlayed();
         afterLastSave.forEach(hook -> attempt(hook, failures));
       }
       closed = true;
       Duration left = limit.minusNanos(System.nanoTime() - start);
-      attempt(() -> writer.stop(saved && left.compareTo(SHORTEST_CLOSE) > 0 ? left : SHORTEST_CLOSE, state.storage()::close), failures);
+      attempt(
+          () ->
+              writer.stop(
+                  saved && left.compareTo(SHORTEST_CLOSE) > 0 ? left : SHORTEST_CLOSE,
+                  state.storage()::close),
+          failures);
     }
     if (!failures.isEmpty()) {
       // What is unsaved matters most.
-      failures.sort(Comparator.comparing(failure -> !(failure instanceof WorldStoreException.Unsaved)));
+      failures.sort(
+          Comparator.comparing(failure -> !(failure instanceof WorldStoreException.Unsaved)));
       failures.subList(1, failures.size()).forEach(failures.get(0)::addSuppressed);
       throw failures.get(0);
     }
@@ -122,10 +140,16 @@ public final class Engine {
 
   /** Has the writer save the play time. A failure loses no change, so it is only logged. */
   public void notePlayed() {
-    writer().notePlayed().exceptionally(failure -> {
-      LOG.info("World {}: the play time could not be saved: {}", state.slot(), failure.getMessage());
-      return state.head();
-    });
+    writer()
+        .notePlayed()
+        .exceptionally(
+            failure -> {
+              LOG.info(
+                  "World {}: the play time could not be saved: {}",
+                  state.slot(),
+                  failure.getMessage());
+              return state.head();
+            });
   }
 
   private static boolean attempt(Runnable step, List<RuntimeException> failures) {

@@ -27,11 +27,15 @@ public final class Replay {
     Mutation mutation = new Mutation(true);
     EditLog edits = entry.edits();
     for (int i = 0; i < edits.size(); i++) {
-      mutation.blocks().setRun(edits.chunk(i), edits.cell(i), edits.length(i), ownId(edits.newBlock(i)));
+      mutation
+          .blocks()
+          .setRun(edits.chunk(i), edits.cell(i), edits.length(i), ownId(edits.newBlock(i)));
     }
     for (Effect effect : entry.effects()) {
       if (effect instanceof Effect.PutBlocks put) {
-        mutation.blocks().write(new Effect.PutBlocks(put.chunk(), put.generated(), translate(put.blocks())));
+        mutation
+            .blocks()
+            .write(new Effect.PutBlocks(put.chunk(), put.generated(), translate(put.blocks())));
       } else if (effect instanceof Effect.OnChunk write) {
         mutation.blocks().write(write);
       } else if (effect instanceof Effect.PutRecord put) {
@@ -54,7 +58,9 @@ public final class Replay {
 
   /** Commits what {@link #translate} made of an entry. */
   public long commit(Entry entry, Mutation translated) {
-    return world.queue().commit(translated, null, entry.stamp().time(), entry.stamp().actor(), true);
+    return world
+        .queue()
+        .commit(translated, null, entry.stamp().time(), entry.stamp().actor(), true);
   }
 
   private BlockCube translate(BlockCube cube) {

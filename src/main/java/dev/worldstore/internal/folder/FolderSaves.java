@@ -52,10 +52,12 @@ public final class FolderSaves extends Backend {
 
   @Override
   public void createFrom(String slot, Consumer<Storage> fill) {
-    createFolder(slot, file -> {
-      Migrations.create(file);
-      write(file, fill);
-    });
+    createFolder(
+        slot,
+        file -> {
+          Migrations.create(file);
+          write(file, fill);
+        });
   }
 
   private static void write(SqliteFile file, Consumer<Storage> work) {
@@ -78,7 +80,9 @@ public final class FolderSaves extends Backend {
         Folders.move(scratch, target, lock);
       }
     } catch (IOException e) {
-      throw exists(slot) && Files.exists(scratch) ? taken(slot) : Folders.failure("World '" + slot + "' cannot be created", root, e);
+      throw exists(slot) && Files.exists(scratch)
+          ? taken(slot)
+          : Folders.failure("World '" + slot + "' cannot be created", root, e);
     } finally {
       discard(scratch);
     }
@@ -89,18 +93,26 @@ public final class FolderSaves extends Backend {
     Path folder = existing(slot);
     SqliteFile file = database(folder);
     SqliteStorage storage = SqliteStorage.forWriting(file, SlotLock.take(folder)::close);
-    return start(storage, () -> {
-      WorldState state = SqliteStorage.inspect(file, db -> Opening.load(slot, storage, db, spec, settings, true));
-      storage.connect();
-      return state;
-    });
+    return start(
+        storage,
+        () -> {
+          WorldState state =
+              SqliteStorage.inspect(
+                  file, db -> Opening.load(slot, storage, db, spec, settings, true));
+          storage.connect();
+          return state;
+        });
   }
 
   @Override
   public World openReadOnly(String slot, WorldOptions options) {
     SqliteFile file = database(existing(slot));
     SqliteStorage storage = SqliteStorage.forReading(file);
-    return start(storage, () -> SqliteStorage.inspect(file, db -> Opening.load(slot, storage, db, null, Settings.of(options), false)));
+    return start(
+        storage,
+        () ->
+            SqliteStorage.inspect(
+                file, db -> Opening.load(slot, storage, db, null, Settings.of(options), false)));
   }
 
   private static World start(Storage storage, Supplier<WorldState> load) {
@@ -117,7 +129,8 @@ public final class FolderSaves extends Backend {
   @Override
   public boolean exists(String slot) {
     Path folder = root.resolve(checked(slot));
-    return Files.exists(folder.resolve(DATABASE), LinkOption.NOFOLLOW_LINKS) || Files.isDirectory(folder.resolve("backups"));
+    return Files.exists(folder.resolve(DATABASE), LinkOption.NOFOLLOW_LINKS)
+        || Files.isDirectory(folder.resolve("backups"));
   }
 
   @Override
@@ -137,11 +150,16 @@ public final class FolderSaves extends Backend {
     SqliteFile file = database(root.resolve(slot));
     try {
       long bytes = file.bytes();
-      WorldInfo info = SqliteStorage.inspect(file, db -> new InfoSnapshot(slot, Format.VERSION, db.head(), db.meta(), bytes));
+      WorldInfo info =
+          SqliteStorage.inspect(
+              file, db -> new InfoSnapshot(slot, Format.VERSION, db.head(), db.meta(), bytes));
       MetaKeys.spec(info.metadata());
       return new Slot(slot, Slot.State.OK, Optional.of(info), "");
     } catch (WorldStoreException e) {
-      Slot.State state = e instanceof WorldStoreException.UnsupportedFormat ? Slot.State.UNSUPPORTED : Slot.State.DAMAGED;
+      Slot.State state =
+          e instanceof WorldStoreException.UnsupportedFormat
+              ? Slot.State.UNSUPPORTED
+              : Slot.State.DAMAGED;
       return new Slot(slot, state, Optional.empty(), String.valueOf(e.getMessage()));
     }
   }
@@ -153,7 +171,9 @@ public final class FolderSaves extends Backend {
     try (SlotLock lock = SlotLock.take(folder)) {
       Folders.move(folder, target, lock);
     } catch (IOException e) {
-      throw exists(newSlot) && exists(slot) ? taken(newSlot) : Folders.failure("World '" + slot + "' cannot be renamed", root, e);
+      throw exists(newSlot) && exists(slot)
+          ? taken(newSlot)
+          : Folders.failure("World '" + slot + "' cannot be renamed", root, e);
     }
   }
 
@@ -161,15 +181,19 @@ public final class FolderSaves extends Backend {
   public void copy(String slot, String newSlot) {
     SqliteFile source = database(existing(slot));
     SqliteStorage.inspect(source, StorageReader::head);
-    createFolder(newSlot, file -> {
-      source.copyTo(file);
-      write(file, storage -> {
-        try (StorageWriter db = storage.write()) {
-          db.putMeta(MetaKeys.WORLD_ID, UUID.randomUUID().toString());
-          db.commit();
-        }
-      });
-    });
+    createFolder(
+        newSlot,
+        file -> {
+          source.copyTo(file);
+          write(
+              file,
+              storage -> {
+                try (StorageWriter db = storage.write()) {
+                  db.putMeta(MetaKeys.WORLD_ID, UUID.randomUUID().toString());
+                  db.commit();
+                }
+              });
+        });
   }
 
   @Override
@@ -216,7 +240,8 @@ public final class FolderSaves extends Backend {
   private void sweep() throws IOException {
     long cutoff = System.currentTimeMillis() - SCRATCH_GRACE.toMillis();
     for (Path child : Folders.children(root)) {
-      if (String.valueOf(child.getFileName()).startsWith(SCRATCH) && child.toFile().lastModified() < cutoff) {
+      if (String.valueOf(child.getFileName()).startsWith(SCRATCH)
+          && child.toFile().lastModified() < cutoff) {
         try {
           SlotLock.take(child).close();
           discard(child);

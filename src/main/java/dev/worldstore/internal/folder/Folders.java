@@ -22,7 +22,9 @@ public final class Folders {
 
   private Folders() {}
 
-  /** Makes a file's contents, or a folder's list of names, durable. Never use it on a live database. */
+  /**
+   * Makes a file's contents, or a folder's list of names, durable. Never use it on a live database.
+   */
   public static void sync(Path path) throws IOException {
     boolean folder = Files.isDirectory(path);
     if (folder && WINDOWS) {
@@ -31,7 +33,8 @@ public final class Folders {
     }
     // A channel closes itself on an interrupted thread.
     boolean interrupted = Thread.interrupted();
-    try (FileChannel channel = FileChannel.open(path, folder ? StandardOpenOption.READ : StandardOpenOption.WRITE)) {
+    try (FileChannel channel =
+        FileChannel.open(path, folder ? StandardOpenOption.READ : StandardOpenOption.WRITE)) {
       channel.force(true);
     } finally {
       if (interrupted) {
@@ -56,7 +59,9 @@ public final class Folders {
     sync(requireNonNull(to.getParent()));
   }
 
-  /** Moves a slot's folder while holding its lock, except on Windows, where an open file forbids it. */
+  /**
+   * Moves a slot's folder while holding its lock, except on Windows, where an open file forbids it.
+   */
   static void move(Path from, Path to, SlotLock lock) throws IOException {
     if (WINDOWS) {
       lock.close();
@@ -84,8 +89,14 @@ public final class Folders {
   }
 
   public static WorldStoreException failure(String what, Path folder, IOException e) {
-    boolean readOnly = e instanceof AccessDeniedException || (Files.isDirectory(folder) && !Files.isWritable(folder));
-    String why = e instanceof FileAlreadyExistsException ? e.getMessage() + " is a file, not a folder" : e.toString();
-    return new WorldStoreException(what + ": " + (readOnly ? folder + " is read-only, or access is denied" : why), e);
+    boolean readOnly =
+        e instanceof AccessDeniedException
+            || (Files.isDirectory(folder) && !Files.isWritable(folder));
+    String why =
+        e instanceof FileAlreadyExistsException
+            ? e.getMessage() + " is a file, not a folder"
+            : e.toString();
+    return new WorldStoreException(
+        what + ": " + (readOnly ? folder + " is read-only, or access is denied" : why), e);
   }
 }

@@ -66,7 +66,8 @@ public final class SlotLock implements AutoCloseable {
   }
 
   private static WorldStoreException inUse(Path folder, String where) {
-    return new WorldStoreException.InUse("The world in " + folder + " is in use: it is open for writing in " + where);
+    return new WorldStoreException.InUse(
+        "The world in " + folder + " is in use: it is open for writing in " + where);
   }
 
   @Override

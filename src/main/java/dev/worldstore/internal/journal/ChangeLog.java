@@ -50,7 +50,8 @@ public record ChangeLog(Mark before, long chainAfter, List<Stamp> stamps) {
     out.unsigned(actors.size());
     actors.keySet().forEach(out::text);
     byte[] data = Compression.pack(out.raw(actorColumn.toArray()).toArray());
-    return new Segment(Segment.firstId(before.revision() + 1), lastRevision(), min, max, stamps.size(), data);
+    return new Segment(
+        Segment.firstId(before.revision() + 1), lastRevision(), min, max, stamps.size(), data);
   }
 
   public static ChangeLog of(Segment segment) {
@@ -58,7 +59,8 @@ public record ChangeLog(Mark before, long chainAfter, List<Stamp> stamps) {
     ByteSource in = new ByteSource(Compression.unpack(segment.data(), what), what);
     Mark before = new Mark(segment.firstRevision() - 1, in.fixed(), in.fixed());
     long chainAfter = in.fixed();
-    long[] times = new long[in.within(segment.lastRevision() - before.revision(), 1, SEGMENT_CHANGES)];
+    long[] times =
+        new long[in.within(segment.lastRevision() - before.revision(), 1, SEGMENT_CHANGES)];
     for (int i = 0; i < times.length; i++) {
       times[i] = in.signed() + (i == 0 ? 0 : times[i - 1]);
     }

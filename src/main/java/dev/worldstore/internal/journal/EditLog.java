@@ -31,7 +31,10 @@ public final class EditLog {
   private int size;
 
   public void add(ChunkPos chunk, long revision, int cell, int length, int oldBlock, int newBlock) {
-    add(chunk, revision, (long) cell << 48 | (long) length << 32 | (long) oldBlock << 16 | newBlock);
+    add(
+        chunk,
+        revision,
+        (long) cell << 48 | (long) length << 32 | (long) oldBlock << 16 | newBlock);
   }
 
   /** Adds run {@code i} of another log. */
@@ -108,7 +111,9 @@ public final class EditLog {
       if (end == size || !chunks[end].equals(chunks[start])) {
         ChunkPos chunk = chunks[start];
         out.signed((long) chunk.dimension() - last.dimension()).signed((long) chunk.x() - last.x());
-        out.signed((long) chunk.y() - last.y()).signed((long) chunk.z() - last.z()).unsigned(end - start);
+        out.signed((long) chunk.y() - last.y())
+            .signed((long) chunk.z() - last.z())
+            .unsigned(end - start);
         last = chunk;
         start = end;
       }
@@ -137,7 +142,12 @@ public final class EditLog {
     int size = in.upTo(SEGMENT_RUNS);
     ChunkPos chunk = ChunkPos.of(0, 0, 0);
     while (log.size < size) {
-      chunk = in.chunk(chunk.dimension() + in.signed(), chunk.x() + in.signed(), chunk.y() + in.signed(), chunk.z() + in.signed());
+      chunk =
+          in.chunk(
+              chunk.dimension() + in.signed(),
+              chunk.x() + in.signed(),
+              chunk.y() + in.signed(),
+              chunk.z() + in.signed());
       for (int left = in.within(in.unsigned(), 1, size - log.size); left > 0; left--) {
         log.add(chunk, 0, 0);
       }

@@ -31,7 +31,9 @@ public final class EffectLog {
     ByteSink out = new ByteSink(1024);
     int count = 0;
     Segment tail = db.segmentAtOrBefore(log, Long.MAX_VALUE);
-    if (tail != null && tail.isFirstPart() && Compression.rawLength(tail.data(), tail.describe(log)) < MERGE_BELOW_BYTES) {
+    if (tail != null
+        && tail.isFirstPart()
+        && Compression.rawLength(tail.data(), tail.describe(log)) < MERGE_BELOW_BYTES) {
       first = tail.firstRevision();
       count = tail.items();
       out.raw(Compression.unpack(tail.data(), tail.describe(log)));
@@ -55,7 +57,9 @@ public final class EffectLog {
     while (in.remaining() > 0) {
       long revision = segment.firstRevision() + in.unsigned();
       // A row is cut at the first effect that ends past its size, which bounds their number.
-      if (revision < segment.firstRevision() || revision > segment.lastRevision() || items.size() > SEGMENT_BYTES) {
+      if (revision < segment.firstRevision()
+          || revision > segment.lastRevision()
+          || items.size() > SEGMENT_BYTES) {
         throw in.damaged("revision " + revision + " is outside its range");
       }
       items.add(new Item(revision, EffectCodec.read(in)));

@@ -5,7 +5,8 @@ import dev.worldstore.internal.model.Mark;
 import java.util.List;
 
 /**
- * One change as the journal has it. Block ids are the stored ids of the world that it was read from.
+ * One change as the journal has it. Block ids are the stored ids of the world that it was read
+ * from.
  *
  * @param mark the world after it
  */

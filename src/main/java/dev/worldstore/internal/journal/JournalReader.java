@@ -21,7 +21,9 @@ public final class JournalReader {
   private final Map<Integer, String> names;
   private final long[] nameHashes = new long[Limits.BLOCK_NAMES + 1];
 
-  /** Starts with the block names known; those that the journal introduces are added as it is read. */
+  /**
+   * Starts with the block names known; those that the journal introduces are added as it is read.
+   */
   public JournalReader(Map<Integer, String> names) {
     this.names = new HashMap<>(names);
   }
@@ -30,7 +32,8 @@ public final class JournalReader {
   public String blockName(int id) {
     String name = names.get(id);
     if (name == null) {
-      throw new WorldStoreException.Damaged("The journal uses block id " + id + ", which has no name");
+      throw new WorldStoreException.Damaged(
+          "The journal uses block id " + id + ", which has no name");
     }
     return name;
   }
@@ -64,11 +67,19 @@ public final class JournalReader {
       if (revision > changes.lastRevision()) {
         changes = changesAt(db, revision);
       }
-      Entry entry = link(mark, changes.stamp(revision), edits.getOrDefault(revision, noEdits), effects.getOrDefault(revision, List.of()));
+      Entry entry =
+          link(
+              mark,
+              changes.stamp(revision),
+              edits.getOrDefault(revision, noEdits),
+              effects.getOrDefault(revision, List.of()));
       mark = entry.mark();
       if (revision == changes.lastRevision() && mark.chainHash() != changes.chainAfter()) {
         throw new WorldStoreException.Damaged(
-            "The journal's chain is broken between revisions " + (changes.before().revision() + 1) + " and " + revision);
+            "The journal's chain is broken between revisions "
+                + (changes.before().revision() + 1)
+                + " and "
+                + revision);
       }
       entries.add(entry);
     }
@@ -76,9 +87,12 @@ public final class JournalReader {
   }
 
   /** Shows {@code action} each segment of a log that may hold revisions in a range, in order. */
-  public static void forEachSegment(StorageReader db, Log log, long first, long last, Consumer<Segment> action) {
+  public static void forEachSegment(
+      StorageReader db, Log log, long first, long last, Consumer<Segment> action) {
     Segment start = db.segmentAtOrBefore(log, Segment.lastId(first));
-    long id = Segment.firstId(start == null || start.lastRevision() < first ? first : start.firstRevision());
+    long id =
+        Segment.firstId(
+            start == null || start.lastRevision() < first ? first : start.firstRevision());
     List<Segment> page;
     do {
       page = db.segments(log, id, Segment.lastId(last), SEGMENTS_A_READ);
@@ -114,28 +128,40 @@ public final class JournalReader {
 
   private static Map<Long, EditLog> editsBetween(StorageReader db, long first, long last) {
     Map<Long, EditLog> edits = new HashMap<>();
-    forEachSegment(db, Log.EDITS, first, last, segment -> {
-      EditLog log = EditLog.of(segment);
-      for (int i = 0; i < log.size(); i++) {
-        if (log.revision(i) >= first && log.revision(i) <= last) {
-          edits.computeIfAbsent(log.revision(i), revision -> new EditLog()).add(log, i);
-        }
-      }
-    });
+    forEachSegment(
+        db,
+        Log.EDITS,
+        first,
+        last,
+        segment -> {
+          EditLog log = EditLog.of(segment);
+          for (int i = 0; i < log.size(); i++) {
+            if (log.revision(i) >= first && log.revision(i) <= last) {
+              edits.computeIfAbsent(log.revision(i), revision -> new EditLog()).add(log, i);
+            }
+          }
+        });
     return edits;
   }
 
   private Map<Long, List<Effect>> effectsBetween(StorageReader db, long first, long last) {
     Map<Long, List<Effect>> effects = new HashMap<>();
-    forEachSegment(db, Log.REDO, first, last, segment -> {
-      for (EffectLog.Item item : EffectLog.of(Log.REDO, segment)) {
-        if (item.effect() instanceof Effect.BlockName name) {
-          names.put(name.id(), name.name());
-        } else if (item.revision() >= first && item.revision() <= last) {
-          effects.computeIfAbsent(item.revision(), revision -> new ArrayList<>()).add(item.effect());
-        }
-      }
-    });
+    forEachSegment(
+        db,
+        Log.REDO,
+        first,
+        last,
+        segment -> {
+          for (EffectLog.Item item : EffectLog.of(Log.REDO, segment)) {
+            if (item.effect() instanceof Effect.BlockName name) {
+              names.put(name.id(), name.name());
+            } else if (item.revision() >= first && item.revision() <= last) {
+              effects
+                  .computeIfAbsent(item.revision(), revision -> new ArrayList<>())
+                  .add(item.effect());
+            }
+          }
+        });
     return effects;
   }
 
@@ -152,8 +178,14 @@ public final class JournalReader {
         meta += Digests.meta(item);
       }
     }
-    long chain = Digests.chain(previous.chainHash(), stamp.time(), Digests.text(stamp.actor()), added + meta);
-    return new Entry(new Mark(previous.revision() + 1, chain, previous.contentHash() + added), stamp, edits, effects);
+    long chain =
+        Digests.chain(
+            previous.chainHash(), stamp.time(), Digests.text(stamp.actor()), added + meta);
+    return new Entry(
+        new Mark(previous.revision() + 1, chain, previous.contentHash() + added),
+        stamp,
+        edits,
+        effects);
   }
 
   private long nameHash(int id) {

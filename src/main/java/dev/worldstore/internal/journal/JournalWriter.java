@@ -16,7 +16,8 @@ import java.util.List;
 public final class JournalWriter {
   private static final int MERGE_UP_TO_RUNS = 2048;
   private static final int MERGE_BELOW_CHANGES = 512;
-  private static final Comparator<EffectLog.Item> BY_REVISION = Comparator.comparingLong(EffectLog.Item::revision);
+  private static final Comparator<EffectLog.Item> BY_REVISION =
+      Comparator.comparingLong(EffectLog.Item::revision);
 
   /** How much of the journal is written. */
   public enum Mode {
@@ -52,7 +53,14 @@ public final class JournalWriter {
     metaDigests = new long[stamps.size()];
   }
 
-  public void edit(int change, ChunkPos chunk, int cell, int length, int oldBlock, int newBlock, long hashChange) {
+  public void edit(
+      int change,
+      ChunkPos chunk,
+      int cell,
+      int length,
+      int oldBlock,
+      int newBlock,
+      long hashChange) {
     editHashChanges[change] += hashChange;
     if (mode != Mode.NONE) {
       edits.add(chunk, revision(change), cell, length, oldBlock, newBlock);
@@ -87,7 +95,9 @@ public final class JournalWriter {
       finishEdits();
       for (int change = 0; change < stamps.size(); change++) {
         if (effectHashChanges[change] != 0) {
-          redo.add(new EffectLog.Item(revision(change), new Effect.HashChange(effectHashChanges[change])));
+          redo.add(
+              new EffectLog.Item(
+                  revision(change), new Effect.HashChange(effectHashChanges[change])));
         }
       }
       redo.sort(BY_REVISION);
@@ -131,7 +141,9 @@ public final class JournalWriter {
     Mark rowStart = before;
     List<ChangeLog.Stamp> row = new ArrayList<>();
     Segment tail = db.segmentAtOrBefore(Log.CHANGES, Long.MAX_VALUE);
-    if (tail != null && tail.lastRevision() == before.revision() && tail.items() < MERGE_BELOW_CHANGES) {
+    if (tail != null
+        && tail.lastRevision() == before.revision()
+        && tail.items() < MERGE_BELOW_CHANGES) {
       ChangeLog merged = ChangeLog.of(tail);
       rowStart = merged.before();
       row.addAll(merged.stamps());
@@ -141,7 +153,9 @@ public final class JournalWriter {
     for (int change = 0; change < stamps.size(); change++) {
       ChangeLog.Stamp stamp = stamps.get(change);
       long added = editHashChanges[change] + effectHashChanges[change];
-      chain = Digests.chain(chain, stamp.time(), Digests.text(stamp.actor()), added + metaDigests[change]);
+      chain =
+          Digests.chain(
+              chain, stamp.time(), Digests.text(stamp.actor()), added + metaDigests[change]);
       content += added;
       row.add(stamp);
       if (row.size() == ChangeLog.SEGMENT_CHANGES || change == stamps.size() - 1) {

@@ -20,12 +20,18 @@ public final class Cells {
 
   /** Returns the first of the cells that a chunk shares with a box. */
   public static int firstIn(Box box, ChunkPos chunk) {
-    return of(Math.max(box.minX(), chunk.x() << 4), Math.max(box.minY(), chunk.y() << 4), Math.max(box.minZ(), chunk.z() << 4));
+    return of(
+        Math.max(box.minX(), chunk.x() << 4),
+        Math.max(box.minY(), chunk.y() << 4),
+        Math.max(box.minZ(), chunk.z() << 4));
   }
 
   /** Returns the last of the cells that a chunk shares with a box. */
   public static int lastIn(Box box, ChunkPos chunk) {
-    return of(Math.min(box.maxX(), chunk.x() << 4 | 15), Math.min(box.maxY(), chunk.y() << 4 | 15), Math.min(box.maxZ(), chunk.z() << 4 | 15));
+    return of(
+        Math.min(box.maxX(), chunk.x() << 4 | 15),
+        Math.min(box.maxY(), chunk.y() << 4 | 15),
+        Math.min(box.maxZ(), chunk.z() << 4 | 15));
   }
 
   public static int x(ChunkPos chunk, int cell) {

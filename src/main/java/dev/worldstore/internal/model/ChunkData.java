@@ -14,7 +14,10 @@ import org.jspecify.annotations.Nullable;
  * @param savedAt seconds since 1970
  */
 public record ChunkData(
-    long savedAt, boolean generated, @Nullable BlockCube blocks, SortedMap<String, LayerCube> layers) {
+    long savedAt,
+    boolean generated,
+    @Nullable BlockCube blocks,
+    SortedMap<String, LayerCube> layers) {
   public static final ChunkData NONE = new ChunkData(0, false, null, Collections.emptySortedMap());
 
   public boolean isEmpty() {
@@ -44,11 +47,15 @@ public record ChunkData(
     return NONE.digestChange(chunk, this, nameHash);
   }
 
-  /** Returns what becoming {@code next} adds to the content hash, reading only the parts that differ. */
+  /**
+   * Returns what becoming {@code next} adds to the content hash, reading only the parts that
+   * differ.
+   */
   public long digestChange(ChunkPos chunk, ChunkData next, IntToLongFunction nameHash) {
     long change = 0;
     if (next.blocks != blocks) {
-      change += Digests.blocks(chunk, next.blocks, nameHash) - Digests.blocks(chunk, blocks, nameHash);
+      change +=
+          Digests.blocks(chunk, next.blocks, nameHash) - Digests.blocks(chunk, blocks, nameHash);
     }
     return change + next.layersNotIn(this, chunk) - layersNotIn(next, chunk);
   }

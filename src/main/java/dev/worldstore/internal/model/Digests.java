@@ -118,7 +118,9 @@ public final class Digests {
     return combine(text(meta.key()), meta.value() == null ? 0 : text(meta.value()));
   }
 
-  /** Returns the chain hash after a change, given what it added to the content hash and metadata. */
+  /**
+   * Returns the chain hash after a change, given what it added to the content hash and metadata.
+   */
   public static long chain(long previous, long time, long actorHash, long effects) {
     return combine(combine(combine(previous, time), actorHash), effects);
   }

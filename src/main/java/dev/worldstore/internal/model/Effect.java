@@ -30,7 +30,7 @@ public sealed interface Effect {
   record Meta(String key, @Nullable String value) implements Effect {}
 
   /** A game-defined edit. A double holds any int or float parameter exactly. */
-@SuppressWarnings("ArrayRecordComponent") // Never altered, and never compared.
+  @SuppressWarnings("ArrayRecordComponent") // Never altered, and never compared.
   record Operation(int code, double[] parameters) implements Effect {}
 
   /** The first use of a stored block id, so that replay needs no table of the damaged file. */

@@ -9,12 +9,22 @@ package dev.worldstore.internal.model;
 public record Head(Mark mark, long historyFloor, long redoFloor, Counts counts, Usage usage) {
   /** How much the world holds. */
   public record Counts(
-      long edits, long editedChunks, long storedChunks, long records, long attached, long operations) {
+      long edits,
+      long editedChunks,
+      long storedChunks,
+      long records,
+      long attached,
+      long operations) {
     public static final Counts ZERO = new Counts(0, 0, 0, 0, 0, 0);
 
     public Counts plus(Counts more) {
-      return new Counts(edits + more.edits, editedChunks + more.editedChunks, storedChunks + more.storedChunks,
-          records + more.records, attached + more.attached, operations + more.operations);
+      return new Counts(
+          edits + more.edits,
+          editedChunks + more.editedChunks,
+          storedChunks + more.storedChunks,
+          records + more.records,
+          attached + more.attached,
+          operations + more.operations);
     }
   }
 

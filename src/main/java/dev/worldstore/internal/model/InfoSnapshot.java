@@ -13,7 +13,8 @@ import java.util.UUID;
 
 /** A world's head and metadata, as the public API shows them. */
 public record InfoSnapshot(
-    String slot, int formatVersion, Head head, SortedMap<String, String> metadata, long bytes) implements WorldInfo {
+    String slot, int formatVersion, Head head, SortedMap<String, String> metadata, long bytes)
+    implements WorldInfo {
   public InfoSnapshot {
     metadata = Collections.unmodifiableSortedMap(new TreeMap<>(metadata));
   }

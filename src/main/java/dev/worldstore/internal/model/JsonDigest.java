@@ -6,7 +6,9 @@ import com.fasterxml.jackson.core.JsonToken;
 import java.io.IOException;
 import java.math.BigDecimal;
 
-/** A hash of a JSON value that ignores key order, white space, escapes and how numbers are spelt. */
+/**
+ * A hash of a JSON value that ignores key order, white space, escapes and how numbers are spelt.
+ */
 final class JsonDigest {
   private static final JsonFactory JSON = new JsonFactory();
 

@@ -4,9 +4,11 @@ import dev.worldstore.internal.voxel.VoxelCodec;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** One byte for each cell of a chunk. It holds the cells until it is encoded, then only the code. */
+/**
+ * One byte for each cell of a chunk. It holds the cells until it is encoded, then only the code.
+ */
 public final class LayerCube {
-@SuppressWarnings("ArrayRecordComponent") // Never altered, and never compared.
+  @SuppressWarnings("ArrayRecordComponent") // Never altered, and never compared.
   private record Form(byte[] bytes, boolean encoded) {}
 
   private volatile Form form;
@@ -20,7 +22,9 @@ public final class LayerCube {
   /** Takes ownership of the cells. */
   public static LayerCube of(byte[] cells) {
     boolean uniform = Arrays.equals(cells, 0, Cells.COUNT - 1, cells, 1, Cells.COUNT);
-    return uniform ? ofEncoded(VoxelCodec.uniformLayer(cells[0])) : new LayerCube(new Form(cells, false));
+    return uniform
+        ? ofEncoded(VoxelCodec.uniformLayer(cells[0]))
+        : new LayerCube(new Form(cells, false));
   }
 
   public static LayerCube ofEncoded(byte[] encoded) {

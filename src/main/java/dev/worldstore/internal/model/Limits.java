@@ -36,11 +36,19 @@ public final class Limits {
   public static String text(String what, String text, int minChars, int maxChars) {
     if (text.length() < minChars || text.length() > maxChars) {
       throw new WorldStoreException.Invalid(
-          what + " has " + text.length() + " characters; it must have " + minChars + " to " + maxChars);
+          what
+              + " has "
+              + text.length()
+              + " characters; it must have "
+              + minChars
+              + " to "
+              + maxChars);
     }
     for (int i = 0; i < text.length(); i++) {
       char c = text.charAt(i);
-      if (Character.isHighSurrogate(c) && i + 1 < text.length() && Character.isLowSurrogate(text.charAt(i + 1))) {
+      if (Character.isHighSurrogate(c)
+          && i + 1 < text.length()
+          && Character.isLowSurrogate(text.charAt(i + 1))) {
         i++;
       } else if (c == 0 || Character.isSurrogate(c)) {
         throw new WorldStoreException.Invalid(
@@ -74,7 +82,8 @@ public final class Limits {
   /** Returns a number within a range, or refuses it. */
   public static long range(String what, long value, long min, long max) {
     if (value < min || value > max) {
-      throw new WorldStoreException.Invalid(what + " is " + value + "; it must be " + min + " to " + max);
+      throw new WorldStoreException.Invalid(
+          what + " is " + value + "; it must be " + min + " to " + max);
     }
     return value;
   }
@@ -86,6 +95,8 @@ public final class Limits {
 
   /** Returns a duration in nanoseconds, at most about a century. */
   public static long nanos(Duration duration) {
-    return duration.toDays() > 36_500 ? TimeUnit.DAYS.toNanos(36_500) : Math.max(0, duration.toNanos());
+    return duration.toDays() > 36_500
+        ? TimeUnit.DAYS.toNanos(36_500)
+        : Math.max(0, duration.toNanos());
   }
 }

@@ -52,7 +52,9 @@ public final class MetaKeys {
     meta.put("seed_32", Integer.toString(spec.seed().value32()));
     meta.put(GENERATOR, Limits.text("The generator's name", spec.generator(), 1, Limits.ID_CHARS));
     meta.put(GENERATOR_VERSION, Integer.toString(spec.generatorVersion()));
-    meta.put(GENERATOR_SETTINGS, Limits.text("The generator's settings", spec.settings(), 0, Limits.META_VALUE_CHARS));
+    meta.put(
+        GENERATOR_SETTINGS,
+        Limits.text("The generator's settings", spec.settings(), 0, Limits.META_VALUE_CHARS));
     return meta;
   }
 

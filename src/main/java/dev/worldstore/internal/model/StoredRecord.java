@@ -23,13 +23,18 @@ public final class StoredRecord implements RawRecord {
    * @param attached whether it goes with the block at its position
    */
   public record Links(
-      @Nullable Position position, boolean attached, @Nullable RecordKey parent, List<String> indexKeys) {
+      @Nullable Position position,
+      boolean attached,
+      @Nullable RecordKey parent,
+      List<String> indexKeys) {
     public static final Links NONE = new Links(null, false, null, List.of());
 
     public Links {
       if (position != null) {
         // Adding zero turns -0.0 into 0.0, as SQLite does.
-        position = new Position(position.dimension(), position.x() + 0.0, position.y() + 0.0, position.z() + 0.0);
+        position =
+            new Position(
+                position.dimension(), position.x() + 0.0, position.y() + 0.0, position.z() + 0.0);
       }
     }
   }
@@ -42,7 +47,8 @@ public final class StoredRecord implements RawRecord {
   private volatile long digest;
 
   /** Takes ownership of the value. A digest of 0 is worked out when it is first needed. */
-  public StoredRecord(RecordKey key, int version, boolean isJson, byte[] value, Links links, long digest) {
+  public StoredRecord(
+      RecordKey key, int version, boolean isJson, byte[] value, Links links, long digest) {
     this.key = key;
     this.version = version;
     this.isJson = isJson;

@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Batch {
   /** What a change holds besides its writes to blocks and records. */
-  public record Header(long time, String actor, boolean resolved, List<Effect> effects, List<Box> kept) {}
+  public record Header(
+      long time, String actor, boolean resolved, List<Effect> effects, List<Box> kept) {}
 
   private final long firstRevision;
   private final long startNanos;
@@ -43,7 +44,8 @@ public final class Batch {
       records.write(version.key(), change, version.record());
     }
     changes.add(new Header(time, actor, mutation.resolved(), mutation.effects(), mutation.kept()));
-    long added = mutation.bytes() + (long) (edits.chunkCount() - chunksBefore) * EditIndex.CHUNK_BYTES;
+    long added =
+        mutation.bytes() + (long) (edits.chunkCount() - chunksBefore) * EditIndex.CHUNK_BYTES;
     bytes += added;
     return added;
   }
@@ -106,7 +108,10 @@ public final class Batch {
 
   /** Returns the first change in a range that takes away what is attached to a block, or -1. */
   public int firstDisplacing(BlockPos block, int firstChange, int lastChange) {
-    return firstWriting(block, firstChange, lastChange,
+    return firstWriting(
+        block,
+        firstChange,
+        lastChange,
         header -> !header.resolved && header.kept.stream().noneMatch(box -> box.contains(block)));
   }
 
@@ -115,13 +120,16 @@ public final class Batch {
     return firstWriting(block, change, change, header -> true) >= 0;
   }
 
-  private synchronized int firstWriting(BlockPos block, int firstChange, int lastChange, Predicate<Header> counts) {
+  private synchronized int firstWriting(
+      BlockPos block, int firstChange, int lastChange, Predicate<Header> counts) {
     if (edits.newestBlock(block.dimension(), block.x(), block.y(), block.z()) < 0) {
       return -1;
     }
     for (long write : edits.writesIn(block.chunk(), lastChange)) {
       int change = Write.change(write);
-      if (change >= firstChange && edits.covers(write, Cells.of(block)) && counts.test(changes.get(change))) {
+      if (change >= firstChange
+          && edits.covers(write, Cells.of(block))
+          && counts.test(changes.get(change))) {
         return change;
       }
     }

@@ -64,7 +64,10 @@ public final class BlockWrites {
     if (onChunks.isEmpty()) {
       onChunks = new ArrayList<>();
     }
-    add(EditIndex.keyA(write.chunk()), EditIndex.keyB(write.chunk()), Write.onChunk(onChunks.size()));
+    add(
+        EditIndex.keyA(write.chunk()),
+        EditIndex.keyB(write.chunk()),
+        Write.onChunk(onChunks.size()));
     onChunks.add(write);
     bytes += weight(write) - WRITE_BYTES;
   }

@@ -153,7 +153,8 @@ public final class EditIndex {
     Memo memo = memos.computeIfAbsent(chunk, unused -> new Memo());
     for (int i = newest[chunk]; i > memo.upTo; i = previous(i)) {
       int mark = i + 1;
-      Write.forEachCell(cellsOf(write(i)), cell -> memo.newest[cell] = Math.max(memo.newest[cell], mark));
+      Write.forEachCell(
+          cellsOf(write(i)), cell -> memo.newest[cell] = Math.max(memo.newest[cell], mark));
     }
     memo.upTo = newest[chunk];
     return memo;

@@ -128,9 +128,12 @@ public final class Mutation {
 
   public static int weight(Effect effect) {
     if (effect instanceof Effect.Meta meta) {
-      return ITEM_BYTES + 2 * (meta.key().length() + (meta.value() == null ? 0 : meta.value().length()));
+      return ITEM_BYTES
+          + 2 * (meta.key().length() + (meta.value() == null ? 0 : meta.value().length()));
     }
-    return effect instanceof Effect.Operation operation ? 48 + 8 * operation.parameters().length : ITEM_BYTES;
+    return effect instanceof Effect.Operation operation
+        ? 48 + 8 * operation.parameters().length
+        : ITEM_BYTES;
   }
 
   private static <T> List<T> plus(List<T> list, T more) {

@@ -20,7 +20,9 @@ public record Pending(long revision, List<Batch> batches) {
     while (first < batches.size() && batches.get(first).firstRevision() <= savedRevision) {
       first++;
     }
-    return new Pending(Math.max(revision, savedRevision), savedRevision >= revision ? List.of() : batches.subList(first, batches.size()));
+    return new Pending(
+        Math.max(revision, savedRevision),
+        savedRevision >= revision ? List.of() : batches.subList(first, batches.size()));
   }
 
   /** Returns what becomes of a saved record, or of none, once these changes are applied. */
@@ -31,7 +33,8 @@ public record Pending(long revision, List<Batch> batches) {
       RecordWrites.Version version = batch.record(key, last);
       record = version == null ? record : version.record();
       BlockPos block = record == null ? null : record.attachedTo();
-      if (block != null && batch.firstDisplacing(block, version == null ? 0 : version.change() + 1, last) >= 0) {
+      if (block != null
+          && batch.firstDisplacing(block, version == null ? 0 : version.change() + 1, last) >= 0) {
         record = null;
       }
     }

@@ -10,7 +10,9 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What one change has read, and whether any of it was written since. The queue's lock guards it. */
+/**
+ * What one change has read, and whether any of it was written since. The queue's lock guards it.
+ */
 public final class ReadSet {
   /** How the watch list holds it: weakly, so that an abandoned change costs nothing. */
   static final class Handle extends WeakReference<ReadSet> {

@@ -21,7 +21,8 @@ public final class RecordWrites {
    * @param record what was put, or null for a delete
    * @param earlier the write to the same record by an earlier change
    */
-  public record Version(RecordKey key, int change, @Nullable StoredRecord record, @Nullable Version earlier) {
+  public record Version(
+      RecordKey key, int change, @Nullable StoredRecord record, @Nullable Version earlier) {
     /** Returns the newest of these writes by the changes up to {@code lastChange}. */
     public @Nullable Version upTo(int lastChange) {
       Version version = this;
@@ -51,7 +52,8 @@ public final class RecordWrites {
 
   public void write(RecordKey key, int change, @Nullable StoredRecord record) {
     Version earlier = newest.get(key);
-    newest.put(key, new Version(key, change, record, earlier == null ? null : earlier.upTo(change - 1)));
+    newest.put(
+        key, new Version(key, change, record, earlier == null ? null : earlier.upTo(change - 1)));
     if (record != null && (record.parent() != null || !record.links().indexKeys().isEmpty())) {
       unfiled.add(record);
     }

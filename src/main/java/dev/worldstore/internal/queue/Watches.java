@@ -57,12 +57,13 @@ public final class Watches {
 
   /** Makes a write to a block, from now on, a conflict. */
   public void watchBlock(ReadSet reads, BlockPos block) {
-    locked(() -> {
-      ReadSet.ChunkWatch watch = chunkWatch(reads, block.chunk());
-      int cell = Cells.of(block);
-      watch.written().set(cell, watch.required().get(cell) && watch.written().get(cell));
-      watch.required().set(cell);
-    });
+    locked(
+        () -> {
+          ReadSet.ChunkWatch watch = chunkWatch(reads, block.chunk());
+          int cell = Cells.of(block);
+          watch.written().set(cell, watch.required().get(cell) && watch.written().get(cell));
+          watch.required().set(cell);
+        });
   }
 
   /** Starts noting which blocks of a chunk are written, for {@link #requireUnwritten}. */
@@ -133,7 +134,8 @@ public final class Watches {
   }
 
   private void signalKey(Object key) {
-    for (ReadSet.Handle handle : Objects.requireNonNullElse(watchers.remove(key), Set.<ReadSet.Handle>of())) {
+    for (ReadSet.Handle handle :
+        Objects.requireNonNullElse(watchers.remove(key), Set.<ReadSet.Handle>of())) {
       ReadSet reads = handle.get();
       if (reads != null && reads.conflict == null) {
         reads.conflict = key;
@@ -146,7 +148,10 @@ public final class Watches {
     for (int i = 0; i < writes.size(); i++) {
       ChunkPos chunk = EditIndex.chunkOf(writes.keyA(i), writes.keyB(i));
       long write = writes.writeAt(i);
-      long box = Write.isOnChunk(write) ? EditIndex.cellsOf(writes.onChunks().get(Write.number(write))) : write;
+      long box =
+          Write.isOnChunk(write)
+              ? EditIndex.cellsOf(writes.onChunks().get(Write.number(write)))
+              : write;
       for (ReadSet.Handle handle : chunkWatchers.getOrDefault(chunk, Set.of())) {
         ReadSet reads = handle.get();
         if (reads != null) {
@@ -158,7 +163,8 @@ public final class Watches {
 
   private ReadSet.ChunkWatch chunkWatch(ReadSet reads, ChunkPos chunk) {
     add(chunkWatchers, reads, chunk);
-    return reads.chunks.computeIfAbsent(chunk, unused -> new ReadSet.ChunkWatch(new BitSet(), new BitSet()));
+    return reads.chunks.computeIfAbsent(
+        chunk, unused -> new ReadSet.ChunkWatch(new BitSet(), new BitSet()));
   }
 
   private <K> void add(Map<K, Set<ReadSet.Handle>> map, ReadSet reads, K key) {

@@ -56,9 +56,12 @@ public final class Write {
   static boolean covers(long write, int cell) {
     int first = firstCell(write);
     int last = lastCell(write);
-    return cell >= first && cell <= last
-        && (cell & 0xf0) >= (first & 0xf0) && (cell & 0xf0) <= (last & 0xf0)
-        && (cell & 15) >= (first & 15) && (cell & 15) <= (last & 15);
+    return cell >= first
+        && cell <= last
+        && (cell & 0xf0) >= (first & 0xf0)
+        && (cell & 0xf0) <= (last & 0xf0)
+        && (cell & 15) >= (first & 15)
+        && (cell & 15) <= (last & 15);
   }
 
   /** Returns the number of blocks in a write of a box. */

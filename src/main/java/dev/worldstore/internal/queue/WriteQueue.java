@@ -65,7 +65,8 @@ public final class WriteQueue {
   }
 
   /** Commits a change, and returns its revision or {@link #FULL}. */
-  public long commit(Mutation mutation, @Nullable ReadSet reads, long time, String actor, boolean wait) {
+  public long commit(
+      Mutation mutation, @Nullable ReadSet reads, long time, String actor, boolean wait) {
     // It is admitted as if all its chunks were new to the batch, so the bound is never passed.
     long need = mutation.bytes() + (long) mutation.blocks().chunkSwitches() * EditIndex.CHUNK_BYTES;
     boolean hasWrites = mutation.resolved() || !mutation.isEmpty();
@@ -89,7 +90,8 @@ public final class WriteQueue {
       return hasWrites ? append(mutation, time, actor) : revision;
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      throw new WorldStoreException("Interrupted while the queue was full; the change is not committed", e);
+      throw new WorldStoreException(
+          "Interrupted while the queue was full; the change is not committed", e);
     } finally {
       lock.unlock();
     }
@@ -137,7 +139,9 @@ public final class WriteQueue {
   public Pending pending() {
     Unsaved now = unsaved;
     List<Batch> batches = now.batches;
-    return new Pending(batches.isEmpty() ? now.durableRevision : batches.get(batches.size() - 1).lastRevision(), batches);
+    return new Pending(
+        batches.isEmpty() ? now.durableRevision : batches.get(batches.size() - 1).lastRevision(),
+        batches);
   }
 
   /** Returns the stored id that the newest unsaved write gave a block, 0 for a removal, or -1. */
@@ -167,7 +171,8 @@ public final class WriteQueue {
         Batch oldest = unsaved.batches.get(0);
         long now = System.nanoTime();
         boolean due = oldest != open || hurryUpTo >= oldest.firstRevision();
-        long wait = Math.max(notBeforeNanos - now, due ? 0 : oldest.startNanos() + MAX_DELAY_NANOS - now);
+        long wait =
+            Math.max(notBeforeNanos - now, due ? 0 : oldest.startNanos() + MAX_DELAY_NANOS - now);
         if (wait <= 0) {
           open = oldest == open ? null : open;
           return oldest;
@@ -183,36 +188,43 @@ public final class WriteQueue {
 
   /** Drops the oldest batch, which is durable now. */
   public void retire() {
-    locked(() -> {
-      List<Batch> batches = unsaved.batches;
-      bytes -= batches.get(0).bytes();
-      unsaved = new Unsaved(batches.get(0).lastRevision(), new ArrayList<>(batches.subList(1, batches.size())));
-      space.signalAll();
-    });
+    locked(
+        () -> {
+          List<Batch> batches = unsaved.batches;
+          bytes -= batches.get(0).bytes();
+          unsaved =
+              new Unsaved(
+                  batches.get(0).lastRevision(),
+                  new ArrayList<>(batches.subList(1, batches.size())));
+          space.signalAll();
+        });
   }
 
   /** Has the changes up to a revision saved now, not after the usual delay. */
   public void hurry(long upTo) {
-    locked(() -> {
-      hurryUpTo = Math.max(hurryUpTo, upTo);
-      work.signal();
-    });
+    locked(
+        () -> {
+          hurryUpTo = Math.max(hurryUpTo, upTo);
+          work.signal();
+        });
   }
 
   /** Makes {@link #take} return. */
   public void wake() {
-    locked(() -> {
-      woken = true;
-      work.signal();
-    });
+    locked(
+        () -> {
+          woken = true;
+          work.signal();
+        });
   }
 
   /** Refuses the game's commits with a reason, or takes them again for null. Replay goes on. */
   public void refuse(@Nullable String reason) {
-    locked(() -> {
-      refusal = reason;
-      space.signalAll();
-    });
+    locked(
+        () -> {
+          refusal = reason;
+          space.signalAll();
+        });
   }
 
   /** Returns why the game's commits are refused, if they are. */
@@ -222,10 +234,11 @@ public final class WriteQueue {
 
   /** Fails every commit from now on, also those that wait. */
   public void stop(Supplier<RuntimeException> failure) {
-    locked(() -> {
-      stopped = failure;
-      space.signalAll();
-    });
+    locked(
+        () -> {
+          stopped = failure;
+          space.signalAll();
+        });
   }
 
   public Watches watches() {
@@ -256,7 +269,8 @@ public final class WriteQueue {
   /** Returns the age of the oldest unsaved change. */
   public Duration lag() {
     List<Batch> batches = unsaved.batches;
-    return Duration.ofNanos(batches.isEmpty() ? 0 : System.nanoTime() - batches.get(0).startNanos());
+    return Duration.ofNanos(
+        batches.isEmpty() ? 0 : System.nanoTime() - batches.get(0).startNanos());
   }
 
   private void locked(Runnable action) {

@@ -37,7 +37,10 @@ public class BoxBlocks implements Blocks {
   public BoxBlocks(View view, Box box) {
     if (box.chunkCount() > Limits.READ_CHUNKS) {
       throw new WorldStoreException.LimitExceeded(
-          "The box touches " + box.chunkCount() + " chunks; one read takes at most " + Limits.READ_CHUNKS);
+          "The box touches "
+              + box.chunkCount()
+              + " chunks; one read takes at most "
+              + Limits.READ_CHUNKS);
     }
     this.box = box;
     world = view.world();
@@ -98,12 +101,14 @@ public class BoxBlocks implements Blocks {
     for (int i = 0; i < states.length; i++) {
       boolean whole = fill(chunks.get(i), states[i], cells);
       int[] signs = {0};
-      forEachRow(chunks.get(i), (index, from, to) -> {
-        target.write(index, cells, from, to);
-        for (int cell = from; !whole && cell < to; cell++) {
-          signs[0] |= cells[cell];
-        }
-      });
+      forEachRow(
+          chunks.get(i),
+          (index, from, to) -> {
+            target.write(index, cells, from, to);
+            for (int cell = from; !whole && cell < to; cell++) {
+              signs[0] |= cells[cell];
+            }
+          });
       if (signs[0] < 0) {
         absent.add(chunks.get(i));
       }
@@ -135,7 +140,11 @@ public class BoxBlocks implements Blocks {
     }
     for (int i = 0; i < EditRuns.count(state.runs()); i++) {
       int run = EditRuns.run(state.runs(), i);
-      Arrays.fill(cells, EditRuns.cell(run), EditRuns.cell(run) + EditRuns.length(run), table.toGame(EditRuns.block(run)));
+      Arrays.fill(
+          cells,
+          EditRuns.cell(run),
+          EditRuns.cell(run) + EditRuns.length(run),
+          table.toGame(EditRuns.block(run)));
     }
     return stored != null;
   }
@@ -157,10 +166,11 @@ public class BoxBlocks implements Blocks {
 
   private int applyEditsTo(IdArray target) {
     int[] one = new int[1];
-    return forEachEdit((x, y, z, block) -> {
-      one[0] = block;
-      target.write(box.index(x, y, z), one, 0, 1);
-    });
+    return forEachEdit(
+        (x, y, z, block) -> {
+          one[0] = block;
+          target.write(box.index(x, y, z), one, 0, 1);
+        });
   }
 
   @Override
@@ -218,7 +228,9 @@ public class BoxBlocks implements Blocks {
         absent.add(chunks.get(i));
       } else {
         byte[] cells = cube.cells();
-        forEachRow(chunks.get(i), (index, from, to) -> System.arraycopy(cells, from, values, index, to - from));
+        forEachRow(
+            chunks.get(i),
+            (index, from, to) -> System.arraycopy(cells, from, values, index, to - from));
       }
     }
     return absent;
@@ -236,7 +248,10 @@ public class BoxBlocks implements Blocks {
     for (int y = first & 0xf00; y <= last; y += 256) {
       for (int z = first & 0xf0; z <= (last & 0xf0); z += 16) {
         int cell = y | z | (first & 15);
-        action.copy(box.index(Cells.x(chunk, cell), Cells.y(chunk, cell), Cells.z(chunk, cell)), cell, cell + width);
+        action.copy(
+            box.index(Cells.x(chunk, cell), Cells.y(chunk, cell), Cells.z(chunk, cell)),
+            cell,
+            cell + width);
       }
     }
   }

@@ -39,7 +39,9 @@ public final class ChunkReads {
   /** Returns the game id of a stored id, or the terrain's block for 0. */
   public static int orTerrain(WorldState world, int stored, int dimension, int x, int y, int z) {
     Terrain terrain = world.terrain().terrain();
-    return stored == 0 && terrain != null ? terrain.blockAt(dimension, x, y, z) : world.blocks().toGame(stored);
+    return stored == 0 && terrain != null
+        ? terrain.blockAt(dimension, x, y, z)
+        : world.blocks().toGame(stored);
   }
 
   public static ChunkState chunk(WorldState world, ChunkPos chunk) {
@@ -74,22 +76,31 @@ public final class ChunkReads {
     return states;
   }
 
-  private static void applyUnsaved(WorldState world, Pending pending, List<ChunkPos> chunks, ChunkState[] states) {
+  private static void applyUnsaved(
+      WorldState world, Pending pending, List<ChunkPos> chunks, ChunkState[] states) {
     ChunkResolver resolver = null;
     for (Batch batch : pending.batches()) {
       int lastChange = batch.changeAt(pending.revision());
       for (int i = 0; i < states.length; i++) {
-        long[] writes = batch.firstRevision() > states[i].revision() ? batch.writesIn(chunks.get(i), lastChange) : null;
+        long[] writes =
+            batch.firstRevision() > states[i].revision()
+                ? batch.writesIn(chunks.get(i), lastChange)
+                : null;
         if (writes != null && writes.length > 0) {
-          resolver = resolver != null ? resolver : new ChunkResolver(world.terrain(), world.blocks(), ChunkResolver.Observer.NONE);
-          states[i] = resolver.apply(chunks.get(i), states[i], batch, batch.firstRevision(), writes);
+          resolver =
+              resolver != null
+                  ? resolver
+                  : new ChunkResolver(world.terrain(), world.blocks(), ChunkResolver.Observer.NONE);
+          states[i] =
+              resolver.apply(chunks.get(i), states[i], batch, batch.firstRevision(), writes);
         }
       }
     }
   }
 
   /** Returns a page of the chunks that have edits, or of those that are stored. */
-  public static List<ChunkPos> keys(View view, StorageReader.ChunkTable table, @Nullable ChunkPos after, int limit) {
+  public static List<ChunkPos> keys(
+      View view, StorageReader.ChunkTable table, @Nullable ChunkPos after, int limit) {
     TreeSet<ChunkPos> written = new TreeSet<>();
     view.unsaved().batches().forEach(batch -> written.addAll(batch.chunks()));
     List<ChunkPos> found = new ArrayList<>();
@@ -101,7 +112,8 @@ public final class ChunkReads {
       TreeSet<ChunkPos> page = new TreeSet<>(last == null ? inRange : inRange.headSet(last, true));
       page.addAll(saved);
       for (ChunkPos chunk : page) {
-        if (found.size() < limit && (!written.contains(chunk) || has(chunks(view, List.of(chunk))[0], table))) {
+        if (found.size() < limit
+            && (!written.contains(chunk) || has(chunks(view, List.of(chunk))[0], table))) {
           found.add(chunk);
         }
       }
@@ -113,6 +125,8 @@ public final class ChunkReads {
   }
 
   private static boolean has(ChunkState state, StorageReader.ChunkTable table) {
-    return table == StorageReader.ChunkTable.EDITS ? state.runs().length > 0 : !state.data().isEmpty();
+    return table == StorageReader.ChunkTable.EDITS
+        ? state.runs().length > 0
+        : !state.data().isEmpty();
   }
 }

@@ -13,7 +13,8 @@ public abstract class IdArray {
   /** Refuses an array of another length than the box's volume. */
   public static void requireCover(Box box, int length) {
     if (length != box.volume()) {
-      throw new WorldStoreException.Invalid("The array has " + length + " cells, and the box has " + box.volume());
+      throw new WorldStoreException.Invalid(
+          "The array has " + length + " cells, and the box has " + box.volume());
     }
   }
 

@@ -58,7 +58,8 @@ public final class RecordReads {
       page = query.paged(saved.get(saved.size() - 1).key(), query.limit());
     }
     if (query.limit() == RecordQuery.WHOLE && found.size() > Limits.ANSWER_ROWS) {
-      throw new WorldStoreException.LimitExceeded("More than " + Limits.ANSWER_ROWS + " records match; ask for fewer");
+      throw new WorldStoreException.LimitExceeded(
+          "More than " + Limits.ANSWER_ROWS + " records match; ask for fewer");
     }
     return found.values().stream().limit(query.limit()).toList();
   }
@@ -69,7 +70,9 @@ public final class RecordReads {
       Set<RecordKey> touched = unsaved.candidates(RecordQuery.page(type, null, RecordQuery.WHOLE));
       if (view.savedCounts().attached() > 0) {
         for (Batch batch : unsaved.batches()) {
-          view.db().attachedIn(batch.chunks()).keySet().stream().filter(key -> key.type().equals(type)).forEach(touched::add);
+          view.db().attachedIn(batch.chunks()).keySet().stream()
+              .filter(key -> key.type().equals(type))
+              .forEach(touched::add);
         }
       }
       long count = view.db().countRecords(type);

@@ -7,8 +7,8 @@ import dev.worldstore.internal.storage.StorageReader;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The world at one revision. One thread uses it, then closes it; it touches the database only if
- * it must.
+ * The world at one revision. One thread uses it, then closes it; it touches the database only if it
+ * must.
  *
  * <p>It notes the unsaved changes first, and begins its transaction later. If the writer gets past
  * that revision in between, the database alone is the answer, and the view's revision moves up. So

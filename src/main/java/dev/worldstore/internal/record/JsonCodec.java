@@ -23,8 +23,10 @@ public final class JsonCodec<T> implements RecordCodec<T> {
     static final ObjectMapper MAPPER =
         JsonMapper.builder(
                 JsonFactory.builder()
-                    .streamReadConstraints(StreamReadConstraints.builder().maxNestingDepth(Limits.JSON_DEPTH).build())
-                    .streamWriteConstraints(StreamWriteConstraints.builder().maxNestingDepth(Limits.JSON_DEPTH).build())
+                    .streamReadConstraints(
+                        StreamReadConstraints.builder().maxNestingDepth(Limits.JSON_DEPTH).build())
+                    .streamWriteConstraints(
+                        StreamWriteConstraints.builder().maxNestingDepth(Limits.JSON_DEPTH).build())
                     // The JDK's own digits differ between releases, and the content hash must not.
                     .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
                     .build())

@@ -37,31 +37,46 @@ final class PlayerChecks {
     }
   }
 
-  private static void item(int slot, Player.Item item, int slots, Map<String, Integer> stackLimits) {
+  private static void item(
+      int slot, Player.Item item, int slots, Map<String, Integer> stackLimits) {
     within("an item's slot", slot, 0, slots - 1);
-    Integer limit = stackLimits.isEmpty() ? Integer.valueOf(Integer.MAX_VALUE) : stackLimits.get(item.name());
+    Integer limit =
+        stackLimits.isEmpty() ? Integer.valueOf(Integer.MAX_VALUE) : stackLimits.get(item.name());
     if (limit == null || item.name().isEmpty()) {
-      throw new IllegalArgumentException("items[" + slot + "].item is '" + item.name() + "', which is no known item");
+      throw new IllegalArgumentException(
+          "items[" + slot + "].item is '" + item.name() + "', which is no known item");
     }
     if (item.count() < 1 || item.count() > limit) {
       throw new IllegalArgumentException(
-          "items[" + slot + "].count is " + item.count() + "; '" + item.name() + "' stacks from 1 to " + limit);
+          "items["
+              + slot
+              + "].count is "
+              + item.count()
+              + "; '"
+              + item.name()
+              + "' stacks from 1 to "
+              + limit);
     }
   }
 
   /** Allows only what JSON gives back as it was. */
   private static void field(String name, @Nullable Object value, int depth) {
     if (depth > Limits.JSON_DEPTH) {
-      throw new IllegalArgumentException(name + " is nested more than " + Limits.JSON_DEPTH + " deep");
+      throw new IllegalArgumentException(
+          name + " is nested more than " + Limits.JSON_DEPTH + " deep");
     } else if (value instanceof Double || value instanceof Float) {
       finite(name, ((Number) value).doubleValue());
     } else if (value instanceof Map<?, ?> map) {
       map.values().forEach(inner -> field(name, inner, depth + 1));
     } else if (value instanceof List<?> list) {
       list.forEach(inner -> field(name, inner, depth + 1));
-    } else if (value != null && !(value instanceof String || value instanceof Number || value instanceof Boolean)) {
+    } else if (value != null
+        && !(value instanceof String || value instanceof Number || value instanceof Boolean)) {
       throw new IllegalArgumentException(
-          name + " is a " + value.getClass().getName() + "; it must be text, a number, a boolean, a list or a map");
+          name
+              + " is a "
+              + value.getClass().getName()
+              + "; it must be text, a number, a boolean, a list or a map");
     }
   }
 
@@ -73,7 +88,8 @@ final class PlayerChecks {
 
   private static void within(String field, double value, double min, double max) {
     if (!(Double.isFinite(value) && value >= min && value <= max)) {
-      throw new IllegalArgumentException(field + " is " + plain(value) + "; it must be " + plain(min) + " to " + plain(max));
+      throw new IllegalArgumentException(
+          field + " is " + plain(value) + "; it must be " + plain(min) + " to " + plain(max));
     }
   }
 

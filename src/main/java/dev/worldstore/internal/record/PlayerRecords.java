@@ -33,7 +33,11 @@ public final class PlayerRecords implements RecordCodec<Player> {
       @Nullable List<Stack> items,
       @Nullable Map<String, Object> fields) {}
 
-  record Stack(@Nullable Integer slot, @Nullable String item, @Nullable Integer count, @Nullable String data) {}
+  record Stack(
+      @Nullable Integer slot,
+      @Nullable String item,
+      @Nullable Integer count,
+      @Nullable String data) {}
 
   private final JsonCodec<Json> json = new JsonCodec<>(Json.class);
 
@@ -41,7 +45,13 @@ public final class PlayerRecords implements RecordCodec<Player> {
 
   public static RecordType<Player> type(Player.Rules rules) {
     PlayerRecords codec = new PlayerRecords();
-    return new RecordDefinition<>("player", VERSION, Player.class, codec, codec.json, RecordDefinition.Traits.<Player>none())
+    return new RecordDefinition<>(
+            "player",
+            VERSION,
+            Player.class,
+            codec,
+            codec.json,
+            RecordDefinition.Traits.<Player>none())
         .withPosition(Player::position)
         .withCheck(player -> PlayerChecks.check(player, rules));
   }
@@ -49,11 +59,27 @@ public final class PlayerRecords implements RecordCodec<Player> {
   @Override
   public byte[] encode(Player player) throws IOException {
     List<Stack> items = new ArrayList<>(player.items().size());
-    player.items().forEach((slot, item) -> items.add(new Stack(slot, item.name(), item.count(), item.data())));
+    player
+        .items()
+        .forEach(
+            (slot, item) -> items.add(new Stack(slot, item.name(), item.count(), item.data())));
     Position at = player.position();
-    return json.encode(new Json(at.dimension(), at.x(), at.y(), at.z(), player.yaw(), player.pitch(),
-        player.rotation().orElse(null), player.health(), player.hunger(), player.oxygen(),
-        player.hotbarSlot(), player.slots(), items, player.fields()));
+    return json.encode(
+        new Json(
+            at.dimension(),
+            at.x(),
+            at.y(),
+            at.z(),
+            player.yaw(),
+            player.pitch(),
+            player.rotation().orElse(null),
+            player.health(),
+            player.hunger(),
+            player.oxygen(),
+            player.hotbarSlot(),
+            player.slots(),
+            items,
+            player.fields()));
   }
 
   @Override
@@ -63,21 +89,30 @@ public final class PlayerRecords implements RecordCodec<Player> {
     for (Stack stack : present(saved.items, "items")) {
       int slot = present(present(stack, "an item").slot, "an item's slot");
       String where = "items[" + slot + "]";
-      var item = new Player.Item(present(stack.item, where + ".item"), present(stack.count, where + ".count"),
-          Objects.requireNonNullElse(stack.data, ""));
+      var item =
+          new Player.Item(
+              present(stack.item, where + ".item"),
+              present(stack.count, where + ".count"),
+              Objects.requireNonNullElse(stack.data, ""));
       if (items.put(slot, item) != null) {
         throw new IllegalArgumentException(where + " is there twice");
       }
     }
-    Player player = Player.NEW
-        .withPosition(new Position(present(saved.dimension, "dimension"), present(saved.x, "x"), present(saved.y, "y"), present(saved.z, "z")))
-        .withLook(present(saved.yaw, "yaw"), present(saved.pitch, "pitch"))
-        .withRotation(saved.rotation)
-        .withHealth(present(saved.health, "health"))
-        .withHunger(present(saved.hunger, "hunger"))
-        .withOxygen(present(saved.oxygen, "oxygen"))
-        .withHotbarSlot(present(saved.hotbarSlot, "hotbarSlot"))
-        .withInventory(present(saved.slots, "slots"), items);
+    Player player =
+        Player.NEW
+            .withPosition(
+                new Position(
+                    present(saved.dimension, "dimension"),
+                    present(saved.x, "x"),
+                    present(saved.y, "y"),
+                    present(saved.z, "z")))
+            .withLook(present(saved.yaw, "yaw"), present(saved.pitch, "pitch"))
+            .withRotation(saved.rotation)
+            .withHealth(present(saved.health, "health"))
+            .withHunger(present(saved.hunger, "hunger"))
+            .withOxygen(present(saved.oxygen, "oxygen"))
+            .withHotbarSlot(present(saved.hotbarSlot, "hotbarSlot"))
+            .withInventory(present(saved.slots, "slots"), items);
     for (Map.Entry<String, Object> field : present(saved.fields, "fields").entrySet()) {
       player = player.withField(field.getKey(), field.getValue());
     }

@@ -1,6 +1,5 @@
 package dev.worldstore.internal.record;
 
-import java.util.Objects;
 import dev.worldstore.Position;
 import dev.worldstore.RecordCodec;
 import dev.worldstore.RecordKey;
@@ -12,6 +11,7 @@ import dev.worldstore.internal.model.StoredRecord;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -64,17 +64,20 @@ public record RecordDefinition<T>(
   }
 
   public static RecordDefinition<byte[]> bytes(String name, int version) {
-    return binary(name, version, new RecordCodec<>() {
-      @Override
-      public byte[] encode(byte[] value) {
-        return value;
-      }
+    return binary(
+        name,
+        version,
+        new RecordCodec<>() {
+          @Override
+          public byte[] encode(byte[] value) {
+            return value;
+          }
 
-      @Override
-      public byte[] decode(byte[] bytes) {
-        return bytes;
-      }
-    });
+          @Override
+          public byte[] decode(byte[] bytes) {
+            return bytes;
+          }
+        });
   }
 
   @Override
@@ -99,13 +102,15 @@ public record RecordDefinition<T>(
 
   @Override
   public RecordType<T> withCheck(Consumer<? super T> check) {
-    return with(new Traits<>(traits.position, traits.parent, traits.indexes, traits.check.andThen(check)));
+    return with(
+        new Traits<>(traits.position, traits.parent, traits.indexes, traits.check.andThen(check)));
   }
 
   private RecordType<T> with(Index<T> index) {
     Limits.identifier("The index", index.name);
     if (hasIndex(index.name)) {
-      throw new WorldStoreException.Invalid("Record type '" + name + "' has index '" + index.name + "' twice");
+      throw new WorldStoreException.Invalid(
+          "Record type '" + name + "' has index '" + index.name + "' twice");
     }
     List<Index<T>> all = new ArrayList<>(traits.indexes);
     all.add(index);
@@ -124,18 +129,22 @@ public record RecordDefinition<T>(
 
   /** Returns whether a stored index key, {@code index=key}, belongs to a unique index. */
   public boolean isUnique(String indexKey) {
-    return traits.indexes.stream().anyMatch(index -> index.unique && indexKey.startsWith(index.name + "="));
+    return traits.indexes.stream()
+        .anyMatch(index -> index.unique && indexKey.startsWith(index.name + "="));
   }
 
   /** Returns whether another definition of this name reads and writes the same records. */
   public boolean savesAs(RecordDefinition<?> other) {
-    return version == other.version && valueClass == other.valueClass && Objects.equals(indexSignature(), other.indexSignature());
+    return version == other.version
+        && valueClass == other.valueClass
+        && Objects.equals(indexSignature(), other.indexSignature());
   }
 
   /** Returns the query for a key in one of its indexes. */
   public RecordQuery byIndex(String index, String key) {
     if (!hasIndex(index)) {
-      throw new WorldStoreException.Invalid("Record type '" + name + "' has no index '" + index + "'");
+      throw new WorldStoreException.Invalid(
+          "Record type '" + name + "' has no index '" + index + "'");
     }
     return RecordQuery.byIndex(name, StoredRecord.indexKey(index, key));
   }
@@ -159,6 +168,12 @@ public record RecordDefinition<T>(
 
   @Override
   public String toString() {
-    return name + " v" + version + " (" + valueClass.getName() + (traits.indexes.isEmpty() ? "" : ", by " + indexSignature()) + ")";
+    return name
+        + " v"
+        + version
+        + " ("
+        + valueClass.getName()
+        + (traits.indexes.isEmpty() ? "" : ", by " + indexSignature())
+        + ")";
   }
 }

@@ -20,7 +20,8 @@ public final class RecordMapper {
   private RecordMapper() {}
 
   /** Returns a value as it will be saved; {@code block} is what it is attached to, if anything. */
-  public static <T> StoredRecord encode(RecordDefinition<T> type, String id, T value, @Nullable BlockPos block) {
+  public static <T> StoredRecord encode(
+      RecordDefinition<T> type, String id, T value, @Nullable BlockPos block) {
     RecordKey key = new RecordKey(type.name(), Limits.text("A record id", id, 1, Limits.ID_CHARS));
     byte[] bytes;
     StoredRecord.Links links;
@@ -33,7 +34,12 @@ public final class RecordMapper {
     }
     if (bytes.length > Limits.RECORD_BYTES) {
       throw new WorldStoreException.LimitExceeded(
-          "Record " + key + " takes " + bytes.length + " bytes; the limit is " + Limits.RECORD_BYTES);
+          "Record "
+              + key
+              + " takes "
+              + bytes.length
+              + " bytes; the limit is "
+              + Limits.RECORD_BYTES);
     }
     // The game's own codec may go on using its array.
     boolean isJson = type.json() != null;
@@ -44,30 +50,42 @@ public final class RecordMapper {
     try {
       if (record.version() != type.version()) {
         throw new IllegalArgumentException(
-            "its version is " + record.version() + ", and this game reads version " + type.version());
+            "its version is "
+                + record.version()
+                + ", and this game reads version "
+                + type.version());
       }
       T value = requireNonNull(type.codec().decode(record.bytes()), "its value is null");
       type.traits().check().accept(value);
       return value;
     } catch (IOException | RuntimeException e) {
-      throw new WorldStoreException.Invalid("Record " + record.key() + " cannot be loaded: " + reason(e), e);
+      throw new WorldStoreException.Invalid(
+          "Record " + record.key() + " cannot be loaded: " + reason(e), e);
     }
   }
 
-  private static <T> StoredRecord.Links links(RecordDefinition<T> type, T value, @Nullable BlockPos block) {
-    Position at = block == null ? type.traits().position().apply(value) : new Position(block.dimension(), block.x(), block.y(), block.z());
+  private static <T> StoredRecord.Links links(
+      RecordDefinition<T> type, T value, @Nullable BlockPos block) {
+    Position at =
+        block == null
+            ? type.traits().position().apply(value)
+            : new Position(block.dimension(), block.x(), block.y(), block.z());
     if (at != null && !(inRange(at.x()) && inRange(at.y()) && inRange(at.z()))) {
-      throw new IllegalArgumentException(at + " is not finite, or lies outside the 32-bit block coordinates");
+      throw new IllegalArgumentException(
+          at + " is not finite, or lies outside the 32-bit block coordinates");
     }
     RecordKey parent = type.traits().parent().apply(value);
     List<String> keys = new ArrayList<>(type.traits().indexes().size());
     for (RecordDefinition.Index<T> index : type.traits().indexes()) {
       String key = index.key().apply(value);
       if (key != null) {
-        keys.add(StoredRecord.indexKey(index.name(), Limits.text("An index key", key, 0, Limits.INDEX_KEY_CHARS)));
+        keys.add(
+            StoredRecord.indexKey(
+                index.name(), Limits.text("An index key", key, 0, Limits.INDEX_KEY_CHARS)));
       }
     }
-    return new StoredRecord.Links(at, block != null, parent == null ? null : Limits.key(parent), keys);
+    return new StoredRecord.Links(
+        at, block != null, parent == null ? null : Limits.key(parent), keys);
   }
 
   private static boolean inRange(double coordinate) {

@@ -38,18 +38,19 @@ final class BulkStatement {
   }
 
   void run(Session session, int rows, Binder binder, Runner runner) {
-    session.call(() -> {
-      int done = 0;
-      for (int i = 0; i < SIZES.length; i++) {
-        for (; rows - done >= SIZES[i]; done += SIZES[i]) {
-          PreparedStatement statement = session.prepared(sql[i]);
-          for (int row = 0; row < SIZES[i]; row++) {
-            binder.bind(statement, row * parameters + 1, done + row);
+    session.call(
+        () -> {
+          int done = 0;
+          for (int i = 0; i < SIZES.length; i++) {
+            for (; rows - done >= SIZES[i]; done += SIZES[i]) {
+              PreparedStatement statement = session.prepared(sql[i]);
+              for (int row = 0; row < SIZES[i]; row++) {
+                binder.bind(statement, row * parameters + 1, done + row);
+              }
+              runner.run(statement, done);
+            }
           }
-          runner.run(statement, done);
-        }
-      }
-      return done;
-    });
+          return done;
+        });
   }
 }

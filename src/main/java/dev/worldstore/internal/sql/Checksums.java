@@ -26,7 +26,8 @@ final class Checksums {
 
   static void check(long stored, int computed, Supplier<String> what) {
     if (stored != computed) {
-      throw new WorldStoreException.Damaged(what.get() + " fails its checksum: it is damaged, or was changed by hand");
+      throw new WorldStoreException.Damaged(
+          what.get() + " fails its checksum: it is damaged, or was changed by hand");
     }
   }
 

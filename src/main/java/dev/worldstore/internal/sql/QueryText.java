@@ -8,13 +8,15 @@ import java.util.regex.Pattern;
 public final class QueryText {
   private static final int MAX_CHARS = 100_000;
   private static final Pattern QUERY =
-      Pattern.compile("(?is)\\s*(explain\\s+(query\\s+plan\\s+)?)?(select|with|values)\\b[^;]*[;\\s]*");
+      Pattern.compile(
+          "(?is)\\s*(explain\\s+(query\\s+plan\\s+)?)?(select|with|values)\\b[^;]*[;\\s]*");
 
   private QueryText() {}
 
   public static void requireOneQuery(String sql) {
     if (!QUERY.matcher(outline(Limits.text("The query", sql, 1, MAX_CHARS))).matches()) {
-      throw new WorldStoreException.Invalid("Queries are read-only: give one SELECT, WITH, VALUES or EXPLAIN statement");
+      throw new WorldStoreException.Invalid(
+          "Queries are read-only: give one SELECT, WITH, VALUES or EXPLAIN statement");
     }
   }
 

@@ -29,39 +29,50 @@ final class RecordQueries {
   private RecordQueries() {}
 
   static List<StoredRecord> find(Session db, RecordQuery query) {
-    return db.call(() -> {
-      try (ResultSet rows = select(DSL.using(db.connection(), SQLDialect.SQLITE), query).fetchResultSet()) {
-        List<StoredRecord> found = new ArrayList<>();
-        for (long bytes = 0; rows.next(); ) {
-          StoredRecord record = RecordRows.read(rows);
-          if (!query.matches(record)) {
-            throw new WorldStoreException.Damaged("An index of records wrongly lists " + record.key());
+    return db.call(
+        () -> {
+          try (ResultSet rows =
+              select(DSL.using(db.connection(), SQLDialect.SQLITE), query).fetchResultSet()) {
+            List<StoredRecord> found = new ArrayList<>();
+            for (long bytes = 0; rows.next(); ) {
+              StoredRecord record = RecordRows.read(rows);
+              if (!query.matches(record)) {
+                throw new WorldStoreException.Damaged(
+                    "An index of records wrongly lists " + record.key());
+              }
+              bytes += record.value().length;
+              if (bytes > Limits.ANSWER_BYTES) {
+                throw new WorldStoreException.LimitExceeded(
+                    "The records that match take more than 256 MiB; ask for fewer");
+              }
+              found.add(record);
+            }
+            return found;
+          } catch (DataAccessException e) {
+            throw Objects.requireNonNullElseGet(
+                e.getCause(SQLException.class), () -> new SQLException(e));
           }
-          bytes += record.value().length;
-          if (bytes > Limits.ANSWER_BYTES) {
-            throw new WorldStoreException.LimitExceeded("The records that match take more than 256 MiB; ask for fewer");
-          }
-          found.add(record);
-        }
-        return found;
-      } catch (DataAccessException e) {
-        throw Objects.requireNonNullElseGet(e.getCause(SQLException.class), () -> new SQLException(e));
-      }
-    });
+        });
   }
 
   private static ResultQuery<?> select(DSLContext sql, RecordQuery query) {
     String type = query.type();
     RecordKey after = query.after();
     if (query.indexKey() != null) {
-      return sql.select(RECORD_ROWS.fields()).from(RECORD_KEYS).crossJoin(RECORD_ROWS)
+      return sql.select(RECORD_ROWS.fields())
+          .from(RECORD_KEYS)
+          .crossJoin(RECORD_ROWS)
           .where(RECORD_KEYS.TYPE.eq(type), RECORD_KEYS.KEY.eq(query.indexKey()))
           .and(after == null ? DSL.noCondition() : RECORD_KEYS.ID.gt(after.id()))
-          .and(RECORD_ROWS.TYPE.eq(RECORD_KEYS.TYPE)).and(RECORD_ROWS.ID.eq(RECORD_KEYS.ID))
-          .orderBy(RECORD_KEYS.ID).limit(query.limit());
+          .and(RECORD_ROWS.TYPE.eq(RECORD_KEYS.TYPE))
+          .and(RECORD_ROWS.ID.eq(RECORD_KEYS.ID))
+          .orderBy(RECORD_KEYS.ID)
+          .limit(query.limit());
     }
-    var select = sql.select(RECORD_ROWS.fields()).from(RECORD_ROWS)
-        .where(type == null ? DSL.noCondition() : RECORD_ROWS.TYPE.eq(type));
+    var select =
+        sql.select(RECORD_ROWS.fields())
+            .from(RECORD_ROWS)
+            .where(type == null ? DSL.noCondition() : RECORD_ROWS.TYPE.eq(type));
     Box box = query.box();
     RecordKey parent = query.parent();
     // With no ORDER BY, these two are planned on their own indexes and not on the primary key.
@@ -69,10 +80,17 @@ final class RecordQueries {
       return select.and(within(box)).limit(query.limit());
     }
     if (parent != null) {
-      return select.and(RECORD_ROWS.PARENT_TYPE.eq(parent.type())).and(RECORD_ROWS.PARENT_ID.eq(parent.id())).limit(query.limit());
+      return select
+          .and(RECORD_ROWS.PARENT_TYPE.eq(parent.type()))
+          .and(RECORD_ROWS.PARENT_ID.eq(parent.id()))
+          .limit(query.limit());
     }
     if (after != null) {
-      select = select.and(type != null ? RECORD_ROWS.ID.gt(after.id()) : DSL.row(RECORD_ROWS.TYPE, RECORD_ROWS.ID).gt(after.type(), after.id()));
+      select =
+          select.and(
+              type != null
+                  ? RECORD_ROWS.ID.gt(after.id())
+                  : DSL.row(RECORD_ROWS.TYPE, RECORD_ROWS.ID).gt(after.type(), after.id()));
     }
     return select.orderBy(RECORD_ROWS.TYPE, RECORD_ROWS.ID).limit(query.limit());
   }
@@ -81,14 +99,20 @@ final class RecordQueries {
     long minX = box.minX() >> 4;
     long maxX = box.maxX() >> 4;
     // Listing each x lets the index narrow z too.
-    Condition alongX = maxX - minX < MAX_LISTED_COLUMNS
-        ? RECORD_ROWS.CHUNK_X.in(LongStream.rangeClosed(minX, maxX).boxed().toList())
-        : RECORD_ROWS.CHUNK_X.between(minX, maxX);
-    return DSL.and(RECORD_ROWS.DIMENSION.eq((long) box.dimension()), alongX,
+    Condition alongX =
+        maxX - minX < MAX_LISTED_COLUMNS
+            ? RECORD_ROWS.CHUNK_X.in(LongStream.rangeClosed(minX, maxX).boxed().toList())
+            : RECORD_ROWS.CHUNK_X.between(minX, maxX);
+    return DSL.and(
+        RECORD_ROWS.DIMENSION.eq((long) box.dimension()),
+        alongX,
         RECORD_ROWS.CHUNK_Z.between((long) box.minZ() >> 4, (long) box.maxZ() >> 4),
-        RECORD_ROWS.X.ge((double) box.minX()), RECORD_ROWS.X.lt(box.maxX() + 1.0),
-        RECORD_ROWS.Y.ge((double) box.minY()), RECORD_ROWS.Y.lt(box.maxY() + 1.0),
-        RECORD_ROWS.Z.ge((double) box.minZ()), RECORD_ROWS.Z.lt(box.maxZ() + 1.0));
+        RECORD_ROWS.X.ge((double) box.minX()),
+        RECORD_ROWS.X.lt(box.maxX() + 1.0),
+        RECORD_ROWS.Y.ge((double) box.minY()),
+        RECORD_ROWS.Y.lt(box.maxY() + 1.0),
+        RECORD_ROWS.Z.ge((double) box.minZ()),
+        RECORD_ROWS.Z.lt(box.maxZ() + 1.0));
   }
 
   /** Loads jOOQ, which takes about a second, with no connection held. */

@@ -12,37 +12,63 @@ import org.jspecify.annotations.Nullable;
 /** The rows of the journal and the operation log, and the history index. */
 final class SegmentRows {
   private static final String VALUES = "last_revision, min_time, max_time, items, checksum, data";
-  private static final BulkStatement INDEX = new BulkStatement(
-      "INSERT INTO journal_cells (dimension, cell_x, cell_z, cell_y, segment, chunks) VALUES ", "(?,?,?,?,?,?)",
-      " ON CONFLICT (dimension, cell_x, cell_z, cell_y, segment) DO UPDATE SET chunks = journal_cells.chunks | excluded.chunks");
+  private static final BulkStatement INDEX =
+      new BulkStatement(
+          "INSERT INTO journal_cells (dimension, cell_x, cell_z, cell_y, segment, chunks) VALUES ",
+          "(?,?,?,?,?,?)",
+          " ON CONFLICT (dimension, cell_x, cell_z, cell_y, segment) DO UPDATE SET chunks = journal_cells.chunks | excluded.chunks");
 
   private SegmentRows() {}
 
   static List<Segment> between(Session db, Log log, long fromId, long toId, int limit) {
-    return db.list(select(log) + " WHERE id BETWEEN ? AND ? ORDER BY id LIMIT ?", row -> read(log, row), fromId, toId, limit);
+    return db.list(
+        select(log) + " WHERE id BETWEEN ? AND ? ORDER BY id LIMIT ?",
+        row -> read(log, row),
+        fromId,
+        toId,
+        limit);
   }
 
   static @Nullable Segment atOrBefore(Session db, Log log, long id) {
-    return db.first(select(log) + " WHERE id <= ? ORDER BY id DESC LIMIT 1", row -> read(log, row), id);
+    return db.first(
+        select(log) + " WHERE id <= ? ORDER BY id DESC LIMIT 1", row -> read(log, row), id);
   }
 
   static void put(Session db, Log log, Segment segment) {
-    db.update("INSERT INTO " + log.table() + " (id, " + VALUES + ") VALUES (?, ?, ?, ?, ?, ?, ?)"
-            + " ON CONFLICT (id) DO UPDATE SET (" + VALUES + ") = (excluded." + VALUES.replace(", ", ", excluded.") + ")",
-        segment.id(), segment.lastRevision(), segment.minTime(), segment.maxTime(), segment.items(), checksum(segment), segment.data());
+    db.update(
+        "INSERT INTO "
+            + log.table()
+            + " (id, "
+            + VALUES
+            + ") VALUES (?, ?, ?, ?, ?, ?, ?)"
+            + " ON CONFLICT (id) DO UPDATE SET ("
+            + VALUES
+            + ") = (excluded."
+            + VALUES.replace(", ", ", excluded.")
+            + ")",
+        segment.id(),
+        segment.lastRevision(),
+        segment.minTime(),
+        segment.maxTime(),
+        segment.items(),
+        checksum(segment),
+        segment.data());
   }
 
   static void index(Session db, long id, Map<HistoryCell, Long> chunkMasks) {
     List<Map.Entry<HistoryCell, Long>> entries = List.copyOf(chunkMasks.entrySet());
-    INDEX.update(db, entries.size(), (statement, at, row) -> {
-      HistoryCell cell = entries.get(row).getKey();
-      statement.setInt(at, cell.dimension());
-      statement.setInt(at + 1, cell.x());
-      statement.setInt(at + 2, cell.z());
-      statement.setInt(at + 3, cell.y());
-      statement.setLong(at + 4, id);
-      statement.setLong(at + 5, entries.get(row).getValue());
-    });
+    INDEX.update(
+        db,
+        entries.size(),
+        (statement, at, row) -> {
+          HistoryCell cell = entries.get(row).getKey();
+          statement.setInt(at, cell.dimension());
+          statement.setInt(at + 1, cell.x());
+          statement.setInt(at + 2, cell.z());
+          statement.setInt(at + 3, cell.y());
+          statement.setLong(at + 4, id);
+          statement.setLong(at + 5, entries.get(row).getValue());
+        });
   }
 
   private static String select(Log log) {
@@ -50,12 +76,25 @@ final class SegmentRows {
   }
 
   private static Segment read(Log log, ResultSet row) throws SQLException {
-    Segment segment = new Segment(row.getLong(1), row.getLong(2), row.getLong(3), row.getLong(4), row.getInt(5), Checksums.blob(row, 7));
+    Segment segment =
+        new Segment(
+            row.getLong(1),
+            row.getLong(2),
+            row.getLong(3),
+            row.getLong(4),
+            row.getInt(5),
+            Checksums.blob(row, 7));
     Checksums.check(row.getLong(6), checksum(segment), () -> segment.describe(log));
     return segment;
   }
 
   private static int checksum(Segment segment) {
-    return Checksums.of(segment.data(), segment.id(), segment.lastRevision(), segment.minTime(), segment.maxTime(), segment.items());
+    return Checksums.of(
+        segment.data(),
+        segment.id(),
+        segment.lastRevision(),
+        segment.minTime(),
+        segment.maxTime(),
+        segment.items());
   }
 }

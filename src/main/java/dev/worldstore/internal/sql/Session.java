@@ -63,15 +63,16 @@ public final class Session {
   }
 
   public <R> List<R> list(String sql, RowReader<R> reader, @Nullable Object... values) {
-    return call(() -> {
-      try (ResultSet rows = bound(sql, values).executeQuery()) {
-        List<R> found = new ArrayList<>();
-        while (rows.next()) {
-          found.add(reader.read(rows));
-        }
-        return found;
-      }
-    });
+    return call(
+        () -> {
+          try (ResultSet rows = bound(sql, values).executeQuery()) {
+            List<R> found = new ArrayList<>();
+            while (rows.next()) {
+              found.add(reader.read(rows));
+            }
+            return found;
+          }
+        });
   }
 
   /** Returns the first row, if there is one. */

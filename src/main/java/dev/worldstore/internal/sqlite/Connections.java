@@ -16,7 +16,8 @@ final class Connections extends SQLiteDataSource {
   }
 
   @Override
-  public SQLiteConnection getConnection(@Nullable String user, @Nullable String password) throws SQLException {
+  public SQLiteConnection getConnection(@Nullable String user, @Nullable String password)
+      throws SQLException {
     return (SQLiteConnection) file.connect(access);
   }
 }

@@ -16,15 +16,22 @@ public final class Format {
   /** Returns the file's format version, or refuses a file that this release cannot open. */
   public static int version(SqliteFile file, Session session) {
     if (number(session, "PRAGMA application_id") != APPLICATION_ID) {
-      throw new WorldStoreException.UnsupportedFormat(file.path() + " is a SQLite database, but not a world");
+      throw new WorldStoreException.UnsupportedFormat(
+          file.path() + " is a SQLite database, but not a world");
     }
     int version = number(session, "PRAGMA user_version");
     if (version > VERSION) {
       throw new WorldStoreException.UnsupportedFormat(
-          file.path() + " is in format " + version + ", and this release reads up to format " + VERSION + "; open it with a newer one");
+          file.path()
+              + " is in format "
+              + version
+              + ", and this release reads up to format "
+              + VERSION
+              + "; open it with a newer one");
     }
     if (version < 1) {
-      throw new WorldStoreException.Damaged(file.path() + " has the format version " + version + ", which never existed");
+      throw new WorldStoreException.Damaged(
+          file.path() + " has the format version " + version + ", which never existed");
     }
     return version;
   }
@@ -34,7 +41,9 @@ public final class Format {
     String version = session.list("SELECT sqlite_version()", row -> row.getString(1)).get(0);
     if (!isSafe(version)) {
       throw new WorldStoreException(
-          "SQLite " + version + " has a fault that can corrupt a write-ahead log; use sqlite-jdbc 3.51.3 or later");
+          "SQLite "
+              + version
+              + " has a fault that can corrupt a write-ahead log; use sqlite-jdbc 3.51.3 or later");
     }
   }
 
@@ -42,7 +51,10 @@ public final class Format {
     String[] parts = sqliteVersion.split("\\.", -1);
     int minor = Integer.parseInt(parts[0]) > 3 ? Integer.MAX_VALUE : Integer.parseInt(parts[1]);
     int patch = Integer.parseInt(parts[2]);
-    return minor >= 53 || (minor == 51 && patch >= 3) || (minor == 50 && patch >= 7) || (minor == 44 && patch >= 6);
+    return minor >= 53
+        || (minor == 51 && patch >= 3)
+        || (minor == 50 && patch >= 7)
+        || (minor == 44 && patch >= 6);
   }
 
   private static int number(Session session, String pragma) {

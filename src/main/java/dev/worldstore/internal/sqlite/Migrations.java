@@ -22,7 +22,8 @@ public final class Migrations {
       file.requireWal(session);
       migrate(file);
       if (Format.version(file, session) != Format.VERSION) {
-        throw new WorldStoreException("The migrations in " + LOCATION + " did not reach format " + Format.VERSION);
+        throw new WorldStoreException(
+            "The migrations in " + LOCATION + " did not reach format " + Format.VERSION);
       }
     } finally {
       SqliteFile.close(session);
@@ -43,7 +44,8 @@ public final class Migrations {
           .load()
           .migrate();
     } catch (FlywayException e) {
-      throw new WorldStoreException("The tables of " + file.path() + " could not be made: " + e.getMessage(), e);
+      throw new WorldStoreException(
+          "The tables of " + file.path() + " could not be made: " + e.getMessage(), e);
     }
   }
 }

@@ -1,6 +1,5 @@
 package dev.worldstore.internal.sqlite;
 
-import java.util.List;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.pool.HikariPool;
@@ -8,6 +7,7 @@ import dev.worldstore.internal.sql.Session;
 import dev.worldstore.internal.sql.SqlTransaction;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
@@ -123,7 +123,8 @@ final class ReaderPool implements AutoCloseable {
     closed = true;
     try {
       if (!inUse.tryAcquire(Integer.MAX_VALUE, CLOSE_WAIT_SECONDS, TimeUnit.SECONDS)) {
-        LoggerFactory.getLogger("dev.worldstore").warn("{} is being closed during a read", file.path());
+        LoggerFactory.getLogger("dev.worldstore")
+            .warn("{} is being closed during a read", file.path());
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

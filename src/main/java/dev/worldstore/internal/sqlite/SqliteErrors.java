@@ -17,13 +17,18 @@ final class SqliteErrors {
     }
     String detail = ": " + e.getMessage();
     return switch (SQLiteErrorCode.getErrorCode(e.getErrorCode() & 0xff)) {
-      case SQLITE_CORRUPT, SQLITE_TOOBIG -> new WorldStoreException.Damaged(file + " is damaged" + detail, e);
-      case SQLITE_NOTADB -> new WorldStoreException.Damaged(
-          file + " is not a SQLite database: it is damaged, or is not a world", e);
-      case SQLITE_BUSY, SQLITE_LOCKED -> new WorldStoreException("Another program holds a lock on " + file, e);
+      case SQLITE_CORRUPT, SQLITE_TOOBIG ->
+          new WorldStoreException.Damaged(file + " is damaged" + detail, e);
+      case SQLITE_NOTADB ->
+          new WorldStoreException.Damaged(
+              file + " is not a SQLite database: it is damaged, or is not a world", e);
+      case SQLITE_BUSY, SQLITE_LOCKED ->
+          new WorldStoreException("Another program holds a lock on " + file, e);
       case SQLITE_FULL -> new WorldStoreException("The disk that holds " + file + " is full", e);
-      case SQLITE_READONLY, SQLITE_PERM -> new WorldStoreException(file + " or its folder is read-only" + detail, e);
-      case SQLITE_IOERR -> new WorldStoreException("Reading or writing " + file + " failed" + detail, e);
+      case SQLITE_READONLY, SQLITE_PERM ->
+          new WorldStoreException(file + " or its folder is read-only" + detail, e);
+      case SQLITE_IOERR ->
+          new WorldStoreException("Reading or writing " + file + " failed" + detail, e);
       default -> new WorldStoreException("SQLite failed on " + file + detail, e);
     };
   }

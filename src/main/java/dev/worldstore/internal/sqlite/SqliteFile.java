@@ -65,7 +65,9 @@ public record SqliteFile(Path path) {
     return Files.exists(wal()) ? Access.READ : Access.READ_FROZEN;
   }
 
-  /** Writes a compact copy of the last durable revision. The copy is neither synced nor in WAL mode. */
+  /**
+   * Writes a compact copy of the last durable revision. The copy is neither synced nor in WAL mode.
+   */
   public void copyTo(SqliteFile target) {
     Session session = open(inspection());
     try {
@@ -90,7 +92,8 @@ public record SqliteFile(Path path) {
 
   Connection connect(Access access) throws SQLException {
     SQLiteConfig config = new SQLiteConfig();
-    String uri = path.toUri().toASCIIString() + (access == Access.READ_FROZEN ? "?immutable=1" : "");
+    String uri =
+        path.toUri().toASCIIString() + (access == Access.READ_FROZEN ? "?immutable=1" : "");
     boolean writes = access == Access.CREATE || access == Access.WRITE;
     config.setOpenMode(SQLiteOpenMode.OPEN_URI);
     config.setGetGeneratedKeys(false);
@@ -101,7 +104,8 @@ public record SqliteFile(Path path) {
     if (access.isReadOnly()) {
       config.setReadOnly(true);
     }
-    SQLiteConnection connection = new JDBC4Connection("jdbc:sqlite:" + uri, uri, config.toProperties());
+    SQLiteConnection connection =
+        new JDBC4Connection("jdbc:sqlite:" + uri, uri, config.toProperties());
     try (Statement statement = connection.createStatement()) {
       connection.setLimit(SQLiteLimits.SQLITE_LIMIT_LENGTH, Limits.ROW_BYTES + (1 << 20));
       statement.execute("PRAGMA trusted_schema = OFF");
@@ -119,7 +123,8 @@ public record SqliteFile(Path path) {
     Session session = open(Access.WRITE);
     try {
       requireWal(session);
-      execute(session,
+      execute(
+          session,
           "PRAGMA synchronous = FULL",
           "PRAGMA cache_size = -16384",
           "PRAGMA wal_autocheckpoint = 4000",
@@ -136,20 +141,23 @@ public record SqliteFile(Path path) {
     String mode = session.first("PRAGMA journal_mode = WAL", row -> row.getString(1));
     if (!"wal".equals(mode)) {
       throw new WorldStoreException(
-          "The file system of " + path + " does not support SQLite's write-ahead log; keep saves on a local disk");
+          "The file system of "
+              + path
+              + " does not support SQLite's write-ahead log; keep saves on a local disk");
     }
   }
 
   /** Runs statements that may or may not return rows. */
   public static void execute(Session session, String... statements) {
-    session.call(() -> {
-      try (Statement statement = session.connection().createStatement()) {
-        for (String sql : statements) {
-          statement.execute(sql);
-        }
-        return true;
-      }
-    });
+    session.call(
+        () -> {
+          try (Statement statement = session.connection().createStatement()) {
+            for (String sql : statements) {
+              statement.execute(sql);
+            }
+            return true;
+          }
+        });
   }
 
   public static void close(Session session) {

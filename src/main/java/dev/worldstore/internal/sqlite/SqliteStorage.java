@@ -52,7 +52,8 @@ public final class SqliteStorage implements Storage {
   /** Reads a file through a connection of its own, if it is a world that this release can open. */
   public static <R> R inspect(SqliteFile file, Function<StorageReader, R> read) {
     if (file.path().toFile().length() == 0) {
-      throw new WorldStoreException.Damaged(file.path() + (Files.exists(file.path()) ? " is empty" : " is missing"));
+      throw new WorldStoreException.Damaged(
+          file.path() + (Files.exists(file.path()) ? " is empty" : " is missing"));
     }
     Session session = file.open(file.inspection());
     try {
@@ -111,8 +112,13 @@ public final class SqliteStorage implements Storage {
       nextCheckpointNanos = System.nanoTime() + CHECKPOINT_GAP_NANOS;
       if (walBytes >= warnAtWalBytes) {
         warnAtWalBytes = 2 * walBytes;
-        warnings.accept(new Warning(Warning.Kind.WAL_GROWING,
-            "The write-ahead log has grown to " + (walBytes >> 20) + " MiB, because a long read keeps it from being emptied", null));
+        warnings.accept(
+            new Warning(
+                Warning.Kind.WAL_GROWING,
+                "The write-ahead log has grown to "
+                    + (walBytes >> 20)
+                    + " MiB, because a long read keeps it from being emptied",
+                null));
       }
     }
     return walBytes;

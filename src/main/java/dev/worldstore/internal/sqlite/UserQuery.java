@@ -23,17 +23,21 @@ final class UserQuery {
 
   private UserQuery() {}
 
-  static void run(SqliteFile file, SqliteFile.Access access, String sql, Duration timeLimit, World.Rows rows) {
+  static void run(
+      SqliteFile file, SqliteFile.Access access, String sql, Duration timeLimit, World.Rows rows) {
     QueryText.requireOneQuery(sql);
     long deadline = System.nanoTime() + Limits.nanos(timeLimit);
     try (SQLiteConnection connection = (SQLiteConnection) file.connect(access)) {
       connection.setLimit(SQLiteLimits.SQLITE_LIMIT_ATTACHED, 0);
-      ProgressHandler.setHandler(connection, STEPS_BETWEEN_CLOCK_CHECKS, new ProgressHandler() {
-        @Override
-        protected int progress() {
-          return System.nanoTime() - deadline > 0 ? 1 : 0;
-        }
-      });
+      ProgressHandler.setHandler(
+          connection,
+          STEPS_BETWEEN_CLOCK_CHECKS,
+          new ProgressHandler() {
+            @Override
+            protected int progress() {
+              return System.nanoTime() - deadline > 0 ? 1 : 0;
+            }
+          });
       try (PreparedStatement statement = connection.prepareStatement(sql)) {
         if (statement.execute()) {
           hand(statement.getResultSet(), rows);
@@ -41,11 +45,19 @@ final class UserQuery {
       }
     } catch (SQLException e) {
       throw switch (SQLiteErrorCode.getErrorCode(e.getErrorCode() & 0xff)) {
-        case SQLITE_INTERRUPT -> new WorldStoreException.LimitExceeded("The query ran longer than its limit of " + timeLimit.toMillis() + " ms");
-        case SQLITE_TOOBIG -> new WorldStoreException.LimitExceeded("The query makes a value of more than 7 MiB");
+        case SQLITE_INTERRUPT ->
+            new WorldStoreException.LimitExceeded(
+                "The query ran longer than its limit of " + timeLimit.toMillis() + " ms");
+        case SQLITE_TOOBIG ->
+            new WorldStoreException.LimitExceeded("The query makes a value of more than 7 MiB");
         case SQLITE_READONLY -> new WorldStoreException.Invalid("Queries are read-only", e);
-        case SQLITE_ERROR, SQLITE_MISMATCH, SQLITE_RANGE -> new WorldStoreException.Invalid(
-            "The query is wrong: " + String.valueOf(e.getMessage()).replaceFirst("(?s)^\\[\\w+] [^(]*\\((?:or missing database\\) \\()?(.*)\\)$", "$1"), e);
+        case SQLITE_ERROR, SQLITE_MISMATCH, SQLITE_RANGE ->
+            new WorldStoreException.Invalid(
+                "The query is wrong: "
+                    + String.valueOf(e.getMessage())
+                        .replaceFirst(
+                            "(?s)^\\[\\w+] [^(]*\\((?:or missing database\\) \\()?(.*)\\)$", "$1"),
+                e);
         default -> file.error(e);
       };
     }

@@ -11,7 +11,13 @@ import java.util.concurrent.TimeUnit;
 public final class Background {
   private static final int IDLE_SECONDS = 5;
   private static final Executor POOL =
-      new ThreadPoolExecutor(0, Integer.MAX_VALUE, IDLE_SECONDS, TimeUnit.SECONDS, new SynchronousQueue<>(), task -> daemon("worldstore-background", task));
+      new ThreadPoolExecutor(
+          0,
+          Integer.MAX_VALUE,
+          IDLE_SECONDS,
+          TimeUnit.SECONDS,
+          new SynchronousQueue<>(),
+          task -> daemon("worldstore-background", task));
 
   private Background() {}
 
@@ -22,8 +28,14 @@ public final class Background {
 
   /** Returns a pool of at most {@code threads}, with at most {@code waiting} tasks queued. */
   public static ExecutorService pool(String name, int threads, int waiting) {
-    ThreadPoolExecutor pool = new ThreadPoolExecutor(
-        threads, threads, IDLE_SECONDS, TimeUnit.SECONDS, new LinkedBlockingQueue<>(waiting), task -> daemon(name, task));
+    ThreadPoolExecutor pool =
+        new ThreadPoolExecutor(
+            threads,
+            threads,
+            IDLE_SECONDS,
+            TimeUnit.SECONDS,
+            new LinkedBlockingQueue<>(waiting),
+            task -> daemon(name, task));
     pool.allowCoreThreadTimeOut(true);
     return pool;
   }

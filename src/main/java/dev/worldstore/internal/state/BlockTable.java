@@ -44,7 +44,11 @@ public final class BlockTable {
    * @param aliases the name that each renamed block shows as
    * @param writable false if another process gives out the stored ids
    */
-  public BlockTable(Map<Integer, String> savedNames, @Nullable SortedMap<Integer, String> list, Map<String, String> aliases, boolean writable) {
+  public BlockTable(
+      Map<Integer, String> savedNames,
+      @Nullable SortedMap<Integer, String> list,
+      Map<String, String> aliases,
+      boolean writable) {
     this.writable = writable;
     this.aliases = aliases;
     hasList = list != null;
@@ -60,12 +64,13 @@ public final class BlockTable {
 
   /** Learns names that are in the file. */
   public synchronized void addSaved(Map<Integer, String> names) {
-    names.forEach((id, name) -> {
-      if (!saved.get(id)) {
-        addStoredName(id, name);
-        saved.set(id);
-      }
-    });
+    names.forEach(
+        (id, name) -> {
+          if (!saved.get(id)) {
+            addStoredName(id, name);
+            saved.set(id);
+          }
+        });
     names.forEach(this::show);
   }
 
@@ -98,7 +103,8 @@ public final class BlockTable {
     String[] names = gameNames;
     String name = gameId >= 0 && gameId < names.length ? names[gameId] : null;
     if (name == null) {
-      throw new WorldStoreException.Invalid("No block has id " + gameId + "; ids come from World.blockId or the block list");
+      throw new WorldStoreException.Invalid(
+          "No block has id " + gameId + "; ids come from World.blockId or the block list");
     }
     return name;
   }
@@ -120,7 +126,9 @@ public final class BlockTable {
     return idPlusOne - 1;
   }
 
-  /** Returns the stored id of a name exactly as given, aliases aside, and gives it one if need be. */
+  /**
+   * Returns the stored id of a name exactly as given, aliases aside, and gives it one if need be.
+   */
   public synchronized int storedId(String name) {
     Integer known = storedIds.get(name);
     if (known != null) {
@@ -166,7 +174,10 @@ public final class BlockTable {
   public synchronized Set<String> unknownNames() {
     Set<String> names = new TreeSet<>();
     if (hasList) {
-      saved.stream().map(this::toGame).filter(id -> id >= listedIds).forEach(id -> names.add(gameName(id)));
+      saved.stream()
+          .map(this::toGame)
+          .filter(id -> id >= listedIds)
+          .forEach(id -> names.add(gameName(id)));
     }
     return names;
   }
@@ -174,7 +185,8 @@ public final class BlockTable {
   private int freeStoredId() {
     int id = taken.nextClearBit(1);
     if (id > Limits.BLOCK_NAMES) {
-      throw new WorldStoreException.LimitExceeded("A world has at most " + Limits.BLOCK_NAMES + " block names");
+      throw new WorldStoreException.LimitExceeded(
+          "A world has at most " + Limits.BLOCK_NAMES + " block names");
     }
     return id;
   }
@@ -235,6 +247,7 @@ public final class BlockTable {
   }
 
   private static WorldStoreException nameless(int storedId) {
-    return new WorldStoreException.Damaged("The world uses block id " + storedId + ", which has no name");
+    return new WorldStoreException.Damaged(
+        "The world uses block id " + storedId + ", which has no name");
   }
 }

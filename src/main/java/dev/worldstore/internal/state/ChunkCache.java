@@ -39,7 +39,9 @@ public final class ChunkCache {
     Entry replaced = entries.put(chunk, entry);
     bytes += entry.weight - (replaced == null ? 0 : replaced.weight);
     if (bytes > limitBytes) {
-      for (Iterator<Entry> oldest = entries.values().iterator(); bytes > limitBytes; oldest.remove()) {
+      for (Iterator<Entry> oldest = entries.values().iterator();
+          bytes > limitBytes;
+          oldest.remove()) {
         bytes -= oldest.next().weight;
       }
     }

@@ -24,7 +24,8 @@ public final class ChunkResolver {
     Observer NONE = new Observer() {};
 
     /** A range of cells went from one stored id to another; 0 is no edit. */
-    default void edited(int change, ChunkPos chunk, int cell, int length, int oldBlock, int newBlock) {}
+    default void edited(
+        int change, ChunkPos chunk, int cell, int length, int oldBlock, int newBlock) {}
 
     default void stored(int change, Effect.OnChunk write, ChunkData before, ChunkData after) {}
   }
@@ -54,8 +55,11 @@ public final class ChunkResolver {
     this.observer = observer;
   }
 
-  /** Returns a chunk after a batch's changes up to a revision. Unchanged parts are the same objects. */
-  public ChunkState apply(ChunkPos chunk, ChunkState state, Batch batch, long revision, long[] writes) {
+  /**
+   * Returns a chunk after a batch's changes up to a revision. Unchanged parts are the same objects.
+   */
+  public ChunkState apply(
+      ChunkPos chunk, ChunkState state, Batch batch, long revision, long[] writes) {
     this.chunk = chunk;
     boolean literal = batch.hasResolvedChanges();
     data = state.data();

@@ -31,16 +31,18 @@ public final class Metadata {
   /** Returns the items whose keys start with a prefix, by the rest of their keys. */
   public Map<String, String> withPrefix(String prefix) {
     Map<String, String> found = new HashMap<>();
-    values.forEach((key, value) -> {
-      if (key.startsWith(prefix)) {
-        found.put(key.substring(prefix.length()), value);
-      }
-    });
+    values.forEach(
+        (key, value) -> {
+          if (key.startsWith(prefix)) {
+            found.put(key.substring(prefix.length()), value);
+          }
+        });
     return found;
   }
 
   public void apply(Effect.Meta write) {
-    String replaced = write.value() == null ? values.remove(write.key()) : values.put(write.key(), write.value());
+    String replaced =
+        write.value() == null ? values.remove(write.key()) : values.put(write.key(), write.value());
     chars.addAndGet(size(write.key(), write.value()) - size(write.key(), replaced));
   }
 
@@ -63,7 +65,9 @@ public final class Metadata {
   public void requireRoom(long growth) {
     if (growth > 0 && chars.get() + growth > Limits.META_CHARS) {
       throw new WorldStoreException.LimitExceeded(
-          "A world's metadata is at most " + Limits.META_CHARS + " characters; save larger things as records");
+          "A world's metadata is at most "
+              + Limits.META_CHARS
+              + " characters; save larger things as records");
     }
   }
 

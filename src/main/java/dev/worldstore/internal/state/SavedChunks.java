@@ -17,7 +17,12 @@ public final class SavedChunks {
    *
    * @param anyStored false if the world is known to have no stored chunks
    */
-  public static void fill(StorageReader db, long revision, boolean anyStored, List<ChunkPos> chunks, @Nullable ChunkState[] states) {
+  public static void fill(
+      StorageReader db,
+      long revision,
+      boolean anyStored,
+      List<ChunkPos> chunks,
+      @Nullable ChunkState[] states) {
     List<ChunkPos> missing = new ArrayList<>();
     for (int i = 0; i < states.length; i++) {
       if (states[i] == null) {
@@ -25,7 +30,8 @@ public final class SavedChunks {
       }
     }
     List<byte[]> runs = db.edits(missing);
-    List<ChunkData> data = anyStored ? db.chunks(missing) : Collections.nCopies(missing.size(), ChunkData.NONE);
+    List<ChunkData> data =
+        anyStored ? db.chunks(missing) : Collections.nCopies(missing.size(), ChunkData.NONE);
     for (int i = 0, next = 0; i < states.length; i++) {
       if (states[i] == null) {
         states[i] = new ChunkState(revision, runs.get(next), data.get(next));

@@ -55,7 +55,11 @@ public final class TerrainSource {
         failed = true;
         if (System.nanoTime() - quietUntilNanos >= 0) {
           quietUntilNanos = System.nanoTime() + WARNING_GAP_NANOS;
-          warnings.accept(new Warning(Warning.Kind.TERRAIN_FAILED, "The terrain failed in " + chunk + ", so its edits are kept as they are: " + e, e));
+          warnings.accept(
+              new Warning(
+                  Warning.Kind.TERRAIN_FAILED,
+                  "The terrain failed in " + chunk + ", so its edits are kept as they are: " + e,
+                  e));
         }
         return false;
       }
@@ -63,7 +67,8 @@ public final class TerrainSource {
 
     private int blockAt(int cell) {
       if (!(terrain instanceof Terrain.ByChunk)) {
-        return terrain.blockAt(chunk.dimension(), Cells.x(chunk, cell), Cells.y(chunk, cell), Cells.z(chunk, cell));
+        return terrain.blockAt(
+            chunk.dimension(), Cells.x(chunk, cell), Cells.y(chunk, cell), Cells.z(chunk, cell));
       }
       if (filled == null) {
         filled = new int[Cells.COUNT];

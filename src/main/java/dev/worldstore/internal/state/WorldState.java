@@ -24,7 +24,8 @@ public final class WorldState {
   private volatile Head head;
 
   /** Reads what is kept in memory. A world that is not writable follows another process's. */
-  public WorldState(String slot, Settings settings, Storage storage, StorageReader db, boolean writable) {
+  public WorldState(
+      String slot, Settings settings, Storage storage, StorageReader db, boolean writable) {
     this.slot = slot;
     this.settings = settings;
     this.storage = storage;
@@ -32,7 +33,12 @@ public final class WorldState {
     head = db.head();
     notifier = new Notifier(slot, settings.listeners());
     metadata = new Metadata(db.meta());
-    blocks = new BlockTable(db.blockNames(), settings.blocks(), metadata.withPrefix(MetaKeys.BLOCK_ALIAS), writable);
+    blocks =
+        new BlockTable(
+            db.blockNames(),
+            settings.blocks(),
+            metadata.withPrefix(MetaKeys.BLOCK_ALIAS),
+            writable);
     terrain = new TerrainSource(blocks, notifier::warn);
     cache = new ChunkCache(writable ? settings.cacheBytes() : 0);
     queue = new WriteQueue(head.revision(), settings.queueBytes(), metadata::apply);

@@ -1,4 +1,6 @@
-/** What readers and the writer share in memory: names, metadata, the terrain and the chunk cache. */
+/**
+ * What readers and the writer share in memory: names, metadata, the terrain and the chunk cache.
+ */
 @NullMarked
 package dev.worldstore.internal.state;
 

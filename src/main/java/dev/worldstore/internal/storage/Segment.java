@@ -11,7 +11,8 @@ package dev.worldstore.internal.storage;
  * @param items how many changes, runs or effects it holds
  */
 @SuppressWarnings("ArrayRecordComponent") // Never altered, and never compared.
-public record Segment(long id, long lastRevision, long minTime, long maxTime, int items, byte[] data) {
+public record Segment(
+    long id, long lastRevision, long minTime, long maxTime, int items, byte[] data) {
   private static final int PART_BITS = 20;
 
   public static long firstId(long revision) {

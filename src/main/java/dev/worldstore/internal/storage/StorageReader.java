@@ -42,7 +42,9 @@ public interface StorageReader extends AutoCloseable {
   /** Returns the keys of the records attached to blocks in these chunks, with those blocks. */
   Map<RecordKey, BlockPos> attachedIn(List<ChunkPos> chunks);
 
-  /** Returns up to {@code limit} segments with ids from {@code fromId} to {@code toId}, in order. */
+  /**
+   * Returns up to {@code limit} segments with ids from {@code fromId} to {@code toId}, in order.
+   */
   List<Segment> segments(Log log, long fromId, long toId, int limit);
 
   /** Returns the last segment whose id is at most {@code id}. */

@@ -23,7 +23,9 @@ public interface StorageWriter extends StorageReader {
   /** Saves each stored chunk; an empty one removes its row. */
   void putChunks(List<ChunkPos> chunks, List<ChunkData> data);
 
-  /** Replaces a record, with its index entries. Null stands for none; one of the two is not null. */
+  /**
+   * Replaces a record, with its index entries. Null stands for none; one of the two is not null.
+   */
   void replaceRecord(@Nullable StoredRecord stored, @Nullable StoredRecord replacement);
 
   /** Adds a segment, or replaces the one with its id. */

@@ -38,7 +38,9 @@ public abstract class Backend implements Saves {
   public static String checked(String slot) {
     if (!isSlot(slot)) {
       throw new WorldStoreException.Invalid(
-          "'" + slot + "' is no slot: a slot is 1 to 32 of a-z 0-9 - _, and not a Windows device name such as con");
+          "'"
+              + slot
+              + "' is no slot: a slot is 1 to 32 of a-z 0-9 - _, and not a Windows device name such as con");
     }
     return slot;
   }
@@ -51,18 +53,21 @@ public abstract class Backend implements Saves {
   }
 
   @Override
-  public void build(String slot, WorldSpec spec, WorldOptions options, Consumer<? super World> contents) {
+  public void build(
+      String slot, WorldSpec spec, WorldOptions options, Consumer<? super World> contents) {
     Settings settings = Settings.of(options).withJournal(JournalWriter.Mode.NONE);
-    createFrom(slot, storage -> {
-      Opening.initialize(storage, spec, settings);
-      WorldState state;
-      try (StorageReader db = storage.read()) {
-        state = Opening.load(slot, storage, db, spec, settings, true);
-      }
-      try (World world = Opening.start(state)) {
-        contents.accept(world);
-      }
-    });
+    createFrom(
+        slot,
+        storage -> {
+          Opening.initialize(storage, spec, settings);
+          WorldState state;
+          try (StorageReader db = storage.read()) {
+            state = Opening.load(slot, storage, db, spec, settings, true);
+          }
+          try (World world = Opening.start(state)) {
+            contents.accept(world);
+          }
+        });
   }
 
   @Override

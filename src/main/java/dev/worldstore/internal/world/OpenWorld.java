@@ -90,7 +90,12 @@ public final class OpenWorld implements World {
     if (world.writable() && !engine.isClosed()) {
       head = head.withUsage(engine.writer().usage(head.usage().lastSaved()));
     }
-    return new InfoSnapshot(slot(), world.storage().formatVersion(), head, world.metadata().snapshot(), world.storage().bytes());
+    return new InfoSnapshot(
+        slot(),
+        world.storage().formatVersion(),
+        head,
+        world.metadata().snapshot(),
+        world.storage().bytes());
   }
 
   @Override
@@ -142,20 +147,25 @@ public final class OpenWorld implements World {
 
   @Override
   public Area read(Box box) {
-    return viewing(view -> {
-      view.db();
-      return new BoxArea(view, box, types);
-    });
+    return viewing(
+        view -> {
+          view.db();
+          return new BoxArea(view, box, types);
+        });
   }
 
   @Override
   public List<ChunkPos> editedChunks(@Nullable ChunkPos after, int limit) {
-    return viewing(view -> ChunkReads.keys(view, StorageReader.ChunkTable.EDITS, after, Limits.pageSize(limit)));
+    return viewing(
+        view ->
+            ChunkReads.keys(view, StorageReader.ChunkTable.EDITS, after, Limits.pageSize(limit)));
   }
 
   @Override
   public List<ChunkPos> storedChunks(@Nullable ChunkPos after, int limit) {
-    return viewing(view -> ChunkReads.keys(view, StorageReader.ChunkTable.STORED, after, Limits.pageSize(limit)));
+    return viewing(
+        view ->
+            ChunkReads.keys(view, StorageReader.ChunkTable.STORED, after, Limits.pageSize(limit)));
   }
 
   private <R> R viewing(Function<View, R> read) {
@@ -176,12 +186,15 @@ public final class OpenWorld implements World {
 
   @Override
   public List<RecordKey> children(RecordKey parent) {
-    return RecordReads.find(engine.open(), RecordQuery.childrenOf(null, parent)).stream().map(StoredRecord::key).toList();
+    return RecordReads.find(engine.open(), RecordQuery.childrenOf(null, parent)).stream()
+        .map(StoredRecord::key)
+        .toList();
   }
 
   @Override
   public List<RawRecord> rawRecords(@Nullable RecordKey after, int limit) {
-    return List.copyOf(RecordReads.find(engine.open(), RecordQuery.page(null, after, Limits.pageSize(limit))));
+    return List.copyOf(
+        RecordReads.find(engine.open(), RecordQuery.page(null, after, Limits.pageSize(limit))));
   }
 
   @Override
@@ -189,7 +202,8 @@ public final class OpenWorld implements World {
     try {
       return CompletableFuture.supplyAsync(() -> read.apply(this), readThreads);
     } catch (RejectedExecutionException e) {
-      return CompletableFuture.failedFuture(new WorldStoreException.LimitExceeded(WAITING_READS + " reads are already waiting"));
+      return CompletableFuture.failedFuture(
+          new WorldStoreException.LimitExceeded(WAITING_READS + " reads are already waiting"));
     }
   }
 

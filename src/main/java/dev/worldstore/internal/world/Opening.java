@@ -37,20 +37,28 @@ public final class Opening {
   }
 
   /** Reads what an open world keeps in memory, or refuses a world made with another spec. */
-  public static WorldState load(String slot, Storage storage, StorageReader db, @Nullable WorldSpec spec, Settings settings, boolean writable) {
+  public static WorldState load(
+      String slot,
+      Storage storage,
+      StorageReader db,
+      @Nullable WorldSpec spec,
+      Settings settings,
+      boolean writable) {
     WorldState state = new WorldState(slot, settings, storage, db, writable);
     requireSpec(slot, MetaKeys.spec(state.metadata().snapshot()), spec, settings);
     return state;
   }
 
   /** Refuses a stored spec that is not the one expected, naming both values. */
-  public static void requireSpec(String slot, WorldSpec stored, @Nullable WorldSpec expected, Settings settings) {
+  public static void requireSpec(
+      String slot, WorldSpec stored, @Nullable WorldSpec expected, Settings settings) {
     List<String> differences = new ArrayList<>();
     Settings.Generator generator = settings.generator();
     if (expected != null) {
       compare(differences, "seed", stored.seed(), expected.seed());
       compare(differences, "generator", stored.generator(), expected.generator());
-      compare(differences, "generator version", stored.generatorVersion(), expected.generatorVersion());
+      compare(
+          differences, "generator version", stored.generatorVersion(), expected.generatorVersion());
       compare(differences, "generator settings", stored.settings(), expected.settings());
     }
     if (generator != null && differences.isEmpty()) {
@@ -58,23 +66,31 @@ public final class Opening {
       compare(differences, "generator version", stored.generatorVersion(), generator.version());
     }
     if (!differences.isEmpty()) {
-      throw new WorldStoreException.SpecMismatch("World '" + slot + "' was made with " + String.join("; and with ", differences));
+      throw new WorldStoreException.SpecMismatch(
+          "World '" + slot + "' was made with " + String.join("; and with ", differences));
     }
   }
 
-  private static void compare(List<String> differences, String what, Object stored, Object expected) {
+  private static void compare(
+      List<String> differences, String what, Object stored, Object expected) {
     if (!stored.equals(expected)) {
       differences.add(what + " '" + stored + "', not '" + expected + "'");
     }
   }
 
-  /** Starts a loaded world and runs the game's opening code. If that throws, the world is closed. */
+  /**
+   * Starts a loaded world and runs the game's opening code. If that throws, the world is closed.
+   */
   public static OpenWorld start(WorldState state) {
     OpenWorld world = new OpenWorld(new Engine(state));
     Settings settings = state.settings();
     try {
       if (settings.terrain() != null) {
-        state.terrain().set(requireNonNull(settings.terrain().apply(world), "the terrain factory returned null"));
+        state
+            .terrain()
+            .set(
+                requireNonNull(
+                    settings.terrain().apply(world), "the terrain factory returned null"));
       }
       settings.recordTypes().forEach(world::repository);
       if (state.writable()) {
@@ -96,10 +112,16 @@ public final class Opening {
   private static void reportUnknownBlocks(WorldState state) {
     Set<String> unknown = state.blocks().unknownNames();
     if (!unknown.isEmpty()) {
-      state.notifier().warn(new Warning(Warning.Kind.UNKNOWN_BLOCKS,
-          unknown.size() + " saved block names are not in the game's list, and are kept: "
-              + unknown.stream().limit(NAMES_IN_A_WARNING).collect(Collectors.joining(", "))
-              + (unknown.size() > NAMES_IN_A_WARNING ? ", and more" : ""), null));
+      state
+          .notifier()
+          .warn(
+              new Warning(
+                  Warning.Kind.UNKNOWN_BLOCKS,
+                  unknown.size()
+                      + " saved block names are not in the game's list, and are kept: "
+                      + unknown.stream().limit(NAMES_IN_A_WARNING).collect(Collectors.joining(", "))
+                      + (unknown.size() > NAMES_IN_A_WARNING ? ", and more" : ""),
+                  null));
     }
   }
 }

@@ -17,7 +17,8 @@ import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
 /** The reads of one record type. */
-record RecordRepository<T>(Engine engine, RecordTypes types, RecordDefinition<T> type) implements Repository<T> {
+record RecordRepository<T>(Engine engine, RecordTypes types, RecordDefinition<T> type)
+    implements Repository<T> {
   @Override
   public Optional<T> get(String id) {
     return types.decodeIfAny(type, RecordReads.get(engine.open(), type.key(id)));
@@ -60,7 +61,8 @@ record RecordRepository<T>(Engine engine, RecordTypes types, RecordDefinition<T>
 
   @Override
   public Map<BlockPos, T> attachedIn(Box box) {
-    return types.byBlock(type, RecordReads.find(engine.open(), RecordQuery.inBox(type.name(), box)));
+    return types.byBlock(
+        type, RecordReads.find(engine.open(), RecordQuery.inBox(type.name(), box)));
   }
 
   private SortedMap<String, T> page(RecordQuery query, @Nullable String afterId, int limit) {

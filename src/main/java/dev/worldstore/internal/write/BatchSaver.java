@@ -25,7 +25,8 @@ final class BatchSaver {
   private final Head after;
 
   /** Writes the batch into the transaction; the caller commits it. */
-  BatchSaver(WorldState world, StorageWriter db, Batch batch, Head before, Supplier<Head.Usage> usage) {
+  BatchSaver(
+      WorldState world, StorageWriter db, Batch batch, Head before, Supplier<Head.Usage> usage) {
     this.world = world;
     this.batch = batch;
     List<Batch.Header> headers = batch.headers();
@@ -37,36 +38,47 @@ final class BatchSaver {
     chunks = new ChunkSaver(world, db, journal, batch, before);
     chunks.save();
     saveNames(world.blocks(), db, journal, chunks.usedBlocks());
-    Head.Counts counts = before.counts().plus(chunks.added())
-        .plus(new RecordSaver(db, journal, batch).save(chunks.writtenOver()))
-        .plus(saveEffects(db, journal, headers, before.counts().operations()));
+    Head.Counts counts =
+        before
+            .counts()
+            .plus(chunks.added())
+            .plus(new RecordSaver(db, journal, batch).save(chunks.writtenOver()))
+            .plus(saveEffects(db, journal, headers, before.counts().operations()));
     Head.Usage now = usage.get();
     if (now.lastId() != before.usage().lastId()) {
       journal.effect(0, new Effect.LastId(now.lastId()), 0);
     }
     Mark mark = journal.finish();
-    after = new Head(mark,
-        mode == JournalWriter.Mode.FULL ? before.historyFloor() : mark.revision(),
-        mode == JournalWriter.Mode.NONE ? mark.revision() : before.redoFloor(),
-        counts, now);
+    after =
+        new Head(
+            mark,
+            mode == JournalWriter.Mode.FULL ? before.historyFloor() : mark.revision(),
+            mode == JournalWriter.Mode.NONE ? mark.revision() : before.redoFloor(),
+            counts,
+            now);
     db.putHead(after);
   }
 
-  private static void saveNames(BlockTable blocks, StorageWriter db, JournalWriter journal, BitSet used) {
+  private static void saveNames(
+      BlockTable blocks, StorageWriter db, JournalWriter journal, BitSet used) {
     blocks.keepUnsaved(used);
-    used.stream().forEach(id -> {
-      db.putBlockName(id, blocks.storedName(id));
-      journal.effect(0, new Effect.BlockName(id, blocks.storedName(id)), 0);
-    });
+    used.stream()
+        .forEach(
+            id -> {
+              db.putBlockName(id, blocks.storedName(id));
+              journal.effect(0, new Effect.BlockName(id, blocks.storedName(id)), 0);
+            });
   }
 
-  private static Head.Counts saveEffects(StorageWriter db, JournalWriter journal, List<Batch.Header> headers, long operationsBefore) {
+  private static Head.Counts saveEffects(
+      StorageWriter db, JournalWriter journal, List<Batch.Header> headers, long operationsBefore) {
     Map<String, Effect.Meta> lastWrites = new HashMap<>();
     long operations = 0;
     for (int change = 0; change < headers.size(); change++) {
       for (Effect effect : headers.get(change).effects()) {
         if (effect instanceof Effect.Operation operation) {
-          journal.effect(change, operation, Digests.operation(operationsBefore + operations++, operation));
+          journal.effect(
+              change, operation, Digests.operation(operationsBefore + operations++, operation));
         } else if (effect instanceof Effect.Meta meta) {
           journal.effect(change, meta, 0);
           lastWrites.put(meta.key(), meta);

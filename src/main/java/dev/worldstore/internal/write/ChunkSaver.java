@@ -63,11 +63,13 @@ final class ChunkSaver implements ChunkResolver.Observer {
       List<ChunkPos> group = chunks.subList(start, Math.min(chunks.size(), start + GROUP));
       saveGroup(resolver, group, start);
       if (before.counts().attached() > 0) {
-        db.attachedIn(group).forEach((key, block) -> {
-          if (batch.firstDisplacing(block, 0, Integer.MAX_VALUE) >= 0) {
-            writtenOver.add(key);
-          }
-        });
+        db.attachedIn(group)
+            .forEach(
+                (key, block) -> {
+                  if (batch.firstDisplacing(block, 0, Integer.MAX_VALUE) >= 0) {
+                    writtenOver.add(key);
+                  }
+                });
       }
     }
   }
@@ -86,7 +88,8 @@ final class ChunkSaver implements ChunkResolver.Observer {
       ChunkPos chunk = group.get(i);
       ChunkState old = states[i];
       editFactor = Digests.editFactor(chunk);
-      ChunkState now = resolver.apply(chunk, old, batch, revision, batch.writesIn(chunk, Integer.MAX_VALUE));
+      ChunkState now =
+          resolver.apply(chunk, old, batch, revision, batch.writesIn(chunk, Integer.MAX_VALUE));
       if (now.runs() != old.runs()) {
         editKeys.add(chunk);
         editRows.add(now.runs());
@@ -107,7 +110,10 @@ final class ChunkSaver implements ChunkResolver.Observer {
 
   @Override
   public void edited(int change, ChunkPos chunk, int cell, int length, int oldBlock, int newBlock) {
-    long hashChange = editFactor * Digests.cells(cell, length) * (blocks.nameHash(newBlock) - blocks.nameHash(oldBlock));
+    long hashChange =
+        editFactor
+            * Digests.cells(cell, length)
+            * (blocks.nameHash(newBlock) - blocks.nameHash(oldBlock));
     journal.edit(change, chunk, cell, length, oldBlock, newBlock, hashChange);
     usedBlocks.set(newBlock);
     edits += (long) length * (Integer.signum(newBlock) - Integer.signum(oldBlock));

@@ -72,9 +72,14 @@ public final class Durability {
           long now = System.nanoTime();
           since = durable == seen ? since : now;
           seen = durable;
-          long left = Math.min(Limits.nanos(patience) - (now - since), Limits.nanos(deadline) - (now - start));
+          long left =
+              Math.min(
+                  Limits.nanos(patience) - (now - since), Limits.nanos(deadline) - (now - start));
           if (stopped || left <= 0) {
-            throw unsaved(stopped ? "the writer has stopped" : "gave up after " + (now - start) / 1_000_000 + " ms");
+            throw unsaved(
+                stopped
+                    ? "the writer has stopped"
+                    : "gave up after " + (now - start) / 1_000_000 + " ms");
           }
           try {
             TimeUnit.NANOSECONDS.timedWait(this, left);
@@ -108,7 +113,8 @@ public final class Durability {
     settle(futures, future -> future.completeExceptionally(unsaved("the writer has stopped")));
   }
 
-  private void settle(Map<Long, CompletableFuture<Void>> due, Consumer<CompletableFuture<Void>> action) {
+  private void settle(
+      Map<Long, CompletableFuture<Void>> due, Consumer<CompletableFuture<Void>> action) {
     if (!due.isEmpty()) {
       List<CompletableFuture<Void>> all = List.copyOf(due.values());
       due.clear();
@@ -118,7 +124,9 @@ public final class Durability {
 
   /** Returns a failure in words; the store's own messages need no class name. */
   static String reason(Throwable cause) {
-    return cause instanceof WorldStoreException ? String.valueOf(cause.getMessage()) : cause.toString();
+    return cause instanceof WorldStoreException
+        ? String.valueOf(cause.getMessage())
+        : cause.toString();
   }
 
   private WorldStoreException.Unsaved unsaved(String why) {
@@ -126,8 +134,19 @@ public final class Durability {
     long saved = durable;
     long last = queue.revision();
     return new WorldStoreException.Unsaved(
-        "World '" + slot + "' has " + (last - saved) + " unsaved changes, revisions " + (saved + 1) + " to " + last
-            + ": " + why + (cause == null ? "" : ". " + reason(cause)),
-        saved, last, cause);
+        "World '"
+            + slot
+            + "' has "
+            + (last - saved)
+            + " unsaved changes, revisions "
+            + (saved + 1)
+            + " to "
+            + last
+            + ": "
+            + why
+            + (cause == null ? "" : ". " + reason(cause)),
+        saved,
+        last,
+        cause);
   }
 }

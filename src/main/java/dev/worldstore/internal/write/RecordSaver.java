@@ -41,7 +41,9 @@ final class RecordSaver {
 
   private void save(RecordKey key) {
     Deque<RecordWrites.Version> versions = new ArrayDeque<>();
-    for (var version = batch.record(key, Integer.MAX_VALUE); version != null; version = version.earlier()) {
+    for (var version = batch.record(key, Integer.MAX_VALUE);
+        version != null;
+        version = version.earlier()) {
       versions.push(version);
     }
     StoredRecord saved = db.record(key);
@@ -56,17 +58,21 @@ final class RecordSaver {
     if (!Objects.equals(saved, current)) {
       db.replaceRecord(saved, current);
       records += (current == null ? 0 : 1) - (saved == null ? 0 : 1);
-      attached += (current != null && current.attached() ? 1 : 0) - (saved != null && saved.attached() ? 1 : 0);
+      attached +=
+          (current != null && current.attached() ? 1 : 0)
+              - (saved != null && saved.attached() ? 1 : 0);
     }
   }
 
-  private @Nullable StoredRecord afterBlockWrites(@Nullable StoredRecord record, int firstChange, int lastChange) {
+  private @Nullable StoredRecord afterBlockWrites(
+      @Nullable StoredRecord record, int firstChange, int lastChange) {
     BlockPos block = record == null ? null : record.attachedTo();
     int change = block == null ? -1 : batch.firstDisplacing(block, firstChange, lastChange);
     return record == null || change < 0 ? record : replace(change, record.key(), record, null);
   }
 
-  private @Nullable StoredRecord replace(int change, RecordKey key, @Nullable StoredRecord old, @Nullable StoredRecord now) {
+  private @Nullable StoredRecord replace(
+      int change, RecordKey key, @Nullable StoredRecord old, @Nullable StoredRecord now) {
     if (Objects.equals(old, now)) {
       return old;
     }
@@ -75,7 +81,8 @@ final class RecordSaver {
       journal.displaced(change, old);
     }
     Effect effect = now == null ? new Effect.DeleteRecord(key) : new Effect.PutRecord(now);
-    journal.effect(change, effect, (now == null ? 0 : now.digest()) - (old == null ? 0 : old.digest()));
+    journal.effect(
+        change, effect, (now == null ? 0 : now.digest()) - (old == null ? 0 : old.digest()));
     return now;
   }
 }

@@ -26,9 +26,9 @@ import org.slf4j.LoggerFactory;
 /**
  * The one thread that writes to a world. It saves batches in order, and runs tasks between them.
  *
- * <p>After a failure the batch's outcome is unknown. The next attempt reconnects and reads the head:
- * if that is the one it tried to write, the batch is done; if it is the one before, the batch is
- * written again; any other means that someone else has written, and the writer stops.
+ * <p>After a failure the batch's outcome is unknown. The next attempt reconnects and reads the
+ * head: if that is the one it tried to write, the batch is done; if it is the one before, the batch
+ * is written again; any other means that someone else has written, and the writer stops.
  */
 public final class Writer {
   private static final Logger LOG = LoggerFactory.getLogger("dev.worldstore");
@@ -36,7 +36,8 @@ public final class Writer {
   private static final long LONGEST_RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
   /** Counts since the world was opened. */
-  public record Totals(long batches, long lastChanges, long largestChanges, long failures, long walBytes) {}
+  public record Totals(
+      long batches, long lastChanges, long largestChanges, long failures, long walBytes) {}
 
   private record Task(Runnable run, CompletableFuture<?> result) {}
 
@@ -93,22 +94,24 @@ public final class Writer {
 
   /** Runs a task in a transaction of its own, and commits the head that it returns. */
   public CompletableFuture<Head> update(BiFunction<StorageWriter, Head, Head> task) {
-    return submit(() -> {
-      try (StorageWriter db = world.storage().write()) {
-        Head stored = db.head();
-        if (!stored.mark().equals(world.head().mark())) {
-          throw new WorldStoreException("World '" + world.slot() + "' is not at the revision last saved");
-        }
-        Head updated = task.apply(db, stored);
-        db.putHead(updated);
-        db.commit();
-        world.saved(updated);
-        return updated;
-      } catch (RuntimeException e) {
-        world.storage().reset();
-        throw e;
-      }
-    });
+    return submit(
+        () -> {
+          try (StorageWriter db = world.storage().write()) {
+            Head stored = db.head();
+            if (!stored.mark().equals(world.head().mark())) {
+              throw new WorldStoreException(
+                  "World '" + world.slot() + "' is not at the revision last saved");
+            }
+            Head updated = task.apply(db, stored);
+            db.putHead(updated);
+            db.commit();
+            world.saved(updated);
+            return updated;
+          } catch (RuntimeException e) {
+            world.storage().reset();
+            throw e;
+          }
+        });
   }
 
   /** Saves that the world has been played up to now, which takes no revision. */
@@ -119,7 +122,8 @@ public final class Writer {
   /** Returns the times and the last id as they are now. */
   public Head.Usage usage(long lastSaved) {
     long now = world.settings().clock().millis();
-    return new Head.Usage(lastSaved, now, earlierPlayTime + Math.max(0, now - openedAt), world.lastId().get());
+    return new Head.Usage(
+        lastSaved, now, earlierPlayTime + Math.max(0, now - openedAt), world.lastId().get());
   }
 
   /**
@@ -130,19 +134,21 @@ public final class Writer {
     CompletableFuture<Boolean> closed = new CompletableFuture<>();
     stopping = true;
     world.queue().wake();
-    Background.run(() -> {
-      try {
-        thread.join();
-        atEnd.run();
-        closed.complete(true);
-      } catch (InterruptedException | RuntimeException e) {
-        closed.completeExceptionally(e);
-      }
-    });
+    Background.run(
+        () -> {
+          try {
+            thread.join();
+            atEnd.run();
+            closed.complete(true);
+          } catch (InterruptedException | RuntimeException e) {
+            closed.completeExceptionally(e);
+          }
+        });
     try {
       closed.completeOnTimeout(false, Limits.nanos(patience), TimeUnit.NANOSECONDS).join();
     } catch (CompletionException e) {
-      throw new WorldStoreException("World '" + world.slot() + "' could not be closed: " + e.getCause(), e.getCause());
+      throw new WorldStoreException(
+          "World '" + world.slot() + "' could not be closed: " + e.getCause(), e.getCause());
     }
   }
 
@@ -182,7 +188,13 @@ public final class Writer {
         warn("Saving failed, and will be tried again: ", e);
       }
       retryNanos = Math.min(LONGEST_RETRY_NANOS, Math.max(FIRST_RETRY_NANOS, retryNanos * 2));
-      totals = new Totals(totals.batches, totals.lastChanges, totals.largestChanges, totals.failures + 1, totals.walBytes);
+      totals =
+          new Totals(
+              totals.batches,
+              totals.lastChanges,
+              totals.largestChanges,
+              totals.failures + 1,
+              totals.walBytes);
       durability.failed(e);
       world.storage().reset();
       return;
@@ -190,7 +202,13 @@ public final class Writer {
     inDoubt = null;
     retryNanos = 0;
     saved.publish();
-    totals = new Totals(totals.batches + 1, saved.changes(), Math.max(totals.largestChanges, saved.changes()), totals.failures, totals.walBytes);
+    totals =
+        new Totals(
+            totals.batches + 1,
+            saved.changes(),
+            Math.max(totals.largestChanges, saved.changes()),
+            totals.failures,
+            totals.walBytes);
     durability.reached(saved.after().revision());
     upkeep(saved.after());
   }
@@ -203,12 +221,18 @@ public final class Writer {
         // It is there, but its sync may be what failed: commit something that syncs it.
         db.putHead(stored.withUsage(usage(stored.usage().lastSaved() + 1)));
       } else if (stored.mark().equals(world.head().mark())) {
-        saver = new BatchSaver(world, db, batch, stored, () -> usage(world.settings().clock().millis()));
+        saver =
+            new BatchSaver(
+                world, db, batch, stored, () -> usage(world.settings().clock().millis()));
         inDoubt = saver;
       } else {
         throw new WorldStoreException.InUse(
-            "Another writer has changed world '" + world.slot() + "': it is at revision " + stored.revision()
-                + ", and this one last saved revision " + world.head().revision());
+            "Another writer has changed world '"
+                + world.slot()
+                + "': it is at revision "
+                + stored.revision()
+                + ", and this one last saved revision "
+                + world.head().revision());
       }
       db.commit();
       return saver;
@@ -218,7 +242,9 @@ public final class Writer {
   private void upkeep(Head head) {
     try {
       long walBytes = world.storage().afterBatch(head, world.notifier()::warn);
-      totals = new Totals(totals.batches, totals.lastChanges, totals.largestChanges, totals.failures, walBytes);
+      totals =
+          new Totals(
+              totals.batches, totals.lastChanges, totals.largestChanges, totals.failures, walBytes);
     } catch (RuntimeException e) {
       LOG.warn("World {}: the upkeep after revision {} failed", world.slot(), head.revision(), e);
     }
@@ -244,12 +270,18 @@ public final class Writer {
   }
 
   private void warn(String what, Throwable cause) {
-    world.notifier().warn(new Warning(Warning.Kind.SAVE_FAILED, what + Durability.reason(cause), cause));
+    world
+        .notifier()
+        .warn(new Warning(Warning.Kind.SAVE_FAILED, what + Durability.reason(cause), cause));
   }
 
   private RuntimeException stoppedError() {
     Throwable cause = durability.failure();
     return new WorldStoreException(
-        "The writer of world '" + world.slot() + "' has stopped" + (cause == null ? "" : ": " + Durability.reason(cause)), cause);
+        "The writer of world '"
+            + world.slot()
+            + "' has stopped"
+            + (cause == null ? "" : ": " + Durability.reason(cause)),
+        cause);
   }
 }
