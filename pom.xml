@@ -70,6 +70,13 @@
       <version>${jooq.version}</version>
     </dependency>
     <dependency>
+      <!-- jOOQ's classes carry its annotations, and javac warns if it cannot find them. -->
+      <groupId>jakarta.xml.bind</groupId>
+      <artifactId>jakarta.xml.bind-api</artifactId>
+      <version>4.0.0</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>org.flywaydb</groupId>
       <artifactId>flyway-core</artifactId>
       <version>${flyway.version}</version>

@@ -22,6 +22,7 @@ public final class WorldState {
   private final AtomicLong lastId;
   private final boolean writable;
   private volatile Head head;
+  private volatile long keepRedoAfter = Long.MAX_VALUE;
 
   /** Reads what is kept in memory. A world that is not writable follows another process's. */
   public WorldState(
@@ -83,6 +84,15 @@ public final class WorldState {
 
   public void saved(Head head) {
     this.head = head;
+  }
+
+  /** Returns the revision after which backups need the journal; the largest long if none does. */
+  public long keepRedoAfter() {
+    return keepRedoAfter;
+  }
+
+  public void keepRedoAfter(long revision) {
+    keepRedoAfter = revision;
   }
 
   public String slot() {
