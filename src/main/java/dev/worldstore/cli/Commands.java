@@ -1,0 +1,37 @@
+package dev.worldstore.cli;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Supplier;
+import picocli.CommandLine.HelpCommand;
+
+/** Every command, in the order of the help. */
+final class Commands {
+  private Commands() {}
+
+  private static Map<String, Supplier<Object>> all() {
+    Map<String, Supplier<Object>> all = new LinkedHashMap<>();
+    all.put("demo", DemoCommand::new);
+    all.put("create", CreateCommand::new);
+    all.put("list", ListCommand::new);
+    all.put("info", InfoCommand::new);
+    all.put("delete", DeleteCommand::new);
+    all.put("apply", ApplyCommand::new);
+    all.put("get", GetCommand::new);
+    all.put("sql", SqlCommand::new);
+    all.put("hash", HashCommand::new);
+    all.put("help", HelpCommand::new);
+    return all;
+  }
+
+  /** Reading a command's annotations is slow, so all are made only for help or a suggestion. */
+  static Map<String, Object> neededFor(String name) {
+    Map<String, Supplier<Object>> all = all();
+    if (all.containsKey(name) && !name.equals("help")) {
+      all.keySet().removeIf(other -> !other.equals(name));
+    }
+    Map<String, Object> commands = new LinkedHashMap<>();
+    all.forEach((key, factory) -> commands.put(key, factory.get()));
+    return commands;
+  }
+}

@@ -1,0 +1,62 @@
+package dev.worldstore.cli;
+
+import dev.worldstore.Property;
+import dev.worldstore.Seed;
+import dev.worldstore.WorldOptions;
+import dev.worldstore.WorldSpec;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "create", description = "Create an empty world.")
+final class CreateCommand extends Subcommand {
+  static final String NO_GENERATOR = "none";
+
+  @Mixin WorldArgument world;
+
+  @Option(names = "--seed", paramLabel = "S", description = "A number or text (default: random).")
+  @Nullable String seedText;
+
+  @Option(names = "--name", paramLabel = "TEXT", description = "The name that a slot menu shows.")
+  @Nullable String displayName;
+
+  @Option(
+      names = "--generator",
+      paramLabel = "NAME",
+      description = "The game's terrain generator (default: " + NO_GENERATOR + ").")
+  String generator = NO_GENERATOR;
+
+  @Option(
+      names = "--generator-version",
+      paramLabel = "N",
+      description = "Its version (default: 1).")
+  int generatorVersion = 1;
+
+  @Option(names = "--settings", paramLabel = "TEXT", description = "Its settings.")
+  String settings = "";
+
+  @Mixin Report report;
+
+  @Override
+  void run(Terminal terminal) {
+    WorldAddress address = world.address();
+    Seed seed = seedText == null ? Seed.random() : Seed.parse(seedText);
+    WorldSpec spec = new WorldSpec(seed, generator, generatorVersion, settings);
+    WorldOptions options = WorldAddress.options(terminal);
+    String name = displayName;
+    if (name == null) {
+      address.saves().create(address.slot(), spec, options).close();
+    } else {
+      address
+          .saves()
+          .build(
+              address.slot(),
+              spec,
+              options,
+              created -> created.change("console").set(Property.DISPLAY_NAME, name).commit());
+    }
+    report.add("world", address.name()).add("seed", seed.text()).add("seed_value", seed.value());
+    report.print(terminal, "Created " + address + " with seed " + seed + ".");
+  }
+}

@@ -1,0 +1,107 @@
+package dev.worldstore.cli;
+
+import dev.worldstore.World;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "get",
+    customSynopsis = {
+      "worldstore get WORLD X Y Z [OPTIONS]",
+      "   or: worldstore get WORLD --points FILE [OPTIONS]"
+    },
+    description = {
+      "Print the block at a position, or at each position of a CSV file.",
+      "The name is empty where the world stores no block: generated terrain is known only to the"
+          + " game."
+    })
+final class GetCommand extends Subcommand {
+  private static final List<String> COLUMNS = List.of("x", "y", "z", "block");
+
+  @Mixin WorldArgument world;
+
+  @Parameters(
+      index = "1..*",
+      paramLabel = "X Y Z",
+      hideParamSyntax = true,
+      description = "A block's position.")
+  List<Integer> position = new ArrayList<>();
+
+  @Option(
+      names = "--points",
+      paramLabel = "FILE",
+      description =
+          "CSV with the columns x, y, z and optionally dimension; - is standard input. The answer"
+              + " is CSV x,y,z,block in the same order.")
+  @Nullable String points;
+
+  @Option(names = "--dimension", paramLabel = "D", description = Dimension.HELP)
+  Dimension dimension = Dimension.DEFAULT;
+
+  @Option(names = "--encoding", paramLabel = "NAME", description = CsvInput.ENCODING_HELP)
+  @Nullable Charset encoding;
+
+  @Mixin TableFormat format;
+
+  @Override
+  void run(Terminal terminal) throws IOException {
+    if (position.size() != (points == null ? 3 : 0)) {
+      throw wrongUsage("Give either the three coordinates X Y Z, or --points FILE");
+    }
+    try (World opened = world.address().openReadOnly(terminal)) {
+      if (points == null) {
+        printOne(terminal, opened, position.get(0), position.get(1), position.get(2));
+      } else {
+        printAll(terminal, opened, points);
+      }
+    }
+  }
+
+  private void printOne(Terminal terminal, World opened, int x, int y, int z) {
+    String block = blockName(opened, dimension, x, y, z);
+    if (format.wasChosen()) {
+      Table table = format.start(terminal, COLUMNS);
+      table.add(x, y, z, block);
+      table.finish();
+      return;
+    }
+    terminal.println(Text.of(block));
+    if (block == null && terminal.interactive()) {
+      terminal.note("No block is stored there.");
+    }
+  }
+
+  private void printAll(Terminal terminal, World opened, String file) throws IOException {
+    try (CsvSource source = CsvSource.open(terminal, file, "Reading")) {
+      if (terminal.showsResults()) {
+        source.hideProgress();
+      }
+      CsvInput csv = new CsvInput(source, source.name(), encoding, List.of("x", "y", "z"));
+      int columnX = csv.column("x");
+      int columnY = csv.column("y");
+      int columnZ = csv.column("z");
+      int columnDimension = csv.column("dimension");
+      Table table = format.start(terminal, COLUMNS, TableFormat.Format.CSV);
+      while (csv.next()) {
+        int x = csv.value(columnX, Coordinates::wholeNumber);
+        int y = csv.value(columnY, Coordinates::wholeNumber);
+        int z = csv.value(columnZ, Coordinates::wholeNumber);
+        Dimension in = csv.value(columnDimension, Dimension::parse, dimension);
+        table.add(x, y, z, blockName(opened, in, x, y, z));
+      }
+      table.finish();
+    }
+  }
+
+  private static @Nullable String blockName(World opened, Dimension in, int x, int y, int z) {
+    int block = opened.getBlock(in.id(), x, y, z);
+    return block == World.NO_BLOCK ? null : opened.blockName(block);
+  }
+}

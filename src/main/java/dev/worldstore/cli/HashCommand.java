@@ -1,0 +1,26 @@
+package dev.worldstore.cli;
+
+import dev.worldstore.World;
+import dev.worldstore.WorldInfo;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+    name = "hash",
+    description = {
+      "Print the hash of a world's blocks, records and operations.",
+      "Equal contents give an equal hash, whatever ids or batching produced them."
+    })
+final class HashCommand extends Subcommand {
+  @Mixin WorldArgument world;
+  @Mixin Report report;
+
+  @Override
+  void run(Terminal terminal) {
+    try (World opened = world.address().openReadOnly(terminal)) {
+      WorldInfo info = opened.info();
+      report.add("content_hash", info.contentHash()).add("revision", info.revision());
+      report.print(terminal, info.contentHash());
+    }
+  }
+}

@@ -1,0 +1,42 @@
+package dev.worldstore.cli;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The mixin of commands whose result is a table: it brings {@code --format}. */
+final class TableFormat {
+  enum Format {
+    TABLE,
+    CSV,
+    JSON
+  }
+
+  @Option(
+      names = "--format",
+      paramLabel = "FORMAT",
+      order = 1000,
+      description = "How to print the rows: table, csv or json.")
+  @Nullable Format format;
+
+  @Option(names = "--json", order = 1001, description = "The same as --format json.")
+  boolean json;
+
+  /** Starts a table, in aligned columns unless the user chose otherwise. */
+  Table start(Terminal terminal, List<String> columns) {
+    return start(terminal, columns, Format.TABLE);
+  }
+
+  Table start(Terminal terminal, List<String> columns, Format usual) {
+    Format chosen = format == null ? usual : format;
+    return switch (json ? Format.JSON : chosen) {
+      case TABLE -> new AlignedTable(terminal, columns);
+      case CSV -> new CsvTable(terminal, columns);
+      case JSON -> new JsonTable(terminal, columns);
+    };
+  }
+
+  boolean wasChosen() {
+    return json || format != null;
+  }
+}

@@ -1,0 +1,62 @@
+package dev.worldstore.cli;
+
+import dev.worldstore.Saves;
+import dev.worldstore.Warning;
+import dev.worldstore.World;
+import dev.worldstore.WorldListener;
+import dev.worldstore.WorldOptions;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/**
+ * Where a world is, as the user names it: a slot's folder, or the {@code world.db} in it.
+ *
+ * @param name how messages name it
+ */
+record WorldAddress(Saves saves, String slot, String name) {
+  static WorldAddress parse(String text) {
+    Path folder = Path.of(text).toAbsolutePath();
+    if (folder.endsWith("world.db") && !Files.isDirectory(folder)) {
+      folder = folder.resolveSibling(".");
+    }
+    // Only the end is resolved: across a symbolic link, normalising would name another folder.
+    if (folder.endsWith(".") || folder.endsWith("..")) {
+      folder = folder.normalize();
+    }
+    Path parent = folder.getParent();
+    if (text.isEmpty() || parent == null) {
+      throw new BadInput(Text.quoted(text) + " is no slot's folder, such as saves/my-world");
+    }
+    return new WorldAddress(Saves.in(parent), String.valueOf(folder.getFileName()), text);
+  }
+
+  /** Returns the default options, with the store's warnings going to the error stream. */
+  static WorldOptions options(Terminal terminal) {
+    WorldListener listener =
+        new WorldListener() {
+          @Override
+          public void onWarning(Warning warning) {
+            terminal.note("worldstore: warning: " + warning.message());
+          }
+        };
+    return WorldOptions.defaults().withListener(Runnable::run, listener);
+  }
+
+  boolean exists() {
+    return saves.exists(slot);
+  }
+
+  World open(Terminal terminal) {
+    return saves.open(slot, options(terminal));
+  }
+
+  /** Works beside a running game, and changes nothing. */
+  World openReadOnly(Terminal terminal) {
+    return saves.openReadOnly(slot, options(terminal));
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+}

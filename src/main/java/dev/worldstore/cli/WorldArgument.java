@@ -1,0 +1,16 @@
+package dev.worldstore.cli;
+
+import picocli.CommandLine.Parameters;
+
+/** The mixin of commands whose first argument is WORLD. */
+final class WorldArgument {
+  @Parameters(
+      index = "0",
+      paramLabel = "WORLD",
+      description = "A slot's folder, such as saves/my-world.")
+  String text;
+
+  WorldAddress address() {
+    return WorldAddress.parse(text);
+  }
+}

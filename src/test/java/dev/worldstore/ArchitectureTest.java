@@ -1,0 +1,143 @@
+package dev.worldstore;
+
+import static com.tngtech.archunit.base.DescribedPredicate.describe;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.GeneralCodingRules.ACCESS_STANDARD_STREAMS;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.ArchConfiguration;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.io.IOException;
+import java.net.URL;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** Dependencies point one way: tools use the API, and the API hides the engine. */
+class ArchitectureTest {
+  private static final String INTERNAL = "dev.worldstore.internal..";
+  private static final String CLI = "dev.worldstore.cli..";
+  private static final String LAB = "dev.worldstore.lab..";
+  private static final String IMPORTER = "dev.worldstore.importer..";
+  private static final String TESTKIT = "dev.worldstore.testkit..";
+
+  private static JavaClasses product;
+
+  @BeforeAll
+  static void importClasses() throws ClassNotFoundException {
+    ArchConfiguration.get().setResolveMissingDependenciesFromClassPath(false);
+    URL classes =
+        Class.forName("dev.worldstore.cli.package-info")
+            .getProtectionDomain()
+            .getCodeSource()
+            .getLocation();
+    product =
+        new ClassFileImporter()
+            .withImportOption(location -> !location.contains("/sql/generated/"))
+            .importUrl(classes);
+  }
+
+  @Test
+  void internalPackagesHaveNoCycles() {
+    slices().matching("dev.worldstore.internal.(*)..").should().beFreeOfCycles().check(product);
+  }
+
+  @Test
+  void toolsUseOnlyThePublicApi() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(CLI, LAB, IMPORTER, TESTKIT)
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage(INTERNAL)
+        .check(product);
+  }
+
+  /** Each of the four has a static factory, which must name what it makes. */
+  @Test
+  void theApiReachesTheEngineOnlyFromItsFactories() {
+    noClasses()
+        .that()
+        .resideInAPackage("dev.worldstore")
+        .and()
+        .haveNameNotMatching("dev\\.worldstore\\.(Saves|WorldOptions|RecordType|Player)(\\$.*)?")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage(INTERNAL)
+        .check(product);
+  }
+
+  @Test
+  void theLibraryNeedsNeitherTheToolsNorTheirDependencies() {
+    noClasses()
+        .that()
+        .resideInAnyPackage("dev.worldstore", INTERNAL)
+        .should()
+        .dependOnClassesThat(
+            resideInAnyPackage(CLI, LAB, IMPORTER, TESTKIT)
+                .or(
+                    resideInAnyPackage(
+                        "picocli..",
+                        "me.tongfei..",
+                        "de.siegmar..",
+                        "net.kyori..",
+                        "net.jpountz..",
+                        "org.junit..")))
+        .check(product);
+  }
+
+  @Test
+  void theQueueAndTheCodecsKnowNoSql() {
+    noClasses()
+        .that()
+        .resideInAnyPackage("dev.worldstore.internal.queue..", "dev.worldstore.internal.codec..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(
+            "java.sql..",
+            "javax.sql..",
+            "org.jooq..",
+            "org.sqlite..",
+            "dev.worldstore.internal.sql..")
+        .check(product);
+  }
+
+  @Test
+  void onlyTheCommandLinePrints() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage(CLI)
+        .should(ACCESS_STANDARD_STREAMS)
+        .orShould()
+        .callMethodWhere(
+            describe(
+                "printStackTrace()",
+                call ->
+                    call.getName().equals("printStackTrace")
+                        && call.getTarget().getRawParameterTypes().isEmpty()))
+        .check(product);
+  }
+
+  /** NullAway checks only the packages that ask for it. */
+  @Test
+  void everyPackageIsNullMarked() throws IOException {
+    List<Path> declarations;
+    try (Stream<Path> files = Files.walk(Path.of("src", "main", "java"))) {
+      declarations =
+          files
+              .filter(file -> file.toString().endsWith(".java"))
+              .map(file -> file.resolveSibling("package-info.java"))
+              .distinct()
+              .toList();
+    }
+    assertThat(declarations)
+        .isNotEmpty()
+        .allSatisfy(file -> assertThat(file).content().contains("@NullMarked"));
+  }
+}
