@@ -20,6 +20,7 @@ final class Commands {
     all.put("get", GetCommand::new);
     all.put("sql", SqlCommand::new);
     all.put("hash", HashCommand::new);
+    all.put("import", ImportCommand::new);
     all.put("help", HelpCommand::new);
     return all;
   }

@@ -1,0 +1,100 @@
+package dev.worldstore.importer;
+
+import dev.worldstore.Change;
+import dev.worldstore.Position;
+import dev.worldstore.Property;
+import dev.worldstore.Seed;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import net.kyori.adventure.nbt.CompoundBinaryTag;
+import net.kyori.adventure.nbt.NumberBinaryTag;
+import org.jspecify.annotations.Nullable;
+
+/** A Minecraft world's level.dat, and the files that later versions moved its seed to. */
+final class LevelFile {
+  private static final List<String> GAME_MODES =
+      List.of("survival", "creative", "adventure", "spectator");
+  private static final List<String> DIFFICULTIES = List.of("peaceful", "easy", "normal", "hard");
+
+  /** From 26.1 on: the first is Minecraft's own, the second Paper's. */
+  private static final List<String> GENERATOR_FILES =
+      List.of(
+          "data/minecraft/world_gen_settings.dat",
+          "dimensions/minecraft/overworld/data/minecraft/world_gen_settings.dat");
+
+  private final CompoundBinaryTag data;
+  private final Seed seed;
+
+  LevelFile(@Nullable Path root, Tally tally) throws IOException {
+    data = readFirst(root, List.of("level.dat", "level.dat_old"), "Data", tally);
+    Seed found = seedIn(data.getCompound("WorldGenSettings"), "seed");
+    if (found == null) {
+      found = seedIn(data, "RandomSeed");
+    }
+    if (found == null) {
+      found = seedIn(readFirst(root, GENERATOR_FILES, "data", tally), "seed");
+    }
+    if (found == null) {
+      tally.note("No level.dat gives a seed, so the world's is 0.");
+    }
+    if (data.size() > 0) {
+      tally.notRead("level.dat, but for the name, seed, spawn, game mode and difficulty");
+    }
+    seed = found == null ? Seed.of(0) : found;
+  }
+
+  Seed seed() {
+    return seed;
+  }
+
+  void copyTo(Change change, AnvilLayout layout) {
+    if (!data.getString("LevelName").isEmpty()) {
+      change.set(Property.DISPLAY_NAME, data.getString("LevelName"));
+    }
+    setNamed(change, Property.GAME_MODE, GAME_MODES, data.getInt("GameType", -1));
+    setNamed(change, Property.DIFFICULTY, DIFFICULTIES, data.getInt("Difficulty", -1));
+    String difficulty = data.getCompound("difficulty_settings").getString("difficulty");
+    setNamed(change, Property.DIFFICULTY, DIFFICULTIES, DIFFICULTIES.indexOf(difficulty));
+
+    CompoundBinaryTag spawn = data.getCompound("spawn");
+    int[] at = spawn.getIntArray("pos");
+    if (at.length == 3) {
+      int dimension = layout.numberOf(spawn.getString("dimension"));
+      change.set(Property.SPAWN, new Position(dimension, at[0], at[1], at[2]));
+    } else if (data.get("SpawnX") != null) {
+      change.set(
+          Property.SPAWN,
+          Position.of(data.getInt("SpawnX"), data.getInt("SpawnY"), data.getInt("SpawnZ")));
+    }
+  }
+
+  private static void setNamed(Change change, Property<String> key, List<String> names, int index) {
+    if (index >= 0 && index < names.size()) {
+      change.set(key, names.get(index));
+    }
+  }
+
+  private static @Nullable Seed seedIn(CompoundBinaryTag tag, String key) {
+    return tag.get(key) instanceof NumberBinaryTag number ? Seed.of(number.longValue()) : null;
+  }
+
+  /** A compound of the first file that can be read, or an empty one. */
+  private static CompoundBinaryTag readFirst(
+      @Nullable Path root, List<String> names, String key, Tally tally) throws IOException {
+    for (Path file : root == null ? List.<Path>of() : names.stream().map(root::resolve).toList()) {
+      try {
+        if (Files.exists(file)) {
+          if (Nbt.read(file, Nbt.GZIP).get(key) instanceof CompoundBinaryTag found) {
+            return found;
+          }
+          throw new Unreadable("it has no " + key + " tag");
+        }
+      } catch (Unreadable e) {
+        tally.problem("files", file.toString(), e);
+      }
+    }
+    return CompoundBinaryTag.empty();
+  }
+}

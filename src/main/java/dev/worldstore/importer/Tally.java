@@ -1,0 +1,109 @@
+package dev.worldstore.importer;
+
+import dev.worldstore.Seed;
+import dev.worldstore.WorldStoreException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** Keeps an import's account in bounded memory, and tells the listener. One thread at a time. */
+final class Tally {
+  static final String CHUNKS = "chunks";
+
+  private static final int MAX_ENTRY_LENGTH = 1000;
+
+  private final Importer.Listener listener;
+  private final SortedMap<Integer, String> dimensions = new TreeMap<>();
+  private final SortedMap<String, Long> imported = new TreeMap<>();
+  private final SortedMap<String, Long> leftOut = new TreeMap<>();
+  private final Set<String> notRead = new LinkedHashSet<>();
+  private final Set<String> notes = new LinkedHashSet<>();
+  private final List<String> problems = new ArrayList<>();
+  private long problemCount;
+
+  Tally(Importer.Listener listener) {
+    this.listener = listener;
+  }
+
+  void progress(long done, long total) {
+    if (Thread.currentThread().isInterrupted()) {
+      throw new WorldStoreException("The import was interrupted");
+    }
+    listener.onProgress(done, total);
+  }
+
+  void dimension(int number, String name) {
+    dimensions.put(number, name);
+  }
+
+  void imported(String kind, long count) {
+    add(imported, kind, count);
+  }
+
+  void leftOut(String kind, long count) {
+    add(leftOut, kind, count);
+  }
+
+  void notRead(String what) {
+    list(notRead, what);
+  }
+
+  void note(String sentence) {
+    list(notes, sentence);
+  }
+
+  /** Leaves out one of {@code things}, a plural such as "chunks". */
+  void problem(String things, String where, Unreadable why) {
+    String problem = where + ": " + shortened(why.reason());
+    leftOut(why.kind() + "_" + things, 1);
+    if (problemCount++ < ImportReport.MAX_LISTED) {
+      problems.add(problem);
+    }
+    listener.onProblem(problem);
+  }
+
+  /** A world without a chunk is fine, unless the source had some that could not be read. */
+  void refuseTotalLoss() {
+    if (problemCount > 0 && !imported.containsKey(CHUNKS)) {
+      throw new WorldStoreException.Damaged(
+          "No chunk could be imported. "
+              + problems.get(0)
+              + (problemCount > 1 ? " (and " + (problemCount - 1) + " more problems)" : ""));
+    }
+  }
+
+  ImportReport report(String format, Seed seed) {
+    return new ImportReport(
+        format,
+        seed,
+        Collections.unmodifiableSortedMap(dimensions),
+        Collections.unmodifiableSortedMap(imported),
+        Collections.unmodifiableSortedMap(leftOut),
+        List.copyOf(notRead),
+        List.copyOf(notes),
+        List.copyOf(problems),
+        problemCount);
+  }
+
+  private static void add(Map<String, Long> counts, String kind, long count) {
+    if (count > 0) {
+      counts.merge(kind, count, Long::sum);
+    }
+  }
+
+  private static void list(Set<String> entries, String entry) {
+    String text = shortened(entry);
+    if (!entries.contains(text)) {
+      entries.add(entries.size() < ImportReport.MAX_LISTED - 1 ? text : "and more");
+    }
+  }
+
+  private static String shortened(String text) {
+    return text.length() > MAX_ENTRY_LENGTH ? text.substring(0, MAX_ENTRY_LENGTH) + "..." : text;
+  }
+}

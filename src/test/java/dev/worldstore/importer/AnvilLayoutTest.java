@@ -1,0 +1,129 @@
+package dev.worldstore.importer;
+
+import static dev.worldstore.importer.Chunks.tag;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.worldstore.Position;
+import dev.worldstore.Property;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import net.kyori.adventure.nbt.CompoundBinaryTag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class AnvilLayoutTest {
+  @TempDir Path temp;
+
+  @Test
+  void aClassicWorldFolderGivesEveryDimension() throws IOException {
+    Path root = temp.resolve("source");
+    for (String folder : List.of("", "DIM-1", "DIM1", "DIM7", "dimensions/mod/caves/deep")) {
+      region(root.resolve(folder), "test:" + folder);
+    }
+    Files.createDirectories(root.resolve("playerdata"));
+    Files.createDirectories(root.resolve("DIM-1/entities"));
+    Files.write(root.resolve("region/r.3.3.mca"), new byte[100]);
+    Files.write(root.resolve("region/r.4.4.mcr"), new byte[100]);
+    new Region()
+        .add(0, 0, Chunks.of(0, 0, "test:stale"))
+        .write(root.resolve("region/r.0.0.old.mca"));
+    CompoundBinaryTag level =
+        tag()
+            .putLong("RandomSeed", Long.MIN_VALUE)
+            .putString("LevelName", "Höhle")
+            .putInt("GameType", 1)
+            .putByte("Difficulty", (byte) 3)
+            .putInt("SpawnX", -8)
+            .putInt("SpawnY", 70)
+            .putInt("SpawnZ", 9)
+            .build();
+    Region.writeDat(root.resolve("level.dat"), "Data", level);
+    Map<Path, String> before = Imported.fingerprint(root);
+
+    try (Imported imported = new Imported(root, temp)) {
+      assertThat(
+              IntStream.rangeClosed(-1, 3)
+                  .mapToObj(dimension -> imported.block(dimension, 0, 0, 0)))
+          .containsExactly(
+              "test:DIM-1", "test:", "test:DIM1", "test:DIM7", "test:dimensions/mod/caves/deep");
+      assertThat(imported.text("dimensions").lines())
+          .containsExactly(
+              "-1 minecraft:the_nether",
+              "0 minecraft:overworld",
+              "1 minecraft:the_end",
+              "2 DIM7",
+              "3 mod:caves/deep");
+      assertThat(imported.report.dimensions()).containsEntry(3, "mod:caves/deep");
+      assertThat(imported.world.spec().seed().value()).isEqualTo(Long.MIN_VALUE);
+      assertThat(imported.world.get(Property.SPAWN)).contains(Position.of(-8, 70, 9));
+      assertThat(imported.world.get(Property.DISPLAY_NAME)).contains("Höhle");
+      assertThat(imported.world.get(Property.GAME_MODE)).contains("creative");
+      assertThat(imported.world.get(Property.DIFFICULTY)).contains("hard");
+      assertThat(imported.report.notRead())
+          .contains(
+              "playerdata/", "DIM-1/entities/", root.resolve("region/r.0.0.old.mca").toString());
+      assertThat(imported.report.leftOut())
+          .isEqualTo(Map.of("damaged_files", 1L, "too_old_files", 1L));
+    }
+    assertThat(Imported.fingerprint(root)).isEqualTo(before);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"data/minecraft", "dimensions/minecraft/overworld/data/minecraft"})
+  void theLayoutFrom26OnHasItsSeedInAnotherFile(String folder) throws IOException {
+    Path root = temp.resolve("source");
+    region(root, "test:stale");
+    region(root.resolve("dimensions/minecraft/overworld"), "test:over");
+    region(root.resolve("dimensions/minecraft/the_end"), "test:end");
+    CompoundBinaryTag spawn =
+        tag()
+            .putIntArray("pos", new int[] {1, 2, 3})
+            .putString("dimension", "minecraft:the_end")
+            .build();
+    Region.writeDat(root.resolve("level.dat"), "Data", tag().put("spawn", spawn).build());
+    Region.writeDat(
+        root.resolve(folder + "/world_gen_settings.dat"),
+        "data",
+        tag().putLong("seed", 77).build());
+    try (Imported imported = new Imported(root, temp)) {
+      assertThat(imported.block(0, 0, 0, 0)).isEqualTo("test:over");
+      assertThat(imported.block(1, 0, 0, 0)).isEqualTo("test:end");
+      assertThat(imported.report.seed().value()).isEqualTo(77);
+      assertThat(imported.world.get(Property.SPAWN)).contains(new Position(1, 1, 2, 3));
+      assertThat(imported.report.notRead()).anyMatch(entry -> entry.contains("is also under"));
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "., region, 0",
+    "DIM-1, region/r.0.0.mca, -1",
+    "dimensions/minecraft/the_end, ., 1",
+    "dimensions/mod/a/b, region, 2"
+  })
+  void aPartOfAWorldKnowsItsDimensionAndSeed(String folder, String part, int dimension)
+      throws IOException {
+    Path root = temp.resolve("source");
+    region(root.resolve(folder).normalize(), "test:a");
+    Files.writeString(root.resolve("level.dat"), "damaged");
+    CompoundBinaryTag level =
+        tag().put("WorldGenSettings", tag().putLong("seed", 5).build()).build();
+    Region.writeDat(root.resolve("level.dat_old"), "Data", level);
+    try (Imported imported = new Imported(root.resolve(folder).resolve(part), temp)) {
+      assertThat(imported.block(dimension, 0, 0, 0)).isEqualTo("test:a");
+      assertThat(imported.report.seed().value()).isEqualTo(5);
+      assertThat(imported.report.problems()).singleElement().asString().contains("level.dat: ");
+    }
+  }
+
+  private static void region(Path dimension, String block) throws IOException {
+    new Region().add(0, 0, Chunks.of(0, 0, block)).write(dimension.resolve("region/r.0.0.mca"));
+  }
+}
