@@ -64,7 +64,7 @@ final class ApplyCommand extends Subcommand {
   }
 
   private static World create(WorldAddress address, Terminal terminal) {
-    WorldSpec spec = WorldSpec.of(Seed.random(), CreateCommand.NO_GENERATOR, 1);
+    WorldSpec spec = WorldSpec.of(Seed.of(0), CreateCommand.NO_GENERATOR, 1);
     return address.saves().create(address.slot(), spec, WorldAddress.options(terminal));
   }
 }

@@ -18,7 +18,6 @@ import org.jspecify.annotations.Nullable;
 final class CsvEncoding {
   private static final char UNDECODABLE = '\ufffd';
   private static final Pattern NOT_WESTERN = Pattern.compile("[\\x80-\\xff]{3}");
-  private static final Pattern PADDING = Pattern.compile("^[\\h\\ufeff]++|(?<!\\h)\\h++$");
 
   private final @Nullable Charset known;
   private boolean guessedWestern;
@@ -61,7 +60,7 @@ final class CsvEncoding {
   /** As {@link #decode}, but leaves a mark where bytes are no text. */
   String decodeLeniently(String cell) {
     if (isAscii(cell)) {
-      return cell.trim();
+      return withoutPadding(cell);
     }
     String text = cell;
     if (known == null) {
@@ -72,7 +71,23 @@ final class CsvEncoding {
         guessedWestern = true;
       }
     }
-    return Normalizer.normalize(PADDING.matcher(text.trim()).replaceAll(""), Normalizer.Form.NFC);
+    return Normalizer.normalize(withoutPadding(text), Normalizer.Form.NFC);
+  }
+
+  private static String withoutPadding(String text) {
+    int start = 0;
+    int end = text.length();
+    while (start < end && isPadding(text.charAt(start))) {
+      start++;
+    }
+    while (end > start && isPadding(text.charAt(end - 1))) {
+      end--;
+    }
+    return text.substring(start, end);
+  }
+
+  private static boolean isPadding(char c) {
+    return Character.isWhitespace(c) || Character.isSpaceChar(c) || c == 0 || c == '\ufeff';
   }
 
   private static boolean isAscii(String text) {

@@ -107,7 +107,7 @@ final class DemoCommand extends Subcommand {
         ticks.size());
     say(
         terminal,
-        "   Tick cost, bots and saving together: median %.2f ms, p95 %.2f ms, worst %.2f ms, of %d ms.",
+        "   Tick cost (bots and saving, from a cold start): median %.2f ms, p95 %.2f ms, worst %.2f ms, of %d ms.",
         millis[millis.length / 2],
         millis[(millis.length - 1) * 95 / 100],
         millis[millis.length - 1],

@@ -49,6 +49,12 @@ class CsvInputTest {
   }
 
   @Test
+  void onlyPaddingIsTakenOffAName() throws IOException {
+    assertThat(read("x,block\n1, \u001b[1ma b\0\0\n".getBytes(UTF_8), null))
+        .containsExactly("1 \u001b[1ma b");
+  }
+
+  @Test
   void linesAreCountedAsAnEditorDoes() {
     assertRefused(
         "title\r\n\r\nx,block\r\n1,\"a\r\nb\"\r\n\r\n?,c\r\n", "f.csv, line 7: x '?' is not");
