@@ -327,6 +327,10 @@
           <argLine>--enable-native-access=ALL-UNNAMED</argLine>
           <!-- Child JVMs take their class path from this one's. -->
           <useManifestOnlyJar>false</useManifestOnlyJar>
+          <!-- In an ASCII locale a JVM cannot name the folders that some tests use. -->
+          <environmentVariables>
+            <LC_ALL>C.UTF-8</LC_ALL>
+          </environmentVariables>
           <systemPropertyVariables>
             <org.jooq.no-logo>true</org.jooq.no-logo>
             <org.jooq.no-tips>true</org.jooq.no-tips>
