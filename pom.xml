@@ -437,6 +437,18 @@
       </build>
     </profile>
 
+    <!-- Spotless refuses the pinned google-java-format on JDK 25, and another release may format
+         differently. The older JDKs, and so CI, check the format. -->
+    <profile>
+      <id>jdk25</id>
+      <activation>
+        <jdk>[25,)</jdk>
+      </activation>
+      <properties>
+        <spotless.check.skip>true</spotless.check.skip>
+      </properties>
+    </profile>
+
     <profile>
       <id>full</id>
       <activation>

@@ -1,10 +1,15 @@
 package dev.worldstore.cli;
 
+import dev.worldstore.BlockPos;
+import dev.worldstore.Blocks;
+import dev.worldstore.ChunkPos;
 import dev.worldstore.World;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -23,6 +28,7 @@ import picocli.CommandLine.Parameters;
           + " game."
     })
 final class GetCommand extends Subcommand {
+  private static final int MAX_RECENT_CHUNKS = 512;
   private static final List<String> COLUMNS = List.of("x", "y", "z", "block");
 
   @Mixin WorldArgument world;
@@ -49,6 +55,8 @@ final class GetCommand extends Subcommand {
   @Nullable Charset encoding;
 
   @Mixin TableFormat format;
+
+  private final Map<ChunkPos, Blocks> recentChunks = new LinkedHashMap<>();
 
   @Override
   void run(Terminal terminal) throws IOException {
@@ -100,8 +108,14 @@ final class GetCommand extends Subcommand {
     }
   }
 
-  private static @Nullable String blockName(World opened, Dimension in, int x, int y, int z) {
-    int block = opened.getBlock(in.id(), x, y, z);
+  /** Reads by the chunk: each call to a read-only world asks the database for its revision. */
+  private @Nullable String blockName(World opened, Dimension in, int x, int y, int z) {
+    ChunkPos chunk = new BlockPos(in.id(), x, y, z).chunk();
+    int block =
+        recentChunks.computeIfAbsent(chunk, at -> opened.readBlocks(at.box())).getBlock(x, y, z);
+    if (recentChunks.size() > MAX_RECENT_CHUNKS) {
+      recentChunks.remove(recentChunks.keySet().iterator().next());
+    }
     return block == World.NO_BLOCK ? null : opened.blockName(block);
   }
 }
