@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -141,6 +142,38 @@ public interface World extends AutoCloseable {
    * with {@link WorldStoreException.Unsaved} if the world stops without it.
    */
   CompletableFuture<Void> whenDurable(long revision);
+
+  /**
+   * Starts an autosave. Its callback puts what the game keeps in memory (players, clocks, dirty
+   * sets) into one change. It runs from {@link Autosave#tick}, and once more when authority is
+   * yielded or the world is closed.
+   *
+   * @throws WorldStoreException.ReadOnly if the world is open for reading only
+   */
+  Autosave autosave(SaveSchedule schedule, Consumer<? super Change> save);
+
+  /** Returns a new, empty dirty set for a type, which it registers as {@link #repository} does. */
+  <T> DirtySet<T> dirtySet(RecordType<T> type);
+
+  /**
+   * Runs the autosaves one last time, then refuses commits with {@link
+   * WorldStoreException.ReadOnly}, then flushes. It is for a player who joins a server: what the
+   * game holds from then on is not this world's, so closing saves nothing more.
+   */
+  void yieldAuthority();
+
+  /**
+   * Takes commits again after {@link #yieldAuthority}.
+   *
+   * @throws WorldStoreException.ReadOnly if the world is a replica, or open for reading only
+   */
+  void takeAuthority();
+
+  /** Returns whether the world takes commits. */
+  boolean hasAuthority();
+
+  /** Returns what a HUD should show now; listeners hear the same. */
+  WorldStatus status();
 
   /** Returns the state of the queue, the cache and the file. */
   WorldStats stats();

@@ -8,6 +8,9 @@ import java.util.Set;
  * saving.
  */
 public interface WorldListener {
+  /** Hears that the status has changed. */
+  default void onStatus(WorldStatus status) {}
+
   /** Hears of something that the game or its admin should know. It is logged too. */
   default void onWarning(Warning warning) {}
 

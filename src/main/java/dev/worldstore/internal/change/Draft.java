@@ -12,10 +12,18 @@ import dev.worldstore.internal.state.WorldState;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A change that is being built: its writes, what it has read, and its cap. */
 public final class Draft {
+  /** How far the dirty sets that were drained into it got. */
+  public enum Drained {
+    WHOLLY,
+    PARTLY,
+    WITH_A_BAD_RECORD
+  }
+
   private final Engine engine;
   private final WorldState world;
   private final Mutation mutation = new Mutation(false);
@@ -24,6 +32,8 @@ public final class Draft {
   private final long capBytes;
   private @Nullable ReadSet reads;
   private long metaGrowth;
+  private List<Runnable> afterCommit = List.of();
+  private Drained drained = Drained.WHOLLY;
   private boolean committed;
 
   /** Starts a change; with no time it is timed at its commit. */
@@ -136,11 +146,28 @@ public final class Draft {
     world.queue().watches().watchBlock(reads(), block);
   }
 
+  public Drained drained() {
+    return drained;
+  }
+
+  public void drained(Drained drained) {
+    this.drained = drained;
+  }
+
+  /** Has an action run on the committing thread, if the change commits. */
+  public void afterCommit(Runnable action) {
+    mutation();
+    afterCommit = Stream.concat(afterCommit.stream(), Stream.of(action)).toList();
+  }
+
   /** Returns the revision, or {@link WriteQueue#FULL} if the queue is full and it may not wait. */
   public long commit(boolean wait) {
     long millis = time != null ? time.toEpochMilli() : world.settings().clock().millis();
     long revision = world.queue().commit(mutation(), reads, millis, actor, wait);
     committed = revision != WriteQueue.FULL;
+    for (int i = 0; committed && i < afterCommit.size(); i++) {
+      afterCommit.get(i).run();
+    }
     return revision;
   }
 }

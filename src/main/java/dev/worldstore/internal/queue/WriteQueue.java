@@ -52,6 +52,7 @@ public final class WriteQueue {
   private volatile long fullCommits;
   private volatile @Nullable String refusal;
   private @Nullable Supplier<RuntimeException> stopped;
+  private volatile Runnable onNewBatch = () -> {};
   private @Nullable Batch open;
   private long hurryUpTo;
   private boolean woken;
@@ -118,6 +119,7 @@ public final class WriteQueue {
       batches.add(open);
       unsaved = new Unsaved(unsaved.durableRevision, batches);
       work.signal();
+      onNewBatch.run();
     }
     watches.signal(mutation);
     bytes += open.append(mutation, time, actor);
@@ -239,6 +241,11 @@ public final class WriteQueue {
           stopped = failure;
           space.signalAll();
         });
+  }
+
+  /** Has a quick hook called, under the lock, whenever a change begins a batch. */
+  public void onNewBatch(Runnable hook) {
+    onNewBatch = hook;
   }
 
   public Watches watches() {

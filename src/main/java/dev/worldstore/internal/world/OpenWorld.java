@@ -3,24 +3,31 @@ package dev.worldstore.internal.world;
 import static java.util.Objects.requireNonNull;
 
 import dev.worldstore.Area;
+import dev.worldstore.Autosave;
 import dev.worldstore.Blocks;
 import dev.worldstore.Box;
 import dev.worldstore.Change;
 import dev.worldstore.ChunkPos;
+import dev.worldstore.DirtySet;
 import dev.worldstore.Property;
 import dev.worldstore.RawRecord;
 import dev.worldstore.RecordKey;
 import dev.worldstore.RecordType;
 import dev.worldstore.Repository;
+import dev.worldstore.SaveSchedule;
 import dev.worldstore.World;
 import dev.worldstore.WorldInfo;
 import dev.worldstore.WorldSpec;
 import dev.worldstore.WorldStats;
+import dev.worldstore.WorldStatus;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.change.ChangeBuilder;
 import dev.worldstore.internal.change.Draft;
 import dev.worldstore.internal.change.RecordTypes;
 import dev.worldstore.internal.engine.Engine;
+import dev.worldstore.internal.lifecycle.Authority;
+import dev.worldstore.internal.lifecycle.DirtyRecords;
+import dev.worldstore.internal.lifecycle.StatusMonitor;
 import dev.worldstore.internal.model.Digests;
 import dev.worldstore.internal.model.Head;
 import dev.worldstore.internal.model.InfoSnapshot;
@@ -43,6 +50,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -53,12 +61,21 @@ public final class OpenWorld implements World {
 
   private final Engine engine;
   private final RecordTypes types;
+  private final Authority authority;
+  private final StatusMonitor status;
   private final ExecutorService readThreads;
 
   OpenWorld(Engine engine) {
     this.engine = engine;
     types = new RecordTypes(engine);
+    authority = new Authority(engine);
+    status = new StatusMonitor(engine);
     readThreads = Background.pool("worldstore-read-" + slot(), READ_THREADS, WAITING_READS);
+  }
+
+  /** Ends the opening: the game is about to see the world. */
+  void opened() {
+    status.opened();
   }
 
   public Engine engine() {
@@ -227,6 +244,36 @@ public final class OpenWorld implements World {
   @Override
   public CompletableFuture<Void> whenDurable(long revision) {
     return engine.writer().durability().when(revision);
+  }
+
+  @Override
+  public Autosave autosave(SaveSchedule schedule, Consumer<? super Change> save) {
+    return authority.autosave(this, schedule, save);
+  }
+
+  @Override
+  public <T> DirtySet<T> dirtySet(RecordType<T> type) {
+    return new DirtyRecords<>(types.use(type));
+  }
+
+  @Override
+  public void yieldAuthority() {
+    authority.release();
+  }
+
+  @Override
+  public void takeAuthority() {
+    authority.take();
+  }
+
+  @Override
+  public boolean hasAuthority() {
+    return authority.isHeld();
+  }
+
+  @Override
+  public WorldStatus status() {
+    return status.status();
   }
 
   @Override

@@ -98,6 +98,7 @@ public final class Opening {
         world.engine().notePlayed();
       }
       reportUnknownBlocks(state);
+      world.opened();
       return world;
     } catch (RuntimeException | Error e) {
       try {

@@ -1,0 +1,38 @@
+package dev.worldstore;
+
+import java.util.Collection;
+import java.util.function.Supplier;
+
+/**
+ * The records of one type that have changed or died since they were last saved, so that saving
+ * costs only those. Any thread may call it.
+ *
+ * <p>Drain it into the same change as the blocks and inventories that changed with those records:
+ * what is saved at different moments can be duplicated by a crash.
+ *
+ * @param <T> the game's class
+ */
+public interface DirtySet<T> {
+  /** Marks a record as changed. {@code value} is asked once, when the set is drained. */
+  void markChanged(String id, Supplier<? extends T> value);
+
+  /** Marks a record as gone. */
+  void markRemoved(String id);
+
+  /** Returns the number of marks. */
+  int size();
+
+  /**
+   * Puts and deletes the marked records in a change, on the calling thread. The marks are cleared
+   * when the change commits, so one that conflicts or is abandoned loses nothing. If the change is
+   * nine tenths full the rest stay marked; an {@link Autosave} then goes on with another.
+   *
+   * @return how many it wrote
+   * @throws WorldStoreException as {@link Change#put} does; that record's mark is dropped, so that
+   *     it cannot keep the others from being saved
+   */
+  int drainInto(Change change);
+
+  /** As {@link #drainInto(Change)}, for those of some ids that are marked: an unloading chunk's. */
+  int drainInto(Change change, Collection<String> ids);
+}
