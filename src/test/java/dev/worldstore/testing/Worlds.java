@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.worldstore.Saves;
 import dev.worldstore.Seed;
+import dev.worldstore.Warning;
 import dev.worldstore.World;
+import dev.worldstore.WorldListener;
 import dev.worldstore.WorldOptions;
 import dev.worldstore.WorldSpec;
 import dev.worldstore.internal.contents.Contents;
@@ -40,6 +42,19 @@ public final class Worlds {
 
   public static World open(Path saves, WorldOptions options) {
     return Saves.in(saves).openOrCreate("w", SPEC, options);
+  }
+
+  /** Returns options that add each warning to a thread-safe list. */
+  public static WorldOptions warningsTo(List<Warning> warnings) {
+    return WorldOptions.defaults()
+        .withListener(
+            Runnable::run,
+            new WorldListener() {
+              @Override
+              public void onWarning(Warning warning) {
+                warnings.add(warning);
+              }
+            });
   }
 
   public static Path database(Path saves) {
