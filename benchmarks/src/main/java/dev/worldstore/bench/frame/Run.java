@@ -1,0 +1,129 @@
+package dev.worldstore.bench.frame;
+
+import com.sun.management.OperatingSystemMXBean;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+
+/** What a {@link Measure} works with: it starts trials here, and writes its rows here. */
+public final class Run {
+  private static final long TRIAL_LIMIT_MINUTES = 15;
+  private static final List<String> JVM_OPTIONS =
+      List.of(
+          "--enable-native-access=ALL-UNNAMED",
+          "-Dorg.jooq.no-logo=true",
+          "-Dorg.jooq.no-tips=true",
+          "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn");
+
+  private final boolean quick;
+  private final Path data;
+  private final Path folder;
+  private final List<Results.Row> rows = new ArrayList<>();
+  private final List<Table> tables = new ArrayList<>();
+
+  public Run(boolean quick, Path data, Path folder) {
+    this.quick = quick;
+    this.data = data;
+    this.folder = folder;
+  }
+
+  /** Returns a size for the full run, or for the quick one. */
+  public int size(int full, int whenQuick) {
+    return quick ? whenQuick : full;
+  }
+
+  /** Returns a folder that lasts for this measure, for worlds that several trials share. */
+  public Path folder() {
+    return folder;
+  }
+
+  /** Returns a file of outside data, such as {@code edits/server-log.csv}, if it is there. */
+  public Optional<Path> data(String name) {
+    return Optional.of(data.resolve(name)).filter(Files::exists);
+  }
+
+  /** Runs a trial in a new JVM with a heap of 1 GB. The arguments are passed as text. */
+  public Figures fork(Class<? extends Trial> trial, Object... args)
+      throws IOException, InterruptedException {
+    return forkWith(List.of("-Xms1g", "-Xmx1g"), trial, args);
+  }
+
+  /** Runs a trial in a new JVM with options of its own. */
+  public Figures forkWith(List<String> jvmOptions, Class<? extends Trial> trial, Object... args)
+      throws IOException, InterruptedException {
+    List<String> texts = Stream.of(args).map(String::valueOf).toList();
+    String name =
+        trial.getSimpleName() + " " + String.join(" ", texts).replace(folder.toString(), ".");
+    try (Scratch scratch = Scratch.in(folder)) {
+      Path work = Files.createDirectory(scratch.path().resolve("work"));
+      Path answer = scratch.path().resolve("figures");
+      List<String> command = new ArrayList<>();
+      command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+      command.addAll(JVM_OPTIONS);
+      command.addAll(jvmOptions);
+      command.addAll(List.of("-cp", System.getProperty("java.class.path"), Fork.class.getName()));
+      command.addAll(List.of(trial.getName(), work.toString(), answer.toString()));
+      command.addAll(texts);
+      await(name, new ProcessBuilder(command).inheritIO().start());
+      Figures figures = Figures.parse(Files.readAllLines(answer));
+      System.err.println("   " + name + ": " + figures);
+      return figures;
+    }
+  }
+
+  private static void await(String name, Process process) throws IOException, InterruptedException {
+    try {
+      if (!process.waitFor(TRIAL_LIMIT_MINUTES, TimeUnit.MINUTES)) {
+        throw new IOException(name + " did not end in " + TRIAL_LIMIT_MINUTES + " minutes");
+      }
+      if (process.exitValue() != 0) {
+        throw new IOException(name + " failed with status " + process.exitValue());
+      }
+    } finally {
+      process.destroyForcibly().waitFor();
+    }
+  }
+
+  /** Adds a row with a target. {@code detail} gives the figures that the value comes from. */
+  public void row(String measure, Target target, double value, String detail) {
+    String measured = Figures.format(value) + target.unit();
+    String verdict = target.isMetBy(value) ? "met" : "**missed**";
+    rows.add(new Results.Row(measure, target.describe(), measured, verdict, detail));
+  }
+
+  /** Adds a row that is only shown. */
+  public void row(String measure, double value, String unit, String detail) {
+    rows.add(new Results.Row(measure, "", Figures.format(value) + unit, "", detail));
+  }
+
+  public void skipped(String measure, String why) {
+    rows.add(new Results.Row(measure, "", "", "not measured", why));
+  }
+
+  /** Adds a table, and returns it to be filled. */
+  public Table table(Table table) {
+    tables.add(table);
+    return table;
+  }
+
+  Results results() {
+    long memory =
+        ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
+    String machine =
+        String.format(
+            "%s run on %d cores, %d GB of memory, %s on %s, Java %s",
+            quick ? "Quick" : "Full",
+            Runtime.getRuntime().availableProcessors(),
+            Math.round(memory / 1e9),
+            System.getProperty("os.name"),
+            System.getProperty("os.arch"),
+            System.getProperty("java.version"));
+    return new Results(machine, rows, tables);
+  }
+}

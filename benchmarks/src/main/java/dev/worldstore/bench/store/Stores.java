@@ -1,0 +1,37 @@
+package dev.worldstore.bench.store;
+
+import java.nio.file.Path;
+import org.rocksdb.CompressionType;
+
+/** worldstore and its peers. */
+public enum Stores {
+  WORLDSTORE("worldstore"),
+  SQLITE_INDEXED("SQLite, row per block, indexed"),
+  SQLITE_SORTED("SQLite, row per block, sorted"),
+  MVSTORE("H2 MVStore, key per block"),
+  ROCKS_BLOCKS("RocksDB, key per block"),
+  ROCKS_CHUNKS("RocksDB, hand-packed chunks");
+
+  private final String label;
+
+  Stores(String label) {
+    this.label = label;
+  }
+
+  public String label() {
+    return label;
+  }
+
+  /** Opens the store in a folder, and creates it if the folder is empty. */
+  public Store open(Path folder) throws Exception {
+    return switch (this) {
+      case WORLDSTORE -> new WorldEdits(folder, WorldEdits.OPTIONS);
+      case SQLITE_INDEXED -> new WriteBehind(new SqlitePeer(folder, true));
+      case SQLITE_SORTED -> new WriteBehind(new SqlitePeer(folder, false));
+      case MVSTORE -> new WriteBehind(new MvStorePeer(folder));
+      case ROCKS_BLOCKS ->
+          new WriteBehind(new RocksBlocks(folder, CompressionType.LZ4_COMPRESSION));
+      case ROCKS_CHUNKS -> new WriteBehind(new RocksChunks(folder));
+    };
+  }
+}
