@@ -22,6 +22,8 @@ public record Warning(Kind kind, String message, @Nullable Throwable cause) {
     WAL_GROWING,
     /** The disk is nearly full. */
     LOW_DISK,
+    /** Another program has written to the file of the open world. */
+    FOREIGN_WRITE,
     /** A backup failed; the earlier ones stand. */
     BACKUP_FAILED,
     /** Damage, or a row changed by hand, was found. */

@@ -3,6 +3,7 @@ package dev.worldstore.internal.codec;
 import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdException;
 import dev.worldstore.internal.model.Limits;
+import dev.worldstore.internal.natives.NativeLibraries;
 
 /**
  * Zstd behind a length: the raw length times two, plus one if a frame follows and not raw bytes.
@@ -15,6 +16,7 @@ public final class Compression {
 
   public static byte[] pack(byte[] raw) {
     if (raw.length >= WORTH_TRYING_BYTES) {
+      NativeLibraries.loadZstd();
       byte[] frame = Zstd.compress(raw, LEVEL);
       if (frame.length < raw.length) {
         return new ByteSink(frame.length + 10).unsigned(raw.length * 2L + 1).raw(frame).toArray();
@@ -36,6 +38,7 @@ public final class Compression {
       in.expectEnd();
       return raw;
     }
+    NativeLibraries.loadZstd();
     byte[] raw = new byte[header / 2];
     try {
       int start = packed.length - in.remaining();

@@ -44,7 +44,16 @@ final class RecordRows {
   private RecordRows() {}
 
   static @Nullable StoredRecord get(Session db, RecordKey key) {
-    StoredRecord record = db.first(SELECT, RecordRows::read, key.type(), key.id());
+    return get(db, key, RecordRows::read);
+  }
+
+  static @Nullable StoredRecord getUnchecked(Session db, RecordKey key) {
+    return get(db, key, RecordRows::readUnchecked);
+  }
+
+  private static @Nullable StoredRecord get(
+      Session db, RecordKey key, Session.RowReader<StoredRecord> reader) {
+    StoredRecord record = db.first(SELECT, reader, key.type(), key.id());
     if (record != null && !record.key().equals(key)) {
       throw new WorldStoreException.Damaged(
           "The index of records gives " + record.key() + " for " + key);
@@ -76,6 +85,12 @@ final class RecordRows {
   }
 
   static StoredRecord read(ResultSet row) throws SQLException {
+    StoredRecord record = readUnchecked(row);
+    Checksums.check(row.getLong(16), checksum(record), () -> "Record " + record.key());
+    return record;
+  }
+
+  private static StoredRecord readUnchecked(ResultSet row) throws SQLException {
     RecordKey key = new RecordKey(Checksums.text(row, 1), Checksums.text(row, 2));
     int dimension = row.getInt(5);
     Position at =
@@ -93,16 +108,13 @@ final class RecordRows {
                 ? List.of()
                 : RecordBytes.readIndexKeys(new ByteSource(indexKeys, "Record " + key)));
     byte[] json = row.getBytes(17);
-    StoredRecord record =
-        new StoredRecord(
-            key,
-            row.getInt(3),
-            json != null,
-            json != null ? json : Checksums.blob(row, 18),
-            links,
-            row.getLong(15));
-    Checksums.check(row.getLong(16), checksum(record), () -> "Record " + key);
-    return record;
+    return new StoredRecord(
+        key,
+        row.getInt(3),
+        json != null,
+        json != null ? json : Checksums.blob(row, 18),
+        links,
+        row.getLong(15));
   }
 
   static void replace(

@@ -130,6 +130,11 @@ public final class SqlTransaction implements StorageWriter {
   }
 
   @Override
+  public @Nullable StoredRecord uncheckedRecord(RecordKey key) {
+    return RecordRows.getUnchecked(db, key);
+  }
+
+  @Override
   public void putSegment(Log log, Segment segment) {
     SegmentRows.put(db, log, segment);
   }

@@ -37,11 +37,9 @@ final class ReaderPool implements AutoCloseable {
     if (closed || !inUse.tryAcquire()) {
       throw closedError();
     }
-    // HikariCP refuses an interrupted thread, and a read is too short to be worth stopping.
-    boolean interrupted = Thread.interrupted();
     Connection lent = null;
     try {
-      lent = pool().getConnection();
+      lent = borrow();
       Session session = session(lent.unwrap(SQLiteConnection.class));
       session.update("BEGIN");
       Connection toReturn = lent;
@@ -49,6 +47,23 @@ final class ReaderPool implements AutoCloseable {
     } catch (SQLException | RuntimeException e) {
       giveBack(lent);
       throw e instanceof SQLException failure ? file.error(failure) : (RuntimeException) e;
+    }
+  }
+
+  /** HikariCP refuses an interrupted thread, and a read is too short to be worth stopping. */
+  private Connection borrow() throws SQLException {
+    boolean interrupted = false;
+    try {
+      while (true) {
+        interrupted |= Thread.interrupted();
+        try {
+          return pool().getConnection();
+        } catch (SQLException e) {
+          if (!(e.getCause() instanceof InterruptedException)) {
+            throw e;
+          }
+        }
+      }
     } finally {
       if (interrupted) {
         Thread.currentThread().interrupt();
@@ -121,18 +136,22 @@ final class ReaderPool implements AutoCloseable {
   @Override
   public void close() {
     closed = true;
+    boolean interrupted = Thread.interrupted();
     try {
       if (!inUse.tryAcquire(Integer.MAX_VALUE, CLOSE_WAIT_SECONDS, TimeUnit.SECONDS)) {
         LoggerFactory.getLogger("dev.worldstore")
             .warn("{} is being closed during a read", file.path());
       }
     } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
+      interrupted = true;
     }
     synchronized (this) {
       if (pool != null) {
         pool.close();
       }
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
     }
   }
 }

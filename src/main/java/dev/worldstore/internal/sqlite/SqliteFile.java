@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.model.Limits;
+import dev.worldstore.internal.natives.NativeLibraries;
 import dev.worldstore.internal.sql.Session;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -91,6 +92,7 @@ public record SqliteFile(Path path) {
   }
 
   Connection connect(Access access) throws SQLException {
+    NativeLibraries.loadFor(requireNonNull(path.getParent()));
     SQLiteConfig config = new SQLiteConfig();
     String uri =
         path.toUri().toASCIIString() + (access == Access.READ_FROZEN ? "?immutable=1" : "");
@@ -111,21 +113,48 @@ public record SqliteFile(Path path) {
       statement.execute("PRAGMA trusted_schema = OFF");
       statement.execute("PRAGMA cell_size_check = ON");
       statement.execute(writes ? "PRAGMA fullfsync = ON" : "PRAGMA query_only = ON");
+      // The store has no triggers, so any that gets past the guard fails instead of running.
+      connection.setLimit(SQLiteLimits.SQLITE_LIMIT_TRIGGER_DEPTH, 0);
+      if (access != Access.CREATE) {
+        requireSafeToRead(connection);
+      }
       return connection;
-    } catch (SQLException e) {
+    } catch (SQLException | RuntimeException e) {
       connection.close();
       throw e;
     }
   }
 
+  private void requireSafeToRead(Connection connection) throws SQLException {
+    try {
+      new SchemaGuard(path, connection).requireSafeToRead();
+    } catch (SQLException e) {
+      // A schema that cannot be read runs nothing, and the first statement reports the damage.
+      if (!(error(e) instanceof WorldStoreException.Damaged)) {
+        throw e;
+      }
+    }
+  }
+
+  /** Refuses a file with a stranger's triggers or constraints, or with altered tables. */
+  public void requireSafeToWrite(Session session) {
+    session.call(() -> new SchemaGuard(path, session.connection())).requireSafeToWrite();
+  }
+
   /** Opens the writing connection of a file that is known to be a world. */
   Session openWriter() {
+    // SQLite would open such a file for reading, and fail only at the first save.
+    if (Files.exists(path) && !Files.isWritable(path)) {
+      throw new WorldStoreException(path + " is read-only, or access is denied");
+    }
     Session session = open(Access.WRITE);
     try {
+      requireSafeToWrite(session);
       requireWal(session);
       execute(
           session,
           "PRAGMA synchronous = FULL",
+          "PRAGMA temp_store = MEMORY",
           "PRAGMA cache_size = -16384",
           "PRAGMA wal_autocheckpoint = 4000",
           "PRAGMA journal_size_limit = 33554432",

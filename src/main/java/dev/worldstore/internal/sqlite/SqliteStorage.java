@@ -13,31 +13,27 @@ import dev.worldstore.internal.storage.StorageReader;
 import dev.worldstore.internal.storage.StorageWriter;
 import java.nio.file.Files;
 import java.time.Duration;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** A world's file: a pool of readers and, unless it is only inspected, one writing connection. */
 public final class SqliteStorage implements Storage {
-  private static final long LARGE_WAL_BYTES = 64 << 20;
-  private static final long CHECKPOINT_GAP_NANOS = TimeUnit.SECONDS.toNanos(2);
-
   private final SqliteFile file;
   private final SqliteFile.Access readAccess;
   private final ReaderPool readers;
   private final Runnable unlock;
   private final AtomicBoolean closed = new AtomicBoolean();
-  private @Nullable Session writer;
-  private long nextCheckpointNanos = System.nanoTime();
-  private long warnAtWalBytes = 2 * LARGE_WAL_BYTES;
+  private final WriterConnection writer;
+  private final SpaceWatch space;
 
   private SqliteStorage(SqliteFile file, SqliteFile.Access readAccess, Runnable unlock) {
     this.file = file;
     this.readAccess = readAccess;
     this.unlock = unlock;
     readers = new ReaderPool(file, readAccess);
+    writer = new WriterConnection(file);
+    space = new SpaceWatch(file);
   }
 
   /** Returns the storage of a file whose lock the caller holds; closing it runs {@code unlock}. */
@@ -70,7 +66,7 @@ public final class SqliteStorage implements Storage {
 
   /** Opens the writing connection now, so that a file that cannot be written is refused at open. */
   public void connect() {
-    writer();
+    writer.session();
   }
 
   @Override
@@ -80,52 +76,28 @@ public final class SqliteStorage implements Storage {
 
   @Override
   public StorageWriter write() {
-    Session session = writer();
-    session.update("BEGIN IMMEDIATE");
-    return new SqlTransaction(session, () -> {});
-  }
-
-  private Session writer() {
-    if (writer == null) {
-      writer = file.openWriter();
-    }
-    return writer;
+    return new SqlTransaction(writer.begin(), () -> {});
   }
 
   @Override
   public void reset() {
-    if (writer != null) {
-      SqliteFile.close(writer);
-      writer = null;
-    }
+    writer.reset();
   }
 
   @Override
   public long afterBatch(Head head, Consumer<Warning> warnings) {
-    long walBytes = file.walBytes();
-    // Reads that overlap without a gap starve SQLite's own checkpoints; this one waits for them.
-    if (walBytes > LARGE_WAL_BYTES && System.nanoTime() - nextCheckpointNanos >= 0) {
-      if (truncateWal()) {
-        warnAtWalBytes = 2 * LARGE_WAL_BYTES;
-        return 0;
-      }
-      nextCheckpointNanos = System.nanoTime() + CHECKPOINT_GAP_NANOS;
-      if (walBytes >= warnAtWalBytes) {
-        warnAtWalBytes = 2 * walBytes;
-        warnings.accept(
-            new Warning(
-                Warning.Kind.WAL_GROWING,
-                "The write-ahead log has grown to "
-                    + (walBytes >> 20)
-                    + " MiB, because a long read keeps it from being emptied",
-                null));
-      }
-    }
-    return walBytes;
+    writer.reportForeignWrite(warnings);
+    return space.afterBatch(writer.session(), warnings);
   }
 
-  private boolean truncateWal() {
-    return writer().list("PRAGMA wal_checkpoint(TRUNCATE)", row -> row.getInt(1) == 0).get(0);
+  @Override
+  public long whenIdle(Consumer<Warning> warnings) {
+    return space.whenIdle(writer.session(), warnings);
+  }
+
+  @Override
+  public boolean isOversized(long walBytes) {
+    return SpaceWatch.isOversized(walBytes);
   }
 
   @Override
@@ -155,9 +127,8 @@ public final class SqliteStorage implements Storage {
   public void close() {
     if (closed.compareAndSet(false, true)) {
       try {
-        // The writer goes last: the last connection to close folds the log into the file.
         readers.close();
-        reset();
+        writer.close();
       } finally {
         unlock.run();
       }

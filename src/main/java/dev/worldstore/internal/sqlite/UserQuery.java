@@ -8,6 +8,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,6 +30,7 @@ final class UserQuery {
     long deadline = System.nanoTime() + Limits.nanos(timeLimit);
     try (SQLiteConnection connection = (SQLiteConnection) file.connect(access)) {
       connection.setLimit(SQLiteLimits.SQLITE_LIMIT_ATTACHED, 0);
+      useGenuineViews(file, connection);
       ProgressHandler.setHandler(
           connection,
           STEPS_BETWEEN_CLOCK_CHECKS,
@@ -60,6 +62,16 @@ final class UserQuery {
                 e);
         default -> file.error(e);
       };
+    }
+  }
+
+  /** The documented views mean what the documents say, also in a file that redefines them. */
+  private static void useGenuineViews(SqliteFile file, SQLiteConnection connection)
+      throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      for (String view : new SchemaGuard(file.path(), connection).genuineViews()) {
+        statement.executeUpdate("PRAGMA query_only = OFF;" + view + ";PRAGMA query_only = ON");
+      }
     }
   }
 

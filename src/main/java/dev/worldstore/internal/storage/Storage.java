@@ -11,7 +11,7 @@ public interface Storage extends AutoCloseable {
   /** Begins a read of one whole revision. Any thread may call it; keep the read short. */
   StorageReader read();
 
-  /** Begins a transaction. Only the world's writer thread calls it, and the next two. */
+  /** Begins a transaction. Only the world's writer thread calls it, and the next three. */
   StorageWriter write();
 
   /** Drops the writing connection after a failure, so that the next transaction starts afresh. */
@@ -19,6 +19,12 @@ public interface Storage extends AutoCloseable {
 
   /** Does the upkeep that follows a saved batch, and returns the write-ahead log's size. */
   long afterBatch(Head head, Consumer<Warning> warnings);
+
+  /** As {@link #afterBatch}, when the world has just been opened or is saving nothing. */
+  long whenIdle(Consumer<Warning> warnings);
+
+  /** Returns whether a write-ahead log of this size calls for {@link #whenIdle}. */
+  boolean isOversized(long walBytes);
 
   /** Runs a user's read-only query: see {@link World#query}. */
   void query(String sql, Duration timeLimit, World.Rows rows);

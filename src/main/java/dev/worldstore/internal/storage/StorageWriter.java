@@ -1,6 +1,7 @@
 package dev.worldstore.internal.storage;
 
 import dev.worldstore.ChunkPos;
+import dev.worldstore.RecordKey;
 import dev.worldstore.internal.model.ChunkData;
 import dev.worldstore.internal.model.Head;
 import dev.worldstore.internal.model.StoredRecord;
@@ -27,6 +28,12 @@ public interface StorageWriter extends StorageReader {
    * Replaces a record, with its index entries. Null stands for none; one of the two is not null.
    */
   void replaceRecord(@Nullable StoredRecord stored, @Nullable StoredRecord replacement);
+
+  /**
+   * Returns a record's row as it stands, whether or not it passes its checksum, so that it can be
+   * replaced. Its digest is the one that was saved.
+   */
+  @Nullable StoredRecord uncheckedRecord(RecordKey key);
 
   /** Adds a segment, or replaces the one with its id. */
   void putSegment(Log log, Segment segment);

@@ -3,6 +3,7 @@ package dev.worldstore.internal.voxel;
 import com.github.luben.zstd.ZstdCompressCtx;
 import com.github.luben.zstd.ZstdDecompressCtx;
 import com.github.luben.zstd.ZstdException;
+import dev.worldstore.internal.natives.NativeLibraries;
 
 /** Zstd frames of a known size, with no magic number. No native memory outlives a call. */
 final class ZstdFrames {
@@ -11,6 +12,7 @@ final class ZstdFrames {
   private ZstdFrames() {}
 
   static byte[] compress(byte[] cells) {
+    NativeLibraries.loadZstd();
     try (ZstdCompressCtx context = new ZstdCompressCtx()) {
       return context.setLevel(LEVEL).setMagicless(true).setContentSize(false).compress(cells);
     }
@@ -20,6 +22,7 @@ final class ZstdFrames {
     if (offset == encoded.length) {
       throw Header.damaged("its Zstd frame is missing");
     }
+    NativeLibraries.loadZstd();
     byte[] cells = new byte[size];
     int found;
     try (ZstdDecompressCtx context = new ZstdDecompressCtx()) {

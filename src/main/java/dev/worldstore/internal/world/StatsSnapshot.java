@@ -27,7 +27,7 @@ record StatsSnapshot(
     WorldState world = engine.state();
     WriteQueue queue = world.queue();
     boolean writable = world.writable();
-    Writer.Totals totals = writable ? engine.writer().totals() : new Writer.Totals(0, 0, 0, 0, 0);
+    Writer.Totals totals = writable ? engine.writer().totals() : new Writer.Totals(0, 0, 0, 0);
     long durable =
         writable ? engine.writer().durability().durableRevision() : world.head().revision();
     return new StatsSnapshot(
@@ -42,6 +42,6 @@ record StatsSnapshot(
         totals.largestChanges(),
         totals.failures(),
         world.cache().bytes(),
-        totals.walBytes());
+        writable ? engine.writer().walBytes() : 0);
   }
 }

@@ -1,5 +1,7 @@
 package dev.worldstore.internal.write;
 
+import dev.worldstore.Warning;
+import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.journal.ChangeLog;
 import dev.worldstore.internal.journal.JournalWriter;
 import dev.worldstore.internal.model.Digests;
@@ -22,6 +24,7 @@ final class BatchSaver {
   private final WorldState world;
   private final Batch batch;
   private final ChunkSaver chunks;
+  private final RecordSaver records;
   private final Head after;
 
   /** Writes the batch into the transaction; the caller commits it. */
@@ -38,11 +41,12 @@ final class BatchSaver {
     chunks = new ChunkSaver(world, db, journal, batch, before);
     chunks.save();
     saveNames(world.blocks(), db, journal, chunks.usedBlocks());
+    records = new RecordSaver(db, journal, batch);
     Head.Counts counts =
         before
             .counts()
             .plus(chunks.added())
-            .plus(new RecordSaver(db, journal, batch).save(chunks.writtenOver()))
+            .plus(records.save(chunks.writtenOver()))
             .plus(saveEffects(db, journal, headers, before.counts().operations()));
     Head.Usage now = usage.get();
     if (now.lastId() != before.usage().lastId()) {
@@ -100,6 +104,17 @@ final class BatchSaver {
     chunks.publish();
     world.saved(after);
     world.queue().retire();
+    List<WorldStoreException.Damaged> bad = records.overwritten();
+    if (!bad.isEmpty()) {
+      String others = bad.size() > 1 ? ", as do " + (bad.size() - 1) + " more" : "";
+      world
+          .notifier()
+          .warn(
+              new Warning(
+                  Warning.Kind.DAMAGE_FOUND,
+                  bad.get(0).getMessage() + others + ". The game's newer value has replaced it",
+                  bad.get(0)));
+    }
   }
 
   long changes() {

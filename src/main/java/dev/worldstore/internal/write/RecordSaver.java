@@ -2,6 +2,7 @@ package dev.worldstore.internal.write;
 
 import dev.worldstore.BlockPos;
 import dev.worldstore.RecordKey;
+import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.journal.JournalWriter;
 import dev.worldstore.internal.model.Effect;
 import dev.worldstore.internal.model.Head;
@@ -11,7 +12,9 @@ import dev.worldstore.internal.queue.Batch;
 import dev.worldstore.internal.queue.RecordWrites;
 import dev.worldstore.internal.storage.StorageWriter;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
@@ -22,6 +25,8 @@ final class RecordSaver {
   private final StorageWriter db;
   private final JournalWriter journal;
   private final Batch batch;
+  private final List<WorldStoreException.Damaged> overwritten = new ArrayList<>();
+  private @Nullable StoredRecord spoilt;
   private long records;
   private long attached;
 
@@ -46,7 +51,7 @@ final class RecordSaver {
         version = version.earlier()) {
       versions.push(version);
     }
-    StoredRecord saved = db.record(key);
+    StoredRecord saved = saved(key, !versions.isEmpty());
     StoredRecord current = saved;
     int nextChange = 0;
     for (RecordWrites.Version version : versions) {
@@ -55,13 +60,42 @@ final class RecordSaver {
       nextChange = version.change() + 1;
     }
     current = afterBlockWrites(current, nextChange, Integer.MAX_VALUE);
-    if (!Objects.equals(saved, current)) {
+    if (!same(saved, current)) {
       db.replaceRecord(saved, current);
       records += (current == null ? 0 : 1) - (saved == null ? 0 : 1);
       attached +=
           (current != null && current.attached() ? 1 : 0)
               - (saved != null && saved.attached() ? 1 : 0);
     }
+  }
+
+  /** Returns why each bad row that the batch replaced was bad. */
+  List<WorldStoreException.Damaged> overwritten() {
+    return overwritten;
+  }
+
+  /** A row changed by hand must not stop all saving when the game has a whole new one for it. */
+  private @Nullable StoredRecord saved(RecordKey key, boolean rewritten) {
+    try {
+      return db.record(key);
+    } catch (WorldStoreException.Damaged e) {
+      if (!rewritten) {
+        throw e;
+      }
+      spoilt = db.uncheckedRecord(key);
+      overwritten.add(e);
+      return spoilt;
+    }
+  }
+
+  private boolean same(@Nullable StoredRecord old, @Nullable StoredRecord now) {
+    return Objects.equals(old, now)
+        && (old == null || !isSpoilt(old) || (now != null && isSpoilt(now)));
+  }
+
+  @SuppressWarnings("ReferenceEquality") // The game may put a record that equals the bad row.
+  private boolean isSpoilt(StoredRecord record) {
+    return record == spoilt;
   }
 
   private @Nullable StoredRecord afterBlockWrites(
@@ -73,11 +107,14 @@ final class RecordSaver {
 
   private @Nullable StoredRecord replace(
       int change, RecordKey key, @Nullable StoredRecord old, @Nullable StoredRecord now) {
-    if (Objects.equals(old, now)) {
+    if (same(old, now)) {
       return old;
     }
     BlockPos block = old == null ? null : old.attachedTo();
-    if (old != null && block != null && (now == null || batch.writes(block, change))) {
+    if (old != null
+        && !isSpoilt(old)
+        && block != null
+        && (now == null || batch.writes(block, change))) {
       journal.displaced(change, old);
     }
     Effect effect = now == null ? new Effect.DeleteRecord(key) : new Effect.PutRecord(now);

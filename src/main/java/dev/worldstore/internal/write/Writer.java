@@ -11,7 +11,9 @@ import dev.worldstore.internal.storage.StorageWriter;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -34,21 +36,23 @@ public final class Writer {
   private static final Logger LOG = LoggerFactory.getLogger("dev.worldstore");
   private static final long FIRST_RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
   private static final long LONGEST_RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+  private static final int CAUSES_REPORTED = 8;
 
   /** Counts since the world was opened. */
-  public record Totals(
-      long batches, long lastChanges, long largestChanges, long failures, long walBytes) {}
+  public record Totals(long batches, long lastChanges, long largestChanges, long failures) {}
 
   private record Task(Runnable run, CompletableFuture<?> result) {}
 
   private final WorldState world;
   private final Durability durability;
+  private final Upkeep upkeep;
   private final Thread thread;
   private final Deque<Task> tasks = new ArrayDeque<>();
   private final List<Consumer<Head>> afterBatch = new CopyOnWriteArrayList<>();
+  private final Set<String> reported = new HashSet<>();
   private final long openedAt;
   private final long earlierPlayTime;
-  private volatile Totals totals = new Totals(0, 0, 0, 0, 0);
+  private volatile Totals totals = new Totals(0, 0, 0, 0);
   private volatile boolean stopping;
   private boolean ended;
   private @Nullable BatchSaver inDoubt;
@@ -57,6 +61,7 @@ public final class Writer {
   public Writer(WorldState world) {
     this.world = world;
     durability = new Durability(world.slot(), world.queue());
+    upkeep = new Upkeep(world, this::execute);
     thread = Background.daemon("worldstore-writer-" + world.slot(), this::run);
     openedAt = world.settings().clock().millis();
     earlierPlayTime = world.head().usage().playTime();
@@ -72,6 +77,10 @@ public final class Writer {
 
   public Totals totals() {
     return totals;
+  }
+
+  public long walBytes() {
+    return upkeep.walBytes();
   }
 
   /** Has a quick {@code hook} called on the writer's thread with the head after each batch. */
@@ -92,6 +101,15 @@ public final class Writer {
     return result;
   }
 
+  private void execute(Runnable task) {
+    var unused =
+        submit(
+            () -> {
+              task.run();
+              return true;
+            });
+  }
+
   /** Runs a task in a transaction of its own, and commits the head that it returns. */
   public CompletableFuture<Head> update(BiFunction<StorageWriter, Head, Head> task) {
     return submit(
@@ -107,7 +125,7 @@ public final class Writer {
             db.commit();
             world.saved(updated);
             return updated;
-          } catch (RuntimeException e) {
+          } catch (RuntimeException | OutOfMemoryError e) {
             world.storage().reset();
             throw e;
           }
@@ -140,7 +158,7 @@ public final class Writer {
             thread.join();
             atEnd.run();
             closed.complete(true);
-          } catch (InterruptedException | RuntimeException e) {
+          } catch (InterruptedException | RuntimeException | Error e) {
             closed.completeExceptionally(e);
           }
         });
@@ -154,9 +172,10 @@ public final class Writer {
 
   private void run() {
     try {
+      upkeep.whenIdle();
       long notBeforeNanos = System.nanoTime();
       while (!stopping) {
-        Batch batch = world.queue().take(notBeforeNanos);
+        Batch batch = take(notBeforeNanos);
         if (batch != null) {
           attempt(batch);
           notBeforeNanos = System.nanoTime() + retryNanos;
@@ -177,6 +196,15 @@ public final class Writer {
     }
   }
 
+  /** A host that interrupts all its threads at shutdown still closes the world afterwards. */
+  private @Nullable Batch take(long notBeforeNanos) {
+    try {
+      return world.queue().take(notBeforeNanos);
+    } catch (InterruptedException ignored) {
+      return null;
+    }
+  }
+
   private void attempt(Batch batch) {
     BatchSaver saved;
     try {
@@ -184,33 +212,42 @@ public final class Writer {
     } catch (WorldStoreException.InUse e) {
       throw e;
     } catch (RuntimeException | OutOfMemoryError e) {
-      if (retryNanos == 0) {
-        warn("Saving failed, and will be tried again: ", e);
-      }
+      reportFailure(e);
       retryNanos = Math.min(LONGEST_RETRY_NANOS, Math.max(FIRST_RETRY_NANOS, retryNanos * 2));
       totals =
           new Totals(
-              totals.batches,
-              totals.lastChanges,
-              totals.largestChanges,
-              totals.failures + 1,
-              totals.walBytes);
+              totals.batches, totals.lastChanges, totals.largestChanges, totals.failures + 1);
       durability.failed(e);
       world.storage().reset();
       return;
     }
+    if (retryNanos > 0) {
+      LOG.info("World {}: saving has resumed", world.slot());
+    }
     inDoubt = null;
     retryNanos = 0;
+    reported.clear();
     saved.publish();
     totals =
         new Totals(
             totals.batches + 1,
             saved.changes(),
             Math.max(totals.largestChanges, saved.changes()),
-            totals.failures,
-            totals.walBytes);
+            totals.failures);
     durability.reached(saved.after().revision());
     upkeep(saved.after());
+  }
+
+  /** Tells the game of each cause once, however many attempts it spoils. */
+  private void reportFailure(Throwable cause) {
+    if (reported.size() < CAUSES_REPORTED && reported.add(Durability.reason(cause))) {
+      warn("Saving failed, and will be tried again: ", cause);
+      if (cause instanceof WorldStoreException.Damaged) {
+        world
+            .notifier()
+            .warn(new Warning(Warning.Kind.DAMAGE_FOUND, Durability.reason(cause), cause));
+      }
+    }
   }
 
   private BatchSaver save(Batch batch) {
@@ -240,15 +277,14 @@ public final class Writer {
   }
 
   private void upkeep(Head head) {
-    try {
-      long walBytes = world.storage().afterBatch(head, world.notifier()::warn);
-      totals =
-          new Totals(
-              totals.batches, totals.lastChanges, totals.largestChanges, totals.failures, walBytes);
-    } catch (RuntimeException e) {
-      LOG.warn("World {}: the upkeep after revision {} failed", world.slot(), head.revision(), e);
+    upkeep.afterBatch(head);
+    for (Consumer<Head> hook : afterBatch) {
+      try {
+        hook.accept(head);
+      } catch (RuntimeException e) {
+        LOG.warn("World {}: the upkeep after revision {} failed", world.slot(), head.revision(), e);
+      }
     }
-    afterBatch.forEach(hook -> hook.accept(head));
   }
 
   /** Runs those that wait now; one that they submit waits until a due batch is saved. */
@@ -260,7 +296,7 @@ public final class Writer {
     for (Task task : due) {
       try {
         task.run.run();
-      } catch (RuntimeException e) {
+      } catch (RuntimeException | OutOfMemoryError e) {
         task.result.completeExceptionally(e);
       }
       synchronized (tasks) {

@@ -1,0 +1,95 @@
+package dev.worldstore.internal.sqlite;
+
+import dev.worldstore.Warning;
+import dev.worldstore.internal.sql.Session;
+import java.io.File;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+
+/** Keeps the write-ahead log small, and warns before the disk is full. The writer calls it. */
+final class SpaceWatch {
+  /** A log up to this size is what SQLite's own checkpoints leave, and is written over. */
+  private static final long USUAL_WAL_BYTES = 32 << 20;
+
+  static final long LARGE_WAL_BYTES = 64 << 20;
+  private static final long LOW_DISK_BYTES = 256 << 20;
+  private static final long CHECKPOINT_GAP_NANOS = TimeUnit.SECONDS.toNanos(2);
+
+  private final SqliteFile file;
+  private long nextCheckpointNanos = System.nanoTime();
+  private long warnAtWalBytes = LARGE_WAL_BYTES;
+  private long warnBelowFreeBytes = LOW_DISK_BYTES;
+
+  SpaceWatch(SqliteFile file) {
+    this.file = file;
+  }
+
+  /** Returns the size of the log after a batch. */
+  long afterBatch(Session writer, Consumer<Warning> warnings) {
+    // Reads that overlap without a gap starve SQLite's own checkpoints; this one waits for them.
+    if (file.walBytes() > LARGE_WAL_BYTES && System.nanoTime() - nextCheckpointNanos >= 0) {
+      shrink(writer, warnings);
+    }
+    checkDisk(warnings);
+    return file.walBytes();
+  }
+
+  /** Returns the size of the log after a look at a world that is saving nothing. */
+  long whenIdle(Session writer, Consumer<Warning> warnings) {
+    if (isOversized(file.walBytes())) {
+      shrink(writer, warnings);
+    }
+    checkDisk(warnings);
+    return file.walBytes();
+  }
+
+  static boolean isOversized(long walBytes) {
+    return walBytes > USUAL_WAL_BYTES;
+  }
+
+  /** Folds the log into the file and empties it; returns false if a reader is in the way. */
+  static boolean truncateWal(Session writer) {
+    return writer.list("PRAGMA wal_checkpoint(TRUNCATE)", row -> row.getInt(1) == 0).get(0);
+  }
+
+  private void shrink(Session writer, Consumer<Warning> warnings) {
+    if (truncateWal(writer)) {
+      warnAtWalBytes = LARGE_WAL_BYTES;
+      return;
+    }
+    nextCheckpointNanos = System.nanoTime() + CHECKPOINT_GAP_NANOS;
+    long walBytes = file.walBytes();
+    if (walBytes >= warnAtWalBytes) {
+      warnAtWalBytes = 2 * walBytes;
+      warnings.accept(
+          new Warning(
+              Warning.Kind.WAL_GROWING,
+              "The write-ahead log has grown to "
+                  + (walBytes >> 20)
+                  + " MiB, because a long read keeps it from being emptied",
+              null));
+    }
+  }
+
+  /** Warns below the threshold, and again each time that the room left has halved. */
+  private void checkDisk(Consumer<Warning> warnings) {
+    File database = file.path().toFile();
+    long free = database.getUsableSpace();
+    if (free >= 2 * LOW_DISK_BYTES) {
+      warnBelowFreeBytes = LOW_DISK_BYTES;
+    } else if (free / 4 > warnBelowFreeBytes) {
+      warnBelowFreeBytes = free / 2;
+    } else if (free < warnBelowFreeBytes && database.getTotalSpace() > 0) {
+      warnBelowFreeBytes = free / 2;
+      warnings.accept(
+          new Warning(
+              Warning.Kind.LOW_DISK,
+              "The disk that holds "
+                  + database
+                  + " has only "
+                  + (free < 10 << 20 ? (free >> 10) + " KiB" : (free >> 20) + " MiB")
+                  + " free; saving pauses when it is full",
+              null));
+    }
+  }
+}

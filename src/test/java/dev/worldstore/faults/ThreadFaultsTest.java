@@ -1,0 +1,144 @@
+package dev.worldstore.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.worldstore.Box;
+import dev.worldstore.Change;
+import dev.worldstore.RecordType;
+import dev.worldstore.Saves;
+import dev.worldstore.Warning;
+import dev.worldstore.World;
+import dev.worldstore.WorldOptions;
+import dev.worldstore.WorldStoreException;
+import dev.worldstore.testing.Worlds;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Interrupted threads, and a writer that dies. */
+class ThreadFaultsTest {
+  private static final RecordType<byte[]> BLOBS = RecordType.bytes("blob", 1);
+
+  @TempDir Path folder;
+
+  @AfterEach
+  void clearInterrupt() {
+    Thread.interrupted();
+  }
+
+  @Test
+  void everythingWorksOnAnInterruptedThreadAndLeavesTheFlagSet() {
+    Saves saves = Saves.in(folder.resolve("new"));
+    Thread.currentThread().interrupt();
+    try (World world = saves.create("w", Worlds.SPEC)) {
+      world.change("a").setBlock(1, 2, 3, world.blockId("stone")).commit();
+      world.flush();
+      assertThat(world.readBlocks(Box.of(0, 0, 0, 99, 9, 9)).getBlock(1, 2, 3)).isNotNegative();
+      assertThat(Worlds.rows(world, "SELECT block FROM block_edits")).containsExactly("stone");
+      assertThatThrownBy(() -> saves.open("w")).isInstanceOf(WorldStoreException.InUse.class);
+      world.change("a").put(BLOBS, "b", new byte[] {7}).commit();
+    }
+    saves.copy("w", "copy");
+    saves.delete("w");
+    saves.rename("copy", "w");
+    try (World world = saves.openReadOnly("w")) {
+      assertThat(world.get(BLOBS, "b").orElseThrow()).containsExactly(7);
+    }
+    assertThat(saves.list()).hasSize(1);
+    assertThat(Thread.interrupted()).isTrue();
+  }
+
+  @Test
+  void anInterruptedCommitToAFullQueueSaysSoAndCanBeRepeated() {
+    try (World world = Worlds.open(folder, WorldOptions.defaults().withQueueBytes(64 << 10))) {
+      Runnable resume = Worlds.stall(world);
+      Change refused = fillQueue(world);
+      long revision = world.revision();
+      Thread.currentThread().interrupt();
+      assertThatThrownBy(refused::commit).hasMessageContainingAll("Interrupted", "not committed");
+      assertThat(Thread.interrupted()).isTrue();
+      resume.run();
+      assertThat(refused.commit()).isEqualTo(revision + 1);
+    }
+  }
+
+  @Test
+  void theWriterOutlivesAnInterrupt() {
+    try (World world = Worlds.open(folder)) {
+      Thread writer = Worlds.engine(world).writer().submit(Thread::currentThread).join();
+      writer.interrupt();
+      Worlds.eventually(() -> !writer.isInterrupted());
+      world.change("a").setBlock(0, 0, 0, world.blockId("stone")).commit();
+      world.flush();
+      assertThat(world.stats().durableRevision()).isEqualTo(1);
+    }
+  }
+
+  @Test
+  void aDeadWriterLeavesNoCallerWaiting() {
+    Heard heard = new Heard();
+    World world =
+        Worlds.open(
+            folder, heard.options().withQueueBytes(64 << 10).withSaveTimeout(Duration.ofDays(1)));
+    Runnable resume = Worlds.stall(world);
+    CompletableFuture<?> fatal =
+        Worlds.engine(world)
+            .writer()
+            .submit(
+                () -> {
+                  throw new InternalError("the JVM is unwell");
+                });
+    Change refused = fillQueue(world);
+    List<CompletableFuture<?>> waiting =
+        List.of(
+            fatal,
+            world.whenDurable(world.revision()),
+            Worlds.engine(world).writer().submit(() -> true),
+            waitingThread(refused::commit),
+            waitingThread(world::flush));
+    resume.run();
+
+    for (CompletableFuture<?> caller : waiting) {
+      assertThat(caller)
+          .failsWithin(Duration.ofMinutes(1))
+          .withThrowableThat()
+          .withMessageContaining("the JVM is unwell");
+    }
+    assertThat(heard.await(Warning.Kind.SAVE_FAILED)).contains("stopped for good");
+    assertThatThrownBy(refused::commit).hasMessageContaining("has stopped");
+    assertThatThrownBy(world::close).isInstanceOf(WorldStoreException.Unsaved.class);
+    Worlds.eventually(() -> reopens(folder));
+  }
+
+  private static boolean reopens(Path saves) {
+    try (World again = Worlds.open(saves)) {
+      return again.revision() == 0;
+    } catch (WorldStoreException.InUse stillClosing) {
+      return false;
+    }
+  }
+
+  private static CompletableFuture<Void> waitingThread(Runnable call) {
+    Thread[] thread = new Thread[1];
+    CompletableFuture<Void> result =
+        CompletableFuture.runAsync(call, task -> thread[0] = new Thread(task));
+    thread[0].start();
+    Worlds.eventually(() -> thread[0].getState().name().endsWith("WAITING"));
+    return result;
+  }
+
+  /** Returns the change that no longer fits. */
+  private static Change fillQueue(World world) {
+    for (int id = 0; ; id++) {
+      Change change = world.change("a").put(BLOBS, "b" + id, new byte[8 << 10]);
+      if (change.tryCommit().isEmpty()) {
+        return change;
+      }
+    }
+  }
+}
