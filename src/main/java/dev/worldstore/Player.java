@@ -38,7 +38,12 @@ public final class Player {
 
   /** Returns the type of players under other rules. It is saved as {@code player}. */
   public static RecordType<Player> type(Rules rules) {
-    return PlayerRecords.type(rules);
+    return type(rules, 1);
+  }
+
+  /** Returns the type of players at a later version, for a game that has upgrade steps for them. */
+  public static RecordType<Player> type(Rules rules, int version) {
+    return PlayerRecords.type(rules, version);
   }
 
   /** Returns where the player is. */

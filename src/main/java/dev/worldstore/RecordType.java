@@ -1,8 +1,11 @@
 package dev.worldstore;
 
 import dev.worldstore.internal.record.RecordDefinition;
+import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,4 +65,29 @@ public interface RecordType<T> {
 
   /** Adds a check that runs on every put and load, and refuses a value by throwing. */
   RecordType<T> withCheck(Consumer<? super T> check);
+
+  /**
+   * Adds the step that turns the JSON of version {@code from} into that of the next. Steps run when
+   * an older record is read, or all at once in {@link World#upgradeRecords}. Objects are mutable
+   * maps and arrays mutable lists. Numbers are exact: Long (BigInteger past its range) or
+   * BigDecimal (Double for -0.0). A step may put any value that a record's class may hold.
+   */
+  RecordType<T> withUpgrade(int from, Consumer<Map<String, Object>> step);
+
+  /** As {@link #withUpgrade}, on a copy of the stored bytes, which for JSON are UTF-8. */
+  RecordType<T> withByteUpgrade(int from, UnaryOperator<byte[]> step);
+
+  /**
+   * Gives an added field its value in records that lack it, with no new version and no step. A
+   * nested field is written {@code stacks.wear}: lists are passed through, and {@code *} stands for
+   * every key of a map.
+   */
+  RecordType<T> withDefault(String field, Object value);
+
+  /**
+   * Has {@link WorldOptions#withItemRename item renames} apply to loaded values, before their
+   * check. {@code rename} gets a value and what gives an item's name of today, and returns the
+   * value to use.
+   */
+  RecordType<T> withItems(BiFunction<T, UnaryOperator<String>, T> rename);
 }

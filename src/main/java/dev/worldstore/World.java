@@ -103,6 +103,15 @@ public interface World extends AutoCloseable {
    */
   <T> Repository<T> repository(RecordType<T> type);
 
+  /**
+   * Commits every older record of a type at today's version, and returns their number. It blocks,
+   * but the game may go on meanwhile.
+   *
+   * @throws WorldStoreException.Invalid after upgrading the others, if a record is newer or a step
+   *     is missing or fails; such records stay as they are
+   */
+  long upgradeRecords(RecordType<?> type);
+
   /** <i>Reads</i> the keys of a record's children, of every type. */
   List<RecordKey> children(RecordKey parent);
 

@@ -61,4 +61,35 @@ public interface WorldOptions {
 
   /** Sets the clock that times changes: by default the system's. */
   WorldOptions withClock(Clock clock);
+
+  /**
+   * Shows a block under another name from now on: a rename, or the replacement of a removed block.
+   * It is saved at open as an alias, which rewrites nothing; giving it at every open is harmless.
+   * Renames apply in order, and a later one may go on from an earlier one or take it back.
+   */
+  WorldOptions withBlockRename(String from, String to);
+
+  /** As {@link #withBlockRename}, for the items of players and of {@link RecordType#withItems}. */
+  WorldOptions withItemRename(String from, String to);
+
+  /**
+   * Upgrades a world made by this older generator, where opening it for writing would refuse it.
+   * Every chunk within {@code radius} chunks (0 to 32, in all three directions) of an edit is
+   * stored as the old terrain makes it, and then the expected generator is pinned. Opening blocks
+   * meanwhile, and takes up an upgrade that was cut short. Give this once for each older generator.
+   */
+  WorldOptions withGeneratorUpgrade(
+      String generator,
+      int version,
+      int radius,
+      Function<? super World, ? extends Terrain> oldTerrain);
+
+  /** Reports the progress of format and generator upgrades. */
+  WorldOptions withUpgradeProgress(UpgradeProgress progress);
+
+  /**
+   * Says whether opening for writing may upgrade a world in an older format, as it does by default.
+   * If not, it throws {@link WorldStoreException.NeedsUpgrade}, so that the game can ask first.
+   */
+  WorldOptions withFormatUpgrade(boolean allowed);
 }

@@ -81,6 +81,15 @@ public class WorldStoreException extends RuntimeException {
     }
   }
 
+  /** The world is in an older format, and the options allow no upgrade. It was left as it is. */
+  public static final class NeedsUpgrade extends WorldStoreException {
+    private static final long serialVersionUID = 1;
+
+    public NeedsUpgrade(String message) {
+      super(message);
+    }
+  }
+
   /** Stored bytes are not what was written. */
   public static final class Damaged extends WorldStoreException {
     private static final long serialVersionUID = 1;

@@ -63,7 +63,7 @@ final class IndexBuilder {
     do {
       StoredRecord record = records.get(page.get(done++).key());
       if (record != null) {
-        StoredRecord indexed = withKeys(type, record);
+        StoredRecord indexed = withKeys(draft.world(), type, record);
         requireUnique(type, indexed, uniqueKeys);
         if (!indexed.equals(record)) {
           draft.mutation().write(record.key(), indexed);
@@ -74,11 +74,15 @@ final class IndexBuilder {
     return page.get(done - 1).key();
   }
 
-  private static <T> StoredRecord withKeys(RecordDefinition<T> type, StoredRecord record) {
+  private static <T> StoredRecord withKeys(
+      WorldState world, RecordDefinition<T> type, StoredRecord record) {
     try {
       List<String> keys =
           RecordMapper.encode(
-                  type, record.key().id(), RecordMapper.decode(type, record), record.attachedTo())
+                  type,
+                  record.key().id(),
+                  world.records().decode(type, record),
+                  record.attachedTo())
               .links()
               .indexKeys();
       var links =

@@ -14,6 +14,7 @@ import dev.worldstore.internal.queue.RecordWrites;
 import dev.worldstore.internal.queue.Watches;
 import dev.worldstore.internal.read.RecordReads;
 import dev.worldstore.internal.record.RecordDefinition;
+import dev.worldstore.internal.record.RecordLoader;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -77,6 +78,14 @@ public final class RecordChanges {
 
   /** Puts a record that is already encoded. */
   public void put(RecordDefinition<?> type, StoredRecord record) {
+    RecordWrites.Version own = draft.mutation().records().newest(record.key());
+    int highest = highestVersion(type);
+    if (own == null && highest > type.version()) {
+      StoredRecord stored = RecordReads.get(draft.world(), record.key());
+      if (stored != null) {
+        RecordLoader.requireNotNewer(type, stored);
+      }
+    }
     for (String indexKey : record.links().indexKeys()) {
       if (type.isUnique(indexKey)) {
         requireFree(record.key(), indexKey);
@@ -87,12 +96,31 @@ public final class RecordChanges {
     boolean awaited = parent != null && moved && !checkPlace(record.key(), parent);
     draft.reserve(Mutation.weight(record), 0);
     draft.ensureMeta(MetaKeys.INDEXES + type.name(), type.indexSignature());
-    draft.mutation().write(record.key(), record);
+    if (highest < type.version()) {
+      draft.ensureMeta(MetaKeys.RECORD_VERSION + type.name(), Integer.toString(type.version()));
+    }
+    // After a delete in the same change, it is a new record.
+    boolean replaces = own == null || (own.record() != null && own.record().needsCompleting());
+    draft
+        .mutation()
+        .write(
+            record.key(),
+            replaces ? draft.world().records().keepingUnknownFields(type, record) : record);
     if (moved) {
       draft.mutation().signal(new Watches.Placement(record.key()));
     }
     if (awaited) {
       childByAwaitedParent.put(parent, record.key());
+    }
+  }
+
+  /** Lets a put stay blind, unless a later release of the game has written to the world. */
+  private int highestVersion(RecordDefinition<?> type) {
+    String noted = draft.world().metadata().get(MetaKeys.RECORD_VERSION + type.name());
+    try {
+      return noted == null ? 1 : Integer.parseInt(noted);
+    } catch (NumberFormatException unknown) {
+      return Integer.MAX_VALUE;
     }
   }
 

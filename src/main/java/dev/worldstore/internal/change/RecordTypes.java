@@ -8,7 +8,6 @@ import dev.worldstore.internal.engine.Engine;
 import dev.worldstore.internal.model.RecordQuery;
 import dev.worldstore.internal.model.StoredRecord;
 import dev.worldstore.internal.record.RecordDefinition;
-import dev.worldstore.internal.record.RecordMapper;
 import dev.worldstore.internal.state.Background;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -82,7 +81,7 @@ public final class RecordTypes {
   }
 
   public <T> T decode(RecordDefinition<T> type, StoredRecord record) {
-    return RecordMapper.decode(type, record);
+    return engine.state().records().decode(type, record);
   }
 
   public <T> Optional<T> decodeIfAny(RecordDefinition<T> type, @Nullable StoredRecord record) {

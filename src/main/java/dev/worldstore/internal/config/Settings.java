@@ -4,12 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import dev.worldstore.RecordType;
 import dev.worldstore.Terrain;
+import dev.worldstore.UpgradeProgress;
 import dev.worldstore.World;
 import dev.worldstore.WorldListener;
 import dev.worldstore.WorldOptions;
+import dev.worldstore.WorldSpec;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.journal.JournalWriter;
 import dev.worldstore.internal.model.Limits;
+import dev.worldstore.internal.model.Renames;
 import java.lang.invoke.VarHandle;
 import java.time.Clock;
 import java.time.Duration;
@@ -31,6 +34,9 @@ public final class Settings implements WorldOptions, Cloneable {
   /** A generator that a world must have been made by. */
   public record Generator(String name, int version) {}
 
+  /** An older generator's terrain, and how many chunks around an edit keep it. */
+  public record Baking(int radius, Function<? super World, ? extends Terrain> terrain) {}
+
   /** A listener and where it is called. */
   public record Subscription(Executor executor, WorldListener listener) {}
 
@@ -45,6 +51,11 @@ public final class Settings implements WorldOptions, Cloneable {
   private Duration saveTimeout = Duration.ofSeconds(30);
   private Clock clock = Clock.systemUTC();
   private JournalWriter.Mode journal = JournalWriter.Mode.FULL;
+  private Renames blockRenames = Renames.NONE;
+  private Renames itemRenames = Renames.NONE;
+  private Map<Generator, Baking> bakings = Map.of();
+  private UpgradeProgress upgradeProgress = (stage, done, total) -> {};
+  private boolean formatUpgrade = true;
 
   private Settings() {}
 
@@ -185,6 +196,58 @@ public final class Settings implements WorldOptions, Cloneable {
 
   public JournalWriter.Mode journal() {
     return journal;
+  }
+
+  @Override
+  public Settings withBlockRename(String from, String to) {
+    return with(copy -> copy.blockRenames = blockRenames.then(from, to));
+  }
+
+  @Override
+  public Settings withItemRename(String from, String to) {
+    return with(copy -> copy.itemRenames = itemRenames.then(from, to));
+  }
+
+  @Override
+  public Settings withGeneratorUpgrade(
+      String name, int version, int radius, Function<? super World, ? extends Terrain> oldTerrain) {
+    Limits.range("The radius in chunks", radius, 0, 32);
+    Map<Generator, Baking> all = new HashMap<>(bakings);
+    all.put(new Generator(name, version), new Baking(radius, requireNonNull(oldTerrain)));
+    return with(copy -> copy.bakings = all);
+  }
+
+  @Override
+  public Settings withUpgradeProgress(UpgradeProgress progress) {
+    return with(copy -> copy.upgradeProgress = requireNonNull(progress));
+  }
+
+  @Override
+  public Settings withFormatUpgrade(boolean allowed) {
+    return with(copy -> copy.formatUpgrade = allowed);
+  }
+
+  public Renames blockRenames() {
+    return blockRenames;
+  }
+
+  public Renames itemRenames() {
+    return itemRenames;
+  }
+
+  /** Returns how to upgrade a world with this spec, if the game has said so. */
+  public @Nullable Baking baking(WorldSpec stored) {
+    return bakings.isEmpty()
+        ? null
+        : bakings.get(new Generator(stored.generator(), stored.generatorVersion()));
+  }
+
+  public UpgradeProgress upgradeProgress() {
+    return upgradeProgress;
+  }
+
+  public boolean formatUpgrade() {
+    return formatUpgrade;
   }
 
   private static <T> List<T> plus(List<T> list, T more) {

@@ -28,6 +28,9 @@ public final class MetaKeys {
   /** Before a record type: the indexes that its saved records are listed in. */
   public static final String INDEXES = "indexes:";
 
+  /** Before a record type: the highest version that has been put, if that is above 1. */
+  public static final String RECORD_VERSION = "record_version:";
+
   /** Before a stored block name: the name that it now shows as. */
   public static final String BLOCK_ALIAS = "block_alias:";
 

@@ -1,24 +1,32 @@
 package dev.worldstore.internal.record;
 
 import com.fasterxml.jackson.annotation.JsonAutoDetect;
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.PropertyAccessor;
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamWriteConstraints;
 import com.fasterxml.jackson.core.StreamWriteFeature;
+import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.cfg.MapperConfig;
+import com.fasterxml.jackson.databind.deser.DeserializationProblemHandler;
+import com.fasterxml.jackson.databind.introspect.Annotated;
+import com.fasterxml.jackson.databind.introspect.JacksonAnnotationIntrospector;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
-import dev.worldstore.RecordCodec;
 import dev.worldstore.internal.model.Limits;
 import java.io.IOException;
+import java.util.Set;
 
 /** Saves a class as JSON. Jackson is loaded at first use, so that opening a world does not wait. */
-public final class JsonCodec<T> implements RecordCodec<T> {
+public final class JsonCodec<T> implements JsonFormat<T> {
   private static final class Lazy {
     static final ObjectMapper MAPPER =
         JsonMapper.builder(
@@ -30,6 +38,8 @@ public final class JsonCodec<T> implements RecordCodec<T> {
                     // The JDK's own digits differ between releases, and the content hash must not.
                     .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
                     .build())
+            .annotationIntrospector(new Annotations())
+            .addHandler(new SkippedFields())
             .addModules(new Jdk8Module(), new JavaTimeModule())
             .visibility(PropertyAccessor.FIELD, JsonAutoDetect.Visibility.ANY)
             .enable(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
@@ -44,6 +54,34 @@ public final class JsonCodec<T> implements RecordCodec<T> {
             .build();
   }
 
+  /** Games set {@code ignoreUnknown} to allow unknown fields, not to lose them. */
+  private static final class Annotations extends JacksonAnnotationIntrospector {
+    private static final long serialVersionUID = 1;
+
+    @Override
+    public JsonIgnoreProperties.Value findPropertyIgnoralByName(
+        MapperConfig<?> config, Annotated annotated) {
+      return super.findPropertyIgnoralByName(config, annotated).withoutIgnoreUnknown();
+    }
+  }
+
+  /** Notes the names of unknown fields in the set that the read carries. */
+  private static final class SkippedFields extends DeserializationProblemHandler {
+    @Override
+    @SuppressWarnings("unchecked") // Only decode sets the attribute.
+    public boolean handleUnknownProperty(
+        DeserializationContext context,
+        JsonParser parser,
+        JsonDeserializer<?> deserializer,
+        Object bean,
+        String name) {
+      if (context.getAttribute(SkippedFields.class) instanceof Set<?> skipped) {
+        ((Set<String>) skipped).add(name);
+      }
+      return false;
+    }
+  }
+
   private final Class<T> valueClass;
   private volatile boolean readsBack;
 
@@ -55,8 +93,8 @@ public final class JsonCodec<T> implements RecordCodec<T> {
     return Lazy.MAPPER;
   }
 
-  /** Does the slow part of the first use. */
-  void warm() {
+  @Override
+  public void warm() {
     mapper().writerFor(valueClass);
     mapper().readerFor(valueClass);
   }
@@ -73,7 +111,10 @@ public final class JsonCodec<T> implements RecordCodec<T> {
   }
 
   @Override
-  public T decode(byte[] bytes) throws IOException {
-    return mapper().readValue(bytes, valueClass);
+  public T decode(byte[] bytes, Set<String> skipped) throws IOException {
+    return mapper()
+        .readerFor(valueClass)
+        .withAttribute(SkippedFields.class, skipped)
+        .readValue(bytes);
   }
 }

@@ -2,7 +2,6 @@ package dev.worldstore.internal.record;
 
 import dev.worldstore.Player;
 import dev.worldstore.Position;
-import dev.worldstore.RecordCodec;
 import dev.worldstore.RecordType;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -10,12 +9,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The JSON of a {@link Player}, which the {@code players} and {@code player_items} views read. */
-public final class PlayerRecords implements RecordCodec<Player> {
-  private static final int VERSION = 1;
-
+public final class PlayerRecords implements JsonFormat<Player> {
   // Boxed, so that a missing field is an error and not a zero.
   record Json(
       @Nullable Integer dimension,
@@ -43,17 +42,23 @@ public final class PlayerRecords implements RecordCodec<Player> {
 
   private PlayerRecords() {}
 
-  public static RecordType<Player> type(Player.Rules rules) {
-    PlayerRecords codec = new PlayerRecords();
-    return new RecordDefinition<>(
-            "player",
-            VERSION,
-            Player.class,
-            codec,
-            codec.json,
-            RecordDefinition.Traits.<Player>none())
+  public static RecordType<Player> type(Player.Rules rules, int version) {
+    return RecordDefinition.plain("player", version, Player.class, new PlayerRecords())
         .withPosition(Player::position)
+        .withItems(PlayerRecords::renamed)
         .withCheck(player -> PlayerChecks.check(player, rules));
+  }
+
+  private static Player renamed(Player player, UnaryOperator<String> rename) {
+    Map<Integer, Player.Item> items = new HashMap<>(player.items());
+    items.replaceAll(
+        (slot, item) -> new Player.Item(rename.apply(item.name()), item.count(), item.data()));
+    return player.withInventory(player.slots(), items);
+  }
+
+  @Override
+  public void warm() {
+    json.warm();
   }
 
   @Override
@@ -83,8 +88,8 @@ public final class PlayerRecords implements RecordCodec<Player> {
   }
 
   @Override
-  public Player decode(byte[] bytes) throws IOException {
-    Json saved = present(json.decode(bytes), "the player");
+  public Player decode(byte[] bytes, Set<String> skipped) throws IOException {
+    Json saved = present(json.decode(bytes, skipped), "the player");
     Map<Integer, Player.Item> items = new HashMap<>();
     for (Stack stack : present(saved.items, "items")) {
       int slot = present(present(stack, "an item").slot, "an item's slot");

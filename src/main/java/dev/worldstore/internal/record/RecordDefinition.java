@@ -1,5 +1,7 @@
 package dev.worldstore.internal.record;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.worldstore.Position;
 import dev.worldstore.RecordCodec;
 import dev.worldstore.RecordKey;
@@ -11,23 +13,22 @@ import dev.worldstore.internal.model.StoredRecord;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.StringJoiner;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The values behind a {@link RecordType}.
- *
- * @param json the codec that writes its JSON, or null if it is saved as opaque bytes
- */
+/** The values behind a {@link RecordType}. */
 public record RecordDefinition<T>(
     String name,
     int version,
     Class<?> valueClass,
     RecordCodec<T> codec,
-    @Nullable JsonCodec<?> json,
+    Evolution evolution,
     Traits<T> traits)
     implements RecordType<T> {
 
@@ -39,9 +40,11 @@ public record RecordDefinition<T>(
       Function<? super T, @Nullable Position> position,
       Function<? super T, @Nullable RecordKey> parent,
       List<Index<T>> indexes,
-      Consumer<T> check) {
+      Consumer<T> check,
+      BiFunction<T, UnaryOperator<String>, T> items) {
     static <T> Traits<T> none() {
-      return new Traits<>(value -> null, value -> null, List.of(), value -> {});
+      return new Traits<>(
+          value -> null, value -> null, List.of(), value -> {}, (value, rename) -> value);
     }
   }
 
@@ -55,12 +58,16 @@ public record RecordDefinition<T>(
   }
 
   public static <T> RecordDefinition<T> json(String name, int version, Class<T> valueClass) {
-    JsonCodec<T> codec = new JsonCodec<>(valueClass);
-    return new RecordDefinition<>(name, version, valueClass, codec, codec, Traits.none());
+    return plain(name, version, valueClass, new JsonCodec<>(valueClass));
   }
 
   public static <T> RecordDefinition<T> binary(String name, int version, RecordCodec<T> codec) {
-    return new RecordDefinition<>(name, version, codec.getClass(), codec, null, Traits.none());
+    return plain(name, version, codec.getClass(), codec);
+  }
+
+  static <T> RecordDefinition<T> plain(
+      String name, int version, Class<?> valueClass, RecordCodec<T> codec) {
+    return new RecordDefinition<>(name, version, valueClass, codec, Evolution.NONE, Traits.none());
   }
 
   public static RecordDefinition<byte[]> bytes(String name, int version) {
@@ -82,12 +89,12 @@ public record RecordDefinition<T>(
 
   @Override
   public RecordType<T> withPosition(Function<? super T, @Nullable Position> position) {
-    return with(new Traits<>(position, traits.parent, traits.indexes, traits.check));
+    return with(new Traits<>(position, traits.parent, traits.indexes, traits.check, traits.items));
   }
 
   @Override
   public RecordType<T> withParent(Function<? super T, @Nullable RecordKey> parent) {
-    return with(new Traits<>(traits.position, parent, traits.indexes, traits.check));
+    return with(new Traits<>(traits.position, parent, traits.indexes, traits.check, traits.items));
   }
 
   @Override
@@ -103,7 +110,57 @@ public record RecordDefinition<T>(
   @Override
   public RecordType<T> withCheck(Consumer<? super T> check) {
     return with(
-        new Traits<>(traits.position, traits.parent, traits.indexes, traits.check.andThen(check)));
+        new Traits<>(
+            traits.position,
+            traits.parent,
+            traits.indexes,
+            traits.check.andThen(check),
+            traits.items));
+  }
+
+  @Override
+  public RecordType<T> withItems(BiFunction<T, UnaryOperator<String>, T> rename) {
+    return with(new Traits<>(traits.position, traits.parent, traits.indexes, traits.check, rename));
+  }
+
+  @Override
+  public RecordType<T> withUpgrade(int from, Consumer<Map<String, Object>> step) {
+    return with(from, Evolution.jsonStep(requireNonNull(step)));
+  }
+
+  @Override
+  public RecordType<T> withByteUpgrade(int from, UnaryOperator<byte[]> step) {
+    return with(from, step::apply);
+  }
+
+  @Override
+  public RecordType<T> withDefault(String field, Object value) {
+    List<String> path = List.of(field.split("\\.", -1));
+    if (!isJson()) {
+      throw new WorldStoreException.Invalid(
+          "Record type '" + name + "' is not saved as JSON, so it has no field '" + field + "'");
+    }
+    if (path.contains("") || path.get(path.size() - 1).equals("*")) {
+      throw new WorldStoreException.Invalid(
+          "'" + field + "' names no field, as 'lock' or 'stacks.wear' would");
+    }
+    return with(evolution.plus(new Evolution.Default(path, requireNonNull(value))));
+  }
+
+  private RecordType<T> with(int from, Evolution.Step step) {
+    String start = "Record type '" + name + "' ";
+    if (from < 1 || from >= version) {
+      throw new WorldStoreException.Invalid(
+          start + "is at version " + version + ", so it has no step from version " + from);
+    }
+    if (evolution.steps().containsKey(from)) {
+      throw new WorldStoreException.Invalid(start + "has two steps from version " + from);
+    }
+    return with(evolution.plus(from, step));
+  }
+
+  private RecordType<T> with(Evolution evolution) {
+    return new RecordDefinition<>(name, version, valueClass, codec, evolution, traits);
   }
 
   private RecordType<T> with(Index<T> index) {
@@ -116,15 +173,21 @@ public record RecordDefinition<T>(
     all.add(index);
     all.sort(Comparator.comparing(Index::name));
     Limits.range("The number of indexes", all.size(), 0, Limits.INDEXES);
-    return with(new Traits<>(traits.position, traits.parent, List.copyOf(all), traits.check));
+    return with(
+        new Traits<>(traits.position, traits.parent, List.copyOf(all), traits.check, traits.items));
   }
 
   private RecordType<T> with(Traits<T> traits) {
-    return new RecordDefinition<>(name, version, valueClass, codec, json, traits);
+    return new RecordDefinition<>(name, version, valueClass, codec, evolution, traits);
   }
 
   private boolean hasIndex(String index) {
     return traits.indexes.stream().anyMatch(declared -> declared.name.equals(index));
+  }
+
+  /** Returns whether it is saved as JSON, not as opaque bytes. */
+  public boolean isJson() {
+    return codec instanceof JsonFormat;
   }
 
   /** Returns whether a stored index key, {@code index=key}, belongs to a unique index. */
@@ -161,7 +224,7 @@ public record RecordDefinition<T>(
 
   /** Does the slow part of its first use. */
   public void warm() {
-    if (json != null) {
+    if (codec instanceof JsonFormat<T> json) {
       json.warm();
     }
   }

@@ -13,7 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Checks and encodes the game's values, and decodes and checks stored records. */
+/** Checks and encodes the game's values; {@link RecordLoader} goes the other way. */
 public final class RecordMapper {
   private static final double COORDINATE_BOUND = 0x1p31;
 
@@ -42,26 +42,8 @@ public final class RecordMapper {
               + Limits.RECORD_BYTES);
     }
     // The game's own codec may go on using its array.
-    boolean isJson = type.json() != null;
+    boolean isJson = type.isJson();
     return new StoredRecord(key, type.version(), isJson, isJson ? bytes : bytes.clone(), links, 0);
-  }
-
-  public static <T> T decode(RecordDefinition<T> type, StoredRecord record) {
-    try {
-      if (record.version() != type.version()) {
-        throw new IllegalArgumentException(
-            "its version is "
-                + record.version()
-                + ", and this game reads version "
-                + type.version());
-      }
-      T value = requireNonNull(type.codec().decode(record.bytes()), "its value is null");
-      type.traits().check().accept(value);
-      return value;
-    } catch (IOException | RuntimeException e) {
-      throw new WorldStoreException.Invalid(
-          "Record " + record.key() + " cannot be loaded: " + reason(e), e);
-    }
   }
 
   private static <T> StoredRecord.Links links(
@@ -92,7 +74,7 @@ public final class RecordMapper {
     return coordinate >= -COORDINATE_BOUND && coordinate < COORDINATE_BOUND;
   }
 
-  private static String reason(Exception e) {
+  static String reason(Exception e) {
     return e.getMessage() == null ? e.toString() : e.getMessage();
   }
 }

@@ -1,12 +1,16 @@
 package dev.worldstore.internal.state;
 
+import dev.worldstore.WorldSpec;
 import dev.worldstore.internal.config.Settings;
+import dev.worldstore.internal.model.Effect;
 import dev.worldstore.internal.model.Head;
 import dev.worldstore.internal.model.MetaKeys;
 import dev.worldstore.internal.queue.WriteQueue;
+import dev.worldstore.internal.record.RecordLoader;
 import dev.worldstore.internal.storage.Storage;
 import dev.worldstore.internal.storage.StorageReader;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /** The parts of an open world that its readers and its writer both use. */
 public final class WorldState {
@@ -15,6 +19,9 @@ public final class WorldState {
   private final Storage storage;
   private final Notifier notifier;
   private final Metadata metadata;
+  private final Aliases blockAliases;
+  private final Aliases itemAliases;
+  private final RecordLoader records;
   private final BlockTable blocks;
   private final TerrainSource terrain;
   private final ChunkCache cache;
@@ -22,6 +29,7 @@ public final class WorldState {
   private final AtomicLong lastId;
   private final boolean writable;
   private volatile Head head;
+  private volatile @Nullable WorldSpec expectedSpec;
   private volatile long keepRedoAfter = Long.MAX_VALUE;
 
   /** Reads what is kept in memory. A world that is not writable follows another process's. */
@@ -34,16 +42,22 @@ public final class WorldState {
     head = db.head();
     notifier = new Notifier(slot, settings.listeners());
     metadata = new Metadata(db.meta());
-    blocks =
-        new BlockTable(
-            db.blockNames(),
-            settings.blocks(),
-            metadata.withPrefix(MetaKeys.BLOCK_ALIAS),
-            writable);
+    blockAliases = new Aliases(MetaKeys.BLOCK_ALIAS, settings.blockRenames(), metadata);
+    itemAliases = new Aliases(MetaKeys.ITEM_ALIAS, settings.itemRenames(), metadata);
+    records = new RecordLoader(itemAliases::current);
+    blocks = new BlockTable(db.blockNames(), settings.blocks(), blockAliases.current(), writable);
     terrain = new TerrainSource(blocks, notifier::warn);
     cache = new ChunkCache(writable ? settings.cacheBytes() : 0);
-    queue = new WriteQueue(head.revision(), settings.queueBytes(), metadata::apply);
+    queue = new WriteQueue(head.revision(), settings.queueBytes(), this::committed);
     lastId = new AtomicLong(head.usage().lastId());
+  }
+
+  private void committed(Effect.Meta write) {
+    metadata.apply(write);
+    itemAliases.note(write);
+    if (blockAliases.note(write)) {
+      blocks.setAliases(blockAliases.current());
+    }
   }
 
   /** Begins a read of the database, and brings a following world's names and metadata up to it. */
@@ -65,7 +79,10 @@ public final class WorldState {
     if (latest.revision() > head.revision()) {
       metadata.replaceAll(db.meta());
       blocks.addSaved(db.blockNames());
-      blocks.setAliases(metadata.withPrefix(MetaKeys.BLOCK_ALIAS));
+      itemAliases.reload();
+      if (blockAliases.reload()) {
+        blocks.setAliases(blockAliases.current());
+      }
       head = latest;
     }
   }
@@ -95,6 +112,15 @@ public final class WorldState {
     keepRedoAfter = revision;
   }
 
+  /** Returns the spec that the game opened the world with, if it named one. */
+  public @Nullable WorldSpec expectedSpec() {
+    return expectedSpec;
+  }
+
+  public void expect(@Nullable WorldSpec spec) {
+    expectedSpec = spec;
+  }
+
   public String slot() {
     return slot;
   }
@@ -113,6 +139,18 @@ public final class WorldState {
 
   public Metadata metadata() {
     return metadata;
+  }
+
+  public Aliases blockAliases() {
+    return blockAliases;
+  }
+
+  public Aliases itemAliases() {
+    return itemAliases;
+  }
+
+  public RecordLoader records() {
+    return records;
   }
 
   public BlockTable blocks() {

@@ -42,6 +42,7 @@ import dev.worldstore.internal.read.View;
 import dev.worldstore.internal.state.Background;
 import dev.worldstore.internal.state.WorldState;
 import dev.worldstore.internal.storage.StorageReader;
+import dev.worldstore.internal.upgrade.RecordUpgrade;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -199,6 +200,11 @@ public final class OpenWorld implements World {
   @Override
   public <T> Repository<T> repository(RecordType<T> type) {
     return new RecordRepository<>(engine, types, types.use(type));
+  }
+
+  @Override
+  public long upgradeRecords(RecordType<?> type) {
+    return RecordUpgrade.run(engine, types, types.use(type));
   }
 
   @Override

@@ -13,6 +13,8 @@ import dev.worldstore.internal.state.WorldState;
 import dev.worldstore.internal.storage.Storage;
 import dev.worldstore.internal.storage.StorageReader;
 import dev.worldstore.internal.storage.StorageWriter;
+import dev.worldstore.internal.upgrade.AliasSaver;
+import dev.worldstore.internal.upgrade.GeneratorUpgrade;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,7 +47,10 @@ public final class Opening {
       Settings settings,
       boolean writable) {
     WorldState state = new WorldState(slot, settings, storage, db, writable);
-    requireSpec(slot, MetaKeys.spec(state.metadata().snapshot()), spec, settings);
+    WorldSpec stored = MetaKeys.spec(state.metadata().snapshot());
+    requireSpec(
+        slot, writable ? GeneratorUpgrade.target(stored, spec, settings) : stored, spec, settings);
+    state.expect(spec);
     return state;
   }
 
@@ -85,6 +90,10 @@ public final class Opening {
     OpenWorld world = new OpenWorld(new Engine(state));
     Settings settings = state.settings();
     try {
+      if (state.queue().refusal() == null) {
+        AliasSaver.save(world.engine());
+      }
+      GeneratorUpgrade.run(world, world.engine());
       if (settings.terrain() != null) {
         state
             .terrain()

@@ -56,7 +56,8 @@ final class RecordSaver {
     int nextChange = 0;
     for (RecordWrites.Version version : versions) {
       current = afterBlockWrites(current, nextChange, version.change() - 1);
-      current = replace(version.change(), key, current, version.record());
+      StoredRecord put = version.record();
+      current = replace(version.change(), key, current, put == null ? null : put.over(current));
       nextChange = version.change() + 1;
     }
     current = afterBlockWrites(current, nextChange, Integer.MAX_VALUE);

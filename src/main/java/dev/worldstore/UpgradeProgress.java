@@ -1,0 +1,23 @@
+package dev.worldstore;
+
+/**
+ * Hears how far an upgrade has come; implemented by the game. It is called on the thread that opens
+ * the world. If it throws, the opening stops with that exception, and no block or record is lost.
+ */
+@FunctionalInterface
+public interface UpgradeProgress {
+  /** Hears that {@code done} of a stage's {@code total} units of work are done. */
+  void report(Stage stage, long done, long total);
+
+  /** What an upgrade is doing. Later releases may add stages. */
+  enum Stage {
+    /** Backing up a world in an older format. */
+    BACK_UP,
+    /** Running the migrations on a copy; a unit is one migration. */
+    MIGRATE,
+    /** Checking the migrated copy, before it takes the world's place. */
+    VERIFY,
+    /** Storing the old generator's land near edits; a unit is one edited chunk. */
+    BAKE
+  }
+}

@@ -1,0 +1,84 @@
+package dev.worldstore.internal.record;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.SerializationFeature;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** JSON as mutable maps and lists, with every number exact. */
+final class JsonTrees {
+  private JsonTrees() {}
+
+  static @Nullable Object read(byte[] json) throws IOException {
+    try (JsonParser parser = JsonCodec.mapper().createParser(json)) {
+      Object tree = value(parser, parser.nextToken());
+      if (parser.nextToken() != null) {
+        throw new IOException("its JSON goes on after the value");
+      }
+      return tree;
+    }
+  }
+
+  /** Writes a tree, which may hold any value that a record's class may. */
+  static byte[] write(@Nullable Object tree) throws IOException {
+    return JsonCodec.mapper()
+        .writer()
+        .without(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
+        .writeValueAsBytes(tree);
+  }
+
+  /** Returns a node as an object, or null if it is something else. */
+  @SuppressWarnings("unchecked") // The keys of a JSON object are text.
+  static @Nullable Map<String, Object> object(@Nullable Object node) {
+    return node instanceof Map<?, ?> map ? (Map<String, Object>) map : null;
+  }
+
+  private static @Nullable Object value(JsonParser parser, @Nullable JsonToken token)
+      throws IOException {
+    if (token == null) {
+      throw new IOException("its JSON ends early");
+    }
+    return switch (token) {
+      case START_OBJECT -> fields(parser);
+      case START_ARRAY -> elements(parser);
+      case VALUE_NUMBER_INT ->
+          parser.getNumberType() == JsonParser.NumberType.BIG_INTEGER
+              ? parser.getBigIntegerValue()
+              : (Object) parser.getLongValue();
+      case VALUE_NUMBER_FLOAT -> fraction(parser.getText());
+      case VALUE_TRUE, VALUE_FALSE -> parser.getBooleanValue();
+      case VALUE_NULL -> null;
+      default -> parser.getText();
+    };
+  }
+
+  private static Map<String, @Nullable Object> fields(JsonParser parser) throws IOException {
+    Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+    for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+      fields.put(name, value(parser, parser.nextToken()));
+    }
+    return fields;
+  }
+
+  private static List<@Nullable Object> elements(JsonParser parser) throws IOException {
+    List<@Nullable Object> elements = new ArrayList<>();
+    for (JsonToken next = parser.nextToken();
+        next != JsonToken.END_ARRAY;
+        next = parser.nextToken()) {
+      elements.add(value(parser, next));
+    }
+    return elements;
+  }
+
+  private static Number fraction(String text) {
+    BigDecimal number = new BigDecimal(text);
+    // BigDecimal has no negative zero.
+    return number.signum() == 0 && text.startsWith("-") ? (Number) (-0.0) : number;
+  }
+}

@@ -1,0 +1,42 @@
+package dev.worldstore.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.worldstore.World;
+import dev.worldstore.internal.engine.Replay;
+import dev.worldstore.internal.journal.Entry;
+import dev.worldstore.internal.journal.JournalReader;
+import dev.worldstore.internal.model.Mark;
+import dev.worldstore.internal.state.WorldState;
+import dev.worldstore.internal.storage.StorageReader;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** Reads a world's journal from its first change. */
+public final class Journals {
+  private Journals() {}
+
+  /**
+   * Replays all of it into an empty world, which must end at the same mark; returns the changes.
+   */
+  public static List<Entry> replay(World source, World empty) {
+    source.flush();
+    WorldState target = Worlds.engine(empty).state();
+    JournalReader journal = new JournalReader(Map.of());
+    Replay replay = new Replay(target, journal::blockName);
+    List<Entry> entries = new ArrayList<>();
+    try (StorageReader db = Worlds.engine(source).state().read()) {
+      for (Mark mark = Mark.START; mark.revision() < db.revision(); ) {
+        for (Entry entry : journal.after(db, mark, db.revision())) {
+          replay.commit(entry);
+          entries.add(entry);
+          mark = entry.mark();
+        }
+      }
+      empty.flush();
+      assertThat(target.head().mark()).isEqualTo(db.head().mark());
+    }
+    return entries;
+  }
+}
