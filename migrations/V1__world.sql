@@ -149,6 +149,7 @@ CREATE TABLE journal_cells (
   cell_y INTEGER NOT NULL,
   segment INTEGER NOT NULL,
   chunks INTEGER NOT NULL,
+  spots BLOB,
   PRIMARY KEY (dimension, cell_x, cell_z, cell_y, segment)
 ) STRICT, WITHOUT ROWID;
 

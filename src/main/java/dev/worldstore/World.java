@@ -120,6 +120,9 @@ public interface World extends AutoCloseable {
    */
   List<RawRecord> rawRecords(@Nullable RecordKey after, int limit);
 
+  /** Returns the history of its blocks, and the way to roll them back. */
+  History history();
+
   /**
    * Runs any reads on one of the world's own threads. The future fails with what they throw, or
    * with {@link WorldStoreException.LimitExceeded} if 65,536 reads are already waiting.

@@ -53,6 +53,16 @@ public interface WorldOptions {
   /** Bounds the chunk cache: 0 to 64 GiB, by default 32 MiB. */
   WorldOptions withCacheBytes(long bytes);
 
+  /**
+   * Keeps history until it was saved {@code maxAge} ago, or takes more than about {@code maxBytes}
+   * (at least 64 KiB). The world remembers both for whoever opens it without this option; a new one
+   * keeps 90 days and 1 GiB.
+   */
+  WorldOptions withHistory(Duration maxAge, long maxBytes);
+
+  /** Keeps no history, and gives up what there is with the first change. */
+  WorldOptions withoutHistory();
+
   /** Sets how long flush and close wait while nothing gets saved: by default 30 seconds. */
   WorldOptions withSaveTimeout(Duration timeout);
 

@@ -74,7 +74,7 @@ final class IndexBuilder {
     return page.get(done - 1).key();
   }
 
-  private static <T> StoredRecord withKeys(
+  static <T> StoredRecord withKeys(
       WorldState world, RecordDefinition<T> type, StoredRecord record) {
     try {
       List<String> keys =

@@ -114,6 +114,41 @@ public final class RecordChanges {
     }
   }
 
+  /**
+   * Puts a record back as it once was saved, unless that would break a unique index or make a
+   * cycle. Without its type, the world's note of the type's indexes says which are unique.
+   */
+  public boolean restore(StoredRecord saved, @Nullable RecordDefinition<?> type) {
+    StoredRecord record = type == null ? saved : IndexBuilder.withKeys(draft.world(), type, saved);
+    List<String> keys = record.links().indexKeys();
+    String noteKey = MetaKeys.INDEXES + record.key().type();
+    String signature = type == null ? draft.world().metadata().get(noteKey) : type.indexSignature();
+    List<String> indexes = signature == null ? List.of() : List.of(signature.split(" "));
+    RecordKey parent = record.parent();
+    try {
+      for (String key : keys) {
+        if (indexes.contains(key.substring(0, key.indexOf('=')) + "!")) {
+          requireFree(record.key(), key);
+        }
+      }
+      if (parent != null && !checkPlace(record.key(), parent)) {
+        return false;
+      }
+    } catch (WorldStoreException.AlreadyExists | WorldStoreException.Invalid clash) {
+      return false;
+    }
+    for (String index : type == null ? indexes : List.<String>of()) {
+      String start = StoredRecord.indexKey(index.replace("!", ""), "");
+      if (!indexes.contains("?") && keys.stream().noneMatch(key -> key.startsWith(start))) {
+        // The index may be younger than the record. A note that no type has makes the game rebuild.
+        draft.ensureMeta(noteKey, signature + " ?");
+      }
+    }
+    draft.reserve(Mutation.weight(record), 0).write(record.key(), record);
+    draft.mutation().signal(new Watches.Placement(record.key()));
+    return true;
+  }
+
   /** Lets a put stay blind, unless a later release of the game has written to the world. */
   private int highestVersion(RecordDefinition<?> type) {
     String noted = draft.world().metadata().get(MetaKeys.RECORD_VERSION + type.name());

@@ -68,6 +68,11 @@ public final class RecordTypes {
     return type;
   }
 
+  /** Returns the type that is registered under a name, if one is. */
+  public @Nullable RecordDefinition<?> registered(String name) {
+    return byName.get(name);
+  }
+
   /** Returns the query for a key in an index, or refuses if the index could not be built. */
   public RecordQuery byIndex(RecordDefinition<?> type, String index, String key) {
     RecordQuery query = type.byIndex(index, key);

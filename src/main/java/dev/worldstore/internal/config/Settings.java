@@ -51,6 +51,7 @@ public final class Settings implements WorldOptions, Cloneable {
   private Duration saveTimeout = Duration.ofSeconds(30);
   private Clock clock = Clock.systemUTC();
   private JournalWriter.Mode journal = JournalWriter.Mode.FULL;
+  private @Nullable Retention retention;
   private Renames blockRenames = Renames.NONE;
   private Renames itemRenames = Renames.NONE;
   private Map<Generator, Baking> bakings = Map.of();
@@ -147,6 +148,22 @@ public final class Settings implements WorldOptions, Cloneable {
   @Override
   public Settings withClock(Clock clock) {
     return with(copy -> copy.clock = requireNonNull(clock));
+  }
+
+  @Override
+  public Settings withHistory(Duration maxAge, long maxBytes) {
+    return withJournal(JournalWriter.Mode.FULL)
+        .with(copy -> copy.retention = new Retention(maxAge, maxBytes));
+  }
+
+  @Override
+  public Settings withoutHistory() {
+    return withJournal(JournalWriter.Mode.REDO_ONLY);
+  }
+
+  /** Returns how much history to keep, if the game said. */
+  public @Nullable Retention retention() {
+    return retention;
   }
 
   public Settings withJournal(JournalWriter.Mode journal) {

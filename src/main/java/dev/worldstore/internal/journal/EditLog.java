@@ -10,7 +10,9 @@ import dev.worldstore.internal.model.Limits;
 import dev.worldstore.internal.storage.HistoryCell;
 import dev.worldstore.internal.storage.Log;
 import dev.worldstore.internal.storage.Segment;
+import dev.worldstore.internal.storage.Spots;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.IntToLongFunction;
@@ -103,6 +105,19 @@ public final class EditLog {
     return masks;
   }
 
+  /** Returns where in each cell of the history index these runs lie. */
+  public Map<HistoryCell, Spots> spots() {
+    Map<HistoryCell, Spots> cells = new HashMap<>();
+    Spots spots = null;
+    for (int i = 0; i < size; i++) {
+      if (spots == null || !chunks[i].equals(chunks[i - 1])) {
+        spots = cells.computeIfAbsent(HistoryCell.of(chunks[i]), cell -> new Spots());
+      }
+      spots.add(chunks[i], cell(i), length(i));
+    }
+    return cells;
+  }
+
   /** Writes the runs a column at a time, which is what makes them compress. */
   public ByteSink write(ByteSink out, long firstRevision) {
     out.unsigned(size);
@@ -175,9 +190,9 @@ public final class EditLog {
     return log;
   }
 
-  public Segment toSegment(long id, long firstRevision, long lastRevision) {
-    byte[] raw = write(new ByteSink(size * 10 + 16), firstRevision).toArray();
-    return new Segment(id, lastRevision, 0, 0, size, Compression.pack(raw));
+  public Segment toSegment(long id, long lastRevision, long firstSaved, long lastSaved) {
+    byte[] raw = write(new ByteSink(size * 10 + 16), Segment.revisionOf(id)).toArray();
+    return new Segment(id, lastRevision, firstSaved, lastSaved, size, Compression.pack(raw));
   }
 
   public static EditLog of(Segment segment) {

@@ -40,7 +40,10 @@ public final class JournalReader {
 
   /** Returns the mark at a revision, which must not be below the redo floor. */
   public Mark markAt(StorageReader db, long revision) {
-    Mark mark = changesAt(db, Math.max(1, revision + (revision < db.revision() ? 1 : 0))).before();
+    if (revision == db.revision()) {
+      return db.head().mark();
+    }
+    Mark mark = changesAt(db, revision + 1).before();
     while (mark.revision() < revision) {
       List<Entry> entries = after(db, mark, revision);
       mark = entries.get(entries.size() - 1).mark();

@@ -1,8 +1,10 @@
 package dev.worldstore.internal.journal;
 
 import dev.worldstore.ChunkPos;
+import dev.worldstore.RecordKey;
 import dev.worldstore.internal.model.Digests;
 import dev.worldstore.internal.model.Effect;
+import dev.worldstore.internal.model.Head;
 import dev.worldstore.internal.model.Mark;
 import dev.worldstore.internal.model.StoredRecord;
 import dev.worldstore.internal.storage.Log;
@@ -16,6 +18,7 @@ import java.util.List;
 public final class JournalWriter {
   private static final int MERGE_UP_TO_RUNS = 2048;
   private static final int MERGE_BELOW_CHANGES = 512;
+  private static final int BULK_EFFECTS = 256;
   private static final Comparator<EffectLog.Item> BY_REVISION =
       Comparator.comparingLong(EffectLog.Item::revision);
 
@@ -32,6 +35,8 @@ public final class JournalWriter {
   private final StorageWriter db;
   private final Mode mode;
   private final Mark before;
+  private final long redoFloor;
+  private final long savedAt;
   private final List<ChangeLog.Stamp> stamps;
   private final long[] editHashChanges;
   private final long[] effectHashChanges;
@@ -43,10 +48,13 @@ public final class JournalWriter {
   private int editParts;
 
   /** Starts on the changes that follow {@code before}; they are numbered from 0. */
-  public JournalWriter(StorageWriter db, Mode mode, Mark before, List<ChangeLog.Stamp> stamps) {
+  public JournalWriter(
+      StorageWriter db, Mode mode, Head before, List<ChangeLog.Stamp> stamps, long savedAt) {
     this.db = db;
     this.mode = mode;
-    this.before = before;
+    this.before = before.mark();
+    this.redoFloor = before.redoFloor();
+    this.savedAt = savedAt;
     this.stamps = stamps;
     editHashChanges = new long[stamps.size()];
     effectHashChanges = new long[stamps.size()];
@@ -88,6 +96,13 @@ public final class JournalWriter {
     }
   }
 
+  /** Notes that a change attached a record where there was none, so that a rollback removes it. */
+  public void attached(int change, RecordKey key) {
+    if (mode == Mode.FULL) {
+      displaced.add(new EffectLog.Item(revision(change), new Effect.DeleteRecord(key)));
+    }
+  }
+
   /** Writes what is left, and returns the mark after the last change. */
   public Mark finish() {
     EffectLog.append(db, Log.OPERATIONS, operations);
@@ -122,17 +137,17 @@ public final class JournalWriter {
     for (int i = 0; i < edits.size(); i++) {
       merged.add(edits, i);
     }
-    writeEdits(merged, tail.id(), tail.firstRevision());
+    writeEdits(merged, tail.id(), tail.minTime());
   }
 
   private void writeEditPart() {
-    writeEdits(edits, Segment.firstId(revision(0)) + editParts++, revision(0));
+    writeEdits(edits, Segment.firstId(revision(0)) + editParts++, savedAt);
   }
 
-  private void writeEdits(EditLog log, long id, long firstRevision) {
-    db.putSegment(Log.EDITS, log.toSegment(id, firstRevision, revision(stamps.size() - 1)));
+  private void writeEdits(EditLog log, long id, long firstSaved) {
+    db.putSegment(Log.EDITS, log.toSegment(id, revision(stamps.size() - 1), firstSaved, savedAt));
     if (mode == Mode.FULL) {
-      db.indexSegment(id, edits.cells());
+      db.indexSegment(id, edits.cells(), log.spots());
     }
     edits.clear();
   }
@@ -141,8 +156,12 @@ public final class JournalWriter {
     Mark rowStart = before;
     List<ChangeLog.Stamp> row = new ArrayList<>();
     Segment tail = db.segmentAtOrBefore(Log.CHANGES, Long.MAX_VALUE);
+    // The journal is trimmed where these rows end: a floor stays such an end, and bulk makes one.
+    boolean bulk = editParts > 1 || redo.size() > BULK_EFFECTS;
     if (tail != null
+        && !bulk
         && tail.lastRevision() == before.revision()
+        && tail.lastRevision() > redoFloor
         && tail.items() < MERGE_BELOW_CHANGES) {
       ChangeLog merged = ChangeLog.of(tail);
       rowStart = merged.before();

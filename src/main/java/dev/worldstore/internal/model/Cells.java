@@ -18,6 +18,17 @@ public final class Cells {
     return of(block.x(), block.y(), block.z());
   }
 
+  /** Returns whether a chunk shares any cell with a box. */
+  public static boolean touch(Box box, ChunkPos chunk) {
+    return chunk.dimension() == box.dimension()
+        && chunk.x() >= box.minX() >> 4
+        && chunk.x() <= box.maxX() >> 4
+        && chunk.y() >= box.minY() >> 4
+        && chunk.y() <= box.maxY() >> 4
+        && chunk.z() >= box.minZ() >> 4
+        && chunk.z() <= box.maxZ() >> 4;
+  }
+
   /** Returns the first of the cells that a chunk shares with a box. */
   public static int firstIn(Box box, ChunkPos chunk) {
     return of(

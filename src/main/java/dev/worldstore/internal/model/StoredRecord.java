@@ -76,6 +76,22 @@ public final class StoredRecord implements RawRecord {
     return "@" + block.dimension() + ":" + block.x() + "," + block.y() + "," + block.z();
   }
 
+  /** Returns the block that an {@link #attachedId} names, or null for any other id. */
+  public static @Nullable BlockPos attachedBlock(String id) {
+    String[] parts = id.split("[@:,]", -1);
+    try {
+      return parts.length != 5
+          ? null
+          : new BlockPos(
+              Integer.parseInt(parts[1]),
+              Integer.parseInt(parts[2]),
+              Integer.parseInt(parts[3]),
+              Integer.parseInt(parts[4]));
+    } catch (NumberFormatException notABlock) {
+      return null;
+    }
+  }
+
   public static String indexKey(String index, String key) {
     return index + "=" + key;
   }

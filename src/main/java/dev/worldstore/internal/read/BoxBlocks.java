@@ -35,16 +35,9 @@ public class BoxBlocks implements Blocks {
 
   /** Reads the box through a view. */
   public BoxBlocks(View view, Box box) {
-    if (box.chunkCount() > Limits.READ_CHUNKS) {
-      throw new WorldStoreException.LimitExceeded(
-          "The box touches "
-              + box.chunkCount()
-              + " chunks; one read takes at most "
-              + Limits.READ_CHUNKS);
-    }
     this.box = box;
     world = view.world();
-    chunks = box.chunks();
+    chunks = chunksOf(box);
     states = ChunkReads.chunks(view, chunks);
     revision = view.revision();
   }
@@ -56,6 +49,18 @@ public class BoxBlocks implements Blocks {
     this.revision = revision;
     this.chunks = box.chunks();
     this.states = states;
+  }
+
+  /** Returns the chunks of a box that is not too large for one read. */
+  public static List<ChunkPos> chunksOf(Box box) {
+    if (box.chunkCount() > Limits.READ_CHUNKS) {
+      throw new WorldStoreException.LimitExceeded(
+          "The box touches "
+              + box.chunkCount()
+              + " chunks; one read takes at most "
+              + Limits.READ_CHUNKS);
+    }
+    return box.chunks();
   }
 
   @Override

@@ -1,22 +1,16 @@
 package dev.worldstore.internal.sql;
 
-import dev.worldstore.internal.storage.HistoryCell;
 import dev.worldstore.internal.storage.Log;
 import dev.worldstore.internal.storage.Segment;
+import dev.worldstore.internal.storage.SegmentInfo;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of the journal and the operation log, and the history index. */
+/** The rows of the journal and the operation log. */
 final class SegmentRows {
   private static final String VALUES = "last_revision, min_time, max_time, items, checksum, data";
-  private static final BulkStatement INDEX =
-      new BulkStatement(
-          "INSERT INTO journal_cells (dimension, cell_x, cell_z, cell_y, segment, chunks) VALUES ",
-          "(?,?,?,?,?,?)",
-          " ON CONFLICT (dimension, cell_x, cell_z, cell_y, segment) DO UPDATE SET chunks = journal_cells.chunks | excluded.chunks");
 
   private SegmentRows() {}
 
@@ -55,20 +49,25 @@ final class SegmentRows {
         segment.data());
   }
 
-  static void index(Session db, long id, Map<HistoryCell, Long> chunkMasks) {
-    List<Map.Entry<HistoryCell, Long>> entries = List.copyOf(chunkMasks.entrySet());
-    INDEX.update(
-        db,
-        entries.size(),
-        (statement, at, row) -> {
-          HistoryCell cell = entries.get(row).getKey();
-          statement.setInt(at, cell.dimension());
-          statement.setInt(at + 1, cell.x());
-          statement.setInt(at + 2, cell.z());
-          statement.setInt(at + 3, cell.y());
-          statement.setLong(at + 4, id);
-          statement.setLong(at + 5, entries.get(row).getValue());
-        });
+  static List<SegmentInfo> infos(Session db, Log log, long fromId, long toId) {
+    return db.list(
+        "SELECT id, last_revision, min_time, max_time, items, length(data) FROM "
+            + log.table()
+            + " WHERE id BETWEEN ? AND ? ORDER BY id",
+        row ->
+            new SegmentInfo(
+                row.getLong(1),
+                row.getLong(2),
+                row.getLong(3),
+                row.getLong(4),
+                row.getInt(5),
+                row.getInt(6)),
+        fromId,
+        toId);
+  }
+
+  static void delete(Session db, Log log, long id) {
+    db.update("DELETE FROM " + log.table() + " WHERE id = ?", id);
   }
 
   private static String select(Log log) {

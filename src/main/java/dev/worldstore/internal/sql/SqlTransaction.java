@@ -1,6 +1,7 @@
 package dev.worldstore.internal.sql;
 
 import dev.worldstore.BlockPos;
+import dev.worldstore.Box;
 import dev.worldstore.ChunkPos;
 import dev.worldstore.RecordKey;
 import dev.worldstore.internal.model.ChunkData;
@@ -10,10 +11,14 @@ import dev.worldstore.internal.model.StoredRecord;
 import dev.worldstore.internal.storage.HistoryCell;
 import dev.worldstore.internal.storage.Log;
 import dev.worldstore.internal.storage.Segment;
+import dev.worldstore.internal.storage.SegmentInfo;
+import dev.worldstore.internal.storage.Spots;
 import dev.worldstore.internal.storage.StorageWriter;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
+import java.util.SortedSet;
 import org.jspecify.annotations.Nullable;
 
 /** A transaction that its backend has begun on a session. */
@@ -100,6 +105,21 @@ public final class SqlTransaction implements StorageWriter {
   }
 
   @Override
+  public List<SegmentInfo> segmentInfos(Log log, long fromId, long toId) {
+    return SegmentRows.infos(db, log, fromId, toId);
+  }
+
+  @Override
+  public SortedSet<Long> indexedSegments(Box box, long fromId, long toId) {
+    return HistoryIndexRows.segmentsIn(db, box, fromId, toId);
+  }
+
+  @Override
+  public List<Integer> indexedDimensions() {
+    return HistoryIndexRows.dimensions(db);
+  }
+
+  @Override
   public void putHead(Head head) {
     HeadRows.putHead(db, head);
   }
@@ -140,8 +160,19 @@ public final class SqlTransaction implements StorageWriter {
   }
 
   @Override
-  public void indexSegment(long id, Map<HistoryCell, Long> chunkMasks) {
-    SegmentRows.index(db, id, chunkMasks);
+  public void deleteSegment(Log log, long id) {
+    SegmentRows.delete(db, log, id);
+  }
+
+  @Override
+  public void indexSegment(
+      long id, Map<HistoryCell, Long> chunkMasks, Map<HistoryCell, Spots> spots) {
+    HistoryIndexRows.put(db, id, chunkMasks, spots);
+  }
+
+  @Override
+  public void unindexSegment(long id, @Nullable Collection<HistoryCell> cells) {
+    HistoryIndexRows.delete(db, id, cells);
   }
 
   @Override

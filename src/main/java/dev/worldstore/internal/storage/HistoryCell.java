@@ -1,5 +1,6 @@
 package dev.worldstore.internal.storage;
 
+import dev.worldstore.Box;
 import dev.worldstore.ChunkPos;
 import java.util.Comparator;
 
@@ -13,6 +14,10 @@ public record HistoryCell(int dimension, int x, int y, int z) {
 
   public static HistoryCell of(ChunkPos chunk) {
     return new HistoryCell(chunk.dimension(), chunk.x() >> 2, chunk.y() >> 2, chunk.z() >> 2);
+  }
+
+  public Box box() {
+    return new Box(dimension, x << 6, y << 6, z << 6, x << 6 | 63, y << 6 | 63, z << 6 | 63);
   }
 
   /** Returns a chunk's bit in its cell's mask. */

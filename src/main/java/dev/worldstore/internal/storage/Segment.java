@@ -6,7 +6,8 @@ package dev.worldstore.internal.storage;
  * <p>Its id is the first revision of its range, times 2^20, plus its part. A large batch becomes
  * several parts with one range, so that a look-up decodes little.
  *
- * @param minTime the earliest time of its changes, in {@link Log#CHANGES}; else 0
+ * @param minTime the earliest time of its changes, in {@link Log#CHANGES}; when it was first saved,
+ *     in {@link Log#EDITS}; else 0
  * @param maxTime the latest, likewise
  * @param items how many changes, runs or effects it holds
  */
@@ -23,8 +24,13 @@ public record Segment(
     return firstId(revision + 1) - 1;
   }
 
-  public long firstRevision() {
+  /** Returns the first revision of the row with an id. */
+  public static long revisionOf(long id) {
     return id >> PART_BITS;
+  }
+
+  public long firstRevision() {
+    return revisionOf(id);
   }
 
   public boolean isFirstPart() {

@@ -1,6 +1,7 @@
 package dev.worldstore.internal.storage;
 
 import dev.worldstore.BlockPos;
+import dev.worldstore.Box;
 import dev.worldstore.ChunkPos;
 import dev.worldstore.RecordKey;
 import dev.worldstore.internal.model.ChunkData;
@@ -10,6 +11,7 @@ import dev.worldstore.internal.model.StoredRecord;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
+import java.util.SortedSet;
 import org.jspecify.annotations.Nullable;
 
 /** A transaction's reads. One thread uses it, then closes it. */
@@ -49,6 +51,15 @@ public interface StorageReader extends AutoCloseable {
 
   /** Returns the last segment whose id is at most {@code id}. */
   @Nullable Segment segmentAtOrBefore(Log log, long id);
+
+  /** Describes the segments with ids from {@code fromId} to {@code toId}, in order. */
+  List<SegmentInfo> segmentInfos(Log log, long fromId, long toId);
+
+  /** Returns the ids, within a range, of the segments of edits that may have one in a box. */
+  SortedSet<Long> indexedSegments(Box box, long fromId, long toId);
+
+  /** Returns the dimensions that have history. */
+  List<Integer> indexedDimensions();
 
   /** Ends the transaction; one that was not committed is undone. */
   @Override

@@ -5,6 +5,7 @@ import dev.worldstore.RecordKey;
 import dev.worldstore.internal.model.ChunkData;
 import dev.worldstore.internal.model.Head;
 import dev.worldstore.internal.model.StoredRecord;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -38,8 +39,16 @@ public interface StorageWriter extends StorageReader {
   /** Adds a segment, or replaces the one with its id. */
   void putSegment(Log log, Segment segment);
 
-  /** Notes that a segment of {@link Log#EDITS} has edits in these chunks, besides those noted. */
-  void indexSegment(long id, Map<HistoryCell, Long> chunkMasks);
+  void deleteSegment(Log log, long id);
+
+  /**
+   * Notes that a segment of {@link Log#EDITS} has edits in these chunks, besides those noted. A
+   * cell's spots, if given, are those of the whole segment.
+   */
+  void indexSegment(long id, Map<HistoryCell, Long> chunkMasks, Map<HistoryCell, Spots> spots);
+
+  /** Takes a segment out of the index. Without its cells, that reads the whole index. */
+  void unindexSegment(long id, @Nullable Collection<HistoryCell> cells);
 
   /** Returns once the transaction would survive a power cut. */
   void commit();

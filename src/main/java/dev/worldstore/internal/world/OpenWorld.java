@@ -9,6 +9,7 @@ import dev.worldstore.Box;
 import dev.worldstore.Change;
 import dev.worldstore.ChunkPos;
 import dev.worldstore.DirtySet;
+import dev.worldstore.History;
 import dev.worldstore.Property;
 import dev.worldstore.RawRecord;
 import dev.worldstore.RecordKey;
@@ -25,6 +26,7 @@ import dev.worldstore.internal.change.ChangeBuilder;
 import dev.worldstore.internal.change.Draft;
 import dev.worldstore.internal.change.RecordTypes;
 import dev.worldstore.internal.engine.Engine;
+import dev.worldstore.internal.history.WorldHistory;
 import dev.worldstore.internal.lifecycle.Authority;
 import dev.worldstore.internal.lifecycle.DirtyRecords;
 import dev.worldstore.internal.lifecycle.StatusMonitor;
@@ -218,6 +220,11 @@ public final class OpenWorld implements World {
   public List<RawRecord> rawRecords(@Nullable RecordKey after, int limit) {
     return List.copyOf(
         RecordReads.find(engine.open(), RecordQuery.page(null, after, Limits.pageSize(limit))));
+  }
+
+  @Override
+  public History history() {
+    return new WorldHistory(engine, types);
   }
 
   @Override

@@ -7,6 +7,7 @@ import dev.worldstore.WorldSpec;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.config.Settings;
 import dev.worldstore.internal.engine.Engine;
+import dev.worldstore.internal.history.Trimmer;
 import dev.worldstore.internal.model.Head;
 import dev.worldstore.internal.model.MetaKeys;
 import dev.worldstore.internal.state.WorldState;
@@ -105,6 +106,7 @@ public final class Opening {
       if (state.writable()) {
         settings.cleanups().forEach(rule -> rule.accept(world));
         world.engine().notePlayed();
+        Trimmer.start(world.engine());
       }
       reportUnknownBlocks(state);
       world.opened();

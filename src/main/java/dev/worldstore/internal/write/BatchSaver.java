@@ -36,7 +36,8 @@ final class BatchSaver {
     List<ChangeLog.Stamp> stamps = new ArrayList<>(headers.size());
     headers.forEach(header -> stamps.add(new ChangeLog.Stamp(header.time(), header.actor())));
     JournalWriter.Mode mode = world.settings().journal();
-    JournalWriter journal = new JournalWriter(db, mode, before.mark(), stamps);
+    JournalWriter journal =
+        new JournalWriter(db, mode, before, stamps, world.settings().clock().millis());
 
     chunks = new ChunkSaver(world, db, journal, batch, before);
     chunks.save();

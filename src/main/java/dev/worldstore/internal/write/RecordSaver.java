@@ -117,6 +117,8 @@ final class RecordSaver {
         && block != null
         && (now == null || batch.writes(block, change))) {
       journal.displaced(change, old);
+    } else if (old == null && now != null && now.attached()) {
+      journal.attached(change, key);
     }
     Effect effect = now == null ? new Effect.DeleteRecord(key) : new Effect.PutRecord(now);
     journal.effect(

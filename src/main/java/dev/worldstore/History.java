@@ -1,0 +1,309 @@
+package dev.worldstore;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Who changed which block, when, and from what; and the way back. It covers edits and the records
+ * attached to their blocks. Stored chunks, layers and other records have no history.
+ *
+ * <p>Any thread may call any method. Each flushes first and blocks on the disk, so a game calls it
+ * through {@link World#readAsync}. Each throws {@link WorldStoreException.Damaged} for a bad row.
+ * All but {@link #rollback} work on a world that is open for reading only.
+ */
+public interface History {
+  /**
+   * Returns the matching edits up to the present revision, in order of revision. The stream reads
+   * as it goes, in bounded memory, and need not be closed. It leaves out what is no longer kept:
+   * see {@link #covers}.
+   */
+  Stream<Edit> edits(Filter filter, Order order);
+
+  /**
+   * Returns up to {@code limit} of the same edits, from the first or from a page's {@link
+   * Page#next}, which is good for the same filter and order.
+   *
+   * @throws WorldStoreException.Invalid if the cursor is none, or the limit is not 1 to 1,000,000
+   */
+  Page page(Filter filter, Order order, @Nullable String cursor, int limit);
+
+  /** Returns false if the filter may match edits that are no longer kept. */
+  boolean covers(Filter filter);
+
+  /** Returns how far back history reaches, and what it weighs. */
+  Kept kept();
+
+  /**
+   * Returns the time of a revision's change.
+   *
+   * @throws WorldStoreException.NotFound if there is no such change, or it is no longer kept
+   */
+  Instant timeOf(long revision);
+
+  /**
+   * Returns the highest revision whose time is at or before {@code time}, or 0 if there is none.
+   *
+   * @throws WorldStoreException.NotFound if it is no longer kept
+   */
+  long revisionAt(Instant time);
+
+  /**
+   * Returns a box with the edits that it had at a revision, over the stored chunks of today.
+   *
+   * @throws WorldStoreException.NotFound if there is no such revision, or it is no longer kept
+   * @throws WorldStoreException.LimitExceeded if the box touches more than 8,192 chunks
+   */
+  Blocks readBlocks(Box box, long revision);
+
+  /** As {@link #readBlocks(Box, long)}, at {@link #revisionAt the revision of a time}. */
+  default Blocks readBlocks(Box box, Instant time) {
+    return readBlocks(box, revisionAt(time));
+  }
+
+  /**
+   * Undoes edits. At each position the matching ones are undone from the newest back, until one
+   * that does not match; the records that were attached to the block come back with it. An edit
+   * made after the call began is never overwritten. Listeners hear which chunks changed.
+   *
+   * <p>It commits a change by {@code actor}, which can be rolled back in turn. One that is past a
+   * change's cap or 32,768 chunks, or that keeps conflicting with the game, becomes several
+   * changes; if it fails between two, calling it again does the rest.
+   *
+   * @throws WorldStoreException.ReadOnly if the world takes no commits
+   * @throws WorldStoreException.LimitExceeded if the filter matches more than 33,554,432 positions
+   *     or 1,048,576 chunks
+   */
+  Rollback rollback(Filter filter, String actor);
+
+  /** Returns what {@link #rollback} would do now, and changes nothing. */
+  default Rollback previewRollback(Filter filter) {
+    return previewRollback(filter, step -> {});
+  }
+
+  /** As {@link #previewRollback(Filter)}, and shows {@code steps} each block to be restored. */
+  Rollback previewRollback(Filter filter, Consumer<? super Step> steps);
+
+  /** The order of revisions. Within one change, the edits of one position are in that order too. */
+  enum Order {
+    OLDEST_FIRST,
+    NEWEST_FIRST
+  }
+
+  /** One position going from one block to another. Null stands for no edit, which is not air. */
+  interface Step {
+    /** Returns where. */
+    BlockPos position();
+
+    /** Returns the name of the block before. */
+    @Nullable String oldBlock();
+
+    /** Returns the name of the block after. */
+    @Nullable String newBlock();
+  }
+
+  /** A step that a change took. */
+  interface Edit extends Step {
+    /** Returns the change's revision. */
+    long revision();
+
+    /** Returns the change's time. Times need not rise with revisions. */
+    Instant time();
+
+    /** Returns the change's actor. */
+    String actor();
+  }
+
+  /** Some edits, and the way to those that follow. */
+  interface Page {
+    /** Returns the edits. */
+    List<Edit> edits();
+
+    /** Returns the cursor of the next page, if there is one. */
+    Optional<String> next();
+  }
+
+  /** The history that a world has. */
+  interface Kept {
+    /** Returns the oldest revision that can be read; every later edit is kept. 0 if all are. */
+    long oldestRevision();
+
+    /** Returns the revision at which this was so. */
+    long revision();
+
+    /** Returns the earliest time of a kept change, if there is one. */
+    Optional<Instant> earliestTime();
+
+    /** Returns the latest time of a kept change, if there is one. */
+    Optional<Instant> latestTime();
+
+    /** Returns about how many bytes it takes, with its index. */
+    long bytes();
+
+    /** Returns how long after it was saved history is trimmed. */
+    Duration maxAge();
+
+    /** Returns the size past which history is trimmed. */
+    long maxBytes();
+  }
+
+  /** What a rollback did, or would do. */
+  interface Rollback {
+    /** Returns the number of positions that were restored. */
+    long restored();
+
+    /** Returns how many of them went back to an earlier edit; the others have no edit now. */
+    long restoredToEarlierEdit();
+
+    /** Returns the number of positions where a later edit that does not match was kept. */
+    long kept();
+
+    /** Returns the number of attached records that came back. */
+    long recordsRestored();
+
+    /** Returns the number that could not: their unique key is taken, or their tree has changed. */
+    long recordsLeftOut();
+
+    /** Returns the number of chunks with restored positions. */
+    long chunks();
+
+    /** Returns the revisions of its changes: none for a preview, or if there was nothing to do. */
+    List<Long> revisions();
+
+    /** Returns false if the filter may match edits that are no longer kept, and so still stand. */
+    boolean complete();
+  }
+
+  /**
+   * Which edits are meant: those that meet every condition. It is immutable; each method that
+   * returns a filter replaces one condition. Ranges include both ends.
+   */
+  final class Filter {
+    private static final Filter ALL =
+        new Filter(Set.of(), Set.of(), null, Instant.MIN, Instant.MAX, 0, Long.MAX_VALUE);
+
+    private final Set<String> actors;
+    private final Set<String> blocks;
+    private final @Nullable Box box;
+    private final Instant since;
+    private final Instant until;
+    private final long firstRevision;
+    private final long lastRevision;
+
+    private Filter(
+        Set<String> actors,
+        Set<String> blocks,
+        @Nullable Box box,
+        Instant since,
+        Instant until,
+        long firstRevision,
+        long lastRevision) {
+      this.actors = actors;
+      this.blocks = blocks;
+      this.box = box;
+      this.since = requireNonNull(since);
+      this.until = requireNonNull(until);
+      this.firstRevision = firstRevision;
+      this.lastRevision = lastRevision;
+    }
+
+    /** Matches every edit. */
+    public static Filter all() {
+      return ALL;
+    }
+
+    /** Matches the edits of any of these actors, of which there must be at least one. */
+    public Filter by(String... actors) {
+      return new Filter(anyOf(actors), blocks, box, since, until, firstRevision, lastRevision);
+    }
+
+    /** Matches the edits that placed or replaced any of these blocks: at least one name. */
+    public Filter ofBlock(String... names) {
+      return new Filter(actors, anyOf(names), box, since, until, firstRevision, lastRevision);
+    }
+
+    /** Matches the edits in a box. */
+    public Filter in(Box box) {
+      return new Filter(
+          actors, blocks, requireNonNull(box), since, until, firstRevision, lastRevision);
+    }
+
+    /** Matches the edits in the box of one position. */
+    public Filter at(BlockPos position) {
+      return in(Box.of(position));
+    }
+
+    /** Matches the edits in the box of a whole dimension. */
+    public Filter inDimension(int dimension) {
+      int min = Integer.MIN_VALUE;
+      int max = Integer.MAX_VALUE;
+      return in(new Box(dimension, min, min, min, max, max, max));
+    }
+
+    /** Matches the edits made at or after a time. */
+    public Filter since(Instant time) {
+      return new Filter(actors, blocks, box, time, until, firstRevision, lastRevision);
+    }
+
+    /** Returns the earliest time; {@link Instant#MIN} for any. */
+    public Instant since() {
+      return since;
+    }
+
+    /** Matches the edits made at or before a time. */
+    public Filter until(Instant time) {
+      return new Filter(actors, blocks, box, since, time, firstRevision, lastRevision);
+    }
+
+    /** Returns the latest time; {@link Instant#MAX} for any. */
+    public Instant until() {
+      return until;
+    }
+
+    /** Matches the edits of a range of revisions. */
+    public Filter revisions(long first, long last) {
+      return new Filter(actors, blocks, box, since, until, first, last);
+    }
+
+    /** Returns the actors; none for any. */
+    public Set<String> actors() {
+      return actors;
+    }
+
+    /** Returns the block names; none for any. */
+    public Set<String> blocks() {
+      return blocks;
+    }
+
+    /** Returns the box; none for everywhere. */
+    public Optional<Box> box() {
+      return Optional.ofNullable(box);
+    }
+
+    /** Returns the first revision. */
+    public long firstRevision() {
+      return firstRevision;
+    }
+
+    /** Returns the last revision. */
+    public long lastRevision() {
+      return lastRevision;
+    }
+
+    /** An empty list must not widen a rollback to everything. */
+    private static Set<String> anyOf(String[] names) {
+      if (names.length == 0) {
+        throw new WorldStoreException.Invalid("A filter's list of names must not be empty");
+      }
+      return Set.copyOf(Arrays.asList(names));
+    }
+  }
+}

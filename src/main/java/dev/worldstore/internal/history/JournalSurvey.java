@@ -1,0 +1,96 @@
+package dev.worldstore.internal.history;
+
+import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.journal.EditLog;
+import dev.worldstore.internal.storage.Log;
+import dev.worldstore.internal.storage.SegmentInfo;
+import dev.worldstore.internal.storage.StorageReader;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+
+/** The ranges, times and sizes of the journal's rows at one moment. */
+final class JournalSurvey {
+  static final List<Log> HISTORY = List.of(Log.CHANGES, Log.EDITS, Log.DISPLACED);
+  static final List<Log> ALL = List.of(Log.REDO, Log.DISPLACED, Log.EDITS, Log.CHANGES);
+
+  private static final int ROW_BYTES = 48;
+  private static final int INDEX_ROW_BYTES = 32;
+  private static final int SAMPLES = 8;
+
+  private final Map<Log, List<SegmentInfo>> rows = new EnumMap<>(Log.class);
+  private final double indexBytesARun;
+
+  JournalSurvey(StorageReader db) {
+    ALL.forEach(log -> rows.put(log, db.segmentInfos(log, 0, Long.MAX_VALUE)));
+    indexBytesARun = sampleIndex(db, rows(Log.EDITS));
+  }
+
+  /** Counting the index's rows would read all of it. */
+  private static double sampleIndex(StorageReader db, List<SegmentInfo> edits) {
+    long bytes = 0;
+    long runs = 1;
+    for (int i = 0; i < edits.size(); i += 1 + edits.size() / SAMPLES) {
+      long id = edits.get(i).id();
+      try {
+        EditLog log = EditLog.of(db.segments(Log.EDITS, id, id, 1).get(0));
+        for (var spots : log.spots().values()) {
+          byte[] list = spots.encode();
+          bytes += INDEX_ROW_BYTES + (list == null ? 0 : list.length);
+        }
+        runs += log.size();
+      } catch (WorldStoreException.Damaged leftOutOfTheSample) {
+        // A bad row must not keep the journal from being trimmed.
+      }
+    }
+    return (double) bytes / runs;
+  }
+
+  List<SegmentInfo> rows(Log log) {
+    return rows.getOrDefault(log, List.of());
+  }
+
+  /** Returns about what some logs' rows for the revisions after one take. */
+  long bytesAfter(List<Log> logs, long revision) {
+    long bytes = 0;
+    for (Log log : logs) {
+      for (SegmentInfo row : rows(log)) {
+        if (row.lastRevision() > revision) {
+          long index = log == Log.EDITS ? (long) (indexBytesARun * row.items()) : 0;
+          bytes += ROW_BYTES + row.bytes() + index;
+        }
+      }
+    }
+    return bytes;
+  }
+
+  /**
+   * Returns the lowest floor that brings some logs within a size. The newest row of changes stays
+   * whatever it weighs, so that the latest changes can always be read.
+   */
+  long floorForSize(List<Log> logs, long maxBytes) {
+    List<SegmentInfo> changes = rows(Log.CHANGES);
+    int low = 0;
+    int high = changes.size() - 1;
+    while (low < high) {
+      int middle = (low + high) >>> 1;
+      if (bytesAfter(logs, changes.get(middle).firstRevision() - 1) <= maxBytes) {
+        high = middle;
+      } else {
+        low = middle + 1;
+      }
+    }
+    return low == 0 ? 0 : changes.get(low).firstRevision() - 1;
+  }
+
+  /** Returns the highest floor that trims no edit saved at or after a time. */
+  long floorForAge(long savedBefore, long revision) {
+    List<SegmentInfo> edits = rows(Log.EDITS);
+    for (int i = 0; i < edits.size(); i++) {
+      if (edits.get(i).maxTime() >= savedBefore) {
+        return i == 0 ? 0 : edits.get(i).firstRevision() - 1;
+      }
+    }
+    return edits.isEmpty() ? 0 : revision;
+  }
+}

@@ -1,0 +1,107 @@
+package dev.worldstore.internal.history;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.worldstore.Blocks;
+import dev.worldstore.Box;
+import dev.worldstore.ChunkPos;
+import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.codec.EditRuns;
+import dev.worldstore.internal.engine.Engine;
+import dev.worldstore.internal.journal.EditLog;
+import dev.worldstore.internal.model.Cells;
+import dev.worldstore.internal.read.BoxBlocks;
+import dev.worldstore.internal.read.ChunkReads;
+import dev.worldstore.internal.read.View;
+import dev.worldstore.internal.state.ChunkState;
+import dev.worldstore.internal.storage.StorageReader;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Reads a box as it is, and undoes the edits since a revision. */
+final class PastBlocks {
+  private PastBlocks() {}
+
+  static Blocks read(Engine engine, Box box, long revision) {
+    List<ChunkPos> chunks = BoxBlocks.chunksOf(box);
+    ChunkState[] states;
+    long now;
+    try (View view = new View(engine.open())) {
+      view.db();
+      states = ChunkReads.chunks(view, chunks);
+      now = view.revision();
+    }
+    engine.flush();
+    Map<ChunkPos, ChunkState> present = new HashMap<>();
+    for (int i = 0; i < states.length; i++) {
+      present.put(chunks.get(i), states[i]);
+    }
+    Map<ChunkPos, char[]> past = undo(engine, box, revision, now, present);
+    for (int i = 0; i < states.length; i++) {
+      char[] cells = past.remove(chunks.get(i));
+      if (cells != null) {
+        states[i] = new ChunkState(revision, encode(cells), states[i].data());
+      }
+    }
+    return new BoxBlocks(engine.state(), box, revision, states);
+  }
+
+  private static Map<ChunkPos, char[]> undo(
+      Engine engine, Box box, long revision, long now, Map<ChunkPos, ChunkState> present) {
+    Selection since = Selection.all(revision + 1, now, List.of(box));
+    List<Long> ids;
+    try (StorageReader db = engine.open().read()) {
+      Timeline.requireKept(db, revision, now);
+      ids = Scan.segments(db, since);
+    }
+    Scan scan = new Scan();
+    Map<ChunkPos, char[]> past = new HashMap<>();
+    ChunkPos mismatch = null;
+    for (int i = ids.size() - 1; i >= 0; i--) {
+      EditLog log = scan.read(engine.open(), ids.get(i), since).log();
+      for (int run = log.size() - 1; run >= 0; run--) {
+        char[] cells =
+            past.computeIfAbsent(
+                log.chunk(run), chunk -> decode(requireNonNull(present.get(chunk)).runs()));
+        for (int cell = log.cell(run); cell < log.cell(run) + log.length(run); cell++) {
+          mismatch = cells[cell] == log.newBlock(run) ? mismatch : log.chunk(run);
+          cells[cell] = (char) log.oldBlock(run);
+        }
+      }
+    }
+    try (StorageReader db = engine.open().read()) {
+      Timeline.requireKept(db, revision, now);
+    }
+    if (mismatch != null) {
+      throw new WorldStoreException.Damaged(
+          "The history of " + mismatch + " does not lead to the edits that it has");
+    }
+    return past;
+  }
+
+  private static char[] decode(byte[] runs) {
+    char[] cells = new char[Cells.COUNT];
+    for (int i = 0; i < EditRuns.count(runs); i++) {
+      int run = EditRuns.run(runs, i);
+      int cell = EditRuns.cell(run);
+      Arrays.fill(cells, cell, cell + EditRuns.length(run), (char) EditRuns.block(run));
+    }
+    return cells;
+  }
+
+  private static byte[] encode(char[] cells) {
+    byte[] runs = new byte[Cells.COUNT * EditRuns.RUN_BYTES];
+    int count = 0;
+    for (int start = 0, end = 1; start < Cells.COUNT; end++) {
+      if ((end & 15) == 0 || cells[end] != cells[start]) {
+        if (cells[start] != 0) {
+          EditRuns.set(runs, count++, start, end - start, cells[start]);
+        }
+        start = end;
+      }
+    }
+    return Arrays.copyOf(runs, count * EditRuns.RUN_BYTES);
+  }
+}

@@ -1,0 +1,231 @@
+package dev.worldstore.internal.history;
+
+import dev.worldstore.BlockPos;
+import dev.worldstore.ChunkPos;
+import dev.worldstore.History;
+import dev.worldstore.RecordKey;
+import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.change.Draft;
+import dev.worldstore.internal.change.RecordChanges;
+import dev.worldstore.internal.change.RecordTypes;
+import dev.worldstore.internal.engine.Engine;
+import dev.worldstore.internal.model.StoredRecord;
+import dev.worldstore.internal.queue.BlockWrites;
+import dev.worldstore.internal.queue.ReadSet;
+import dev.worldstore.internal.queue.Watches;
+import dev.worldstore.internal.state.BlockTable;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns plans into changes. A preview builds the same changes, and commits none.
+ *
+ * <p>Writes to a plan's chunks are noted from before it reads the journal, so an edit is either in
+ * the plan or noted. Each attempt leaves the noted positions alone and makes the rest its
+ * preconditions, so an edit that comes later still is a conflict, and the next attempt leaves it.
+ */
+final class Restorer {
+  private static final int CONFLICTS_BEFORE_HALVING = 8;
+
+  private record PlannedStep(
+      BlockPos position, @Nullable String oldBlock, @Nullable String newBlock)
+      implements History.Step {}
+
+  private record Result(
+      long restored,
+      long restoredToEarlierEdit,
+      long kept,
+      long recordsRestored,
+      long recordsLeftOut,
+      long chunks,
+      List<Long> revisions,
+      boolean complete)
+      implements History.Rollback {}
+
+  private final Engine engine;
+  private final RecordTypes types;
+  private final String actor;
+  private final @Nullable Consumer<? super History.Step> preview;
+  private final Watches watches;
+  private final Set<ChunkPos> chunks = new HashSet<>();
+  private final List<Long> revisions = new ArrayList<>();
+  private long restored;
+  private long restoredToEarlierEdit;
+  private long kept;
+  private long recordsRestored;
+  private long recordsLeftOut;
+
+  Restorer(
+      Engine engine,
+      RecordTypes types,
+      String actor,
+      @Nullable Consumer<? super History.Step> preview) {
+    this.engine = engine;
+    this.types = types;
+    this.actor = actor;
+    this.preview = preview;
+    watches = engine.open().queue().watches();
+  }
+
+  void restore(List<Targets.InChunk> part, Selection selection) {
+    ReadSet noted = new ReadSet();
+    try {
+      part.forEach(target -> watches.noteWrites(noted, target.chunk));
+      UndoPlan plan = UndoPlan.of(engine, part, selection);
+      for (int next = 0; next < plan.size(); ) {
+        next = commitFrom(plan, next, noted);
+      }
+    } finally {
+      watches.release(noted);
+    }
+  }
+
+  /** Commits one change, and returns the first position that it did not get to. */
+  private int commitFrom(UndoPlan plan, int start, ReadSet noted) {
+    int span = plan.size() - start;
+    for (int conflicts = 1; ; conflicts++) {
+      Attempt attempt = new Attempt(plan, noted, start);
+      ReadSet reads = attempt.draft.reads();
+      try {
+        attempt.build(start + span);
+        attempt.finish();
+        return attempt.end;
+      } catch (WorldStoreException.Conflict e) {
+        if (conflicts > 64 * CONFLICTS_BEFORE_HALVING) {
+          throw e;
+        }
+        span = conflicts < CONFLICTS_BEFORE_HALVING ? span : (attempt.end - start + 1) / 2;
+      } finally {
+        watches.release(reads);
+      }
+    }
+  }
+
+  History.Rollback result(boolean complete) {
+    return new Result(
+        restored,
+        restoredToEarlierEdit,
+        kept,
+        recordsRestored,
+        recordsLeftOut,
+        chunks.size(),
+        List.copyOf(revisions),
+        complete);
+  }
+
+  private final class Attempt {
+    private final UndoPlan plan;
+    private final ReadSet noted;
+    private final int start;
+    private final Draft draft = new Draft(engine, actor, null);
+    private final RecordChanges records = new RecordChanges(draft);
+    private final Set<ChunkPos> watched = new HashSet<>();
+    private final BitSet written = new BitSet();
+    private final List<StoredRecord> staying = new ArrayList<>();
+    private final List<StoredRecord> returning = new ArrayList<>();
+    private long recordBytes;
+    private int leftOut;
+    private int end;
+
+    Attempt(UndoPlan plan, ReadSet noted, int start) {
+      this.plan = plan;
+      this.noted = noted;
+      this.start = start;
+      end = start;
+    }
+
+    /** Records go in last, when the blocks have freed the unique keys that they are to free. */
+    void build(int limit) {
+      while (end < limit && (!plan.restores(end) || add(end))) {
+        end++;
+      }
+      staying.forEach(record -> draft.mutation().write(record.key(), record));
+      for (StoredRecord record : returning) {
+        leftOut += records.restore(record, types.registered(record.key().type())) ? 0 : 1;
+      }
+    }
+
+    /** Returns false if the change has no room for the position. */
+    private boolean add(int at) {
+      BlockPos block = plan.position(at);
+      if (watched.add(block.chunk())) {
+        watches.noteWrites(draft.reads(), block.chunk());
+      }
+      if (!watches.requireUnwritten(noted, block)
+          || !watches.requireUnwritten(draft.reads(), block)) {
+        return true;
+      }
+      UndoPlan.Records planned = plan.records(at);
+      List<StoredRecord> present = new ArrayList<>(0);
+      long bytes = 0;
+      for (RecordKey key : planned.staying()) {
+        StoredRecord record = records.get(key);
+        if (record != null) {
+          present.add(record);
+          bytes += record.weight();
+        }
+      }
+      for (StoredRecord record : planned.returning()) {
+        bytes += record.weight();
+      }
+      // Index keys are made afresh, so a returning record may grow.
+      long room = (long) (engine.state().queue().changeCapBytes() * (0.9 - draft.fullness()));
+      if (recordBytes + bytes > 0 && recordBytes + bytes > room && !written.isEmpty()) {
+        return false;
+      }
+      try {
+        draft.reserve(BlockWrites.weight(1, 1) + recordBytes + bytes, 1);
+      } catch (WorldStoreException.LimitExceeded e) {
+        if (written.isEmpty()) {
+          throw e;
+        }
+        return false;
+      }
+      draft
+          .mutation()
+          .blocks()
+          .set(block.dimension(), block.x(), block.y(), block.z(), plan.restoredBlock(at));
+      written.set(at - start);
+      recordBytes += bytes;
+      staying.addAll(present);
+      returning.addAll(planned.returning());
+      return true;
+    }
+
+    void finish() {
+      if (preview == null && !written.isEmpty()) {
+        revisions.add(draft.commit(true));
+      }
+      BlockTable blocks = engine.state().blocks();
+      Set<ChunkPos> changed = new HashSet<>();
+      for (int at = start; at < end; at++) {
+        boolean wrote = written.get(at - start);
+        kept += plan.isKept(at) || (plan.restores(at) && !wrote) ? 1 : 0;
+        if (wrote) {
+          BlockPos block = plan.position(at);
+          changed.add(block.chunk());
+          restored++;
+          restoredToEarlierEdit += plan.restoredBlock(at) == 0 ? 0 : 1;
+          if (preview != null) {
+            preview.accept(
+                new PlannedStep(
+                    block,
+                    EditCursor.name(blocks, plan.presentBlock(at)),
+                    EditCursor.name(blocks, plan.restoredBlock(at))));
+          }
+        }
+      }
+      chunks.addAll(changed);
+      recordsRestored += returning.size() - leftOut;
+      recordsLeftOut += leftOut;
+      if (preview == null) {
+        engine.state().notifier().chunksChanged(changed);
+      }
+    }
+  }
+}

@@ -1,0 +1,131 @@
+package dev.worldstore.internal.history;
+
+import dev.worldstore.Box;
+import dev.worldstore.ChunkPos;
+import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.journal.ChangeLog;
+import dev.worldstore.internal.journal.EditLog;
+import dev.worldstore.internal.model.Cells;
+import dev.worldstore.internal.state.WorldState;
+import dev.worldstore.internal.storage.Log;
+import dev.worldstore.internal.storage.Segment;
+import dev.worldstore.internal.storage.SegmentInfo;
+import dev.worldstore.internal.storage.StorageReader;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SortedSet;
+import java.util.TreeSet;
+
+/** Finds the rows of the edit log that a selection needs, and reads its runs from them. */
+final class Scan {
+  private final Stamps stamps = new Stamps();
+
+  /** Returns the ids of the rows that may hold selected edits, in order. */
+  static List<Long> segments(StorageReader db, Selection selection) {
+    List<Box> boxes = selection.boxes();
+    Selection narrowed = boxes == null && selection.hasTimes() ? byTime(db, selection) : selection;
+    if (narrowed.first() > narrowed.last()) {
+      return List.of();
+    }
+    long fromId = narrowed.first() <= 1 ? 0 : firstId(db, Log.EDITS, narrowed.first());
+    long toId = Segment.lastId(narrowed.last());
+    if (boxes == null) {
+      return db.segmentInfos(Log.EDITS, fromId, toId).stream().map(SegmentInfo::id).toList();
+    }
+    SortedSet<Long> ids = new TreeSet<>();
+    boxes.forEach(box -> ids.addAll(db.indexedSegments(box, fromId, toId)));
+    return new ArrayList<>(ids);
+  }
+
+  /** Returns the id from which a log's rows may hold a revision or a later one. */
+  static long firstId(StorageReader db, Log log, long revision) {
+    Segment start = db.segmentAtOrBefore(log, Segment.lastId(revision));
+    boolean holdsIt = start != null && start.lastRevision() >= revision;
+    return Segment.firstId(start != null && holdsIt ? start.firstRevision() : revision);
+  }
+
+  private static Selection byTime(StorageReader db, Selection selection) {
+    long first = Long.MAX_VALUE;
+    long last = 0;
+    for (SegmentInfo row : db.segmentInfos(Log.CHANGES, 0, Long.MAX_VALUE)) {
+      if (row.maxTime() >= selection.since() && row.minTime() <= selection.until()) {
+        first = Math.min(first, row.firstRevision());
+        last = row.lastRevision();
+      }
+    }
+    return selection.within(first, last);
+  }
+
+  /** As the other, in a transaction of its own. */
+  Runs read(WorldState world, long id, Selection selection) {
+    try (StorageReader db = world.read()) {
+      return read(db, id, selection);
+    }
+  }
+
+  /**
+   * Returns a row's selected runs, cut to the boxes; those that are no longer kept are left out.
+   */
+  Runs read(StorageReader db, long id, Selection asked) {
+    Runs runs = new Runs();
+    long floor = db.head().historyFloor();
+    List<Segment> found = db.segments(Log.EDITS, id, id, 1);
+    if (found.isEmpty()) {
+      if (Segment.revisionOf(id) > floor) {
+        throw new WorldStoreException.Damaged(
+            "The journal lacks edits from revision " + Segment.revisionOf(id));
+      }
+      return runs;
+    }
+    Segment segment = found.get(0);
+    Selection selection =
+        asked.within(Math.max(floor + 1, segment.firstRevision()), segment.lastRevision());
+    if (!anyChangeMatches(db, selection)) {
+      return runs;
+    }
+    EditLog log = EditLog.of(segment);
+    Box part = null;
+    for (int run = 0; run < log.size(); run++) {
+      if (run == 0 || !log.chunk(run).equals(log.chunk(run - 1))) {
+        part = selection.partOf(log.chunk(run));
+      }
+      if (part != null && selection.matches(log, run)) {
+        addPart(db, selection, part, log, run, runs);
+      }
+    }
+    return runs;
+  }
+
+  /** With a box, few runs are left to ask about, so it is quicker to decode them first. */
+  private boolean anyChangeMatches(StorageReader db, Selection selection) {
+    boolean skip = selection.boxes() != null || !selection.needsStamps();
+    for (long revision = selection.first(); revision <= selection.last(); revision++) {
+      if (skip || selection.matches(stamps.of(db, revision))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private void addPart(
+      StorageReader db, Selection selection, Box part, EditLog log, int run, Runs runs) {
+    ChunkPos chunk = log.chunk(run);
+    int end = log.cell(run) + log.length(run);
+    for (int cell = log.cell(run); cell < end; cell++) {
+      int start = cell;
+      while (cell < end
+          && part.contains(Cells.x(chunk, cell), Cells.y(chunk, cell), Cells.z(chunk, cell))) {
+        cell++;
+      }
+      if (cell > start) {
+        long revision = log.revision(run);
+        ChangeLog.Stamp stamp = stamps.of(db, revision);
+        if (!selection.matches(stamp)) {
+          return;
+        }
+        runs.log().add(chunk, revision, start, cell - start, log.oldBlock(run), log.newBlock(run));
+        runs.stamps().add(stamp);
+      }
+    }
+  }
+}

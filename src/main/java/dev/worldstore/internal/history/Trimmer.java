@@ -1,0 +1,248 @@
+package dev.worldstore.internal.history;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.config.Retention;
+import dev.worldstore.internal.engine.Engine;
+import dev.worldstore.internal.journal.EditLog;
+import dev.worldstore.internal.journal.JournalWriter;
+import dev.worldstore.internal.model.Effect;
+import dev.worldstore.internal.model.Head;
+import dev.worldstore.internal.model.Limits;
+import dev.worldstore.internal.state.Background;
+import dev.worldstore.internal.state.WorldState;
+import dev.worldstore.internal.storage.HistoryCell;
+import dev.worldstore.internal.storage.Log;
+import dev.worldstore.internal.storage.Segment;
+import dev.worldstore.internal.storage.SegmentInfo;
+import dev.worldstore.internal.storage.StorageReader;
+import dev.worldstore.internal.storage.StorageWriter;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Trims the journal, a while after a batch is saved, so an idle world costs nothing.
+ *
+ * <p>A pass first raises the floors in the head, and then deletes the rows below them in small
+ * transactions between batches. No reader looks below a floor, so a pass may stop anywhere.
+ */
+public final class Trimmer {
+  /** How much redo stays for replicas to catch up from, when no backup needs more. */
+  static final long REDO_BYTES = 32 << 20;
+
+  private static final Logger LOG = LoggerFactory.getLogger("dev.worldstore");
+  private static final long SHORTEST_GAP_NANOS = SECONDS.toNanos(5);
+  private static final long LONGEST_GAP_NANOS = SECONDS.toNanos(120);
+  private static final int GAP_PER_SURVEY = 500;
+
+  /** A transaction ends at this many pages freed and index rows deleted. */
+  private static final long WORK_A_TASK = 2048;
+
+  private final Engine engine;
+  private final WorldState world;
+  private volatile long gapNanos = SHORTEST_GAP_NANOS;
+  private volatile boolean stopped;
+  private @Nullable CompletableFuture<Boolean> timer;
+
+  private Trimmer(Engine engine) {
+    this.engine = engine;
+    world = engine.open();
+  }
+
+  /** Has a writable world remember the retention that it was opened with, and keep to it. */
+  public static void start(Engine engine) {
+    Trimmer trimmer = new Trimmer(engine);
+    trimmer.remember();
+    engine.writer().afterEachBatch(head -> trimmer.schedule());
+    engine.beforeClose(trimmer::stop);
+  }
+
+  /**
+   * Flushes, trims as the background would, and returns when that is done.
+   *
+   * @param spareRedo whether to drop all redo that no backup needs, so that a replica that is
+   *     behind must be sent the state
+   */
+  public static void trimNow(Engine engine, boolean spareRedo) {
+    engine.flush();
+    new Trimmer(engine).trim(spareRedo ? 0 : REDO_BYTES);
+  }
+
+  /** Returns the retention of the options, else the one that the world remembers. */
+  static Retention retention(WorldState world, StorageReader db) {
+    Retention given = world.settings().retention();
+    return given != null ? given : Retention.parse(db.meta().get(Retention.KEY));
+  }
+
+  private void remember() {
+    Retention given = world.settings().retention();
+    if (given != null && !given.text().equals(world.metadata().get(Retention.KEY))) {
+      world.metadata().apply(new Effect.Meta(Retention.KEY, given.text()));
+      engine
+          .writer()
+          .update(
+              (db, head) -> {
+                db.putMeta(Retention.KEY, given.text());
+                return head;
+              })
+          .exceptionally(
+              e -> {
+                LOG.warn("World {}: the retention was not saved: {}", world.slot(), e.getMessage());
+                return world.head();
+              });
+    }
+  }
+
+  private synchronized void schedule() {
+    if (timer == null && !stopped) {
+      CompletableFuture<Boolean> due = new CompletableFuture<>();
+      timer = due;
+      var unused =
+          due.completeOnTimeout(true, gapNanos, NANOSECONDS)
+              .thenRun(() -> Background.run(this::runInBackground));
+    }
+  }
+
+  private synchronized void stop() {
+    stopped = true;
+    if (timer != null) {
+      timer.cancel(false);
+    }
+  }
+
+  private void runInBackground() {
+    long revision = world.head().revision();
+    try {
+      trim(REDO_BYTES);
+    } catch (RuntimeException e) {
+      gapNanos = LONGEST_GAP_NANOS;
+      if (!stopped) {
+        LOG.warn("World {}: the journal could not be trimmed: {}", world.slot(), e.getMessage());
+      }
+    } finally {
+      synchronized (this) {
+        timer = null;
+      }
+    }
+    if (world.head().revision() != revision) {
+      schedule();
+    }
+  }
+
+  private void trim(long redoBytes) {
+    long start = System.nanoTime();
+    JournalSurvey survey;
+    Retention retention;
+    Head seen;
+    try (StorageReader db = world.read()) {
+      seen = db.head();
+      survey = new JournalSurvey(db);
+      retention = retention(world, db);
+    }
+    long gap = GAP_PER_SURVEY * (System.nanoTime() - start);
+    gapNanos = Math.max(SHORTEST_GAP_NANOS, Math.min(LONGEST_GAP_NANOS, gap));
+
+    long savedBefore =
+        world.settings().clock().millis() - NANOSECONDS.toMillis(Limits.nanos(retention.maxAge()));
+    long history =
+        Math.max(
+            survey.floorForAge(savedBefore, seen.revision()),
+            survey.floorForSize(JournalSurvey.HISTORY, retention.maxBytes()));
+    // With history off, its rows are there for redo alone.
+    boolean full = world.settings().journal() == JournalWriter.Mode.FULL;
+    List<Log> redoLogs = full ? List.of(Log.REDO) : JournalSurvey.ALL;
+    long redo = redoBytes == 0 ? seen.revision() : survey.floorForSize(redoLogs, redoBytes);
+
+    long keep = world.keepRedoAfter();
+    boolean rises =
+        Math.min(history, keep) > seen.historyFloor() || Math.min(redo, keep) > seen.redoFloor();
+    Head head = rises ? update((db, now) -> raised(db, now, history, redo)) : seen;
+    for (Log log : JournalSurvey.ALL) {
+      deleteBelow(log, floorOf(log, head), survey);
+    }
+  }
+
+  /** Redo needs the edits too, so its floor rises with the history's. */
+  private Head raised(StorageReader db, Head head, long history, long redo) {
+    long keep = world.keepRedoAfter();
+    long historyFloor = boundary(db, Math.min(keep, history));
+    long redoFloor = Math.max(historyFloor, boundary(db, Math.min(keep, redo)));
+    return head.withFloors(
+        Math.max(head.historyFloor(), historyFloor), Math.max(head.redoFloor(), redoFloor));
+  }
+
+  /** Rounds down to the end of a row of changes, since the chain is saved only there. */
+  private static long boundary(StorageReader db, long revision) {
+    Segment row = db.segmentAtOrBefore(Log.CHANGES, Segment.lastId(Math.max(0, revision)));
+    if (row == null) {
+      return 0;
+    }
+    return row.lastRevision() <= revision ? row.lastRevision() : row.firstRevision() - 1;
+  }
+
+  private static long floorOf(Log log, Head head) {
+    return switch (log) {
+      case REDO -> head.redoFloor();
+      case DISPLACED -> head.historyFloor();
+      default -> Math.min(head.redoFloor(), head.historyFloor());
+    };
+  }
+
+  private void deleteBelow(Log log, long floor, JournalSurvey survey) {
+    Deque<Long> ids = new ArrayDeque<>();
+    survey.rows(log).stream()
+        .filter(row -> row.lastRevision() <= floor)
+        .forEach(row -> ids.add(row.id()));
+    while (!ids.isEmpty() && !stopped) {
+      update(
+          (db, head) -> {
+            for (long work = 0; work < WORK_A_TASK && !ids.isEmpty(); ) {
+              work += delete(db, log, ids.removeFirst(), floor);
+            }
+            return head;
+          });
+    }
+  }
+
+  /** Deletes a row, unless a batch has been merged into it since; returns the work done. */
+  private static long delete(StorageWriter db, Log log, long id, long floor) {
+    long work = 1;
+    for (SegmentInfo row : db.segmentInfos(log, id, id)) {
+      if (row.lastRevision() <= floor) {
+        work += row.bytes() / 4096 + (log == Log.EDITS ? unindex(db, id) : 0);
+        db.deleteSegment(log, id);
+      }
+    }
+    return work;
+  }
+
+  private static long unindex(StorageWriter db, long id) {
+    Set<HistoryCell> cells;
+    try {
+      cells = EditLog.of(db.segments(Log.EDITS, id, id, 1).get(0)).cells().keySet();
+    } catch (WorldStoreException.Damaged e) {
+      db.unindexSegment(id, null);
+      return WORK_A_TASK;
+    }
+    db.unindexSegment(id, cells);
+    return cells.size() + WORK_A_TASK / 32;
+  }
+
+  private Head update(BiFunction<StorageWriter, Head, Head> task) {
+    try {
+      return engine.writer().update(task).join();
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof RuntimeException cause ? cause : e;
+    }
+  }
+}

@@ -1,0 +1,232 @@
+package dev.worldstore.internal.history;
+
+import dev.worldstore.BlockPos;
+import dev.worldstore.Box;
+import dev.worldstore.ChunkPos;
+import dev.worldstore.RecordKey;
+import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.engine.Engine;
+import dev.worldstore.internal.journal.EditLog;
+import dev.worldstore.internal.journal.EffectLog;
+import dev.worldstore.internal.model.Cells;
+import dev.worldstore.internal.model.Effect;
+import dev.worldstore.internal.model.Limits;
+import dev.worldstore.internal.model.StoredRecord;
+import dev.worldstore.internal.storage.HistoryCell;
+import dev.worldstore.internal.storage.Log;
+import dev.worldstore.internal.storage.Segment;
+import dev.worldstore.internal.storage.SegmentInfo;
+import dev.worldstore.internal.storage.StorageReader;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What undoing a selection means at each of some positions, which are numbered from 0. */
+final class UndoPlan {
+  /** With more history cells than this, reading every row beats searching the index. */
+  private static final int CELLS_SEARCHED = 256;
+
+  /**
+   * The attached records of one position.
+   *
+   * @param returning those that the undone edits, or later changes, took away
+   * @param staying those that were there before the undone edits, and still are
+   */
+  record Records(List<StoredRecord> returning, List<RecordKey> staying) {
+    static final Records NONE = new Records(List.of(), List.of());
+  }
+
+  private final List<Targets.InChunk> chunks;
+  private final Map<ChunkPos, Integer> chunkNumbers = new HashMap<>();
+  private final int[] starts;
+  private final char[] present;
+  private final char[] restored;
+
+  /** The oldest revision undone, or 0 for none. */
+  private final long[] undoneFrom;
+
+  private final BitSet stopped = new BitSet();
+  private final BitSet kept = new BitSet();
+  private final BitSet recordsChange = new BitSet();
+  private final Map<Integer, Records> records = new HashMap<>();
+  private long recordBytes;
+
+  private UndoPlan(List<Targets.InChunk> chunks) {
+    this.chunks = chunks;
+    starts = new int[chunks.size() + 1];
+    for (int i = 0; i < chunks.size(); i++) {
+      chunkNumbers.put(chunks.get(i).chunk, i);
+      starts[i + 1] = starts[i] + chunks.get(i).size;
+    }
+    present = new char[size()];
+    restored = new char[size()];
+    undoneFrom = new long[size()];
+  }
+
+  /** Plans from every change committed so far; those past the selection's last do not match. */
+  static UndoPlan of(Engine engine, List<Targets.InChunk> chunks, Selection selection) {
+    long oldest = chunks.stream().mapToLong(chunk -> chunk.oldestRevision).min().orElseThrow();
+    while (true) {
+      engine.flush();
+      UndoPlan plan = new UndoPlan(chunks);
+      Selection since;
+      List<Long> ids;
+      Map<RecordKey, BlockPos> attached;
+      try (StorageReader db = engine.open().read()) {
+        long first = Math.max(oldest, db.head().historyFloor() + 1);
+        since = Selection.all(first, db.revision(), selection.boxes());
+        ids = Scan.segments(db, Selection.all(first, since.last(), plan.searched(selection)));
+        attached =
+            db.head().counts().attached() == 0
+                ? Map.of()
+                : db.attachedIn(chunks.stream().map(target -> target.chunk).toList());
+      }
+      Scan scan = new Scan();
+      for (int i = ids.size() - 1; i >= 0; i--) {
+        plan.undo(scan.read(engine.open(), ids.get(i), since), selection);
+      }
+      plan.findRecords(engine, since, attached);
+      try (StorageReader db = engine.open().read()) {
+        if (db.head().historyFloor() < since.first()) {
+          return plan;
+        }
+      }
+    }
+  }
+
+  private @Nullable List<Box> searched(Selection selection) {
+    List<HistoryCell> cells =
+        chunks.stream().map(target -> HistoryCell.of(target.chunk)).distinct().toList();
+    return selection.boxes() != null || cells.size() > CELLS_SEARCHED
+        ? selection.boxes()
+        : cells.stream().map(HistoryCell::box).toList();
+  }
+
+  private void undo(Runs runs, Selection selection) {
+    EditLog log = runs.log();
+    for (int run = log.size() - 1; run >= 0; run--) {
+      Integer chunk = chunkNumbers.get(log.chunk(run));
+      if (chunk == null) {
+        continue;
+      }
+      boolean matches = selection.matches(log, run) && selection.matches(runs.stamps().get(run));
+      for (int cell = log.cell(run); cell < log.cell(run) + log.length(run); cell++) {
+        int at = numberOf(chunk, cell);
+        if (at < 0) {
+          continue;
+        }
+        if (!matches) {
+          stopped.set(at);
+        } else if (stopped.get(at)) {
+          kept.set(at);
+        } else {
+          present[at] = undoneFrom[at] == 0 ? (char) log.newBlock(run) : present[at];
+          restored[at] = (char) log.oldBlock(run);
+          undoneFrom[at] = log.revision(run);
+        }
+      }
+    }
+  }
+
+  /** A record's first entry from the oldest undone revision on says how it was before. */
+  private void findRecords(Engine engine, Selection since, Map<RecordKey, BlockPos> attached) {
+    List<SegmentInfo> rows;
+    try (StorageReader db = engine.open().read()) {
+      long fromId = Scan.firstId(db, Log.DISPLACED, since.first());
+      rows = db.segmentInfos(Log.DISPLACED, fromId, Segment.lastId(since.last()));
+    }
+    Set<RecordKey> settled = new HashSet<>();
+    for (SegmentInfo row : rows) {
+      List<Segment> found;
+      try (StorageReader db = engine.open().read()) {
+        found = db.segments(Log.DISPLACED, row.id(), row.id(), 1);
+      }
+      found.stream()
+          .flatMap(segment -> EffectLog.of(Log.DISPLACED, segment).stream())
+          .filter(item -> item.revision() <= since.last())
+          .forEachOrdered(item -> note(item, settled));
+    }
+    attached.forEach(
+        (key, block) -> {
+          int at = undoneAt(block);
+          if (at >= 0 && settled.contains(key)) {
+            recordsChange.set(at);
+          } else if (at >= 0) {
+            recordsToFill(at).staying.add(key);
+          }
+        });
+  }
+
+  private void note(EffectLog.Item item, Set<RecordKey> settled) {
+    StoredRecord record = item.effect() instanceof Effect.PutRecord put ? put.record() : null;
+    RecordKey key = record != null ? record.key() : ((Effect.DeleteRecord) item.effect()).key();
+    BlockPos block = record != null ? record.attachedTo() : StoredRecord.attachedBlock(key.id());
+    int at = block == null ? -1 : undoneAt(block);
+    if (at < 0 || item.revision() < undoneFrom[at] || !settled.add(key) || record == null) {
+      return;
+    }
+    recordBytes += record.weight();
+    if (recordBytes > Limits.ANSWER_BYTES) {
+      throw new WorldStoreException.LimitExceeded(
+          "The attached records to restore weigh more than "
+              + (Limits.ANSWER_BYTES >> 20)
+              + " MiB; roll back one box after another");
+    }
+    recordsToFill(at).returning.add(record);
+    recordsChange.set(at);
+  }
+
+  private Records recordsToFill(int at) {
+    return records.computeIfAbsent(at, none -> new Records(new ArrayList<>(), new ArrayList<>()));
+  }
+
+  private int undoneAt(BlockPos block) {
+    Integer chunk = chunkNumbers.get(block.chunk());
+    int at = chunk == null ? -1 : numberOf(chunk, Cells.of(block));
+    return at >= 0 && undoneFrom[at] != 0 ? at : -1;
+  }
+
+  private int numberOf(int chunk, int cell) {
+    Targets.InChunk target = chunks.get(chunk);
+    int found = Arrays.binarySearch(target.cells, 0, target.size, (char) cell);
+    return found < 0 ? -1 : starts[chunk] + found;
+  }
+
+  int size() {
+    return starts[chunks.size()];
+  }
+
+  BlockPos position(int at) {
+    int found = Arrays.binarySearch(starts, at);
+    int chunk = found >= 0 ? found : -found - 2;
+    return Cells.block(chunks.get(chunk).chunk, chunks.get(chunk).cells[at - starts[chunk]]);
+  }
+
+  /** Returns false where nothing is undone, or what is undone cancels out. */
+  boolean restores(int at) {
+    return present[at] != restored[at] || recordsChange.get(at);
+  }
+
+  /** Returns whether a matching edit lies under one that does not match. */
+  boolean isKept(int at) {
+    return kept.get(at);
+  }
+
+  int presentBlock(int at) {
+    return present[at];
+  }
+
+  int restoredBlock(int at) {
+    return restored[at];
+  }
+
+  Records records(int at) {
+    return records.isEmpty() ? Records.NONE : records.getOrDefault(at, Records.NONE);
+  }
+}
