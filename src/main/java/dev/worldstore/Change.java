@@ -89,6 +89,17 @@ public interface Change {
   /** Keeps the records attached in a box, whatever blocks this change writes there. */
   Change keepAttached(Box box);
 
+  /**
+   * Appends an operation of a registered type to the world's log. The values come in the order of
+   * its parameters; those at the end that have defaults may be left out. Each is rounded and
+   * brought into its range, and then the type's clamp runs. During a {@linkplain Operations replay}
+   * nothing is appended.
+   *
+   * @return the values as they are saved, which are what the game must apply
+   * @throws WorldStoreException.Invalid if a value is not finite, or the result is out of bounds
+   */
+  Operation record(OperationType type, double... values);
+
   /** Sets an item of metadata. */
   <T> Change set(Property<T> property, T value);
 

@@ -1,6 +1,9 @@
 package dev.worldstore;
 
 import dev.worldstore.internal.folder.FolderSaves;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
@@ -40,6 +43,24 @@ public interface Saves {
    * @throws WorldStoreException.AlreadyExists if the slot is taken
    */
   void build(String slot, WorldSpec spec, WorldOptions options, Consumer<? super World> contents);
+
+  /** Creates a world from a JSON file with the default options. */
+  default WorldInfo importJson(String slot, Path file) throws IOException {
+    try (InputStream json = Files.newInputStream(file)) {
+      return importJson(slot, json, WorldOptions.defaults());
+    }
+  }
+
+  /**
+   * Creates a world from what {@link World#export(Path)} wrote, in little memory. The slot appears
+   * only once all of it has proved valid and is durable. The stream is left open.
+   *
+   * @return what the new world holds
+   * @throws WorldStoreException.Invalid with the line and the path of the first mistake
+   * @throws Operations.Rejected if the options register operations, and one in the file is bad
+   * @throws WorldStoreException.AlreadyExists if the slot is taken
+   */
+  WorldInfo importJson(String slot, InputStream json, WorldOptions options) throws IOException;
 
   /** Opens a world with the default options, whatever its spec. */
   default World open(String slot) {

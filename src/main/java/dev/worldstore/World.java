@@ -1,5 +1,8 @@
 package dev.worldstore;
 
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -137,6 +140,24 @@ public interface World extends AutoCloseable {
    * @throws WorldStoreException.LimitExceeded if it runs longer than {@code timeLimit}
    */
   void query(String sql, Duration timeLimit, Rows rows);
+
+  /** Returns its log of operations, for replay. */
+  Operations operations();
+
+  /** Returns what lets it feed replicas, or be one. */
+  Replication replication();
+
+  /**
+   * Flushes, then writes one revision as JSON, which {@link Saves#importJson} reads back. It blocks
+   * and needs little memory; the game may go on committing. The file is replaced only when the new
+   * one is whole and durable.
+   *
+   * @return what was written
+   */
+  WorldInfo export(Path file) throws IOException;
+
+  /** As {@link #export(Path)}, to a stream, which is flushed and left open. */
+  WorldInfo export(OutputStream json) throws IOException;
 
   /** Flushes, then returns the hash of the blocks, records and operations as 16 hex digits. */
   String contentHash();

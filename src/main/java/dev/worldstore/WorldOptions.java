@@ -41,6 +41,16 @@ public interface WorldOptions {
   /** Registers record types, so that their indexes are built at open. A name is given only once. */
   WorldOptions withRecordTypes(RecordType<?>... types);
 
+  /** Registers the operations that the game records and replays. A code is given only once. */
+  WorldOptions withOperations(OperationType... types);
+
+  /**
+   * Opens the world as a {@linkplain Replication replica}: it takes no commits, and runs no
+   * clean-up rules. Once a source has accepted it, it stays one, whatever the options, until it is
+   * promoted.
+   */
+  WorldOptions asReplica();
+
   /**
    * Adds a clean-up rule. Rules run at open, in order, before the game sees the world, and commit
    * changes of their own. If one throws, so does the opening.

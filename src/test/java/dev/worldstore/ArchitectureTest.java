@@ -59,14 +59,15 @@ class ArchitectureTest {
         .check(product);
   }
 
-  /** Each of the four has a static factory, which must name what it makes. */
+  /** Each of these has a static factory, which must name what it makes. */
   @Test
   void theApiReachesTheEngineOnlyFromItsFactories() {
     noClasses()
         .that()
         .resideInAPackage("dev.worldstore")
         .and()
-        .haveNameNotMatching("dev\\.worldstore\\.(Saves|WorldOptions|RecordType|Player)(\\$.*)?")
+        .haveNameNotMatching(
+            "dev\\.worldstore\\.(Saves|WorldOptions|RecordType|OperationType|Player)(\\$.*)?")
         .should()
         .dependOnClassesThat()
         .resideInAPackage(INTERNAL)

@@ -21,6 +21,7 @@ final class Commands {
     all.put("sql", SqlCommand::new);
     all.put("hash", HashCommand::new);
     all.put("import", ImportCommand::new);
+    all.put("export", ExportCommand::new);
     all.put("help", HelpCommand::new);
     return all;
   }

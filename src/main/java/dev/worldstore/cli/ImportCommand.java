@@ -9,14 +9,17 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "import", description = "Make a new world from a Pyrite or Minecraft save.")
+@Command(
+    name = "import",
+    description = "Make a new world from a JSON export, or a Pyrite or Minecraft save.")
 final class ImportCommand extends Subcommand {
   @Mixin WorldArgument world;
 
   @Parameters(
       index = "1",
       paramLabel = "SOURCE",
-      description = "A Pyrite .db; or a Minecraft world folder, region folder or .mca file.")
+      description =
+          "A JSON export; a Pyrite .db; or a Minecraft world folder, region folder or .mca file.")
   Path source;
 
   @Option(

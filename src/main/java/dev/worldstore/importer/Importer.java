@@ -11,7 +11,10 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 
-/** Makes a new world from a Pyrite save or a Minecraft Anvil world. Any thread may call it. */
+/**
+ * Makes a new world from a JSON export, a Pyrite save or a Minecraft Anvil world. Any thread may
+ * call it.
+ */
 public final class Importer {
   private Importer() {}
 
@@ -28,12 +31,16 @@ public final class Importer {
    * @throws WorldStoreException.UnsupportedFormat if it is in no known format
    * @throws WorldStoreException.Damaged if it is damaged as a whole, or has problems and no chunk
    *     that can be imported
+   * @throws WorldStoreException.Invalid if it is JSON with a mistake
    * @throws WorldStoreException.AlreadyExists if the slot is taken
    */
   public static ImportReport run(
       Path source, Saves saves, String slot, WorldOptions options, Listener listener)
       throws IOException {
     Tally tally = new Tally(listener);
+    if (ExportedWorld.isOne(source)) {
+      return ExportedWorld.run(source, saves, slot, options, tally);
+    }
     try (Source opened = Sources.open(source, tally)) {
       WorldSpec spec = opened.spec();
       saves.build(slot, spec, options, world -> copy(opened, world));

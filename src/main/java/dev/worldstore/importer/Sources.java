@@ -65,7 +65,7 @@ final class Sources {
   private static WorldStoreException unknown(Path path) {
     return new WorldStoreException.UnsupportedFormat(
         path
-            + " is in no format that can be imported: a Pyrite save (.db), or a Minecraft Java"
+            + " is in no format that can be imported: a JSON export, a Pyrite save (.db), or a Minecraft Java"
             + " Edition world folder, region folder or .mca file");
   }
 }

@@ -1,8 +1,12 @@
 package dev.worldstore.internal.change;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.worldstore.BlockPos;
 import dev.worldstore.Box;
 import dev.worldstore.Change;
+import dev.worldstore.Operation;
+import dev.worldstore.OperationType;
 import dev.worldstore.Property;
 import dev.worldstore.RecordKey;
 import dev.worldstore.RecordType;
@@ -10,6 +14,7 @@ import dev.worldstore.StoredChunk;
 import dev.worldstore.internal.model.Effect;
 import dev.worldstore.internal.model.RecordQuery;
 import dev.worldstore.internal.model.StoredRecord;
+import dev.worldstore.internal.operation.OperationLog;
 import dev.worldstore.internal.queue.Mutation;
 import dev.worldstore.internal.queue.Watches;
 import dev.worldstore.internal.queue.WriteQueue;
@@ -26,9 +31,16 @@ import org.jspecify.annotations.Nullable;
 public final class ChangeBuilder implements Change {
   private final Draft draft;
   private final RecordTypes types;
+  private final @Nullable OperationLog operations;
   private @Nullable RecordChanges records;
 
+  /** Starts a change of the store's own, which records no operations. */
   public ChangeBuilder(Draft draft, RecordTypes types) {
+    this(draft, types, null);
+  }
+
+  public ChangeBuilder(Draft draft, RecordTypes types, @Nullable OperationLog operations) {
+    this.operations = operations;
     this.draft = draft;
     this.types = types;
   }
@@ -125,6 +137,12 @@ public final class ChangeBuilder implements Change {
   }
 
   @Override
+  public Operation record(OperationType type, double... values) {
+    return requireNonNull(operations)
+        .record(type, values, effect -> draft.reserve(Mutation.weight(effect), 0).add(effect));
+  }
+
+  @Override
   public <T> Change set(Property<T> property, T value) {
     draft.setMeta(property.key(), property.format(value));
     return this;
@@ -191,6 +209,13 @@ public final class ChangeBuilder implements Change {
   }
 
   private long commit(boolean wait) {
+    if (operations != null
+        && operations.isReplaying()
+        && draft.world().queue().refusal() != null
+        && draft.mutation().isEmpty()) {
+      // The game's code for a live operation must serve a replay in a world that takes no commits.
+      return Math.max(draft.world().queue().revision(), draft.world().head().revision());
+    }
     if (records != null) {
       records.requireParents();
     }

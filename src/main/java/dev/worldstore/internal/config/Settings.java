@@ -2,6 +2,7 @@ package dev.worldstore.internal.config;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.worldstore.OperationType;
 import dev.worldstore.RecordType;
 import dev.worldstore.Terrain;
 import dev.worldstore.UpgradeProgress;
@@ -46,6 +47,8 @@ public final class Settings implements WorldOptions, Cloneable {
   private List<RecordType<?>> recordTypes = List.of();
   private List<Consumer<? super World>> cleanups = List.of();
   private List<Subscription> listeners = List.of();
+  private List<OperationType> operations = List.of();
+  private boolean replica;
   private long queueBytes = 32 << 20;
   private long cacheBytes = 32 << 20;
   private Duration saveTimeout = Duration.ofSeconds(30);
@@ -113,6 +116,26 @@ public final class Settings implements WorldOptions, Cloneable {
       all.add(type);
     }
     return with(copy -> copy.recordTypes = List.copyOf(all));
+  }
+
+  @Override
+  public Settings withOperations(OperationType... types) {
+    List<OperationType> all = new ArrayList<>(operations);
+    for (OperationType type : types) {
+      for (OperationType other : all) {
+        if (other.code() == type.code()) {
+          throw new WorldStoreException.Invalid(
+              "Operations " + other + " and " + type + " have one code");
+        }
+      }
+      all.add(type);
+    }
+    return with(copy -> copy.operations = List.copyOf(all));
+  }
+
+  @Override
+  public Settings asReplica() {
+    return with(copy -> copy.replica = true);
   }
 
   @Override
@@ -189,6 +212,14 @@ public final class Settings implements WorldOptions, Cloneable {
 
   public List<Consumer<? super World>> cleanups() {
     return cleanups;
+  }
+
+  public List<OperationType> operations() {
+    return operations;
+  }
+
+  public boolean replica() {
+    return replica;
   }
 
   public List<Subscription> listeners() {

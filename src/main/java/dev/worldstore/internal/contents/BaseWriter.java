@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes a stream of contents into storage that has no rows yet, as a base with no journal. The
@@ -24,7 +25,7 @@ public final class BaseWriter extends Tally implements AutoCloseable {
   private static final int OPERATIONS_A_WRITE = 4096;
   private static final long BYTES_A_TRANSACTION = 16 << 20;
 
-  private final Storage storage;
+  private final @Nullable Storage storage;
   private final List<ChunkPos> editKeys = new ArrayList<>();
   private final List<byte[]> editRows = new ArrayList<>();
   private final List<ChunkPos> chunkKeys = new ArrayList<>();
@@ -37,6 +38,12 @@ public final class BaseWriter extends Tally implements AutoCloseable {
   public BaseWriter(Storage storage) {
     this.storage = storage;
     db = storage.write();
+  }
+
+  /** Writes within the caller's transaction, which the caller commits and closes. */
+  public BaseWriter(StorageWriter db) {
+    this.storage = null;
+    this.db = db;
   }
 
   /** The names are saved at the end, so a source may add to the map until then. */
@@ -82,6 +89,15 @@ public final class BaseWriter extends Tally implements AutoCloseable {
     wrote(32);
   }
 
+  /**
+   * Returns the transaction, with all that was received in it; never amid a revision's operations.
+   */
+  public StorageWriter written() {
+    writeRows();
+    writeOperations();
+    return db;
+  }
+
   /** Writes the head, at the source's revision and chain hash, and returns it. */
   public Head finish(long revision, long chainHash, Head.Usage usage) {
     writeRows();
@@ -90,7 +106,9 @@ public final class BaseWriter extends Tally implements AutoCloseable {
     Head head =
         new Head(new Mark(revision, chainHash, contentHash()), revision, revision, counts(), usage);
     db.putHead(head);
-    db.commit();
+    if (storage != null) {
+      db.commit();
+    }
     return head;
   }
 
@@ -99,7 +117,7 @@ public final class BaseWriter extends Tally implements AutoCloseable {
       writeRows();
     }
     bytes += weight;
-    if (bytes >= BYTES_A_TRANSACTION) {
+    if (storage != null && bytes >= BYTES_A_TRANSACTION) {
       bytes = 0;
       db.commit();
       db.close();
@@ -120,6 +138,8 @@ public final class BaseWriter extends Tally implements AutoCloseable {
 
   @Override
   public void close() {
-    db.close();
+    if (storage != null) {
+      db.close();
+    }
   }
 }

@@ -28,6 +28,12 @@ public final class Contents {
     sink.begin(db.meta(), db.blockNames());
     forEachChunk(db, StorageReader.ChunkTable.EDITS, db::edits, sink::edits);
     forEachChunk(db, StorageReader.ChunkTable.STORED, db::chunks, sink::chunk);
+    readRecordsAndOperations(db, head, sink);
+    return head;
+  }
+
+  /** Reads what follows the chunks into the sink. */
+  public static void readRecordsAndOperations(StorageReader db, Head head, ContentsSink sink) {
     RecordKey after = null;
     for (boolean more = head.counts().records() > 0; more; ) {
       List<StoredRecord> page = db.records(RecordQuery.page(null, after, RECORDS_A_PAGE));
@@ -51,7 +57,6 @@ public final class Contents {
             sink.operation(item.revision(), operation);
           }
         });
-    return head;
   }
 
   private static <T> void forEachChunk(

@@ -26,11 +26,22 @@ public class Tally implements ContentsSink {
 
   @Override
   public void edits(ChunkPos chunk, byte[] runs) {
+    count(chunk, runs, 1);
+  }
+
+  /** Takes back the edits that a chunk was given, if any, so that it can be given others. */
+  public void retractEdits(ChunkPos chunk, byte[] runs) {
+    count(chunk, runs, -Integer.signum(runs.length));
+  }
+
+  private void count(ChunkPos chunk, byte[] runs, int sign) {
     long blocks = 0;
     for (int i = 0; i < EditRuns.count(runs); i++) {
       blocks += EditRuns.length(EditRuns.run(runs, i));
     }
-    add(EditRuns.digest(chunk, runs, this::nameHash), new Head.Counts(blocks, 1, 0, 0, 0, 0));
+    add(
+        sign * EditRuns.digest(chunk, runs, this::nameHash),
+        new Head.Counts(sign * blocks, sign, 0, 0, 0, 0));
   }
 
   @Override

@@ -63,7 +63,8 @@ public final class Replay {
         .commit(translated, null, entry.stamp().time(), entry.stamp().actor(), true);
   }
 
-  private BlockCube translate(BlockCube cube) {
+  /** Returns blocks in this world's stored ids. */
+  public BlockCube translate(BlockCube cube) {
     boolean same = true;
     for (char id : VoxelCodec.palette(cube.encoded())) {
       same &= ownId(id) == id;
@@ -78,7 +79,8 @@ public final class Replay {
     return BlockCube.of(cells);
   }
 
-  private char ownId(int sourceId) {
+  /** Returns this world's stored id for one of the source's. */
+  public char ownId(int sourceId) {
     if (sourceId != 0 && ownIds[sourceId] == 0) {
       ownIds[sourceId] = (char) world.blocks().storedId(sourceNames.apply(sourceId));
     }

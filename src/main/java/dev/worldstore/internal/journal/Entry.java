@@ -1,8 +1,12 @@
 package dev.worldstore.internal.journal;
 
+import dev.worldstore.ChunkPos;
+import dev.worldstore.internal.model.Digests;
 import dev.worldstore.internal.model.Effect;
 import dev.worldstore.internal.model.Mark;
 import java.util.List;
+import java.util.Set;
+import java.util.function.IntToLongFunction;
 
 /**
  * One change as the journal has it. Block ids are the stored ids of the world that it was read
@@ -10,4 +14,45 @@ import java.util.List;
  *
  * @param mark the world after it
  */
-public record Entry(Mark mark, ChangeLog.Stamp stamp, EditLog edits, List<Effect> effects) {}
+public record Entry(Mark mark, ChangeLog.Stamp stamp, EditLog edits, List<Effect> effects) {
+  /** Returns a change as the one that follows a mark, working out the mark that it leads to. */
+  public static Entry after(
+      Mark previous,
+      ChangeLog.Stamp stamp,
+      EditLog edits,
+      List<Effect> effects,
+      IntToLongFunction nameHash) {
+    long added = 0;
+    long meta = 0;
+    for (int i = 0; i < edits.size(); i++) {
+      added += edits.hashChange(i, nameHash);
+    }
+    for (Effect effect : effects) {
+      if (effect instanceof Effect.HashChange change) {
+        added += change.added();
+      } else if (effect instanceof Effect.Meta item) {
+        meta += Digests.meta(item);
+      }
+    }
+    long chain =
+        Digests.chain(
+            previous.chainHash(), stamp.time(), Digests.text(stamp.actor()), added + meta);
+    return new Entry(
+        new Mark(previous.revision() + 1, chain, previous.contentHash() + added),
+        stamp,
+        edits,
+        effects);
+  }
+
+  /** Adds the chunks that it writes to. */
+  public void addChunksTo(Set<ChunkPos> chunks) {
+    for (int i = 0; i < edits.size(); i++) {
+      chunks.add(edits.chunk(i));
+    }
+    for (Effect effect : effects) {
+      if (effect instanceof Effect.OnChunk write) {
+        chunks.add(write.chunk());
+      }
+    }
+  }
+}

@@ -71,11 +71,12 @@ public final class JournalReader {
         changes = changesAt(db, revision);
       }
       Entry entry =
-          link(
+          Entry.after(
               mark,
               changes.stamp(revision),
               edits.getOrDefault(revision, noEdits),
-              effects.getOrDefault(revision, List.of()));
+              effects.getOrDefault(revision, List.of()),
+              this::nameHash);
       mark = entry.mark();
       if (revision == changes.lastRevision() && mark.chainHash() != changes.chainAfter()) {
         throw new WorldStoreException.Damaged(
@@ -166,29 +167,6 @@ public final class JournalReader {
           }
         });
     return effects;
-  }
-
-  private Entry link(Mark previous, ChangeLog.Stamp stamp, EditLog edits, List<Effect> effects) {
-    long added = 0;
-    long meta = 0;
-    for (int i = 0; i < edits.size(); i++) {
-      added += edits.hashChange(i, this::nameHash);
-    }
-    for (Effect effect : effects) {
-      if (effect instanceof Effect.HashChange change) {
-        added += change.added();
-      } else if (effect instanceof Effect.Meta item) {
-        meta += Digests.meta(item);
-      }
-    }
-    long chain =
-        Digests.chain(
-            previous.chainHash(), stamp.time(), Digests.text(stamp.actor()), added + meta);
-    return new Entry(
-        new Mark(previous.revision() + 1, chain, previous.contentHash() + added),
-        stamp,
-        edits,
-        effects);
   }
 
   private long nameHash(int id) {

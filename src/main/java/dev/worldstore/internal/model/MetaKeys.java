@@ -37,7 +37,15 @@ public final class MetaKeys {
   /** Before a stored item name: the name that it now shows as. */
   public static final String ITEM_ALIAS = "item_alias:";
 
+  /** In a replica: the id of the world that it follows. */
+  public static final String REPLICA_OF = "replica_of";
+
   private MetaKeys() {}
+
+  /** Returns whether a key is about this one world, so that no export or replica gets it. */
+  public static boolean isLocal(String key) {
+    return key.equals(WORLD_ID) || key.equals(REPLICA_OF);
+  }
 
   /** Returns the metadata of a new world. */
   public static Map<String, String> ofNewWorld(WorldSpec spec, Instant created) {

@@ -202,6 +202,18 @@ public final class WriteQueue {
         });
   }
 
+  /** Goes on from a revision that was saved by other means. Nothing may be unsaved. */
+  public void skipTo(long saved) {
+    locked(
+        () -> {
+          if (!unsaved.batches.isEmpty()) {
+            throw new IllegalStateException("There are unsaved changes");
+          }
+          unsaved = new Unsaved(saved, List.of());
+          revision = saved;
+        });
+  }
+
   /** Has the changes up to a revision saved now, not after the usual delay. */
   public void hurry(long upTo) {
     locked(

@@ -176,6 +176,17 @@ public final class SqlTransaction implements StorageWriter {
   }
 
   @Override
+  public void clearAllButChunks() {
+    for (String table :
+        List.of("meta", "block_names", "record_rows", "record_keys", "journal_cells")) {
+      db.update("DELETE FROM " + table);
+    }
+    for (Log log : Log.values()) {
+      db.update("DELETE FROM " + log.table());
+    }
+  }
+
+  @Override
   public void commit() {
     db.update("COMMIT");
     committed = true;

@@ -52,6 +52,13 @@ public final class ChunkCache {
     floor = revision;
   }
 
+  /** Forgets everything, and refuses from now on whatever was read before a revision. */
+  public synchronized void clear(long revision) {
+    floor = revision;
+    entries.clear();
+    bytes = 0;
+  }
+
   public synchronized void drop(ChunkPos chunk) {
     Entry dropped = entries.remove(chunk);
     bytes -= dropped == null ? 0 : dropped.weight;

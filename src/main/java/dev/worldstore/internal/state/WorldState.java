@@ -9,6 +9,7 @@ import dev.worldstore.internal.queue.WriteQueue;
 import dev.worldstore.internal.record.RecordLoader;
 import dev.worldstore.internal.storage.Storage;
 import dev.worldstore.internal.storage.StorageReader;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -77,13 +78,18 @@ public final class WorldState {
   private synchronized void follow(StorageReader db) {
     Head latest = db.head();
     if (latest.revision() > head.revision()) {
-      metadata.replaceAll(db.meta());
-      blocks.addSaved(db.blockNames());
-      itemAliases.reload();
-      if (blockAliases.reload()) {
-        blocks.setAliases(blockAliases.current());
-      }
+      reload(db.meta(), db.blockNames());
       head = latest;
+    }
+  }
+
+  /** Takes in metadata and names that were saved other than through the queue. */
+  public void reload(Map<String, String> meta, Map<Integer, String> blockNames) {
+    metadata.replaceAll(meta);
+    blocks.addSaved(blockNames);
+    itemAliases.reload();
+    if (blockAliases.reload()) {
+      blocks.setAliases(blockAliases.current());
     }
   }
 

@@ -50,6 +50,9 @@ public interface StorageWriter extends StorageReader {
   /** Takes a segment out of the index. Without its cells, that reads the whole index. */
   void unindexSegment(long id, @Nullable Collection<HistoryCell> cells);
 
+  /** Deletes the metadata, block names, records, operations and journal. */
+  void clearAllButChunks();
+
   /** Returns once the transaction would survive a power cut. */
   void commit();
 }

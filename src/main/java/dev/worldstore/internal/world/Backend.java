@@ -4,14 +4,21 @@ import static java.util.Objects.requireNonNull;
 
 import dev.worldstore.Saves;
 import dev.worldstore.World;
+import dev.worldstore.WorldInfo;
 import dev.worldstore.WorldOptions;
 import dev.worldstore.WorldSpec;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.config.Settings;
+import dev.worldstore.internal.export.JsonImport;
 import dev.worldstore.internal.journal.JournalWriter;
 import dev.worldstore.internal.state.WorldState;
 import dev.worldstore.internal.storage.Storage;
 import dev.worldstore.internal.storage.StorageReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -68,6 +75,20 @@ public abstract class Backend implements Saves {
             contents.accept(world);
           }
         });
+  }
+
+  @Override
+  public WorldInfo importJson(String slot, InputStream json, WorldOptions options)
+      throws IOException {
+    List<WorldInfo> imported = new ArrayList<>();
+    try {
+      createFrom(
+          slot,
+          storage -> imported.add(JsonImport.read(json, slot, storage, Settings.of(options))));
+    } catch (UncheckedIOException e) {
+      throw requireNonNull(e.getCause());
+    }
+    return imported.get(0);
   }
 
   @Override

@@ -10,10 +10,12 @@ import dev.worldstore.Change;
 import dev.worldstore.ChunkPos;
 import dev.worldstore.DirtySet;
 import dev.worldstore.History;
+import dev.worldstore.Operations;
 import dev.worldstore.Property;
 import dev.worldstore.RawRecord;
 import dev.worldstore.RecordKey;
 import dev.worldstore.RecordType;
+import dev.worldstore.Replication;
 import dev.worldstore.Repository;
 import dev.worldstore.SaveSchedule;
 import dev.worldstore.World;
@@ -26,6 +28,8 @@ import dev.worldstore.internal.change.ChangeBuilder;
 import dev.worldstore.internal.change.Draft;
 import dev.worldstore.internal.change.RecordTypes;
 import dev.worldstore.internal.engine.Engine;
+import dev.worldstore.internal.export.ExportFile;
+import dev.worldstore.internal.export.JsonExport;
 import dev.worldstore.internal.history.WorldHistory;
 import dev.worldstore.internal.lifecycle.Authority;
 import dev.worldstore.internal.lifecycle.DirtyRecords;
@@ -37,14 +41,19 @@ import dev.worldstore.internal.model.Limits;
 import dev.worldstore.internal.model.MetaKeys;
 import dev.worldstore.internal.model.RecordQuery;
 import dev.worldstore.internal.model.StoredRecord;
+import dev.worldstore.internal.operation.OperationLog;
 import dev.worldstore.internal.read.BoxBlocks;
 import dev.worldstore.internal.read.ChunkReads;
 import dev.worldstore.internal.read.RecordReads;
 import dev.worldstore.internal.read.View;
+import dev.worldstore.internal.replica.WorldReplication;
 import dev.worldstore.internal.state.Background;
 import dev.worldstore.internal.state.WorldState;
 import dev.worldstore.internal.storage.StorageReader;
 import dev.worldstore.internal.upgrade.RecordUpgrade;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -66,10 +75,14 @@ public final class OpenWorld implements World {
   private final RecordTypes types;
   private final Authority authority;
   private final StatusMonitor status;
+  private final OperationLog operations;
+  private final Replication replication;
   private final ExecutorService readThreads;
 
   OpenWorld(Engine engine) {
     this.engine = engine;
+    replication = new WorldReplication(engine);
+    operations = new OperationLog(engine);
     types = new RecordTypes(engine);
     authority = new Authority(engine);
     status = new StatusMonitor(engine);
@@ -141,12 +154,12 @@ public final class OpenWorld implements World {
 
   @Override
   public Change change(String actor) {
-    return new ChangeBuilder(new Draft(engine, actor, null), types);
+    return new ChangeBuilder(new Draft(engine, actor, null), types, operations);
   }
 
   @Override
   public Change change(String actor, Instant time) {
-    return new ChangeBuilder(new Draft(engine, actor, requireNonNull(time)), types);
+    return new ChangeBuilder(new Draft(engine, actor, requireNonNull(time)), types, operations);
   }
 
   @Override
@@ -241,6 +254,28 @@ public final class OpenWorld implements World {
   public void query(String sql, Duration timeLimit, Rows rows) {
     engine.flush();
     engine.state().storage().query(sql, timeLimit, rows);
+  }
+
+  @Override
+  public Operations operations() {
+    return operations;
+  }
+
+  @Override
+  public Replication replication() {
+    return replication;
+  }
+
+  @Override
+  public WorldInfo export(Path file) throws IOException {
+    engine.flush();
+    return ExportFile.write(engine.state(), file);
+  }
+
+  @Override
+  public WorldInfo export(OutputStream json) throws IOException {
+    engine.flush();
+    return JsonExport.write(engine.state(), json);
   }
 
   @Override

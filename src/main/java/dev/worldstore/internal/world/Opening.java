@@ -104,7 +104,9 @@ public final class Opening {
       }
       settings.recordTypes().forEach(world::repository);
       if (state.writable()) {
-        settings.cleanups().forEach(rule -> rule.accept(world));
+        if (!world.replication().isReplica()) {
+          settings.cleanups().forEach(rule -> rule.accept(world));
+        }
         world.engine().notePlayed();
         Trimmer.start(world.engine());
       }

@@ -132,6 +132,20 @@ public final class Writer {
         });
   }
 
+  /** Makes memory agree with a head whose state an {@link #update} has replaced whole. */
+  public CompletableFuture<Head> startFromNewBase() {
+    return submit(
+        () -> {
+          Head head = world.head();
+          // At an unchanged revision, a read of the old state cannot be told from one of the new.
+          world.cache().clear(Math.max(head.revision(), world.queue().revision() + 1));
+          world.queue().skipTo(head.revision());
+          durability.reached(head.revision());
+          upkeep(head);
+          return head;
+        });
+  }
+
   /** Saves that the world has been played up to now, which takes no revision. */
   public CompletableFuture<Head> notePlayed() {
     return update((db, head) -> head.withUsage(usage(head.usage().lastSaved())));

@@ -1,0 +1,61 @@
+package dev.worldstore;
+
+import java.time.Duration;
+import java.util.function.Consumer;
+
+/**
+ * A world's log of operations, which {@link Change#record} appends to and nothing trims. Any thread
+ * may call it. The replays flush, block on the disk, call the game on the calling thread, and hold
+ * little memory however long the log is.
+ *
+ * <p>Recording is off from the start of a replay until it returns or throws, so the game's code for
+ * a live operation can serve a replayed one too. On the replaying thread {@code record} then saves
+ * nothing and returns the values unclamped. On any other it throws {@link IllegalStateException},
+ * as does a second replay.
+ */
+public interface Operations {
+  /**
+   * Loads the world: validates the whole log, runs {@code regenerate}, then gives each operation to
+   * {@code apply} in order. What those two throw ends the replay and reaches the caller.
+   *
+   * @throws Rejected for the first bad entry; neither function has been called
+   */
+  Report replay(Runnable regenerate, Consumer<? super Operation> apply);
+
+  /**
+   * Validates, then applies, only the operations after a revision: for a game that is up to that
+   * revision already, such as one that follows a replica.
+   *
+   * @throws Rejected for the first bad entry among them; {@code apply} has not been called
+   */
+  Report replayAfter(long revision, Consumer<? super Operation> apply);
+
+  /** What a replay did. */
+  interface Report {
+    /** Returns the number of operations applied. */
+    long operations();
+
+    /** Returns the revision that the game has now reached. */
+    long revision();
+
+    /** Returns how long it took in all, with the game's own code. */
+    Duration time();
+  }
+
+  /** An entry has an unknown code, or values that are no numbers, out of range or out of bounds. */
+  final class Rejected extends WorldStoreException {
+    private static final long serialVersionUID = 1;
+
+    private final long index;
+
+    public Rejected(String message, long index) {
+      super(message);
+      this.index = index;
+    }
+
+    /** Returns the entry's place in the whole log, from 0. */
+    public long index() {
+      return index;
+    }
+  }
+}

@@ -1,0 +1,60 @@
+package dev.worldstore.importer;
+
+import dev.worldstore.Saves;
+import dev.worldstore.WorldInfo;
+import dev.worldstore.WorldOptions;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+
+/**
+ * The store's own JSON export as a source. The library reads it; this adds progress and a report.
+ */
+final class ExportedWorld {
+  private static final int SNIFFED_BYTES = 4096;
+  private static final Pattern START =
+      Pattern.compile("[\\x00\\s\\xef\\xbb\\xbf\\xfe\\xff]*(\\{|//|/\\*)");
+
+  private ExportedWorld() {}
+
+  /** A pipe cannot be sniffed, and no other format can come through one. */
+  static boolean isOne(Path source) throws IOException {
+    if (!Files.isRegularFile(source)) {
+      return Files.exists(source) && !Files.isDirectory(source);
+    }
+    try (InputStream in = Files.newInputStream(source)) {
+      String start = new String(in.readNBytes(SNIFFED_BYTES), StandardCharsets.ISO_8859_1);
+      return Folders.hasExtension(source, ".json")
+          || (!Folders.hasExtension(source, ".mca") && START.matcher(start).lookingAt());
+    }
+  }
+
+  static ImportReport run(Path source, Saves saves, String slot, WorldOptions options, Tally tally)
+      throws IOException {
+    long total = Files.size(source);
+    WorldInfo world;
+    try (InputStream in =
+        new FilterInputStream(Files.newInputStream(source)) {
+          private long done;
+
+          @Override
+          public int read(byte[] bytes, int offset, int length) throws IOException {
+            int count = super.read(bytes, offset, length);
+            done += Math.max(0, count);
+            tally.progress(Math.min(done, total), total);
+            return count;
+          }
+        }) {
+      world = saves.importJson(slot, in, options);
+    }
+    tally.imported("edits", world.edits());
+    tally.imported(Tally.CHUNKS, world.storedChunks());
+    tally.imported("records", world.records());
+    tally.imported("operations", world.operations());
+    return tally.report("json", world.spec().seed());
+  }
+}

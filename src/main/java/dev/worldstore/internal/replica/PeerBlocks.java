@@ -1,0 +1,59 @@
+package dev.worldstore.internal.replica;
+
+import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.model.BlockCube;
+import dev.worldstore.internal.model.Digests;
+import dev.worldstore.internal.model.Effect;
+import dev.worldstore.internal.model.LayerCube;
+import dev.worldstore.internal.model.Limits;
+import dev.worldstore.internal.model.MetaKeys;
+import dev.worldstore.internal.model.Untrusted;
+import dev.worldstore.internal.voxel.VoxelCodec;
+import java.util.HashMap;
+import java.util.Map;
+
+/** The block names that a message brings, and the checks on what uses them. */
+final class PeerBlocks {
+  private final Map<Integer, String> names = new HashMap<>();
+  private final Map<Integer, Long> hashes = new HashMap<>();
+
+  void add(Effect.BlockName name) {
+    if (names.put(name.id(), Untrusted.blockName(name.name())) != null) {
+      throw new WorldStoreException.Damaged("The message names block id " + name.id() + " twice");
+    }
+  }
+
+  String name(int id) {
+    String name = names.get(id);
+    if (name == null) {
+      throw new WorldStoreException.Damaged(
+          "The message uses block id " + id + ", which has no name");
+    }
+    return name;
+  }
+
+  long nameHash(int id) {
+    return id == 0 ? 0 : hashes.computeIfAbsent(id, unused -> Digests.text(name(id)));
+  }
+
+  /** Checks that the cells decode, and have names. The writer could not refuse them later. */
+  void check(BlockCube cube) {
+    char[] cells = cube.cells();
+    for (int i = 0; i < cells.length; i++) {
+      if (i == 0 || cells[i] != cells[i - 1]) {
+        name(cells[i]);
+      }
+    }
+    for (char id : VoxelCodec.palette(cube.encoded())) {
+      name(id);
+    }
+  }
+
+  /** Checks that a layer decodes, and is one of those that the metadata lists and so bounds. */
+  static void check(String layer, LayerCube cube, Map<String, String> meta) {
+    cube.cells();
+    if (!meta.containsKey(MetaKeys.LAYER + Limits.identifier("The layer", layer))) {
+      throw new WorldStoreException.Damaged("The message has the unlisted layer '" + layer + "'");
+    }
+  }
+}

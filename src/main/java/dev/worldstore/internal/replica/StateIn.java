@@ -1,0 +1,235 @@
+package dev.worldstore.internal.replica;
+
+import dev.worldstore.ChunkPos;
+import dev.worldstore.RecordKey;
+import dev.worldstore.Replication;
+import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.codec.ByteSource;
+import dev.worldstore.internal.codec.ChunkCodec;
+import dev.worldstore.internal.codec.EditRuns;
+import dev.worldstore.internal.codec.EffectCodec;
+import dev.worldstore.internal.contents.BaseWriter;
+import dev.worldstore.internal.contents.Contents;
+import dev.worldstore.internal.contents.Tally;
+import dev.worldstore.internal.engine.Engine;
+import dev.worldstore.internal.engine.Replay;
+import dev.worldstore.internal.model.BlockCube;
+import dev.worldstore.internal.model.Cells;
+import dev.worldstore.internal.model.ChunkData;
+import dev.worldstore.internal.model.Effect;
+import dev.worldstore.internal.model.Head;
+import dev.worldstore.internal.model.Limits;
+import dev.worldstore.internal.model.Mark;
+import dev.worldstore.internal.model.MetaKeys;
+import dev.worldstore.internal.model.Untrusted;
+import dev.worldstore.internal.queue.Mutation;
+import dev.worldstore.internal.state.WorldState;
+import dev.worldstore.internal.storage.StorageReader;
+import dev.worldstore.internal.storage.StorageWriter;
+import dev.worldstore.internal.voxel.VoxelCodec;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Replaces a replica's state with that of a message, in one transaction on the writer's thread. So
+ * readers see the old state or the new, and a message that turns out bad leaves no trace.
+ */
+final class StateIn {
+  private static final int KEYS_A_PAGE = 1024;
+
+  private final WorldState world;
+  private final MessageReader message;
+  private final Mark mark;
+  private final PeerBlocks blocks = new PeerBlocks();
+  private final Replay ids;
+  private final SortedMap<String, String> meta = new TreeMap<>();
+  private final Map<Integer, String> names = new TreeMap<>();
+  private final Set<ChunkPos> redraw = new HashSet<>();
+  private boolean partial;
+  private long metaChars;
+  private @Nullable ChunkPos lastEdited;
+  private @Nullable ChunkPos lastStored;
+  private @Nullable RecordKey lastRecord;
+  private long lastRevision = 1;
+  private long bytesInRevision;
+
+  private StateIn(WorldState world, MessageReader message, Mark mark) {
+    this.world = world;
+    this.message = message;
+    this.mark = mark;
+    ids = new Replay(world, blocks::name);
+  }
+
+  /** Installs the state at {@code mark} in a world that has no unsaved changes. */
+  static void install(Engine engine, MessageReader message, Mark mark) {
+    WorldState world = engine.state();
+    StateIn state = new StateIn(world, message, mark);
+    ReplicaSide.await(
+        engine.writer().update((db, head) -> Wire.untrusted(() -> state.write(db, head))));
+    world.reload(state.meta, state.names);
+    world.lastId().accumulateAndGet(world.head().usage().lastId(), Math::max);
+    ReplicaSide.await(engine.writer().startFromNewBase());
+    world.notifier().chunksChanged(state.redraw);
+  }
+
+  private Head write(StorageWriter db, Head before) {
+    ByteSource in = message.next();
+    partial = in.upTo(1) == 1;
+    long lastId = Math.max(Wire.lastId(in), before.usage().lastId());
+    in.expectEnd();
+    SortedMap<String, String> local = db.meta();
+    local.keySet().removeIf(key -> !MetaKeys.isLocal(key));
+    names.putAll(db.blockNames());
+    db.clearAllButChunks();
+    if (!partial) {
+      clearChunks(db);
+    }
+    BaseWriter base = new BaseWriter(db);
+    base.begin(local, names);
+    while (message.hasNext()) {
+      read(message.next(), base);
+    }
+    meta.putAll(local);
+    Untrusted.wholeMeta(meta);
+    base.begin(meta, names);
+    Head.Usage usage = before.usage();
+    usage =
+        new Head.Usage(
+            world.settings().clock().millis(), usage.lastPlayed(), usage.playTime(), lastId);
+    base.finish(mark.revision(), mark.chainHash(), usage);
+    Tally tally = base;
+    if (partial) {
+      tally = new Tally();
+      Contents.read(db, tally);
+    }
+    if (tally.contentHash() != mark.contentHash()) {
+      throw new Replication.Refused(
+          partial ? Replication.Reason.DIVERGED : Replication.Reason.DAMAGED,
+          "The state that was sent does not give the source's content hash"
+              + (partial ? "; ask for a repair again" : ""));
+    }
+    return new Head(mark, mark.revision(), mark.revision(), tally.counts(), usage);
+  }
+
+  private void clearChunks(StorageWriter db) {
+    for (StorageReader.ChunkTable table : StorageReader.ChunkTable.values()) {
+      for (List<ChunkPos> page = db.chunkKeys(table, null, KEYS_A_PAGE);
+          !page.isEmpty();
+          page = db.chunkKeys(table, page.get(page.size() - 1), KEYS_A_PAGE)) {
+        clear(db, page);
+      }
+    }
+  }
+
+  private void clear(StorageWriter db, List<ChunkPos> chunks) {
+    db.putEdits(chunks, Collections.nCopies(chunks.size(), EditRuns.NONE));
+    db.putChunks(chunks, Collections.nCopies(chunks.size(), ChunkData.NONE));
+    chunks.forEach(this::changed);
+  }
+
+  private void read(ByteSource in, BaseWriter base) {
+    switch (Wire.choice(in, Wire.Item.values())) {
+      case EFFECT -> readEffect(in, base);
+      case EDIT_ROW -> {
+        ChunkPos chunk = ascending(lastEdited, in.chunk());
+        lastEdited = chunk;
+        base.edits(chunk, ownRuns(in, EditRuns.checked(in.sized(), chunk)));
+        changed(chunk);
+      }
+      case CHUNK_ROW -> {
+        ChunkPos chunk = ascending(lastStored, in.chunk());
+        lastStored = chunk;
+        base.chunk(
+            chunk,
+            ownChunk(
+                in,
+                ChunkCodec.decode(Untrusted.seconds(in.signed()), in.upTo(1) == 1, in.sized())));
+        changed(chunk);
+      }
+      case CLEAR -> {
+        if (!partial) {
+          throw in.damaged("it clears a chunk of a whole state");
+        }
+        clear(base.written(), List.of(in.chunk()));
+      }
+      case RUNS -> throw in.damaged("it has changes among its rows");
+    }
+    in.expectEnd();
+  }
+
+  private void readEffect(ByteSource in, BaseWriter base) {
+    long revision = Wire.revision(in);
+    Effect effect = EffectCodec.read(in);
+    if (effect instanceof Effect.BlockName name) {
+      blocks.add(name);
+    } else if (effect instanceof Effect.Meta item
+        && item.value() != null
+        && !MetaKeys.isLocal(item.key())) {
+      Untrusted.meta(item.key(), item.value());
+      metaChars = Untrusted.metaChars(metaChars, item.key(), item.value());
+      meta.put(item.key(), item.value());
+    } else if (effect instanceof Effect.PutRecord put) {
+      lastRecord = ascending(lastRecord, put.record().key());
+      base.record(Untrusted.record(put.record()));
+    } else if (effect instanceof Effect.Operation operation) {
+      bytesInRevision =
+          (revision == lastRevision ? bytesInRevision : 0) + Mutation.weight(operation);
+      Limits.range("The size of one change's operations", bytesInRevision, 0, Limits.CHANGE_BYTES);
+      lastRevision =
+          Limits.range("An operation's revision", revision, lastRevision, mark.revision());
+      base.operation(revision, Untrusted.operation(operation));
+    } else {
+      throw in.damaged("it has an effect that is no part of a state");
+    }
+  }
+
+  private byte[] ownRuns(ByteSource in, byte[] runs) {
+    for (int i = in.within(EditRuns.count(runs), 1, Cells.COUNT) - 1; i >= 0; i--) {
+      int run = EditRuns.run(runs, i);
+      EditRuns.set(runs, i, EditRuns.cell(run), EditRuns.length(run), ownId(EditRuns.block(run)));
+    }
+    return runs;
+  }
+
+  private ChunkData ownChunk(ByteSource in, ChunkData data) {
+    if (data.isEmpty()) {
+      throw in.damaged("it has an empty chunk");
+    }
+    data.layers().forEach((layer, cube) -> PeerBlocks.check(layer, cube, meta));
+    BlockCube cube = data.blocks();
+    if (cube == null) {
+      return data;
+    }
+    blocks.check(cube);
+    for (char id : VoxelCodec.palette(cube.encoded())) {
+      ownId(id);
+    }
+    return new ChunkData(data.savedAt(), data.generated(), ids.translate(cube), data.layers());
+  }
+
+  private int ownId(int sourceId) {
+    int id = ids.ownId(sourceId);
+    names.putIfAbsent(id, blocks.name(sourceId));
+    return id;
+  }
+
+  private void changed(ChunkPos chunk) {
+    if (!world.settings().listeners().isEmpty()) {
+      redraw.add(chunk);
+    }
+  }
+
+  /** The order is what shows that no key comes twice. */
+  private static <K extends Comparable<K>> K ascending(@Nullable K last, K next) {
+    if (last != null && last.compareTo(next) >= 0) {
+      throw new WorldStoreException.Damaged("The message has " + next + " out of order");
+    }
+    return next;
+  }
+}
