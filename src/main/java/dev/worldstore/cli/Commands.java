@@ -22,6 +22,7 @@ final class Commands {
     all.put("hash", HashCommand::new);
     all.put("import", ImportCommand::new);
     all.put("export", ExportCommand::new);
+    all.put("map", MapCommand::new);
     all.put("help", HelpCommand::new);
     return all;
   }
