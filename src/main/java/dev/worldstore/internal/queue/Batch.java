@@ -97,6 +97,14 @@ public final class Batch {
     return edits.writesIn(chunk, lastChange);
   }
 
+  /**
+   * Returns all the {@link Write}s of each of some chunks. It is for the writer, once the batch is
+   * sealed, and takes no lock, so that it holds up no reader.
+   */
+  public long[][] sealedWritesIn(List<ChunkPos> chunks) {
+    return edits.writesIn(chunks);
+  }
+
   public synchronized Effect.OnChunk onChunk(long write) {
     return edits.onChunk(write);
   }

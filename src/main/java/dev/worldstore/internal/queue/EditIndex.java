@@ -17,6 +17,7 @@ public final class EditIndex {
   /** What one more chunk weighs. */
   static final int CHUNK_BYTES = 32;
 
+  private static final int HEAD_LONGS = 3;
   private static final int PAGE_BITS = 10;
   private static final int PAGE_MASK = (1 << PAGE_BITS) - 1;
   private static final int WALK_BEFORE_MEMO = 64;
@@ -27,10 +28,10 @@ public final class EditIndex {
   private int size;
   private final List<Effect.OnChunk> onChunks = new ArrayList<>();
 
-  // An open-addressed table of chunk numbers plus one; keys and newest writes are by chunk number.
+  // An open-addressed table of places in `heads`, plus one. There each chunk has its two keys, then
+  // its number of writes packed with its newest write, side by side so that they load together.
   private int[] table = new int[32];
-  private long[] keys = new long[32];
-  private int[] newest = new int[16];
+  private long[] heads = new long[16 * HEAD_LONGS];
   private int chunks;
 
   private final Map<Integer, Memo> memos = new HashMap<>();
@@ -63,15 +64,15 @@ public final class EditIndex {
     for (int i = from; i < source.size(); i++) {
       long keyA = source.keyA(i);
       long keyB = source.keyB(i);
-      if (chunk < 0 || keys[2 * chunk] != keyA || keys[2 * chunk + 1] != keyB) {
+      if (chunk < 0 || heads[chunk] != keyA || heads[chunk + 1] != keyB) {
         chunk = findOrAdd(keyA, keyB);
       }
       if ((size & PAGE_MASK) == 0) {
         addPage();
       }
       writes[size >> PAGE_BITS][size & PAGE_MASK] = Write.inBatch(source.writeAt(i), change, base);
-      previous[size >> PAGE_BITS][size & PAGE_MASK] = newest[chunk];
-      newest[chunk] = size++;
+      previous[size >> PAGE_BITS][size & PAGE_MASK] = (int) heads[chunk + 2];
+      heads[chunk + 2] = pack(countIn(chunk) + 1, size++);
     }
     for (int i = onChunks.size() - base; i < source.onChunks().size(); i++) {
       onChunks.add(source.onChunks().get(i));
@@ -91,7 +92,7 @@ public final class EditIndex {
   }
 
   ChunkPos chunk(int number) {
-    return chunkOf(keys[2 * number], keys[2 * number + 1]);
+    return chunkOf(heads[HEAD_LONGS * number], heads[HEAD_LONGS * number + 1]);
   }
 
   Effect.OnChunk onChunk(long write) {
@@ -100,17 +101,44 @@ public final class EditIndex {
 
   /** Returns a chunk's writes by the changes up to {@code lastChange}, oldest first. */
   long[] writesIn(ChunkPos chunk, int lastChange) {
-    int first = newestIn(find(keyA(chunk), keyB(chunk)));
-    while (first >= 0 && Write.change(write(first)) > lastChange) {
+    int head = find(keyA(chunk), keyB(chunk));
+    int first = newestIn(head);
+    int count = countIn(head);
+    for (; first >= 0 && Write.change(write(first)) > lastChange; count--) {
       first = previous(first);
-    }
-    int count = 0;
-    for (int i = first; i >= 0; i = previous(i)) {
-      count++;
     }
     long[] found = new long[count];
     for (int i = first; i >= 0; i = previous(i)) {
       found[--count] = write(i);
+    }
+    return found;
+  }
+
+  /**
+   * Returns all the writes of each of some chunks, oldest first. Nearly every link of a chain
+   * misses the processor's cache, so the chains are walked side by side, and the misses overlap.
+   */
+  long[][] writesIn(List<ChunkPos> group) {
+    long[][] found = new long[group.size()][];
+    int[] next = new int[found.length];
+    int[] unfinished = new int[found.length];
+    Arrays.setAll(next, i -> find(keyA(group.get(i)), keyB(group.get(i))));
+    for (int i = 0; i < found.length; i++) {
+      found[i] = new long[countIn(next[i])];
+      next[i] = newestIn(next[i]);
+      unfinished[i] = i;
+    }
+    for (int step = 1, left = found.length; left > 0; step++) {
+      int kept = 0;
+      for (int k = 0; k < left; k++) {
+        int i = unfinished[k];
+        if (step <= found[i].length) {
+          found[i][found[i].length - step] = write(next[i]);
+          next[i] = previous(next[i]);
+          unfinished[kept++] = i;
+        }
+      }
+      left = kept;
     }
     return found;
   }
@@ -151,12 +179,12 @@ public final class EditIndex {
       memos.clear();
     }
     Memo memo = memos.computeIfAbsent(chunk, unused -> new Memo());
-    for (int i = newest[chunk]; i > memo.upTo; i = previous(i)) {
+    for (int i = newestIn(chunk); i > memo.upTo; i = previous(i)) {
       int mark = i + 1;
       Write.forEachCell(
           cellsOf(write(i)), cell -> memo.newest[cell] = Math.max(memo.newest[cell], mark));
     }
-    memo.upTo = newest[chunk];
+    memo.upTo = newestIn(chunk);
     return memo;
   }
 
@@ -178,7 +206,11 @@ public final class EditIndex {
   }
 
   private int newestIn(int chunk) {
-    return chunk < 0 ? -1 : newest[chunk];
+    return chunk < 0 ? -1 : (int) heads[chunk + 2];
+  }
+
+  private int countIn(int chunk) {
+    return chunk < 0 ? 0 : (int) (heads[chunk + 2] >>> 32);
   }
 
   private int find(long keyA, long keyB) {
@@ -190,7 +222,7 @@ public final class EditIndex {
     int mask = table.length - 1;
     int slot = (int) (hash >>> Long.numberOfLeadingZeros(mask));
     for (int chunk = table[slot] - 1; chunk >= 0; chunk = table[slot] - 1) {
-      if (keys[2 * chunk] == keyA && keys[2 * chunk + 1] == keyB) {
+      if (heads[chunk] == keyA && heads[chunk + 1] == keyB) {
         break;
       }
       slot = (slot + 1) & mask;
@@ -199,25 +231,25 @@ public final class EditIndex {
   }
 
   private int findOrAdd(long keyA, long keyB) {
-    if (chunks == newest.length) {
+    if (HEAD_LONGS * chunks == heads.length) {
       growTable();
     }
     int slot = slot(keyA, keyB);
     if (table[slot] == 0) {
-      keys[2 * chunks] = keyA;
-      keys[2 * chunks + 1] = keyB;
-      newest[chunks] = -1;
-      table[slot] = ++chunks;
+      int chunk = HEAD_LONGS * chunks++;
+      heads[chunk] = keyA;
+      heads[chunk + 1] = keyB;
+      heads[chunk + 2] = pack(0, -1);
+      table[slot] = chunk + 1;
     }
     return table[slot] - 1;
   }
 
   private void growTable() {
-    keys = Arrays.copyOf(keys, chunks * 4);
-    newest = Arrays.copyOf(newest, chunks * 2);
+    heads = Arrays.copyOf(heads, heads.length * 2);
     table = new int[chunks * 4];
-    for (int chunk = 0; chunk < chunks; chunk++) {
-      table[slot(keys[2 * chunk], keys[2 * chunk + 1])] = chunk + 1;
+    for (int chunk = 0; chunk < HEAD_LONGS * chunks; chunk += HEAD_LONGS) {
+      table[slot(heads[chunk], heads[chunk + 1])] = chunk + 1;
     }
   }
 

@@ -69,6 +69,8 @@ public final class ChunkResolver {
     for (long write : writes) {
       if (Write.isOnChunk(write)) {
         store(batch.onChunk(write), Write.change(write), batch.time(Write.change(write)), literal);
+      } else if (Write.firstCell(write) == Write.lastCell(write)) {
+        place(write, literal);
       } else {
         fill(write, literal);
       }
@@ -89,6 +91,13 @@ public final class ChunkResolver {
     }
   }
 
+  private void place(long write, boolean literal) {
+    int cell = Write.firstCell(write);
+    int block = Write.block(write);
+    touch(cell, 1);
+    set(Write.change(write), cell, !literal && block != 0 && liesUnder(cell, block) ? 0 : block);
+  }
+
   private void fill(long write, boolean literal) {
     int first = Write.firstCell(write);
     int last = Write.lastCell(write);
@@ -100,8 +109,12 @@ public final class ChunkResolver {
       for (int z = first & 0xf0; z <= (last & 0xf0); z += 16) {
         int start = y | z | (first & 15);
         touch(start, width);
-        for (int cell = start; cell < start + width; cell++) {
-          set(change, cell, compare && liesUnder(cell, block) ? 0 : block);
+        if (compare) {
+          for (int cell = start; cell < start + width; cell++) {
+            set(change, cell, liesUnder(cell, block) ? 0 : block);
+          }
+        } else {
+          setRow(change, start, start + width, block);
         }
       }
     }
@@ -133,10 +146,25 @@ public final class ChunkResolver {
 
   private void set(int change, int cell, int block) {
     int old = edits[cell];
+    edits[cell] = (char) block;
+    note(change, cell, cell + 1, old, block);
+  }
+
+  private void setRow(int change, int start, int end, int block) {
+    for (int cell = start; cell < end; ) {
+      int from = cell;
+      int old = edits[cell];
+      do {
+        edits[cell++] = (char) block;
+      } while (cell < end && edits[cell] == old);
+      note(change, from, cell, old, block);
+    }
+  }
+
+  private void note(int change, int cell, int end, int old, int block) {
     if (old == block) {
       return;
     }
-    edits[cell] = (char) block;
     if (cell != runEnd || old != runOld || block != runNew || change != runChange) {
       endRun();
       runChange = change;
@@ -144,7 +172,7 @@ public final class ChunkResolver {
       runOld = old;
       runNew = block;
     }
-    runEnd = cell + 1;
+    runEnd = end;
   }
 
   private void endRun() {

@@ -84,12 +84,12 @@ final class ChunkSaver implements ChunkResolver.Observer {
     List<ChunkPos> dataKeys = new ArrayList<>();
     List<ChunkData> dataRows = new ArrayList<>();
     long revision = batch.lastRevision();
+    long[][] writes = batch.sealedWritesIn(group);
     for (int i = 0; i < states.length; i++) {
       ChunkPos chunk = group.get(i);
       ChunkState old = states[i];
       editFactor = Digests.editFactor(chunk);
-      ChunkState now =
-          resolver.apply(chunk, old, batch, revision, batch.writesIn(chunk, Integer.MAX_VALUE));
+      ChunkState now = resolver.apply(chunk, old, batch, revision, writes[i]);
       if (now.runs() != old.runs()) {
         editKeys.add(chunk);
         editRows.add(now.runs());

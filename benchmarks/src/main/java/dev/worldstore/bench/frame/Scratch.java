@@ -12,6 +12,17 @@ public record Scratch(Path path) implements AutoCloseable {
     return new Scratch(Files.createTempDirectory(Files.createDirectories(parent), "scratch"));
   }
 
+  /** Returns a copy of a folder, beside it. */
+  public static Scratch copyOf(Path folder) throws IOException {
+    Scratch copy = in(folder.getParent());
+    try (Stream<Path> files = Files.walk(folder)) {
+      for (Path file : files.skip(1).toList()) {
+        Files.copy(file, copy.path.resolve(folder.relativize(file)));
+      }
+    }
+    return copy;
+  }
+
   @Override
   public void close() throws IOException {
     try (Stream<Path> files = Files.walk(path)) {

@@ -26,17 +26,21 @@ public final class EditsTrial implements Trial {
     int edits = fork.number(2);
     double seconds = fork.number(3) / 1e3;
     Expected expected = Expected.of(workload, edits, 8);
-    Repeat.forSeconds(seconds / 2, () -> play(kind, workload, edits / 8, fork.folder()));
+    Path empty = Scratch.in(fork.folder()).path();
+    kind.open(empty).close();
+    Repeat.forSeconds(seconds, () -> play(kind, workload, edits / 8, empty));
     Path[] last = new Path[1];
     Repeat.forSeconds(
         seconds,
         () -> {
-          last[0] = Scratch.in(fork.folder()).path();
+          last[0] = Scratch.copyOf(empty).path();
           try (Store store = kind.open(last[0])) {
             Meter meter = new Meter();
             long played = workload.play(edits, store);
             store.flush();
             fork.report("edits/s", played / meter.seconds());
+            fork.report("game ns/edit", meter.ownSeconds() * 1e9 / played);
+            fork.report("writer ns/edit", meter.writerSeconds() * 1e9 / played);
             fork.report("cpu ns/edit", meter.cpuSeconds() * 1e9 / played);
           }
         });
@@ -53,9 +57,8 @@ public final class EditsTrial implements Trial {
     Repeat.forSeconds(seconds / 4, () -> fork.report("load us", load(kind, last[0], loaded)));
   }
 
-  private static void play(Stores kind, Workload workload, int edits, Path folder)
-      throws Exception {
-    try (Scratch scratch = Scratch.in(folder);
+  private static void play(Stores kind, Workload workload, int edits, Path empty) throws Exception {
+    try (Scratch scratch = Scratch.copyOf(empty);
         Store store = kind.open(scratch.path())) {
       workload.play(edits, store);
       store.flush();

@@ -3,13 +3,18 @@ package dev.worldstore.bench.measure;
 import com.sun.management.OperatingSystemMXBean;
 import dev.worldstore.bench.frame.Fork;
 import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadInfo;
+import java.lang.management.ThreadMXBean;
 
 /** The time since it was made, by the clock and on the CPU. */
 final class Meter {
   private static final OperatingSystemMXBean SYSTEM =
       ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
+  private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
 
   private final long startCpuNanos = SYSTEM.getProcessCpuTime();
+  private final long startOwnNanos = THREADS.getCurrentThreadCpuTime();
+  private final long startWriterNanos = writerNanos();
   private final long startNanos = System.nanoTime();
 
   double seconds() {
@@ -19,5 +24,25 @@ final class Meter {
   /** Returns the CPU time of the whole process, with its native threads and garbage collector. */
   double cpuSeconds() {
     return (SYSTEM.getProcessCpuTime() - startCpuNanos) / 1e9;
+  }
+
+  /** Returns the CPU time of the thread that made it, which must be the caller. */
+  double ownSeconds() {
+    return (THREADS.getCurrentThreadCpuTime() - startOwnNanos) / 1e9;
+  }
+
+  /** Returns the CPU time of the stores' writer threads. */
+  double writerSeconds() {
+    return (writerNanos() - startWriterNanos) / 1e9;
+  }
+
+  private static long writerNanos() {
+    long nanos = 0;
+    for (ThreadInfo thread : THREADS.getThreadInfo(THREADS.getAllThreadIds())) {
+      if (thread != null && thread.getThreadName().contains("-writer")) {
+        nanos += Math.max(0, THREADS.getThreadCpuTime(thread.getThreadId()));
+      }
+    }
+    return nanos;
   }
 }
