@@ -79,6 +79,12 @@ public interface WorldOptions {
   /** Adds a listener, which is called on the executor, such as the game's own task queue. */
   WorldOptions withListener(Executor executor, WorldListener listener);
 
+  /**
+   * Sets how long after this writer goes silent another may take a world in PostgreSQL: 1 second to
+   * 1 hour, by default 15 seconds. A folder's lock needs none, as it ends with its process.
+   */
+  WorldOptions withLease(Duration lease);
+
   /** Sets the clock that times changes: by default the system's. */
   WorldOptions withClock(Clock clock);
 

@@ -52,6 +52,7 @@ public final class Settings implements WorldOptions, Cloneable {
   private long queueBytes = 32 << 20;
   private long cacheBytes = 32 << 20;
   private Duration saveTimeout = Duration.ofSeconds(30);
+  private Duration lease = Duration.ofSeconds(15);
   private Clock clock = Clock.systemUTC();
   private JournalWriter.Mode journal = JournalWriter.Mode.FULL;
   private @Nullable Retention retention;
@@ -169,6 +170,12 @@ public final class Settings implements WorldOptions, Cloneable {
   }
 
   @Override
+  public Settings withLease(Duration lease) {
+    Limits.range("The lease in seconds", lease.toSeconds(), 1, 3600);
+    return with(copy -> copy.lease = lease);
+  }
+
+  @Override
   public Settings withClock(Clock clock) {
     return with(copy -> copy.clock = requireNonNull(clock));
   }
@@ -236,6 +243,10 @@ public final class Settings implements WorldOptions, Cloneable {
 
   public Duration saveTimeout() {
     return saveTimeout;
+  }
+
+  public Duration lease() {
+    return lease;
   }
 
   public Clock clock() {

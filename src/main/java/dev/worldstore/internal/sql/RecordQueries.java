@@ -32,7 +32,7 @@ final class RecordQueries {
     return db.call(
         () -> {
           try (ResultSet rows =
-              select(DSL.using(db.connection(), SQLDialect.SQLITE), query).fetchResultSet()) {
+              select(DSL.using(db.connection(), db.dialect().jooq()), query).fetchResultSet()) {
             List<StoredRecord> found = new ArrayList<>();
             for (long bytes = 0; rows.next(); ) {
               StoredRecord record = RecordRows.read(rows);

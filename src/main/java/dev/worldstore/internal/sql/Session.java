@@ -5,11 +5,13 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import org.jooq.SQLDialect;
 import org.jspecify.annotations.Nullable;
 
 /** One connection and its prepared statements. One thread at a time uses it. */
@@ -24,13 +26,37 @@ public final class Session {
     R read(ResultSet row) throws SQLException;
   }
 
+  /** Where a database differs from SQLite, in which the statements are written. */
+  public interface Dialect {
+    default String adapt(String sql) {
+      return sql;
+    }
+
+    default void commit(Session db) {
+      db.update("COMMIT");
+    }
+
+    default SQLDialect jooq() {
+      return SQLDialect.SQLITE;
+    }
+  }
+
+  private static final Dialect SQLITE = new Dialect() {};
+
   private final Connection connection;
+  private final Dialect dialect;
   private final Function<SQLException, WorldStoreException> errors;
   private final Map<String, PreparedStatement> statements = new HashMap<>();
 
   /** The connection stays in autocommit mode: transactions are begun and ended with SQL. */
   public Session(Connection connection, Function<SQLException, WorldStoreException> errors) {
+    this(connection, errors, SQLITE);
+  }
+
+  public Session(
+      Connection connection, Function<SQLException, WorldStoreException> errors, Dialect dialect) {
     this.connection = connection;
+    this.dialect = dialect;
     this.errors = errors;
   }
 
@@ -52,10 +78,27 @@ public final class Session {
   public PreparedStatement prepared(String sql) throws SQLException {
     PreparedStatement statement = statements.get(sql);
     if (statement == null) {
-      statement = connection.prepareStatement(sql);
+      statement = connection.prepareStatement(dialect.adapt(sql));
       statements.put(sql, statement);
     }
     return statement;
+  }
+
+  /** Runs statements that take no values, and may or may not return rows. */
+  public void execute(String... statements) {
+    call(
+        () -> {
+          try (Statement statement = connection.createStatement()) {
+            for (String sql : statements) {
+              statement.execute(sql);
+            }
+            return true;
+          }
+        });
+  }
+
+  Dialect dialect() {
+    return dialect;
   }
 
   public int update(String sql, @Nullable Object... values) {
@@ -90,7 +133,8 @@ public final class Session {
     }
   }
 
-  private void forgetStatements() {
+  /** Closes the prepared statements. */
+  public void forgetStatements() {
     for (PreparedStatement statement : statements.values()) {
       try {
         statement.close();

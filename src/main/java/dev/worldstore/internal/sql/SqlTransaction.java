@@ -188,7 +188,7 @@ public final class SqlTransaction implements StorageWriter {
 
   @Override
   public void commit() {
-    db.update("COMMIT");
+    db.dialect().commit(db);
     committed = true;
   }
 

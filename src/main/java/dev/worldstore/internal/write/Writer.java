@@ -54,6 +54,7 @@ public final class Writer {
   private final long earlierPlayTime;
   private volatile Totals totals = new Totals(0, 0, 0, 0);
   private volatile boolean stopping;
+  private volatile @Nullable RuntimeException aborted;
   private boolean ended;
   private @Nullable BatchSaver inDoubt;
   private long retryNanos;
@@ -184,12 +185,22 @@ public final class Writer {
     }
   }
 
+  /** Stops saving for good and tells the game why, as when another writer has taken the world. */
+  public void abort(RuntimeException reason) {
+    aborted = reason;
+    world.queue().wake();
+  }
+
   private void run() {
     try {
       upkeep.whenIdle();
       long notBeforeNanos = System.nanoTime();
       while (!stopping) {
         Batch batch = take(notBeforeNanos);
+        RuntimeException reason = aborted;
+        if (reason != null) {
+          throw reason;
+        }
         if (batch != null) {
           attempt(batch);
           notBeforeNanos = System.nanoTime() + retryNanos;
