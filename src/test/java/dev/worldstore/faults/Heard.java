@@ -1,10 +1,12 @@
 package dev.worldstore.faults;
 
 import dev.worldstore.Warning;
+import dev.worldstore.World;
 import dev.worldstore.WorldListener;
 import dev.worldstore.WorldOptions;
 import dev.worldstore.testing.Worlds;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** The warnings that a game has been given. */
@@ -12,7 +14,18 @@ public final class Heard implements WorldListener {
   private final List<Warning> warnings = new CopyOnWriteArrayList<>();
 
   public WorldOptions options() {
-    return WorldOptions.defaults().withListener(Runnable::run, this);
+    return options(WorldOptions.defaults());
+  }
+
+  public WorldOptions options(WorldOptions others) {
+    return others.withListener(Runnable::run, this);
+  }
+
+  /** Waits until every warning given so far has arrived. */
+  public void catchUp(World world) {
+    CompletableFuture<Void> arrived = new CompletableFuture<>();
+    Worlds.engine(world).state().notifier().publish(listener -> arrived.complete(null));
+    arrived.join();
   }
 
   @Override

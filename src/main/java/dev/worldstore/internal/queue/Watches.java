@@ -66,6 +66,11 @@ public final class Watches {
         });
   }
 
+  /** Makes a write to any block of a chunk, from now on, a conflict. */
+  public void watchChunk(ReadSet reads, ChunkPos chunk) {
+    locked(() -> chunkWatch(reads, chunk).required().set(0, Cells.COUNT));
+  }
+
   /** Starts noting which blocks of a chunk are written, for {@link #requireUnwritten}. */
   public void noteWrites(ReadSet reads, ChunkPos chunk) {
     locked(() -> chunkWatch(reads, chunk));

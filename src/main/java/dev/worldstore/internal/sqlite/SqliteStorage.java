@@ -8,6 +8,7 @@ import dev.worldstore.internal.model.Head;
 import dev.worldstore.internal.model.RecordQuery;
 import dev.worldstore.internal.sql.Session;
 import dev.worldstore.internal.sql.SqlTransaction;
+import dev.worldstore.internal.storage.Space;
 import dev.worldstore.internal.storage.Storage;
 import dev.worldstore.internal.storage.StorageReader;
 import dev.worldstore.internal.storage.StorageWriter;
@@ -98,6 +99,11 @@ public final class SqliteStorage implements Storage {
   @Override
   public boolean isOversized(long walBytes) {
     return SpaceWatch.isOversized(walBytes);
+  }
+
+  @Override
+  public Space space() {
+    return new FileSpace(file, readAccess, writer);
   }
 
   @Override

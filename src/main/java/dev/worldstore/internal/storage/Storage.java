@@ -29,6 +29,9 @@ public interface Storage extends AutoCloseable {
   /** Runs a user's read-only query: see {@link World#query}. */
   void query(String sql, Duration timeLimit, World.Rows rows);
 
+  /** Measures the unused space, which may read the whole database. Any thread may call it. */
+  Space space();
+
   /** Does the slow part of the first query for records. */
   void warm();
 

@@ -1,0 +1,145 @@
+package dev.worldstore.internal.sqlite;
+
+import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.sql.Session;
+import dev.worldstore.internal.storage.Space;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+
+/**
+ * Shrinks a world's file in place. VACUUM would need a second copy and stop all saving, and an
+ * incremental vacuum alone gives back only pages that are wholly empty. So sparse tables are first
+ * rewritten a few rows at a time, which empties pages.
+ */
+final class FileSpace implements Space {
+  private static final double SPARSE_FILL = 0.75;
+  private static final double PACKED_FILL = 0.9;
+  private static final int FEWEST_PAGES = 8;
+  private static final int PAGES_A_STEP = 256;
+  private static final long WAL_BYTES_A_CHECKPOINT = 2 << 20;
+
+  private final SqliteFile file;
+  private final WriterConnection writer;
+  private final List<Job> jobs = new ArrayList<>();
+  private long compactBytes;
+
+  /** Measures the file on a connection of its own. */
+  FileSpace(SqliteFile file, SqliteFile.Access access, WriterConnection writer) {
+    this.file = file;
+    this.writer = writer;
+    Session db = file.open(access);
+    try {
+      // Under its own name, dbstat could be a view that the file defines.
+      SqliteFile.execute(
+          db,
+          "PRAGMA temp_store = MEMORY",
+          "PRAGMA query_only = OFF",
+          "CREATE VIRTUAL TABLE temp.pages USING dbstat(main)",
+          "PRAGMA query_only = ON");
+      compactBytes =
+          (number(db, "PRAGMA page_count") - number(db, "PRAGMA freelist_count"))
+              * number(db, "PRAGMA page_size");
+      // First what needs no room, in case the disk is nearly full.
+      add(FileSpace::releasePages);
+      for (Schema.Item item : Schema.expected(Schema.SCRIPTS.size()).items()) {
+        if (item.type().equals("table")) {
+          plan(db, new TableRewrite(db, item));
+        }
+      }
+      add(FileSpace::releasePages);
+      jobs.add(this::emptyWal);
+    } finally {
+      SqliteFile.close(db);
+    }
+  }
+
+  private void plan(Session db, TableRewrite table) {
+    boolean sparseKeys = isSparse(db, table.keyTree());
+    if (sparseKeys) {
+      add(table.inKeyOrder());
+    }
+    // Rewriting the keys of such a table scatters its rows.
+    if (table.hasRowsApartFromKeys() && (isSparse(db, table.name()) || sparseKeys)) {
+      add(table.toTheEnd());
+    }
+  }
+
+  /** Returns whether a b-tree is worth rewriting, and counts what that would gain. */
+  private boolean isSparse(Session db, String tree) {
+    long[] sizes =
+        db.first(
+            "SELECT pageno, pgsize, unused FROM temp.pages WHERE name = ? AND aggregate = TRUE",
+            row -> new long[] {row.getLong(1), row.getLong(2), row.getLong(3)},
+            tree);
+    if (sizes == null || sizes[0] < FEWEST_PAGES || sizes[1] - sizes[2] > SPARSE_FILL * sizes[1]) {
+      return false;
+    }
+    compactBytes -= sizes[1] - (long) ((sizes[1] - sizes[2]) / PACKED_FILL);
+    return true;
+  }
+
+  private void add(Predicate<Session> step) {
+    jobs.add(
+        () -> {
+          try {
+            keepWalSmall();
+            Session db = writer.begin();
+            boolean more = step.test(db);
+            db.update("COMMIT");
+            return more;
+          } catch (RuntimeException | OutOfMemoryError e) {
+            writer.reset();
+            throw e;
+          }
+        });
+  }
+
+  /** A log that took every rewritten page would be the second copy. */
+  private void keepWalSmall() {
+    if (file.walBytes() > WAL_BYTES_A_CHECKPOINT) {
+      SqliteFile.execute(writer.session(), "PRAGMA wal_checkpoint(PASSIVE)");
+    }
+    if (file.walBytes() > SpaceWatch.LARGE_WAL_BYTES && !SpaceWatch.truncateWal(writer.session())) {
+      throw new WorldStoreException(
+          "A long read keeps the write-ahead log of "
+              + file.path()
+              + " from being emptied; compact again when it has ended");
+    }
+  }
+
+  private static boolean releasePages(Session db) {
+    long before = number(db, "PRAGMA freelist_count");
+    db.call(
+        () -> {
+          // Only this way does the driver run the pragma to its end.
+          try (var statement = db.connection().createStatement()) {
+            return statement.executeUpdate("PRAGMA incremental_vacuum(" + PAGES_A_STEP + ")");
+          }
+        });
+    long after = number(db, "PRAGMA freelist_count");
+    return after > 0 && after < before;
+  }
+
+  /**
+   * The file is cut to its new length by a checkpoint; if a reader is in the way, by a later one.
+   */
+  private boolean emptyWal() {
+    SpaceWatch.truncateWal(writer.session());
+    return false;
+  }
+
+  private static long number(Session db, String pragma) {
+    return db.list(pragma, row -> row.getLong(1)).get(0);
+  }
+
+  @Override
+  public long compactBytes() {
+    return compactBytes;
+  }
+
+  @Override
+  public List<Job> jobs() {
+    return jobs;
+  }
+}
