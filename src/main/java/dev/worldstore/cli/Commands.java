@@ -20,6 +20,8 @@ final class Commands {
     all.put("get", GetCommand::new);
     all.put("sql", SqlCommand::new);
     all.put("hash", HashCommand::new);
+    all.put("history", HistoryCommand::new);
+    all.put("rollback", RollbackCommand::new);
     all.put("import", ImportCommand::new);
     all.put("export", ExportCommand::new);
     all.put("map", MapCommand::new);

@@ -21,7 +21,7 @@ public final class QueryText {
   }
 
   /** Returns the SQL with each comment as a space, and each quoted part as a question mark. */
-  private static String outline(String sql) {
+  static String outline(String sql) {
     StringBuilder outline = new StringBuilder();
     for (int i = 0; i < sql.length(); ) {
       char c = sql.charAt(i);

@@ -4,6 +4,7 @@ import dev.worldstore.World;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.model.Limits;
 import dev.worldstore.internal.sql.QueryText;
+import dev.worldstore.internal.sql.Session;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -12,6 +13,7 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.ProgressHandler;
 import org.sqlite.SQLiteConnection;
@@ -28,6 +30,8 @@ final class UserQuery {
       SqliteFile file, SqliteFile.Access access, String sql, Duration timeLimit, World.Rows rows) {
     QueryText.requireOneQuery(sql);
     long deadline = System.nanoTime() + Limits.nanos(timeLimit);
+    Function<SQLException, WorldStoreException> errors = e -> failure(file, timeLimit, e);
+    HistoryView history = new HistoryView();
     try (SQLiteConnection connection = (SQLiteConnection) file.connect(access)) {
       connection.setLimit(SQLiteLimits.SQLITE_LIMIT_ATTACHED, 0);
       useGenuineViews(file, connection);
@@ -40,29 +44,35 @@ final class UserQuery {
               return System.nanoTime() - deadline > 0 ? 1 : 0;
             }
           });
+      history.addIfNamed(new Session(connection, errors), sql);
       try (PreparedStatement statement = connection.prepareStatement(sql)) {
         if (statement.execute()) {
           hand(statement.getResultSet(), rows);
         }
       }
     } catch (SQLException e) {
-      throw switch (SQLiteErrorCode.getErrorCode(e.getErrorCode() & 0xff)) {
-        case SQLITE_INTERRUPT ->
-            new WorldStoreException.LimitExceeded(
-                "The query ran longer than its limit of " + timeLimit.toMillis() + " ms");
-        case SQLITE_TOOBIG ->
-            new WorldStoreException.LimitExceeded("The query makes a value of more than 7 MiB");
-        case SQLITE_READONLY -> new WorldStoreException.Invalid("Queries are read-only", e);
-        case SQLITE_ERROR, SQLITE_MISMATCH, SQLITE_RANGE ->
-            new WorldStoreException.Invalid(
-                "The query is wrong: "
-                    + String.valueOf(e.getMessage())
-                        .replaceFirst(
-                            "(?s)^\\[\\w+] [^(]*\\((?:or missing database\\) \\()?(.*)\\)$", "$1"),
-                e);
-        default -> file.error(e);
-      };
+      WorldStoreException inHistory = history.failure();
+      throw inHistory != null ? inHistory : errors.apply(e);
     }
+  }
+
+  private static WorldStoreException failure(SqliteFile file, Duration timeLimit, SQLException e) {
+    return switch (SQLiteErrorCode.getErrorCode(e.getErrorCode() & 0xff)) {
+      case SQLITE_INTERRUPT ->
+          new WorldStoreException.LimitExceeded(
+              "The query ran longer than its limit of " + timeLimit.toMillis() + " ms");
+      case SQLITE_TOOBIG ->
+          new WorldStoreException.LimitExceeded("The query makes a value of more than 7 MiB");
+      case SQLITE_READONLY -> new WorldStoreException.Invalid("Queries are read-only", e);
+      case SQLITE_ERROR, SQLITE_MISMATCH, SQLITE_RANGE ->
+          new WorldStoreException.Invalid(
+              "The query is wrong: "
+                  + String.valueOf(e.getMessage())
+                      .replaceFirst(
+                          "(?s)^\\[\\w+] [^(]*\\((?:or missing database\\) \\()?(.*)\\)$", "$1"),
+              e);
+      default -> file.error(e);
+    };
   }
 
   /** The documented views mean what the documents say, also in a file that redefines them. */

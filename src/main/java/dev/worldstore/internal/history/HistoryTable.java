@@ -1,0 +1,131 @@
+package dev.worldstore.internal.history;
+
+import dev.worldstore.Box;
+import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.journal.EditLog;
+import dev.worldstore.internal.model.Cells;
+import dev.worldstore.internal.model.MetaKeys;
+import dev.worldstore.internal.storage.StorageReader;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rows of {@code block_history} within one transaction, for a database to walk as it likes: by
+ * segment, by run, and by step along the run.
+ */
+public final class HistoryTable {
+  public static final List<String> COLUMNS =
+      List.of("revision", "time", "actor", "dimension", "x", "y", "z", "old_block", "new_block");
+
+  /** Enough for a query that joins the view with itself. */
+  private static final int SEGMENTS_HELD = 8;
+
+  /** Of one width, so that times sort as text. */
+  private static final DateTimeFormatter TIME =
+      DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSS'Z'", Locale.ROOT)
+          .withZone(ZoneOffset.UTC);
+
+  private final StorageReader db;
+  private final Selection selection;
+  private final Map<Integer, String> names;
+  private final Map<String, String> meta;
+  private final Scan scan = new Scan();
+  private final Map<Long, Runs> held = new LinkedHashMap<>(16, 0.75f, true);
+
+  /** It may leave out the rows that lie outside the bounds given for a column. */
+  public HistoryTable(StorageReader db, ToLongFunction<String> min, ToLongFunction<String> max) {
+    this.db = db;
+    names = db.blockNames();
+    meta = db.meta();
+    selection =
+        Selection.all(db.head().historyFloor() + 1, db.revision(), boxes(db, min, max))
+            .within(min.applyAsLong("revision"), max.applyAsLong("revision"));
+  }
+
+  private static @Nullable List<Box> boxes(
+      StorageReader db, ToLongFunction<String> min, ToLongFunction<String> max) {
+    List<String> axes = COLUMNS.subList(3, 7);
+    long[] low = axes.stream().mapToLong(min).map(n -> Math.max(n, Integer.MIN_VALUE)).toArray();
+    long[] high = axes.stream().mapToLong(max).map(n -> Math.min(n, Integer.MAX_VALUE)).toArray();
+    if (Arrays.stream(low).allMatch(n -> n == Integer.MIN_VALUE)
+        && Arrays.stream(high).allMatch(n -> n == Integer.MAX_VALUE)) {
+      return null;
+    }
+    List<Box> boxes = new ArrayList<>();
+    boolean empty = low[1] > high[1] || low[2] > high[2] || low[3] > high[3];
+    for (int dimension : empty ? List.<Integer>of() : db.indexedDimensions()) {
+      if (dimension >= low[0] && dimension <= high[0]) {
+        boxes.add(
+            Box.of(
+                    (int) low[1],
+                    (int) low[2],
+                    (int) low[3],
+                    (int) high[1],
+                    (int) high[2],
+                    (int) high[3])
+                .inDimension(dimension));
+      }
+    }
+    return boxes;
+  }
+
+  public List<Long> segments() {
+    return Scan.segments(db, selection);
+  }
+
+  /** Returns the length of each run of a segment. */
+  public int[] runLengths(long segment) {
+    EditLog log = runs(segment).log();
+    int[] lengths = new int[log.size()];
+    Arrays.setAll(lengths, log::length);
+    return lengths;
+  }
+
+  /** Returns a Long, a String or null; {@code column} counts in {@link #COLUMNS}. */
+  public @Nullable Object value(long segment, int run, int step, int column) {
+    Runs runs = runs(segment);
+    EditLog log = runs.log();
+    int cell = log.cell(run) + step;
+    return switch (column) {
+      case 0 -> log.revision(run);
+      case 1 -> TIME.format(Instant.ofEpochMilli(runs.stamps().get(run).time()));
+      case 2 -> runs.stamps().get(run).actor();
+      case 3 -> (long) log.chunk(run).dimension();
+      case 4 -> (long) Cells.x(log.chunk(run), cell);
+      case 5 -> (long) Cells.y(log.chunk(run), cell);
+      case 6 -> (long) Cells.z(log.chunk(run), cell);
+      case 7 -> name(log.oldBlock(run));
+      default -> name(log.newBlock(run));
+    };
+  }
+
+  private Runs runs(long segment) {
+    Runs runs = held.get(segment);
+    if (runs == null) {
+      if (held.size() == SEGMENTS_HELD) {
+        held.remove(held.keySet().iterator().next());
+      }
+      runs = scan.read(db, segment, selection);
+      held.put(segment, runs);
+    }
+    return runs;
+  }
+
+  private @Nullable String name(int storedId) {
+    String name = names.get(storedId);
+    if (name == null && storedId != 0) {
+      throw new WorldStoreException.Damaged(
+          "The journal uses block id " + storedId + ", which has no name");
+    }
+    return name == null ? null : meta.getOrDefault(MetaKeys.BLOCK_ALIAS + name, name);
+  }
+}

@@ -1,0 +1,104 @@
+package dev.worldstore.internal.sqlite;
+
+import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.history.HistoryTable;
+import dev.worldstore.internal.sql.HistoryHints;
+import dev.worldstore.internal.sql.Session;
+import dev.worldstore.internal.sql.SqlTransaction;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+import org.sqlite.Function;
+
+/**
+ * Gives one query the view {@code block_history}. The driver has no virtual tables, so the view
+ * walks the journal through functions, which decode a row only when the query gets to it. They read
+ * on the query's own connection, so it sees one revision.
+ */
+final class HistoryView {
+  private static final Set<String> NUMBERS = Set.of("revision", "dimension", "x", "y", "z");
+
+  private @Nullable WorldStoreException failure;
+
+  /** Adds the view if the query names it. */
+  void addIfNamed(Session session, String sql) throws SQLException {
+    if (!HistoryHints.namesView(sql)) {
+      return;
+    }
+    Connection connection = session.connection();
+    try (Statement statement = connection.createStatement()) {
+      statement.executeUpdate(
+          "PRAGMA query_only = OFF;" + definition() + ";PRAGMA query_only = ON;BEGIN");
+    }
+    HistoryHints hints = HistoryHints.of(sql);
+    HistoryTable table =
+        new HistoryTable(new SqlTransaction(session, () -> {}), hints::min, hints::max);
+    String segments = table.segments().toString();
+    define(connection, "history_segments", 0, args -> segments);
+    define(connection, "history_runs", 1, args -> Arrays.toString(table.runLengths(args[0])));
+    define(
+        connection,
+        "history_value",
+        4,
+        args -> table.value(args[0], (int) args[1], (int) args[2], (int) args[3]));
+  }
+
+  /** Returns what made a function fail, which SQLite passes on only as text. */
+  @Nullable WorldStoreException failure() {
+    return failure;
+  }
+
+  private static String definition() {
+    List<String> columns = HistoryTable.COLUMNS;
+    StringJoiner values = new StringJoiner(", ");
+    for (int i = 0; i < columns.size(); i++) {
+      values.add(
+          "CAST(history_value(segment.value, run.key, high.n * 256 + low.n, %s) AS %s) AS %s"
+              .formatted(i, NUMBERS.contains(columns.get(i)) ? "INTEGER" : "TEXT", columns.get(i)));
+    }
+    return """
+        CREATE TEMP VIEW block_history AS SELECT %s
+        FROM json_each(history_segments()) segment
+        CROSS JOIN json_each(history_runs(segment.value)) run
+        CROSS JOIN main.numbers high ON high.n <= (run.value - 1) / 256
+        CROSS JOIN main.numbers low ON low.n < run.value - high.n * 256"""
+        .formatted(values);
+  }
+
+  private interface Body {
+    @Nullable Object apply(long[] args);
+  }
+
+  private void define(Connection connection, String name, int arity, Body body)
+      throws SQLException {
+    Function function =
+        new Function() {
+          @Override
+          protected void xFunc() throws SQLException {
+            long[] args = new long[arity];
+            for (int i = 0; i < arity; i++) {
+              args[i] = value_long(i);
+            }
+            try {
+              Object value = body.apply(args);
+              if (value instanceof Long number) {
+                result(number.longValue());
+              } else if (value instanceof String text) {
+                result(text);
+              } else {
+                result();
+              }
+            } catch (WorldStoreException e) {
+              failure = e;
+              error(String.valueOf(e.getMessage()));
+            }
+          }
+        };
+    Function.create(connection, name, function, arity, Function.FLAG_DETERMINISTIC);
+  }
+}

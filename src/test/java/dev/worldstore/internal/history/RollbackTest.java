@@ -1,0 +1,170 @@
+package dev.worldstore.internal.history;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.worldstore.BlockPos;
+import dev.worldstore.Box;
+import dev.worldstore.ChunkPos;
+import dev.worldstore.History;
+import dev.worldstore.History.Filter;
+import dev.worldstore.RecordType;
+import dev.worldstore.World;
+import dev.worldstore.WorldListener;
+import dev.worldstore.WorldOptions;
+import dev.worldstore.testing.Worlds;
+import java.nio.file.Path;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class RollbackTest {
+  record Chest(String name, int coins) {}
+
+  private static final RecordType<Chest> PLAIN = RecordType.json("chest", 1, Chest.class);
+  private static final RecordType<Chest> NAMED = PLAIN.withUniqueIndex("name", Chest::name);
+  private static final BlockPos HERE = BlockPos.of(1, 2, 3);
+  private static final BlockPos THERE = BlockPos.of(100, 2, 3);
+  private static final Filter EVE = Filter.all().by("eve");
+
+  @TempDir Path saves;
+
+  @Test
+  void aChestComesBackAndTheRollbackCanBeUndone() {
+    Set<ChunkPos> redrawn = ConcurrentHashMap.newKeySet();
+    WorldListener listener =
+        new WorldListener() {
+          @Override
+          public void onChunksChanged(Set<ChunkPos> chunks) {
+            redrawn.addAll(chunks);
+          }
+        };
+    try (World world =
+        Worlds.open(saves, WorldOptions.defaults().withListener(Runnable::run, listener))) {
+      place(world, NAMED, "alice", HERE, new Chest("vault", 90));
+      String before = world.contentHash();
+      set(world, "eve", HERE, "air");
+      place(world, NAMED, "eve", THERE, new Chest("vault", 1));
+      String griefed = world.contentHash();
+
+      History.Rollback done = world.history().rollback(EVE, "admin");
+
+      assertThat(done.restored()).isEqualTo(2);
+      assertThat(done.restoredToEarlierEdit()).isEqualTo(1);
+      assertThat(world.contentHash()).isEqualTo(before);
+      assertThat(world.change("").find(NAMED, "name", "vault").values())
+          .containsExactly(new Chest("vault", 90));
+      Worlds.eventually(() -> redrawn.equals(Set.of(HERE.chunk(), THERE.chunk())));
+
+      long revision = done.revisions().get(0);
+      world.history().rollback(Filter.all().revisions(revision, revision), "admin");
+      assertThat(world.contentHash()).isEqualTo(griefed);
+    }
+  }
+
+  @Test
+  void aRecordThatTheEditKeptStays() {
+    try (World world = Worlds.open(saves)) {
+      place(world, PLAIN, "alice", HERE, new Chest("a", 1));
+      Box box = Box.of(HERE);
+      world.change("eve").fill(box, world.blockId("open_chest")).keepAttached(box).commit();
+      world.change("alice").attach(PLAIN, HERE, new Chest("a", 2)).commit();
+
+      world.history().rollback(EVE, "admin");
+
+      assertThat(world.getBlock(1, 2, 3)).isEqualTo(world.blockId("chest"));
+      assertThat(world.change("").getAttached(PLAIN, HERE)).contains(new Chest("a", 2));
+    }
+  }
+
+  @Test
+  void aTakenUniqueKeyIsNotGivenTwiceEvenWithoutTheGamesTypes() {
+    try (World world = Worlds.open(saves)) {
+      place(world, NAMED, "alice", HERE, new Chest("vault", 90));
+      set(world, "eve", HERE, "air");
+      place(world, NAMED, "alice", THERE, new Chest("vault", 5));
+    }
+    try (World tool = Worlds.open(saves)) {
+      History.Rollback done = tool.history().rollback(EVE, "admin");
+
+      assertThat(done.restored()).isEqualTo(1);
+      assertThat(done.recordsLeftOut()).isEqualTo(1);
+      assertThat(tool.change("").find(NAMED, "name", "vault").values())
+          .containsExactly(new Chest("vault", 5));
+    }
+  }
+
+  @Test
+  void aRecordThatIsOlderThanAnIndexIsListedInIt() {
+    try (World world = Worlds.open(saves)) {
+      place(world, PLAIN, "alice", HERE, new Chest("old", 90));
+      set(world, "eve", HERE, "air");
+    }
+    try (World world = Worlds.open(saves)) {
+      place(world, NAMED, "alice", THERE, new Chest("new", 5));
+    }
+    try (World tool = Worlds.open(saves)) {
+      tool.history().rollback(EVE, "admin");
+    }
+    try (World world = Worlds.open(saves)) {
+      assertThat(world.change("").find(NAMED, "name", "old")).hasSize(1);
+    }
+  }
+
+  /** The index's function is the game's code, and runs between the plan and its commit. */
+  @Test
+  void anEditMadeDuringTheRollbackIsKept() {
+    AtomicReference<Runnable> meanwhile = new AtomicReference<>(() -> {});
+    RecordType<Chest> hooked =
+        PLAIN.withIndex(
+            "name",
+            chest -> {
+              meanwhile.getAndSet(() -> {}).run();
+              return chest.name();
+            });
+    try (World world = Worlds.open(saves)) {
+      place(world, hooked, "alice", HERE, new Chest("vault", 90));
+      set(world, "eve", HERE, "air");
+      set(world, "eve", THERE, "lava");
+      meanwhile.set(() -> set(world, "eve", THERE, "flower"));
+
+      History.Rollback done = world.history().rollback(EVE, "admin");
+
+      assertThat(done.restored()).isEqualTo(1);
+      assertThat(done.kept()).isEqualTo(1);
+      assertThat(world.getBlock(100, 2, 3)).isEqualTo(world.blockId("flower"));
+      assertThat(world.getBlock(1, 2, 3)).isEqualTo(world.blockId("chest"));
+    }
+  }
+
+  @Test
+  void aRollbackPastTheCapBecomesSeveralChanges() {
+    try (World world = Worlds.open(saves, WorldOptions.defaults().withQueueBytes(64 << 10))) {
+      for (int x = 0; x < 100; x++) {
+        place(world, NAMED, "alice", BlockPos.of(x, 0, 0), new Chest("chest " + x, x));
+      }
+      String before = world.contentHash();
+      long since = world.revision() + 1;
+      world.change("eve").fill(Box.of(0, 0, 0, 99, 3, 3), world.blockId("lava")).commit();
+      HistoryTest.scatter(world, new Random(1), 10, 400, 100);
+
+      History.Rollback done =
+          world.history().rollback(Filter.all().revisions(since, Long.MAX_VALUE), "admin");
+
+      assertThat(done.revisions()).hasSizeGreaterThan(3);
+      assertThat(done.recordsRestored()).isEqualTo(100);
+      assertThat(world.contentHash()).isEqualTo(before);
+    }
+  }
+
+  private static void place(
+      World world, RecordType<Chest> type, String actor, BlockPos at, Chest chest) {
+    world.change(actor).fill(Box.of(at), world.blockId("chest")).attach(type, at, chest).commit();
+  }
+
+  private static void set(World world, String actor, BlockPos at, String block) {
+    world.change(actor).fill(Box.of(at), world.blockId(block)).commit();
+  }
+}
