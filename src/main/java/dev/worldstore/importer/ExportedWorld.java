@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 final class ExportedWorld {
   private static final int SNIFFED_BYTES = 4096;
   private static final Pattern START =
-      Pattern.compile("[\\x00\\s\\xef\\xbb\\xbf\\xfe\\xff]*(\\{|//|/\\*)");
+      Pattern.compile("[\\x00\\s\\xef\\xbb\\xbf\\xfe\\xff]*(\\{|/\\x00*[/*])");
 
   private ExportedWorld() {}
 

@@ -2,6 +2,7 @@ package dev.worldstore.internal.config;
 
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.model.Limits;
+import dev.worldstore.internal.model.MetaKeys;
 import java.time.DateTimeException;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +12,7 @@ public record Retention(Duration maxAge, long maxBytes) {
   public static final Retention DEFAULT = new Retention(Duration.ofDays(90), 1L << 30);
 
   /** Its key in the metadata. It is a setting, so no change writes it. */
-  public static final String KEY = "history_retention";
+  public static final String KEY = MetaKeys.HISTORY_RETENTION;
 
   public Retention {
     if (maxAge.isNegative() || maxAge.isZero()) {

@@ -37,6 +37,9 @@ public final class MetaKeys {
   /** Before a stored item name: the name that it now shows as. */
   public static final String ITEM_ALIAS = "item_alias:";
 
+  /** How long history is kept. It is saved beside the journal, so it takes no revision. */
+  public static final String HISTORY_RETENTION = "history_retention";
+
   /** In a replica: the id of the world that it follows. */
   public static final String REPLICA_OF = "replica_of";
 
@@ -44,7 +47,7 @@ public final class MetaKeys {
 
   /** Returns whether a key is about this one world, so that no export or replica gets it. */
   public static boolean isLocal(String key) {
-    return key.equals(WORLD_ID) || key.equals(REPLICA_OF);
+    return key.equals(WORLD_ID) || key.equals(REPLICA_OF) || key.equals(HISTORY_RETENTION);
   }
 
   /** Returns the metadata of a new world. */

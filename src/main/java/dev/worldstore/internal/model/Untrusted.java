@@ -1,10 +1,13 @@
 package dev.worldstore.internal.model;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.worldstore.BlockPos;
 import dev.worldstore.Position;
 import dev.worldstore.Property;
 import dev.worldstore.RecordKey;
 import dev.worldstore.WorldStoreException;
+import java.util.Arrays;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +43,11 @@ public final class Untrusted {
     Limits.key(record.key());
     Limits.range("A record's version", record.version(), 1, Integer.MAX_VALUE);
     Limits.range("A record's size in bytes", record.value().length, 0, Limits.RECORD_BYTES);
+    String json = record.json();
+    if (json != null
+        && (json.indexOf(0) >= 0 || !Arrays.equals(json.getBytes(UTF_8), record.value()))) {
+      throw new WorldStoreException.Invalid("The JSON of " + record.key() + " is not UTF-8 text");
+    }
     Position at = record.position();
     if (at != null && !(inRange(at.x()) && inRange(at.y()) && inRange(at.z()))) {
       throw new WorldStoreException.Invalid(at + " lies outside the 32-bit block coordinates");
