@@ -34,6 +34,16 @@ public interface Blocks {
   /** As {@link #copyTo(int[])}. */
   List<ChunkPos> copyTo(byte[] blocks);
 
+  /**
+   * Returns the blocks of one chunk as a palette, and fills 4,096 {@code indexes} into it, at
+   * {@code x + 16 * z + 256 * y}. If the palette has one entry, the array is left alone. For an
+   * engine that keeps palettes this is quicker than {@link #copyTo(int[])}.
+   *
+   * @return ids, or {@link World#NO_BLOCK}; renaming two blocks to one name makes an id come twice
+   * @throws WorldStoreException.Invalid if the box does not touch the chunk
+   */
+  int[] palette(ChunkPos chunk, short[] indexes);
+
   /** Lays the edits over the game's own array, leaves its other cells, and returns their number. */
   int applyEditsTo(int[] blocks);
 
@@ -54,6 +64,14 @@ public interface Blocks {
 
   /** Copies a layer into the array; returns the chunks without it, whose cells are left alone. */
   List<ChunkPos> copyLayerTo(String layer, byte[] values);
+
+  /**
+   * Returns one chunk's layer in a new array: its 4,096 values, or one if all are equal, or none if
+   * the chunk lacks the layer.
+   *
+   * @throws WorldStoreException.Invalid if the box does not touch the chunk
+   */
+  byte[] layer(ChunkPos chunk, String layer);
 
   /** Receives blocks; implemented by the game. */
   @FunctionalInterface

@@ -7,8 +7,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -60,6 +62,18 @@ public interface World extends AutoCloseable {
 
   /** Starts a change with a time of its own, such as one from a log. */
   Change change(String actor, Instant time);
+
+  /**
+   * Commits changes by several actors, such as one tick's, so that a crash keeps all or none. Each
+   * gets its own revision, in order. Like {@link Change#tryCommit} it never waits.
+   *
+   * @return the last revision, or empty if the queue is full; the changes then stay usable
+   * @throws WorldStoreException.Invalid if one has read anything, comes twice, or is another
+   *     world's
+   * @throws WorldStoreException.LimitExceeded if together they have more bytes than one may have
+   * @throws WorldStoreException.ReadOnly if the world takes no commits
+   */
+  OptionalLong tryCommitTogether(List<Change> changes);
 
   /** Returns a new positive number for a record's id. One that was saved never comes again. */
   long newId();
@@ -204,6 +218,12 @@ public interface World extends AutoCloseable {
 
   /** Returns whether the world takes commits. */
   boolean hasAuthority();
+
+  /** Adds a listener from now on, as {@link WorldOptions#withListener} does from the opening. */
+  void addListener(Executor executor, WorldListener listener);
+
+  /** Removes a listener, if it is one. It may still hear what has already happened. */
+  void removeListener(WorldListener listener);
 
   /** Returns what a HUD should show now; listeners hear the same. */
   WorldStatus status();

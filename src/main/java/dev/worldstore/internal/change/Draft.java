@@ -162,12 +162,31 @@ public final class Draft {
 
   /** Returns the revision, or {@link WriteQueue#FULL} if the queue is full and it may not wait. */
   public long commit(boolean wait) {
-    long millis = time != null ? time.toEpochMilli() : world.settings().clock().millis();
-    long revision = world.queue().commit(mutation(), reads, millis, actor, wait);
-    committed = revision != WriteQueue.FULL;
-    for (int i = 0; committed && i < afterCommit.size(); i++) {
-      afterCommit.get(i).run();
+    long revision = world.queue().commit(mutation(), reads, millis(), actor, wait);
+    if (revision != WriteQueue.FULL) {
+      markCommitted();
     }
     return revision;
+  }
+
+  /** Returns it as one of several changes that are committed together. */
+  WriteQueue.Part asPart() {
+    if (reads != null) {
+      // What it read could be written by an earlier one of the group, which is too late to refuse.
+      throw new WorldStoreException.Invalid(
+          "The change by '" + actor + "' has read, so it must be committed alone");
+    }
+    return new WriteQueue.Part(mutation(), millis(), actor);
+  }
+
+  void markCommitted() {
+    committed = true;
+    for (int i = 0; i < afterCommit.size(); i++) {
+      afterCommit.get(i).run();
+    }
+  }
+
+  private long millis() {
+    return time != null ? time.toEpochMilli() : world.settings().clock().millis();
   }
 }

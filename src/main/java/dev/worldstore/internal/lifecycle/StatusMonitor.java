@@ -18,14 +18,12 @@ public final class StatusMonitor {
   private final Engine engine;
   private final StatusFilter filter = new StatusFilter();
   private final AtomicBoolean watching = new AtomicBoolean();
-  private final boolean hasListeners;
   private volatile long lastBatchNanos = System.nanoTime() - StatusFilter.HOLD_NANOS;
   private volatile boolean loading = true;
 
   public StatusMonitor(Engine engine) {
     this.engine = engine;
     WorldState world = engine.state();
-    hasListeners = !world.settings().listeners().isEmpty();
     world.notifier().publish(listener -> listener.onStatus(WorldStatus.LOADING));
     if (world.writable()) {
       engine.writer().afterEachBatch(head -> lastBatchNanos = System.nanoTime());
@@ -66,8 +64,9 @@ public final class StatusMonitor {
         : WorldStatus.SAVED;
   }
 
-  private void watch() {
-    if (hasListeners && watching.compareAndSet(false, true)) {
+  /** Looks at the status until all is saved, if anyone listens. */
+  public void watch() {
+    if (engine.state().notifier().hasListeners() && watching.compareAndSet(false, true)) {
       CompletableFuture.delayedExecutor(LOOK_MILLIS, TimeUnit.MILLISECONDS, Background::run)
           .execute(this::look);
     }

@@ -38,6 +38,9 @@ public final class WriteQueue {
   private static final long MAX_DELAY_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
   private static final long MAX_BATCH_BYTES = 16 << 20;
 
+  /** One of the changes that are committed together. */
+  public record Part(Mutation mutation, long time, String actor) {}
+
   private record Unsaved(long durableRevision, List<Batch> batches) {}
 
   private final ReentrantLock lock = new ReentrantLock();
@@ -68,8 +71,7 @@ public final class WriteQueue {
   /** Commits a change, and returns its revision or {@link #FULL}. */
   public long commit(
       Mutation mutation, @Nullable ReadSet reads, long time, String actor, boolean wait) {
-    // It is admitted as if all its chunks were new to the batch, so the bound is never passed.
-    long need = mutation.bytes() + (long) mutation.blocks().chunkSwitches() * EditIndex.CHUNK_BYTES;
+    long need = roomFor(mutation);
     boolean hasWrites = mutation.resolved() || !mutation.isEmpty();
     lock.lock();
     try {
@@ -88,7 +90,11 @@ public final class WriteQueue {
       if (reads != null) {
         watches.release(reads);
       }
-      return hasWrites ? append(mutation, time, actor) : revision;
+      if (hasWrites) {
+        append(mutation, time, actor);
+        sealIfFull();
+      }
+      return revision;
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new WorldStoreException(
@@ -96,6 +102,31 @@ public final class WriteQueue {
     } finally {
       lock.unlock();
     }
+  }
+
+  /** Commits the game's changes into one batch, and returns the last revision or {@link #FULL}. */
+  public long commitTogether(List<Part> parts) {
+    long need = parts.stream().mapToLong(part -> roomFor(part.mutation)).sum();
+    List<Part> writing = parts.stream().filter(part -> !part.mutation.isEmpty()).toList();
+    lock.lock();
+    try {
+      parts.forEach(part -> admit(part.mutation, null));
+      if (!writing.isEmpty() && bytes != 0 && bytes + need > limitBytes) {
+        fullCommits++;
+        hurry(revision);
+        return FULL;
+      }
+      writing.forEach(part -> append(part.mutation, part.time, part.actor));
+      sealIfFull();
+      return revision;
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** A change is admitted as if all its chunks were new to the batch, so the bound holds. */
+  private static long roomFor(Mutation mutation) {
+    return mutation.bytes() + (long) mutation.blocks().chunkSwitches() * EditIndex.CHUNK_BYTES;
   }
 
   private void admit(Mutation mutation, @Nullable ReadSet reads) {
@@ -111,7 +142,7 @@ public final class WriteQueue {
     }
   }
 
-  private long append(Mutation mutation, long time, String actor) {
+  private void append(Mutation mutation, long time, String actor) {
     // A batch holds one kind of change, so that the writer asks only once which it is.
     if (open == null || open.hasResolvedChanges() != mutation.resolved()) {
       open = new Batch(revision + 1, System.nanoTime());
@@ -129,12 +160,14 @@ public final class WriteQueue {
       }
     }
     mutation.blocks().release();
-    if (open.bytes() >= Math.min(limitBytes / 2, MAX_BATCH_BYTES)) {
+    revision += 1;
+  }
+
+  private void sealIfFull() {
+    if (open != null && open.bytes() >= Math.min(limitBytes / 2, MAX_BATCH_BYTES)) {
       open = null;
       work.signal();
     }
-    revision += 1;
-    return revision;
   }
 
   /** Returns the unsaved changes as they are now. */

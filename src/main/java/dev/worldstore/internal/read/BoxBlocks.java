@@ -16,9 +16,11 @@ import dev.worldstore.internal.model.Limits;
 import dev.worldstore.internal.state.BlockTable;
 import dev.worldstore.internal.state.ChunkState;
 import dev.worldstore.internal.state.WorldState;
+import dev.worldstore.internal.voxel.VoxelCodec;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.SortedMap;
@@ -78,11 +80,50 @@ public class BoxBlocks implements Blocks {
     if (!box.contains(x, y, z)) {
       throw new WorldStoreException.Invalid("Block " + x + "," + y + "," + z + " is not in " + box);
     }
+    int stored = stateAt(x >> 4, y >> 4, z >> 4).blockAt(Cells.of(x, y, z));
+    return ChunkReads.orTerrain(world, stored, box.dimension(), x, y, z);
+  }
+
+  private ChunkState stateAt(int chunkX, int chunkY, int chunkZ) {
     int sizeY = (box.maxY() >> 4) - (box.minY() >> 4) + 1;
     int sizeZ = (box.maxZ() >> 4) - (box.minZ() >> 4) + 1;
-    int column = ((x >> 4) - (box.minX() >> 4)) * sizeZ + (z >> 4) - (box.minZ() >> 4);
-    int stored = states[column * sizeY + (y >> 4) - (box.minY() >> 4)].blockAt(Cells.of(x, y, z));
-    return ChunkReads.orTerrain(world, stored, box.dimension(), x, y, z);
+    int column = (chunkX - (box.minX() >> 4)) * sizeZ + chunkZ - (box.minZ() >> 4);
+    return states[column * sizeY + chunkY - (box.minY() >> 4)];
+  }
+
+  private ChunkState stateOf(ChunkPos chunk) {
+    int index = Collections.binarySearch(chunks, chunk);
+    if (index < 0) {
+      throw new WorldStoreException.Invalid(box + " does not touch " + chunk);
+    }
+    return states[index];
+  }
+
+  @Override
+  public int[] palette(ChunkPos chunk, short[] indexes) {
+    IdArray.requireCover(chunk.box(), indexes.length);
+    ChunkState state = stateOf(chunk);
+    BlockCube stored = state.data().blocks();
+    if (stored == null || state.runs().length > 0) {
+      int[] cells = new int[Cells.COUNT];
+      fill(chunk, state, cells);
+      return Palettes.of(cells, indexes);
+    }
+    char[] storedIds = VoxelCodec.decodeIndexes(stored.encoded(), indexes);
+    int[] palette = new int[storedIds.length];
+    Arrays.setAll(palette, i -> world.blocks().toGame(storedIds[i]));
+    return palette;
+  }
+
+  @Override
+  public byte[] layer(ChunkPos chunk, String layer) {
+    LayerCube cube = stateOf(chunk).data().layers().get(layer);
+    if (cube == null) {
+      return new byte[0];
+    }
+    return cube.uniformValue() >= 0
+        ? new byte[] {(byte) cube.uniformValue()}
+        : cube.cells().clone();
   }
 
   @Override

@@ -5,12 +5,12 @@ import dev.worldstore.Warning;
 import dev.worldstore.WorldListener;
 import dev.worldstore.internal.config.Settings;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -22,11 +22,23 @@ public final class Notifier {
   private static final int MAX_WAITING_EVENTS = 1024;
 
   private final String slot;
-  private final List<Channel> channels = new ArrayList<>();
+  private final List<Channel> channels = new CopyOnWriteArrayList<>();
 
   public Notifier(String slot, List<Settings.Subscription> subscriptions) {
     this.slot = slot;
-    subscriptions.forEach(subscription -> channels.add(new Channel(subscription)));
+    subscriptions.forEach(this::add);
+  }
+
+  public void add(Settings.Subscription subscription) {
+    channels.add(new Channel(subscription));
+  }
+
+  public void remove(WorldListener listener) {
+    channels.removeIf(channel -> channel.subscription.listener().equals(listener));
+  }
+
+  public boolean hasListeners() {
+    return !channels.isEmpty();
   }
 
   public void warn(Warning warning) {

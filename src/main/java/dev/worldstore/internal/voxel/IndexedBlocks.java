@@ -54,15 +54,19 @@ final class IndexedBlocks {
   char[] blocks() {
     char[] blocks = new char[CELLS];
     for (int i = 0; i < CELLS; i++) {
-      int index = indexes[i] & 0xff;
-      if (indexes.length > CELLS) {
-        index |= (indexes[CELLS + i] & 0xff) << 8;
-      }
-      if (index >= palette.length) {
-        throw Header.damaged("it uses entry " + index + " of a palette of " + palette.length);
-      }
-      blocks[i] = palette[index];
+      blocks[i] = palette[indexAt(i)];
     }
     return blocks;
+  }
+
+  int indexAt(int cell) {
+    int index = indexes[cell] & 0xff;
+    if (indexes.length > CELLS) {
+      index |= (indexes[CELLS + cell] & 0xff) << 8;
+    }
+    if (index >= palette.length) {
+      throw Header.damaged("it uses entry " + index + " of a palette of " + palette.length);
+    }
+    return index;
   }
 }

@@ -72,6 +72,26 @@ public final class VoxelCodec {
     return blocks;
   }
 
+  /** Returns the palette of encoded blocks, and fills the indexes into it unless it is uniform. */
+  public static char[] decodeIndexes(byte[] encoded, short[] indexes) {
+    Header header = new Header(encoded);
+    char[] palette = header.readPalette();
+    if (header.method() == Header.MODELLED_BLOCKS) {
+      byte[] cells = decodeRows(encoded, header.position(), palette).cells();
+      for (int i = 0; i < CELLS; i++) {
+        indexes[i] = (short) (cells[i] & 0xff);
+      }
+    } else if (header.method() == Header.ZSTD_BLOCKS) {
+      int size = IndexedBlocks.indexBytes(palette);
+      IndexedBlocks blocks =
+          new IndexedBlocks(palette, ZstdFrames.decompress(encoded, header.position(), size));
+      for (int i = 0; i < CELLS; i++) {
+        indexes[i] = (short) blocks.indexAt(i);
+      }
+    }
+    return palette;
+  }
+
   /** Reverses {@link #encodeLayer}, into a new array. */
   public static byte[] decodeLayer(byte[] encoded) {
     Header header = new Header(encoded);

@@ -20,13 +20,16 @@ import dev.worldstore.Repository;
 import dev.worldstore.SaveSchedule;
 import dev.worldstore.World;
 import dev.worldstore.WorldInfo;
+import dev.worldstore.WorldListener;
 import dev.worldstore.WorldSpec;
 import dev.worldstore.WorldStats;
 import dev.worldstore.WorldStatus;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.change.ChangeBuilder;
+import dev.worldstore.internal.change.ChangeGroup;
 import dev.worldstore.internal.change.Draft;
 import dev.worldstore.internal.change.RecordTypes;
+import dev.worldstore.internal.config.Settings;
 import dev.worldstore.internal.engine.Engine;
 import dev.worldstore.internal.export.ExportFile;
 import dev.worldstore.internal.export.JsonExport;
@@ -58,8 +61,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Consumer;
@@ -160,6 +165,24 @@ public final class OpenWorld implements World {
   @Override
   public Change change(String actor, Instant time) {
     return new ChangeBuilder(new Draft(engine, actor, requireNonNull(time)), types, operations);
+  }
+
+  @Override
+  public OptionalLong tryCommitTogether(List<Change> changes) {
+    return ChangeGroup.tryCommit(engine.open(), changes);
+  }
+
+  @Override
+  public void addListener(Executor executor, WorldListener listener) {
+    var subscription =
+        new Settings.Subscription(requireNonNull(executor), requireNonNull(listener));
+    engine.state().notifier().add(subscription);
+    status.watch();
+  }
+
+  @Override
+  public void removeListener(WorldListener listener) {
+    engine.state().notifier().remove(listener);
   }
 
   @Override
