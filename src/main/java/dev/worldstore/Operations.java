@@ -1,6 +1,7 @@
 package dev.worldstore;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.function.Consumer;
 
 /**
@@ -29,6 +30,24 @@ public interface Operations {
    * @throws Rejected for the first bad entry among them; {@code apply} has not been called
    */
   Report replayAfter(long revision, Consumer<? super Operation> apply);
+
+  /**
+   * Flushes, then returns the operations of the next few changes after a revision, unchecked, for
+   * tools that do not know the game's types. It is empty only at the end of the log.
+   */
+  List<Raw> rawAfter(long revision);
+
+  /** An operation as it is stored. Immutable. */
+  interface Raw {
+    /** Returns the revision of its change. */
+    long revision();
+
+    /** Returns its type's code. */
+    int code();
+
+    /** Returns a copy of its values. */
+    double[] values();
+  }
 
   /** What a replay did. */
   interface Report {

@@ -120,6 +120,9 @@ public interface World extends AutoCloseable {
    */
   <T> Repository<T> repository(RecordType<T> type);
 
+  /** Returns the record types that are registered so far. */
+  List<RecordType<?>> recordTypes();
+
   /**
    * Commits every older record of a type at today's version, and returns their number. It blocks,
    * but the game may go on meanwhile.

@@ -25,6 +25,7 @@ class ArchitectureTest {
   private static final String CLI = "dev.worldstore.cli..";
   private static final String LAB = "dev.worldstore.lab..";
   private static final String IMPORTER = "dev.worldstore.importer..";
+  private static final String DIFF = "dev.worldstore.diff..";
   private static final String TESTKIT = "dev.worldstore.testkit..";
 
   private static JavaClasses product;
@@ -52,7 +53,7 @@ class ArchitectureTest {
   void toolsUseOnlyThePublicApi() {
     noClasses()
         .that()
-        .resideInAnyPackage(CLI, LAB, IMPORTER, TESTKIT)
+        .resideInAnyPackage(CLI, LAB, IMPORTER, DIFF, TESTKIT)
         .should()
         .dependOnClassesThat()
         .resideInAPackage(INTERNAL)
@@ -81,7 +82,7 @@ class ArchitectureTest {
         .resideInAnyPackage("dev.worldstore", INTERNAL)
         .should()
         .dependOnClassesThat(
-            resideInAnyPackage(CLI, LAB, IMPORTER, TESTKIT)
+            resideInAnyPackage(CLI, LAB, IMPORTER, DIFF, TESTKIT)
                 .or(
                     resideInAnyPackage(
                         "picocli..",

@@ -73,6 +73,10 @@ public final class RecordTypes {
     return byName.get(name);
   }
 
+  public List<RecordType<?>> all() {
+    return List.copyOf(new TreeMap<>(byName).values());
+  }
+
   /** Returns the query for a key in an index, or refuses if the index could not be built. */
   public RecordQuery byIndex(RecordDefinition<?> type, String index, String key) {
     RecordQuery query = type.byIndex(index, key);

@@ -15,6 +15,7 @@ import dev.worldstore.internal.storage.Log;
 import dev.worldstore.internal.storage.Segment;
 import dev.worldstore.internal.storage.StorageReader;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
@@ -26,6 +27,18 @@ public final class OperationLog implements Operations {
   private static final int SEGMENTS_A_READ = 8;
 
   private record Replayed(long operations, long revision, Duration time) implements Report {}
+
+  private record Stored(long revision, Effect.Operation saved) implements Raw {
+    @Override
+    public int code() {
+      return saved.code();
+    }
+
+    @Override
+    public double[] values() {
+      return saved.parameters().clone();
+    }
+  }
 
   private final Engine engine;
   private final OperationTypes types;
@@ -72,6 +85,25 @@ public final class OperationLog implements Operations {
   @Override
   public Report replayAfter(long revision, Consumer<? super Operation> apply) {
     return replay(revision, () -> {}, apply);
+  }
+
+  @Override
+  public List<Raw> rawAfter(long revision) {
+    engine.flush();
+    long last;
+    try (StorageReader db = engine.open().read()) {
+      Limits.range("The revision", revision, 0, db.revision());
+      Segment row = db.segmentAtOrBefore(Log.OPERATIONS, Segment.lastId(revision));
+      List<Segment> next =
+          row != null && row.lastRevision() > revision
+              ? List.of(row)
+              : db.segments(Log.OPERATIONS, Segment.firstId(revision + 1), Long.MAX_VALUE, 1);
+      last = next.isEmpty() ? revision : next.get(0).lastRevision();
+    }
+    List<Raw> found = new ArrayList<>();
+    forEach(revision, last, (saved, itsRevision) -> found.add(new Stored(itsRevision, saved)));
+    // A row's range may end with changes that have no operation.
+    return found.isEmpty() && last > revision ? rawAfter(last) : found;
   }
 
   private Report replay(long after, Runnable regenerate, Consumer<? super Operation> apply) {

@@ -6,12 +6,22 @@ import dev.worldstore.internal.sql.Session;
 /** Tells whether a file is a world, and in which format. */
 public final class Format {
   /** The version of the format that this release writes: that of its last migration. */
-  public static final int VERSION = 1;
+  public static final int VERSION = Scripts.NAMES.size();
 
   /** "WSTD". */
   private static final int APPLICATION_ID = 0x57535444;
 
   private Format() {}
+
+  /** As {@link #version(SqliteFile, Session)}, on a connection of its own. */
+  public static int version(SqliteFile file) {
+    Session session = file.open(file.inspection());
+    try {
+      return version(file, session);
+    } finally {
+      SqliteFile.close(session);
+    }
+  }
 
   /** Returns the file's format version, or refuses a file that this release cannot open. */
   public static int version(SqliteFile file, Session session) {

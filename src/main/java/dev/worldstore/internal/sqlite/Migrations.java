@@ -2,13 +2,23 @@ package dev.worldstore.internal.sqlite;
 
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.sql.Session;
+import java.io.IOException;
+import java.io.Reader;
+import java.io.StringReader;
+import java.net.URL;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Enumeration;
+import java.util.List;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
+import org.flywaydb.core.api.ResourceProvider;
+import org.flywaydb.core.api.resource.LoadableResource;
+import org.jspecify.annotations.Nullable;
 
 /** Runs the Flyway scripts. That takes half a second, so it is done only when a format changes. */
 public final class Migrations {
-  // Private, and no package name: neither a host's Flyway nor the module system gets in the way.
-  private static final String LOCATION = "classpath:worldstore-migrations";
   private static final String HISTORY_TABLE = "worldstore_migrations";
 
   private Migrations() {}
@@ -20,32 +30,101 @@ public final class Migrations {
       // The first two are ignored once the file is in WAL mode.
       SqliteFile.execute(session, "PRAGMA page_size = 4096", "PRAGMA auto_vacuum = INCREMENTAL");
       file.requireWal(session);
-      migrate(file);
-      if (Format.version(file, session) != Format.VERSION) {
-        throw new WorldStoreException(
-            "The migrations in " + LOCATION + " did not reach format " + Format.VERSION);
-      }
+      migrate(file, Format.VERSION);
     } finally {
       SqliteFile.close(session);
     }
   }
 
-  private static void migrate(SqliteFile file) {
+  /** Runs the scripts up to a format version, on a file that nothing else is writing to. */
+  public static void migrate(SqliteFile file, int version) {
+    String script = Scripts.NAMES.get(version - 1);
     try {
-      Flyway.configure(Migrations.class.getClassLoader())
+      Flyway.configure(withoutHostCallbacks())
           .dataSource(new Connections(file, SqliteFile.Access.WRITE))
-          .locations(LOCATION)
+          .resourceProvider(new OwnScripts())
+          .javaMigrationClassProvider(List::of)
           .table(HISTORY_TABLE)
           .installedBy("worldstore")
-          .failOnMissingLocations(true)
+          .target(Integer.toString(version))
           .validateMigrationNaming(true)
           .placeholderReplacement(false)
-          .ignoreMigrationPatterns(new String[0])
+          .ignoreMigrationPatterns("*:pending")
           .load()
           .migrate();
     } catch (FlywayException e) {
-      throw new WorldStoreException(
-          "The tables of " + file.path() + " could not be made: " + e.getMessage(), e);
+      throw new WorldStoreException("Migration " + script + " failed: " + reason(e), e);
+    }
+    if (Format.version(file) != version) {
+      throw new WorldStoreException("Migration " + script + " did not reach format " + version);
+    }
+  }
+
+  /** Flyway's report runs over many lines, and the driver's sentence is the useful one. */
+  private static String reason(Throwable failure) {
+    Throwable root = failure;
+    while (root.getCause() != null) {
+      root = root.getCause();
+    }
+    return String.valueOf(root.getMessage()).strip().replaceAll("\\s+", " ");
+  }
+
+  /** Whatever its settings, Flyway runs the callbacks that it finds in {@code db/callback}. */
+  public static ClassLoader withoutHostCallbacks() {
+    return new ClassLoader(Migrations.class.getClassLoader()) {
+      @Override
+      public Enumeration<URL> getResources(String name) throws IOException {
+        return name.startsWith("db/") ? Collections.emptyEnumeration() : super.getResources(name);
+      }
+    };
+  }
+
+  private static final class OwnScripts implements ResourceProvider {
+    @Override
+    public @Nullable LoadableResource getResource(String name) {
+      return Scripts.NAMES.contains(name) ? new Script(name) : null;
+    }
+
+    @Override
+    public Collection<LoadableResource> getResources(String prefix, String[] suffixes) {
+      return Scripts.NAMES.stream()
+          .filter(
+              name -> name.startsWith(prefix) && Arrays.stream(suffixes).anyMatch(name::endsWith))
+          .<LoadableResource>map(Script::new)
+          .toList();
+    }
+  }
+
+  private static final class Script extends LoadableResource {
+    private final String name;
+
+    Script(String name) {
+      this.name = name;
+    }
+
+    @Override
+    public Reader read() {
+      return new StringReader(Scripts.text(name));
+    }
+
+    @Override
+    public String getAbsolutePath() {
+      return Scripts.FOLDER + "/" + name;
+    }
+
+    @Override
+    public String getAbsolutePathOnDisk() {
+      return getAbsolutePath();
+    }
+
+    @Override
+    public String getFilename() {
+      return name;
+    }
+
+    @Override
+    public String getRelativePath() {
+      return name;
     }
   }
 }

@@ -1,14 +1,9 @@
 package dev.worldstore.internal.sqlite;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.model.Limits;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -26,7 +21,7 @@ import org.sqlite.jdbc4.JDBC4Connection;
 /** The tables, indexes, views and triggers of a database, as SQLite lists them. */
 final class Schema {
   /** The script of each format version, in order. */
-  static final List<String> SCRIPTS = List.of("V1__world.sql");
+  static final List<String> SCRIPTS = Scripts.NAMES;
 
   /** How much of a definition is read: more than any of the store's own has. */
   static final int SQL_CHARS = 8192;
@@ -85,16 +80,11 @@ final class Schema {
             new JDBC4Connection("jdbc:sqlite::memory:", ":memory:", new Properties());
         Statement statement = memory.createStatement()) {
       for (String script : SCRIPTS.subList(0, version)) {
-        try (InputStream in =
-            Schema.class.getResourceAsStream("/worldstore-migrations/" + script)) {
-          statement.executeUpdate(new String(requireNonNull(in, script).readAllBytes(), UTF_8));
-        }
+        statement.executeUpdate(Scripts.text(script));
       }
       return of(memory);
     } catch (SQLException e) {
       throw new WorldStoreException("The store's own migrations failed: " + e.getMessage(), e);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
     }
   }
 

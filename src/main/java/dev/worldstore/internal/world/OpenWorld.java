@@ -241,6 +241,11 @@ public final class OpenWorld implements World {
   }
 
   @Override
+  public List<RecordType<?>> recordTypes() {
+    return types.all();
+  }
+
+  @Override
   public long upgradeRecords(RecordType<?> type) {
     return RecordUpgrade.run(engine, types, types.use(type));
   }
