@@ -238,6 +238,15 @@ class ExportTest {
     assertThat(folder.resolve("saves")).isEmptyDirectory();
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"2024-05-01 18:30:00Z", "2024-05-01T20:30+0200", "2024-05-01T17:30:00.000-01:00"})
+  void import_readsOtherSpellingsOfATime(String time) throws IOException {
+    String json = "{'version':1.0,'spec':{'seed':5},'metadata':{'created':'" + time + "'}}";
+    assertThat(read("w", json.replace('\'', '"').getBytes(UTF_8)).created())
+        .isEqualTo("2024-05-01T18:30:00Z");
+  }
+
   @Test
   void import_refusesANewerVersionAndAnEmptyFile() {
     assertThatThrownBy(() -> read("w", "{\"version\":2}".getBytes(UTF_8)))

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.worldstore.Box;
+import dev.worldstore.Change;
 import dev.worldstore.ChunkPos;
 import dev.worldstore.Replication;
 import dev.worldstore.Replication.Reason;
@@ -280,6 +281,20 @@ class ReplicationTest {
         .hasSizeGreaterThan(3);
     assertThat(replica.contentHash()).isEqualTo(source.contentHash());
     Worlds.assertConsistent(replica);
+  }
+
+  @Test
+  void changeTooLargeForAMessage_isSentAsTheState() {
+    int[] stripes = {source.blockId("stone"), source.blockId("dirt")};
+    Box box = Box.of(0, 0, 0, 127, 63, 127);
+    Change striped = source.change("a");
+    for (int x = 0; x <= box.maxX(); x++) {
+      striped.fill(Box.of(x, 0, 0, x, box.maxY(), box.maxZ()), stripes[x % 2]);
+    }
+    striped.commit();
+    assertThat(Feeds.join(source, replica, FOLLOW)).endsWith(Result.STATE);
+    assertThat(replica.contentHash()).isEqualTo(source.contentHash());
+    Worlds.eventually(() -> redrawn.equals(Set.copyOf(box.chunks())));
   }
 
   @Test

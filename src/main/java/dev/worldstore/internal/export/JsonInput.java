@@ -111,7 +111,9 @@ final class JsonInput {
 
   Instant time() throws IOException {
     try {
-      Instant time = OffsetDateTime.parse(text()).toInstant();
+      // Other programs put a space before the time, and leave the offset's colon out.
+      String iso = text().replace(' ', 'T').replaceFirst("([+-][0-9]{2})([0-9]{2})$", "$1:$2");
+      Instant time = OffsetDateTime.parse(iso).toInstant();
       Untrusted.seconds(time.getEpochSecond());
       return time;
     } catch (DateTimeException e) {

@@ -220,7 +220,7 @@ final class StateIn {
   }
 
   private void changed(ChunkPos chunk) {
-    if (!world.settings().listeners().isEmpty()) {
+    if (world.notifier().hasListeners()) {
       redraw.add(chunk);
     }
   }
