@@ -44,6 +44,8 @@ public final class Migrations {
           .dataSource(new Connections(file, SqliteFile.Access.WRITE))
           .resourceProvider(new OwnScripts())
           .javaMigrationClassProvider(List::of)
+          // Left to itself, Flyway prints to the console of a game that has no SLF4J provider.
+          .loggers("slf4j")
           .table(HISTORY_TABLE)
           .installedBy("worldstore")
           .target(Integer.toString(version))

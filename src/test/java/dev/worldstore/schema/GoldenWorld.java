@@ -1,0 +1,133 @@
+package dev.worldstore.schema;
+
+import dev.worldstore.BlockPos;
+import dev.worldstore.Box;
+import dev.worldstore.Change;
+import dev.worldstore.ChunkPos;
+import dev.worldstore.OperationType;
+import dev.worldstore.Player;
+import dev.worldstore.Position;
+import dev.worldstore.Property;
+import dev.worldstore.RecordKey;
+import dev.worldstore.RecordType;
+import dev.worldstore.Saves;
+import dev.worldstore.Seed;
+import dev.worldstore.StoredChunk;
+import dev.worldstore.World;
+import dev.worldstore.WorldOptions;
+import dev.worldstore.WorldSpec;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+
+/** Plays a small world that uses every table, and every kind of effect in the journal. */
+final class GoldenWorld {
+  record Chest(String owner, List<String> items) {}
+
+  record Mob(String name, Position at, String rides) {}
+
+  static final RecordType<Chest> CHESTS =
+      RecordType.json("chest", 2, Chest.class).withIndex("owner", Chest::owner);
+  static final RecordType<Mob> MOBS =
+      RecordType.json("mob", 1, Mob.class)
+          .withPosition(Mob::at)
+          .withParent(mob -> mob.rides == null ? null : new RecordKey("mob", mob.rides))
+          .withUniqueIndex("name", Mob::name);
+  static final RecordType<byte[]> BLOBS = RecordType.bytes("blob", 1);
+  static final OperationType BRUSH =
+      OperationType.of(3, "brush").withInt("x", -99, 99).withFloat("strength", 0, 1);
+  static final WorldOptions OPTIONS =
+      WorldOptions.defaults()
+          .withRecordTypes(CHESTS, MOBS, BLOBS, Player.TYPE)
+          .withOperations(BRUSH);
+
+  private static final Instant START = Instant.parse("2026-01-01T12:00:00Z");
+  private static final WorldSpec SPEC =
+      WorldSpec.of(Seed.parse("golden ёж"), "hills", 3).withSettings("{\"sea\":62}");
+  private static final BlockPos CHEST = BlockPos.of(10, 64, -3);
+  private static final BlockPos BROKEN = BlockPos.of(12, 64, -3);
+
+  private GoldenWorld() {}
+
+  static void play(Saves saves, String slot) {
+    WorldOptions options = OPTIONS.withClock(Clock.fixed(START, ZoneOffset.UTC));
+    try (World world = saves.create(slot, SPEC, options)) {
+      edit(world, world.change("alice", START.plusSeconds(1)));
+      store(world, world.change("generator", START.plusSeconds(2)));
+      people(world, world.change("Bjørn", START.plusMillis(3500)));
+      world.flush();
+      Change griefing = world.change("mallory", START.plusSeconds(60));
+      griefing.record(BRUSH, -7, 0.1);
+      griefing.record(BRUSH, 99, 1);
+      griefing
+          .setBlock(BROKEN.x(), BROKEN.y(), BROKEN.z(), world.blockId("air"))
+          .removeEdit(0, 0, 0)
+          .removeChunks(ChunkPos.of(6, 0, 0).box())
+          .delete(BLOBS, "gone")
+          .unset(Property.GAME_MODE)
+          .commit();
+    }
+    saves
+        .open(slot, options.withBlockRename("wood", "oak_log").withItemRename("gem", "ruby"))
+        .close();
+  }
+
+  private static void edit(World world, Change change) {
+    change
+        .fill(Box.of(-2, 0, -1, 1, 1, 0), world.blockId("wood"))
+        .fill(Box.of(CHEST.x(), 64, -3, BROKEN.x(), 64, -3), world.blockId("chest[facing=east]"))
+        .attach(CHESTS, CHEST, new Chest("alice", List.of("apple", "宝石")))
+        .attach(CHESTS, BROKEN, new Chest("alice", List.of("map")))
+        .setBlock(-1, Integer.MIN_VALUE, Integer.MAX_VALUE, 0, world.blockId("glass"))
+        .set(Property.DISPLAY_NAME, "The golden world")
+        .set(Property.GAME_MODE, "creative")
+        .set(Property.SPAWN, Position.of(0.5, 65, -0.5))
+        .set(Property.ofLong("time_of_day"), 0L)
+        .commit();
+  }
+
+  private static void store(World world, Change change) {
+    int[] names = {world.blockId("stone"), world.blockId("wood"), world.blockId("air")};
+    int[] uniform = new int[ChunkPos.VOLUME];
+    Arrays.fill(uniform, names[0]);
+    int[] hill = new int[ChunkPos.VOLUME];
+    Arrays.setAll(
+        hill,
+        cell ->
+            cell % 1021 == 7 ? names[1] : (cell >> 8) < (cell & 15) / 4 + 5 ? names[0] : names[2]);
+    byte[] light = new byte[ChunkPos.VOLUME];
+    for (int cell = 0; cell < light.length; cell++) {
+      light[cell] = (byte) (hill[cell] == names[2] ? 255 : 0);
+    }
+    change
+        .putBlocks(ChunkPos.of(4, 0, 0).box(), hill, StoredChunk.Origin.CHANGED)
+        .putLayer(ChunkPos.of(4, 0, 0).box(), "light", light)
+        .setBlock(64, 15, 0, world.blockId("glass"))
+        .putBlocks(ChunkPos.of(5, 0, 0).box(), uniform, StoredChunk.Origin.GENERATED)
+        .putBlocks(ChunkPos.of(6, 0, 0).box(), uniform, StoredChunk.Origin.GENERATED)
+        .putLayer(ChunkPos.of(7, 0, 0).box(), "moisture", new byte[ChunkPos.VOLUME])
+        .commit();
+  }
+
+  private static void people(World world, Change change) {
+    String horse = Long.toString(world.newId());
+    Player player =
+        Player.NEW
+            .withPosition(new Position(-1, 0.1, 64, -1e6))
+            .withRotation(new Player.Rotation(0, 0.6, 0, 0.8))
+            .withHealth(7.5)
+            .withItem(0, Player.Item.of("gem", 3))
+            .withItem(40, new Player.Item("sword", 1, "{\"wear\":2}"))
+            .withField("quests", Map.of("done", List.of(1, 2)));
+    change
+        .put(Player.TYPE, "Bjørn", player)
+        .put(MOBS, horse, new Mob("Blaze", Position.of(-20.5, 70, 3), null))
+        .put(MOBS, "rider", new Mob("Bones", Position.of(-20.5, 71, 3), horse))
+        .put(BLOBS, "kept", new byte[] {0, 1, -1})
+        .put(BLOBS, "gone", new byte[0])
+        .commit();
+  }
+}
