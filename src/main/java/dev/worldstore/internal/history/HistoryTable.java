@@ -4,6 +4,7 @@ import dev.worldstore.Box;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.journal.EditLog;
 import dev.worldstore.internal.model.Cells;
+import dev.worldstore.internal.model.Limits;
 import dev.worldstore.internal.model.MetaKeys;
 import dev.worldstore.internal.storage.StorageReader;
 import java.time.Instant;
@@ -94,6 +95,7 @@ public final class HistoryTable {
   public @Nullable Object value(long segment, int run, int step, int column) {
     Runs runs = runs(segment);
     EditLog log = runs.log();
+    Limits.range("The number of a run of history", run, 0, log.size() - 1L);
     int cell = log.cell(run) + step;
     return switch (column) {
       case 0 -> log.revision(run);

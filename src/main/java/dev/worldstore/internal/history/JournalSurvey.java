@@ -83,14 +83,15 @@ final class JournalSurvey {
     return low == 0 ? 0 : changes.get(low).firstRevision() - 1;
   }
 
-  /** Returns the highest floor that trims no edit saved at or after a time. */
-  long floorForAge(long savedBefore, long revision) {
-    List<SegmentInfo> edits = rows(Log.EDITS);
-    for (int i = 0; i < edits.size(); i++) {
-      if (edits.get(i).maxTime() >= savedBefore) {
-        return i == 0 ? 0 : edits.get(i).firstRevision() - 1;
+  /** Returns where the oldest edits end that were all saved before a time. */
+  long floorForAge(long savedBefore) {
+    long floor = 0;
+    for (SegmentInfo row : rows(Log.EDITS)) {
+      if (row.maxTime() >= savedBefore) {
+        break;
       }
+      floor = row.lastRevision();
     }
-    return edits.isEmpty() ? 0 : revision;
+    return floor;
   }
 }

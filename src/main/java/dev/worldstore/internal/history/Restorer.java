@@ -99,7 +99,9 @@ final class Restorer {
         if (conflicts > 64 * CONFLICTS_BEFORE_HALVING) {
           throw e;
         }
-        span = conflicts < CONFLICTS_BEFORE_HALVING ? span : (attempt.end - start + 1) / 2;
+        // Once it is several changes anyway, there is nothing to be patient for.
+        boolean patient = revisions.isEmpty() && conflicts < CONFLICTS_BEFORE_HALVING;
+        span = patient ? span : (attempt.end - start + 1) / 2;
       } finally {
         watches.release(reads);
       }

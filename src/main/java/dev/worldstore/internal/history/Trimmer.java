@@ -156,7 +156,7 @@ public final class Trimmer {
         world.settings().clock().millis() - NANOSECONDS.toMillis(Limits.nanos(retention.maxAge()));
     long history =
         Math.max(
-            survey.floorForAge(savedBefore, seen.revision()),
+            survey.floorForAge(savedBefore),
             survey.floorForSize(JournalSurvey.HISTORY, retention.maxBytes()));
     // With history off, its rows are there for redo alone.
     boolean full = world.settings().journal() == JournalWriter.Mode.FULL;

@@ -70,6 +70,18 @@ class RetentionTest {
   }
 
   @Test
+  void oldEditsDoNotTakeRecentRedoWithThem() {
+    try (World world = open(onDay(0))) {
+      play(world, 1);
+    }
+    try (World world = open(onDay(100))) {
+      world.change("a").set(Property.DISPLAY_NAME, "New").commit();
+
+      assertThat(trim(world).redoFloor()).isEqualTo(600);
+    }
+  }
+
+  @Test
   void theWorldRemembersItsRetention() {
     try (World game = open(onDay(0).withHistory(YEAR, 1 << 20))) {
       play(game, 1);

@@ -13,10 +13,12 @@ import dev.worldstore.WorldListener;
 import dev.worldstore.WorldOptions;
 import dev.worldstore.testing.Worlds;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -136,6 +138,32 @@ class RollbackTest {
       assertThat(done.kept()).isEqualTo(1);
       assertThat(world.getBlock(100, 2, 3)).isEqualTo(world.blockId("flower"));
       assertThat(world.getBlock(1, 2, 3)).isEqualTo(world.blockId("chest"));
+    }
+  }
+
+  @Test
+  void aPlayerWhoBuildsThroughoutLosesNothing() {
+    try (World world = Worlds.open(saves)) {
+      Box plot = Box.of(0, 0, 0, 63, 7, 63);
+      world.change("eve").fill(plot, world.blockId("lava")).commit();
+      int flower = world.blockId("flower");
+      int[] expected = new int[(int) plot.volume()];
+      Arrays.fill(expected, World.NO_BLOCK);
+
+      var rollback = world.readAsync(w -> w.history().rollback(EVE, "admin"));
+      Random random = new Random(1);
+      for (int i = 0; i < 5000 && !rollback.isDone(); i++) {
+        int[] at = {random.nextInt(64), random.nextInt(8), random.nextInt(64)};
+        world.change("bob").setBlock(at[0], at[1], at[2], flower).commit();
+        expected[plot.index(at[0], at[1], at[2])] = flower;
+        LockSupport.parkNanos(100_000);
+      }
+      History.Rollback done = rollback.join();
+
+      int[] found = new int[expected.length];
+      world.readBlocks(plot).copyTo(found);
+      assertThat(found).isEqualTo(expected);
+      assertThat(done.restored() + done.kept()).isEqualTo(plot.volume());
     }
   }
 
