@@ -305,10 +305,10 @@ class ReplicationTest {
     }
     Feeds.join(source, replica, FOLLOW);
     replica.close();
+    replica = open("replica", MixedChanges.OPTIONS.withCacheBytes(0));
     Worlds.byHand(
         folder.resolve("replica/world.db"),
         "DELETE FROM edit_rows WHERE chunk_y = 31 AND chunk_x IN (0, 2)");
-    replica = open("replica", MixedChanges.OPTIONS);
     set(source, 0, "dirt");
     assertThat(
             catchThrowableOfType(
