@@ -44,7 +44,7 @@ public record ChunkPos(int dimension, int x, int y, int z) implements Comparable
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof ChunkPos chunk && compareTo(chunk) == 0;
+    return this == other || (other instanceof ChunkPos chunk && compareTo(chunk) == 0);
   }
 
   // A record's own hash multiplies by 31, which makes neighbouring chunks collide.

@@ -36,6 +36,8 @@ public record ChangeLog(Mark before, long chainAfter, List<Stamp> stamps) {
     ByteSink actorColumn = new ByteSink(stamps.size() + 10);
     ByteSink out = new ByteSink(stamps.size() * 4 + 64);
     out.fixed(before.chainHash()).fixed(before.contentHash()).fixed(chainAfter);
+    String actor = null;
+    int actorNumber = 0;
     long time = 0;
     long min = Long.MAX_VALUE;
     long max = Long.MIN_VALUE;
@@ -44,8 +46,12 @@ public record ChangeLog(Mark before, long chainAfter, List<Stamp> stamps) {
       time = stamp.time;
       min = Math.min(min, time);
       max = Math.max(max, time);
-      Integer known = actors.putIfAbsent(stamp.actor, actors.size());
-      actorColumn.unsigned(known == null ? actors.size() - 1 : known);
+      if (!stamp.actor.equals(actor)) {
+        actor = stamp.actor;
+        Integer known = actors.putIfAbsent(actor, actors.size());
+        actorNumber = known == null ? actors.size() - 1 : known;
+      }
+      actorColumn.unsigned(actorNumber);
     }
     out.unsigned(actors.size());
     actors.keySet().forEach(out::text);

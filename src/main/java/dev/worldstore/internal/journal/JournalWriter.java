@@ -169,12 +169,18 @@ public final class JournalWriter {
     }
     long chain = before.chainHash();
     long content = before.contentHash();
+    String actor = "";
+    long actorHash = Digests.text(actor);
     for (int change = 0; change < stamps.size(); change++) {
       ChangeLog.Stamp stamp = stamps.get(change);
+      if (!stamp.actor().equals(actor)) {
+        actor = stamp.actor();
+        actorHash = Digests.text(actor);
+      }
       long added = editHashChanges[change] + effectHashChanges[change];
       chain =
           Digests.chain(
-              chain, stamp.time(), Digests.text(stamp.actor()), added + metaDigests[change]);
+              chain, stamp.time(), actorHash, added + metaDigests[change]);
       content += added;
       row.add(stamp);
       if (row.size() == ChangeLog.SEGMENT_CHANGES || change == stamps.size() - 1) {

@@ -7,9 +7,15 @@ import dev.worldstore.RecordKey;
 import dev.worldstore.internal.model.Cells;
 import dev.worldstore.internal.model.Effect;
 import dev.worldstore.internal.model.RecordQuery;
-import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
-import java.util.function.Predicate;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.IntPredicate;
+
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,31 +25,48 @@ import org.jspecify.annotations.Nullable;
  * last change it wants sees one revision, however many calls it makes.
  */
 public final class Batch {
-  /** What a change holds besides its writes to blocks and records. */
-  public record Header(
-      long time, String actor, boolean resolved, List<Effect> effects, List<Box> kept) {}
-
   private final long firstRevision;
   private final long startNanos;
-  private final List<Header> changes = new ArrayList<>();
+  private final boolean resolved;
   private final EditIndex edits = new EditIndex();
   private final RecordWrites records = new RecordWrites();
+
+  // By change. Most are tiny, so none gets an object of its own unless it has effects or keeps.
+  private long[] times = new long[16];
+  private String[] actors = new String[16];
+  private final SortedMap<Integer, List<Effect>> effects = new TreeMap<>();
+  private final Map<Integer, List<Box>> kept = new HashMap<>();
+  private int changes;
+
+  // Guarded by the queue's lock.
   private long bytes;
 
-  Batch(long firstRevision, long startNanos) {
+  /** Starts a batch for changes that are all {@linkplain Mutation#resolved resolved}, or all not. */
+  Batch(long firstRevision, long startNanos, boolean resolved) {
     this.firstRevision = firstRevision;
     this.startNanos = startNanos;
+    this.resolved = resolved;
   }
 
   /** Adds a change, and returns the bytes that the batch grew by. */
   synchronized long append(Mutation mutation, long time, String actor) {
-    int change = changes.size();
     int chunksBefore = edits.chunkCount();
-    edits.add(mutation.blocks(), 0, change, edits.chunkWrites());
-    for (RecordWrites.Version version : mutation.recordVersions()) {
-      records.write(version.key(), change, version.record());
+    if (changes == times.length) {
+      actors = Arrays.copyOf(actors, changes * 2);
+      times = Arrays.copyOf(times, changes * 2);
     }
-    changes.add(new Header(time, actor, mutation.resolved(), mutation.effects(), mutation.kept()));
+    edits.add(mutation.blocks(), 0, changes, edits.chunkWrites());
+    if (!mutation.recordVersions().isEmpty()) {
+      mutation.recordVersions().forEach(put -> records.write(put.key(), changes, put.record()));
+    }
+    if (!mutation.effects().isEmpty()) {
+      effects.put(changes, mutation.effects());
+    }
+    if (!mutation.kept().isEmpty()) {
+      kept.put(changes, mutation.kept());
+    }
+    times[changes] = time;
+    actors[changes++] = actor;
     long added =
         mutation.bytes() + (long) (edits.chunkCount() - chunksBefore) * EditIndex.CHUNK_BYTES;
     bytes += added;
@@ -55,14 +78,14 @@ public final class Batch {
   }
 
   public synchronized long lastRevision() {
-    return firstRevision + changes.size() - 1;
+    return firstRevision + changes - 1;
   }
 
   long startNanos() {
     return startNanos;
   }
 
-  synchronized long bytes() {
+  long bytes() {
     return bytes;
   }
 
@@ -71,38 +94,22 @@ public final class Batch {
     return (int) Math.min(Integer.MAX_VALUE, revision - firstRevision);
   }
 
-  public synchronized List<Header> headers() {
-    return List.copyOf(changes);
-  }
-
-  public synchronized boolean hasResolvedChanges() {
-    return !changes.isEmpty() && changes.get(0).resolved;
+  public boolean hasResolvedChanges() {
+    return resolved;
   }
 
   public synchronized long time(int change) {
-    return changes.get(change).time;
+    return times[change];
   }
 
   /** Returns the chunks that it writes to, in no order. */
   public synchronized List<ChunkPos> chunks() {
-    List<ChunkPos> chunks = new ArrayList<>(edits.chunkCount());
-    for (int i = 0; i < edits.chunkCount(); i++) {
-      chunks.add(edits.chunk(i));
-    }
-    return chunks;
+    return edits.chunks();
   }
 
   /** Returns a chunk's {@link Write}s by the changes up to {@code lastChange}, oldest first. */
   public synchronized long[] writesIn(ChunkPos chunk, int lastChange) {
     return edits.writesIn(chunk, lastChange);
-  }
-
-  /**
-   * Returns all the {@link Write}s of each of some chunks. It is for the writer, once the batch is
-   * sealed, and takes no lock, so that it holds up no reader.
-   */
-  public long[][] sealedWritesIn(List<ChunkPos> chunks) {
-    return edits.writesIn(chunks);
   }
 
   public synchronized Effect.OnChunk onChunk(long write) {
@@ -120,16 +127,16 @@ public final class Batch {
         block,
         firstChange,
         lastChange,
-        header -> !header.resolved && header.kept.stream().noneMatch(box -> box.contains(block)));
+        change -> !resolved && kept.getOrDefault(change, List.of()).stream().noneMatch(box -> box.contains(block)));
   }
 
   /** Returns whether a change writes to a block. */
   public boolean writes(BlockPos block, int change) {
-    return firstWriting(block, change, change, header -> true) >= 0;
+    return firstWriting(block, change, change, any -> true) >= 0;
   }
 
   private synchronized int firstWriting(
-      BlockPos block, int firstChange, int lastChange, Predicate<Header> counts) {
+      BlockPos block, int firstChange, int lastChange, IntPredicate counts) {
     if (edits.newestBlock(block.dimension(), block.x(), block.y(), block.z()) < 0) {
       return -1;
     }
@@ -137,7 +144,7 @@ public final class Batch {
       int change = Write.change(write);
       if (change >= firstChange
           && edits.covers(write, Cells.of(block))
-          && counts.test(changes.get(change))) {
+          && counts.test(change)) {
         return change;
       }
     }
@@ -152,5 +159,36 @@ public final class Batch {
 
   public synchronized List<RecordKey> candidates(RecordQuery query) {
     return records.candidates(query);
+  }
+
+  /** Returns the writer's view. The batch must be sealed. */
+  public Sealed sealed() {
+    return new Sealed();
+  }
+
+  /** A batch that no longer grows. Reading it takes no lock, so the writer holds up no reader. */
+  public final class Sealed {
+    private Sealed() {}
+
+    public int changes() {
+      return changes;
+    }
+
+    public long time(int change) {
+      return times[change];
+    }
+
+    public String actor(int change) {
+      return actors[change];
+    }
+
+    /** Returns the writes of metadata and the operations, by change. */
+    public SortedMap<Integer, List<Effect>> effects() {
+      return effects;
+    }
+
+    public SortedWrites writes(Comparator<ChunkPos> order) {
+      return edits.sorted(order);
+    }
   }
 }

@@ -3,6 +3,8 @@ package dev.worldstore.internal.queue;
 import dev.worldstore.ChunkPos;
 import dev.worldstore.internal.model.Cells;
 import dev.worldstore.internal.model.Effect;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -14,13 +16,19 @@ public final class BlockWrites {
   static final int WRITE_BYTES = 12;
 
   private static final int STRIDE = 3;
-  private static final int SPARE_LONGS = 3 * 4096;
+  private static final int SPARE_LONGS = STRIDE * 4096 + 1;
   private static final long[] NO_WRITES = {};
 
-  // A committed change leaves its array to the thread's next one, so an edit allocates nothing.
+  private static final VarHandle CELL = MethodHandles.arrayElementVarHandle(long[].class);
+  private static final long LENT = 0;
+  private static final long FREE = 1;
+
+  // A committed change leaves its array to the thread's next one, so an edit allocates nothing. An
+  // array has one cell more than its writes need, which says whether it is free again.
   private static final ThreadLocal<long @Nullable []> SPARE = new ThreadLocal<>();
 
   private long[] data = NO_WRITES;
+  private boolean borrowed;
   private int end;
   private long blocks;
   private long bytes;
@@ -121,7 +129,10 @@ public final class BlockWrites {
   /** Gives up the array, once the writes are in a batch. */
   void release() {
     if (data.length > 0 && data.length <= SPARE_LONGS) {
-      SPARE.set(data);
+      if (!borrowed) {
+        SPARE.set(data);
+      }
+      CELL.setRelease(data, data.length - 1, FREE);
     }
     data = NO_WRITES;
     end = 0;
@@ -132,7 +143,7 @@ public final class BlockWrites {
   }
 
   private void add(long keyA, long keyB, long write) {
-    if (end == data.length) {
+    if (end + STRIDE > data.length) {
       grow();
     }
     chunkSwitches += lastIsIn(keyA, keyB) ? 0 : 1;
@@ -145,9 +156,13 @@ public final class BlockWrites {
 
   private void grow() {
     long[] spare = end == 0 ? SPARE.get() : null;
-    if (spare != null) {
-      SPARE.set(null);
+    if (spare != null && (long) CELL.getAcquire(spare, spare.length - 1) == FREE) {
+      spare[spare.length - 1] = LENT;
+      data = spare;
+      borrowed = true;
+    } else {
+      data = Arrays.copyOf(data, Math.max(16 * STRIDE, end * 2) + 1);
+      borrowed = false;
     }
-    data = spare != null ? spare : Arrays.copyOf(data, Math.max(16 * STRIDE, end * 2));
   }
 }

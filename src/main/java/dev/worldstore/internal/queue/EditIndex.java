@@ -5,6 +5,7 @@ import dev.worldstore.internal.model.Cells;
 import dev.worldstore.internal.model.Effect;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -91,8 +92,12 @@ public final class EditIndex {
     return chunks;
   }
 
-  ChunkPos chunk(int number) {
-    return chunkOf(heads[HEAD_LONGS * number], heads[HEAD_LONGS * number + 1]);
+  List<ChunkPos> chunks() {
+    List<ChunkPos> all = new ArrayList<>(chunks);
+    for (int chunk = 0; chunk < HEAD_LONGS * chunks; chunk += HEAD_LONGS) {
+      all.add(chunkOf(heads[chunk], heads[chunk + 1]));
+    }
+    return all;
   }
 
   Effect.OnChunk onChunk(long write) {
@@ -115,32 +120,27 @@ public final class EditIndex {
   }
 
   /**
-   * Returns all the writes of each of some chunks, oldest first. Nearly every link of a chain
-   * misses the processor's cache, so the chains are walked side by side, and the misses overlap.
+   * Returns all writes by chunk. Walking a chain misses the processor's cache at nearly every link,
+   * so this makes one pass from the newest write back, in which each tells its predecessor its place.
    */
-  long[][] writesIn(List<ChunkPos> group) {
-    long[][] found = new long[group.size()][];
-    int[] next = new int[found.length];
-    int[] unfinished = new int[found.length];
-    Arrays.setAll(next, i -> find(keyA(group.get(i)), keyB(group.get(i))));
-    for (int i = 0; i < found.length; i++) {
-      found[i] = new long[countIn(next[i])];
-      next[i] = newestIn(next[i]);
-      unfinished[i] = i;
+  SortedWrites sorted(Comparator<ChunkPos> order) {
+    List<ChunkPos> all = chunks();
+    all.sort(order);
+    int[] starts = new int[chunks + 1];
+    int[] places = new int[size];
+    for (int i = 0; i < chunks; i++) {
+      int chunk = find(keyA(all.get(i)), keyB(all.get(i)));
+      starts[i + 1] = starts[i] + countIn(chunk);
+      places[newestIn(chunk)] = starts[i + 1] - 1;
     }
-    for (int step = 1, left = found.length; left > 0; step++) {
-      int kept = 0;
-      for (int k = 0; k < left; k++) {
-        int i = unfinished[k];
-        if (step <= found[i].length) {
-          found[i][found[i].length - step] = write(next[i]);
-          next[i] = previous(next[i]);
-          unfinished[kept++] = i;
-        }
+    long[] sorted = new long[size];
+    for (int i = size - 1; i >= 0; i--) {
+      sorted[places[i]] = write(i);
+      if (previous(i) >= 0) {
+        places[previous(i)] = places[i] - 1;
       }
-      left = kept;
     }
-    return found;
+    return new SortedWrites(all, starts, sorted);
   }
 
   /** Returns the stored id that the newest write to a block gave it, 0 for a removal, or -1. */

@@ -145,7 +145,7 @@ public final class WriteQueue {
   private void append(Mutation mutation, long time, String actor) {
     // A batch holds one kind of change, so that the writer asks only once which it is.
     if (open == null || open.hasResolvedChanges() != mutation.resolved()) {
-      open = new Batch(revision + 1, System.nanoTime());
+      open = new Batch(revision + 1, System.nanoTime(), mutation.resolved());
       List<Batch> batches = new ArrayList<>(unsaved.batches);
       batches.add(open);
       unsaved = new Unsaved(unsaved.durableRevision, batches);
@@ -154,8 +154,8 @@ public final class WriteQueue {
     }
     watches.signal(mutation);
     bytes += open.append(mutation, time, actor);
-    for (Effect effect : mutation.effects()) {
-      if (effect instanceof Effect.Meta meta) {
+    for (int i = 0; i < mutation.effects().size(); i++) {
+      if (mutation.effects().get(i) instanceof Effect.Meta meta) {
         onMeta.accept(meta);
       }
     }

@@ -1,5 +1,7 @@
 package dev.worldstore.internal.write;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.worldstore.Warning;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.journal.ChangeLog;
@@ -12,7 +14,7 @@ import dev.worldstore.internal.queue.Batch;
 import dev.worldstore.internal.state.BlockTable;
 import dev.worldstore.internal.state.WorldState;
 import dev.worldstore.internal.storage.StorageWriter;
-import java.util.ArrayList;
+import java.util.AbstractList;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -32,12 +34,10 @@ final class BatchSaver {
       WorldState world, StorageWriter db, Batch batch, Head before, Supplier<Head.Usage> usage) {
     this.world = world;
     this.batch = batch;
-    List<Batch.Header> headers = batch.headers();
-    List<ChangeLog.Stamp> stamps = new ArrayList<>(headers.size());
-    headers.forEach(header -> stamps.add(new ChangeLog.Stamp(header.time(), header.actor())));
+    Batch.Sealed sealed = batch.sealed();
     JournalWriter.Mode mode = world.settings().journal();
     JournalWriter journal =
-        new JournalWriter(db, mode, before, stamps, world.settings().clock().millis());
+        new JournalWriter(db, mode, before, stamps(sealed), world.settings().clock().millis());
 
     chunks = new ChunkSaver(world, db, journal, batch, before);
     chunks.save();
@@ -48,7 +48,7 @@ final class BatchSaver {
             .counts()
             .plus(chunks.added())
             .plus(records.save(chunks.writtenOver()))
-            .plus(saveEffects(db, journal, headers, before.counts().operations()));
+            .plus(saveEffects(db, journal, sealed, before.counts().operations()));
     Head.Usage now = usage.get();
     if (now.lastId() != before.usage().lastId()) {
       journal.effect(0, new Effect.LastId(now.lastId()), 0);
@@ -64,6 +64,20 @@ final class BatchSaver {
     db.putHead(after);
   }
 
+  private static List<ChangeLog.Stamp> stamps(Batch.Sealed batch) {
+    return new AbstractList<>() {
+      @Override
+      public ChangeLog.Stamp get(int change) {
+        return new ChangeLog.Stamp(batch.time(change), batch.actor(change));
+      }
+
+      @Override
+      public int size() {
+        return batch.changes();
+      }
+    };
+  }
+
   private static void saveNames(
       BlockTable blocks, StorageWriter db, JournalWriter journal, BitSet used) {
     blocks.keepUnsaved(used);
@@ -76,11 +90,11 @@ final class BatchSaver {
   }
 
   private static Head.Counts saveEffects(
-      StorageWriter db, JournalWriter journal, List<Batch.Header> headers, long operationsBefore) {
+      StorageWriter db, JournalWriter journal, Batch.Sealed batch, long operationsBefore) {
     Map<String, Effect.Meta> lastWrites = new HashMap<>();
     long operations = 0;
-    for (int change = 0; change < headers.size(); change++) {
-      for (Effect effect : headers.get(change).effects()) {
+    for (int change : batch.effects().keySet()) {
+      for (Effect effect : requireNonNull(batch.effects().get(change))) {
         if (effect instanceof Effect.Operation operation) {
           journal.effect(
               change, operation, Digests.operation(operationsBefore + operations++, operation));

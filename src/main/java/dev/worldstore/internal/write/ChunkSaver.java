@@ -8,6 +8,7 @@ import dev.worldstore.internal.model.Digests;
 import dev.worldstore.internal.model.Effect;
 import dev.worldstore.internal.model.Head;
 import dev.worldstore.internal.queue.Batch;
+import dev.worldstore.internal.queue.SortedWrites;
 import dev.worldstore.internal.state.BlockTable;
 import dev.worldstore.internal.state.ChunkCache;
 import dev.worldstore.internal.state.ChunkResolver;
@@ -35,6 +36,7 @@ final class ChunkSaver implements ChunkResolver.Observer {
   private final Batch batch;
   private final Head before;
   private final BlockTable blocks;
+  private final SortedWrites writes;
   private final List<ChunkPos> chunks;
   private final @Nullable ChunkState[] results;
   private final BitSet usedBlocks = new BitSet();
@@ -52,12 +54,12 @@ final class ChunkSaver implements ChunkResolver.Observer {
     this.batch = batch;
     this.before = before;
     blocks = world.blocks();
-    chunks = batch.chunks();
+    writes = batch.sealed().writes(HistoryCell.ORDER);
+    chunks = writes.chunks();
     results = new ChunkState[chunks.size()];
   }
 
   void save() {
-    chunks.sort(HistoryCell.ORDER);
     ChunkResolver resolver = new ChunkResolver(world.terrain(), blocks, this);
     for (int start = 0; start < chunks.size(); start += GROUP) {
       List<ChunkPos> group = chunks.subList(start, Math.min(chunks.size(), start + GROUP));
@@ -84,12 +86,11 @@ final class ChunkSaver implements ChunkResolver.Observer {
     List<ChunkPos> dataKeys = new ArrayList<>();
     List<ChunkData> dataRows = new ArrayList<>();
     long revision = batch.lastRevision();
-    long[][] writes = batch.sealedWritesIn(group);
     for (int i = 0; i < states.length; i++) {
       ChunkPos chunk = group.get(i);
       ChunkState old = states[i];
       editFactor = Digests.editFactor(chunk);
-      ChunkState now = resolver.apply(chunk, old, batch, revision, writes[i]);
+      ChunkState now = resolver.apply(chunk, old, batch, revision, writes.of(start + i));
       if (now.runs() != old.runs()) {
         editKeys.add(chunk);
         editRows.add(now.runs());
