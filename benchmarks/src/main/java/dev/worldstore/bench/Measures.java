@@ -1,15 +1,30 @@
 package dev.worldstore.bench;
 
 import dev.worldstore.bench.frame.Measure;
+import dev.worldstore.bench.measure.ColdMeasure;
+import dev.worldstore.bench.measure.CommitMeasure;
+import dev.worldstore.bench.measure.DirtyMeasure;
 import dev.worldstore.bench.measure.EditsMeasure;
 import dev.worldstore.bench.measure.HistoryMeasure;
 import dev.worldstore.bench.measure.OperationsMeasure;
+import dev.worldstore.bench.measure.ReadersMeasure;
+import dev.worldstore.bench.measure.ScaleMeasure;
+import dev.worldstore.bench.measure.SoakMeasure;
 import java.util.List;
 
 /** Every measure, in the order of the report. */
 final class Measures {
   static final List<Measure> ALL =
-      List.of(new EditsMeasure(), new HistoryMeasure(), new OperationsMeasure());
+      List.of(
+          new EditsMeasure(),
+          new CommitMeasure(),
+          new ReadersMeasure(),
+          new DirtyMeasure(),
+          new ScaleMeasure(),
+          new ColdMeasure(),
+          new SoakMeasure(),
+          new HistoryMeasure(),
+          new OperationsMeasure());
 
   private Measures() {}
 }

@@ -178,9 +178,7 @@ public final class JournalWriter {
         actorHash = Digests.text(actor);
       }
       long added = editHashChanges[change] + effectHashChanges[change];
-      chain =
-          Digests.chain(
-              chain, stamp.time(), actorHash, added + metaDigests[change]);
+      chain = Digests.chain(chain, stamp.time(), actorHash, added + metaDigests[change]);
       content += added;
       row.add(stamp);
       if (row.size() == ChangeLog.SEGMENT_CHANGES || change == stamps.size() - 1) {

@@ -15,7 +15,6 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.IntPredicate;
-
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,7 +40,9 @@ public final class Batch {
   // Guarded by the queue's lock.
   private long bytes;
 
-  /** Starts a batch for changes that are all {@linkplain Mutation#resolved resolved}, or all not. */
+  /**
+   * Starts a batch for changes that are all {@linkplain Mutation#resolved resolved}, or all not.
+   */
   Batch(long firstRevision, long startNanos, boolean resolved) {
     this.firstRevision = firstRevision;
     this.startNanos = startNanos;
@@ -127,7 +128,10 @@ public final class Batch {
         block,
         firstChange,
         lastChange,
-        change -> !resolved && kept.getOrDefault(change, List.of()).stream().noneMatch(box -> box.contains(block)));
+        change ->
+            !resolved
+                && kept.getOrDefault(change, List.of()).stream()
+                    .noneMatch(box -> box.contains(block)));
   }
 
   /** Returns whether a change writes to a block. */
@@ -142,9 +146,7 @@ public final class Batch {
     }
     for (long write : edits.writesIn(block.chunk(), lastChange)) {
       int change = Write.change(write);
-      if (change >= firstChange
-          && edits.covers(write, Cells.of(block))
-          && counts.test(change)) {
+      if (change >= firstChange && edits.covers(write, Cells.of(block)) && counts.test(change)) {
         return change;
       }
     }

@@ -121,7 +121,8 @@ public final class EditIndex {
 
   /**
    * Returns all writes by chunk. Walking a chain misses the processor's cache at nearly every link,
-   * so this makes one pass from the newest write back, in which each tells its predecessor its place.
+   * so this makes one pass from the newest write back, in which each tells its predecessor its
+   * place.
    */
   SortedWrites sorted(Comparator<ChunkPos> order) {
     List<ChunkPos> all = chunks();

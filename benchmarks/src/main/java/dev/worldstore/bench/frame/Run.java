@@ -13,6 +13,9 @@ import java.util.stream.Stream;
 
 /** What a {@link Measure} works with: it starts trials here, and writes its rows here. */
 public final class Run {
+  /** The heap is touched at the start, so that no trial pays for the first use of its pages. */
+  public static final List<String> USUAL_HEAP = List.of("-Xms1g", "-Xmx1g", "-XX:+AlwaysPreTouch");
+
   private static final long TRIAL_LIMIT_MINUTES = 15;
   private static final List<String> JVM_OPTIONS =
       List.of(
@@ -51,7 +54,7 @@ public final class Run {
   /** Runs a trial in a new JVM with a heap of 1 GB. The arguments are passed as text. */
   public Figures fork(Class<? extends Trial> trial, Object... args)
       throws IOException, InterruptedException {
-    return forkWith(List.of("-Xms1g", "-Xmx1g"), trial, args);
+    return forkWith(USUAL_HEAP, trial, args);
   }
 
   /** Runs a trial in a new JVM with options of its own. */
@@ -65,8 +68,7 @@ public final class Run {
       Path answer = scratch.path().resolve("figures");
       List<String> command = new ArrayList<>();
       command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-      command.addAll(JVM_OPTIONS);
-      command.addAll(jvmOptions);
+      command.addAll(jvmOptions(jvmOptions));
       command.addAll(List.of("-cp", System.getProperty("java.class.path"), Fork.class.getName()));
       command.addAll(List.of(trial.getName(), work.toString(), answer.toString()));
       command.addAll(texts);
@@ -75,6 +77,11 @@ public final class Run {
       System.err.println("   " + name + ": " + figures);
       return figures;
     }
+  }
+
+  /** Returns the options that every trial's JVM gets, and some more. */
+  public static List<String> jvmOptions(List<String> more) {
+    return Stream.concat(JVM_OPTIONS.stream(), more.stream()).toList();
   }
 
   private static void await(String name, Process process) throws IOException, InterruptedException {

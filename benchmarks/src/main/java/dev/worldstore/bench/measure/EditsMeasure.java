@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.ToDoubleBiFunction;
 
 /** Every store on every workload: edits a second, bytes an edit, and the time to load a chunk. */
@@ -27,6 +28,10 @@ public final class EditsMeasure implements Measure {
   private record Outcome(long liveEdits, Map<Stores, Figures> byStore) {
     double get(Stores store, String figure) {
       return byStore.get(store).get(figure);
+    }
+
+    double historyPercent(String figure) {
+      return 100 * (1 - get(Stores.WITHOUT_HISTORY, figure) / get(Stores.WORLDSTORE, figure));
     }
 
     double bytesAnEdit(Stores store) {
@@ -62,6 +67,7 @@ public final class EditsMeasure implements Measure {
       size(run, Stores.ROCKS_BLOCKS, workload, 1);
     }
     loading(run);
+    costs(run);
     table(run, "Million edits a second", (outcome, store) -> outcome.get(store, "edits/s") / 1e6);
     table(run, "Bytes per live edit", Outcome::bytesAnEdit);
     table(run, "Microseconds to load a chunk", (outcome, store) -> outcome.get(store, "load us"));
@@ -113,12 +119,29 @@ public final class EditsMeasure implements Measure {
         format(ours) + " and " + format(theirs) + " µs");
   }
 
+  private void costs(Run run) {
+    Table table = run.table(Table.of("worldstore's costs", List.copyOf(outcomes.keySet())));
+    table.add("game thread, ns an edit", ours("game ns/edit"));
+    table.add("writer thread, ns an edit", ours("writer ns/edit"));
+    table.add("history's share of the time, %", each(outcome -> outcome.historyPercent("ns/edit")));
+    table.add("journal, bytes an edit made", ours("journal bytes/edit"));
+    table.add(
+        "history's share of the journal, %",
+        each(outcome -> outcome.historyPercent("journal bytes/edit")));
+  }
+
+  private List<Double> ours(String figure) {
+    return each(outcome -> outcome.get(Stores.WORLDSTORE, figure));
+  }
+
+  private List<Double> each(Function<Outcome, Double> figure) {
+    return outcomes.values().stream().map(figure).toList();
+  }
+
   private void table(Run run, String title, ToDoubleBiFunction<Outcome, Stores> figure) {
     Table table = run.table(Table.charted(title, List.copyOf(outcomes.keySet())));
     for (Stores store : Stores.values()) {
-      table.add(
-          store.label(),
-          outcomes.values().stream().map(outcome -> figure.applyAsDouble(outcome, store)).toList());
+      table.add(store.label(), each(outcome -> figure.applyAsDouble(outcome, store)));
     }
   }
 }

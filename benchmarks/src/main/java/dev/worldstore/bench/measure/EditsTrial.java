@@ -39,6 +39,7 @@ public final class EditsTrial implements Trial {
             long played = workload.play(edits, store);
             store.flush();
             fork.report("edits/s", played / meter.seconds());
+            fork.report("ns/edit", meter.seconds() * 1e9 / played);
             fork.report("game ns/edit", meter.ownSeconds() * 1e9 / played);
             fork.report("writer ns/edit", meter.writerSeconds() * 1e9 / played);
             fork.report("cpu ns/edit", meter.cpuSeconds() * 1e9 / played);
@@ -47,7 +48,7 @@ public final class EditsTrial implements Trial {
     try (Store store = kind.open(last[0])) {
       fork.report("bytes", (double) store.settledBytes());
       if (store instanceof WorldEdits ours) {
-        fork.report("journal bytes", (double) ours.journalBytes());
+        fork.report("journal bytes/edit", (double) ours.journalBytes() / edits);
         fork.report("live edits", (double) ours.world().info().edits());
       }
       expected.check(store);

@@ -36,10 +36,20 @@ final class Meter {
     return (writerNanos() - startWriterNanos) / 1e9;
   }
 
+  static boolean isWriter(String threadName) {
+    return threadName.contains("-writer");
+  }
+
+  /** Returns the heap in use after a full collection. */
+  static double liveHeapMegabytes() {
+    System.gc();
+    return (double) ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() / 1e6;
+  }
+
   private static long writerNanos() {
     long nanos = 0;
     for (ThreadInfo thread : THREADS.getThreadInfo(THREADS.getAllThreadIds())) {
-      if (thread != null && thread.getThreadName().contains("-writer")) {
+      if (thread != null && isWriter(thread.getThreadName())) {
         nanos += Math.max(0, THREADS.getThreadCpuTime(thread.getThreadId()));
       }
     }

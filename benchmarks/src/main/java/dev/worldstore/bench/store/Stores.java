@@ -6,6 +6,7 @@ import org.rocksdb.CompressionType;
 /** worldstore and its peers. */
 public enum Stores {
   WORLDSTORE("worldstore"),
+  WITHOUT_HISTORY("worldstore, without history"),
   SQLITE_INDEXED("SQLite, row per block, indexed"),
   SQLITE_SORTED("SQLite, row per block, sorted"),
   MVSTORE("H2 MVStore, key per block"),
@@ -26,6 +27,7 @@ public enum Stores {
   public Store open(Path folder) throws Exception {
     return switch (this) {
       case WORLDSTORE -> new WorldEdits(folder, WorldEdits.OPTIONS);
+      case WITHOUT_HISTORY -> new WorldEdits(folder, WorldEdits.OPTIONS.withoutHistory());
       case SQLITE_INDEXED -> new WriteBehind(new SqlitePeer(folder, true));
       case SQLITE_SORTED -> new WriteBehind(new SqlitePeer(folder, false));
       case MVSTORE -> new WriteBehind(new MvStorePeer(folder));

@@ -1,0 +1,139 @@
+package dev.worldstore.bench.measure;
+
+import static dev.worldstore.bench.frame.Figures.format;
+
+import com.sun.management.UnixOperatingSystemMXBean;
+import dev.worldstore.Player;
+import dev.worldstore.Position;
+import dev.worldstore.Saves;
+import dev.worldstore.World;
+import dev.worldstore.bench.frame.Figures;
+import dev.worldstore.bench.frame.Fork;
+import dev.worldstore.bench.frame.Measure;
+import dev.worldstore.bench.frame.Run;
+import dev.worldstore.bench.frame.Target;
+import dev.worldstore.bench.frame.Trial;
+import dev.worldstore.bench.store.WorldEdits;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** An hour of play with no pause between the ticks, and fifty open worlds with no play at all. */
+public final class SoakMeasure implements Measure {
+  private static final int WORLDS = 50;
+
+  @Override
+  public String name() {
+    return "soak";
+  }
+
+  @Override
+  public void run(Run run) throws Exception {
+    int ticks = run.size(72_000, 1200);
+    Figures hour = run.forkWith(ScaleMeasure.SMALL_HEAP, Hour.class, ticks);
+    for (String what : Hour.WATCHED) {
+      double early = hour.get("early " + what);
+      double late = hour.get("late " + what);
+      run.row(
+          what
+              + " in the last third of "
+              + format(ticks / 1200.0)
+              + " minutes of play, against the middle third",
+          Target.atMost(1.1, "×"),
+          late / early,
+          format(late)
+              + " and "
+              + format(early)
+              + "; played in "
+              + format(hour.get("seconds"))
+              + " s");
+    }
+    Figures idle = run.fork(Idle.class, run.size(WORLDS, 5), run.size(5000, 500));
+    run.row(
+        "CPU of " + run.size(WORLDS, 5) + " open, idle worlds",
+        Target.atMost(0.1, "% of a core"),
+        idle.get("percent"),
+        format(idle.get("threads")) + " threads");
+  }
+
+  /**
+   * Plays so many ticks, with reads, on a clock that gains 50 ms at each. The first third warms.
+   */
+  public static final class Hour implements Trial {
+    static final List<String> WATCHED = List.of("Live heap (MB)", "Threads", "File handles");
+    private static final int SAMPLES = 15;
+
+    @Override
+    public void run(Fork fork) throws Exception {
+      GameClock clock = new GameClock();
+      long start = System.nanoTime();
+      try (Game game = new Game(fork.folder(), clock, Math.max(1, fork.number(0) / 100))) {
+        for (int sample = 0; sample < SAMPLES; sample++) {
+          for (int tick = 0; tick < fork.number(0) / SAMPLES; tick++) {
+            game.tick();
+            clock.advance(50);
+            Position at = game.world().get(Player.TYPE, "player0").orElseThrow().position();
+            game.world().readBlocks(at.block().chunk().box());
+          }
+          game.world().flush();
+          if (sample >= SAMPLES / 3) {
+            sample(fork, sample < 2 * SAMPLES / 3 ? "early " : "late ");
+          }
+        }
+        fork.report("seconds", Fork.secondsSince(start));
+        game.check();
+      }
+    }
+
+    private static void sample(Fork fork, String when) {
+      fork.report(when + WATCHED.get(0), Meter.liveHeapMegabytes());
+      fork.report(when + WATCHED.get(1), ManagementFactory.getThreadMXBean().getThreadCount());
+      UnixOperatingSystemMXBean system =
+          ManagementFactory.getPlatformMXBean(UnixOperatingSystemMXBean.class);
+      fork.report(when + WATCHED.get(2), (double) system.getOpenFileDescriptorCount());
+    }
+  }
+
+  /**
+   * Opens, writes and reads so many worlds, then watches all Java threads for some milliseconds.
+   */
+  public static final class Idle implements Trial {
+    @Override
+    public void run(Fork fork) throws InterruptedException {
+      List<World> worlds = new ArrayList<>();
+      for (int i = 0; i < fork.number(0); i++) {
+        World world = Saves.in(fork.folder()).create("world" + i, WorldEdits.SPEC);
+        world.change("server").put(Player.TYPE, "one", Player.NEW).commit();
+        world.flush();
+        Fork.check("The player", Optional.of(Player.NEW), world.get(Player.TYPE, "one"));
+        worlds.add(world);
+      }
+      Thread.sleep(fork.number(1) / 2);
+      Map<Long, Long> before = cpuNanos();
+      long start = System.nanoTime();
+      Thread.sleep(fork.number(1));
+      Map<Long, Long> after = cpuNanos();
+      after.replaceAll((thread, nanos) -> nanos - before.getOrDefault(thread, 0L));
+      double used = after.values().stream().mapToDouble(nanos -> nanos / 1e9).sum();
+      fork.report("percent", 100 * used / Fork.secondsSince(start));
+      fork.report("threads", after.size());
+      worlds.forEach(World::close);
+    }
+
+    private static Map<Long, Long> cpuNanos() {
+      ThreadMXBean threads = ManagementFactory.getThreadMXBean();
+      Map<Long, Long> nanos = new HashMap<>();
+      for (long thread : threads.getAllThreadIds()) {
+        long used = threads.getThreadCpuTime(thread);
+        if (used >= 0 && thread != Thread.currentThread().getId()) {
+          nanos.put(thread, used);
+        }
+      }
+      return nanos;
+    }
+  }
+}
