@@ -16,7 +16,7 @@ import java.util.TreeMap;
  */
 public final class ChunkCodec {
   // Changes built side by side may each have seen room for a layer, so the limit is not exact.
-  private static final int MAX_LAYERS = 32 * Limits.LAYERS;
+  private static final int MAX_LAYERS = 4 * Limits.LAYERS;
 
   // Spelt out in every row, these two took a twentieth of a world. No name is this long.
   private static final List<String> COMMON_LAYERS = List.of("biome", "light");

@@ -16,7 +16,7 @@ import java.util.function.Consumer;
 
 /** Reads whole changes back from the journal, and checks them against the chain. */
 public final class JournalReader {
-  private static final int SEGMENTS_A_READ = 16;
+  private static final int SEGMENTS_A_READ = 4;
 
   private final Map<Integer, String> names;
   private final long[] nameHashes = new long[Limits.BLOCK_NAMES + 1];
@@ -56,13 +56,30 @@ public final class JournalReader {
    * have reached. It returns at least one, and about one batch's worth.
    *
    * @throws WorldStoreException.Damaged if a row is bad or missing, or the chain does not hold
+   * @throws WorldStoreException.LimitExceeded if one change alone would take a third of the heap
    */
   public List<Entry> after(StorageReader db, Mark from, long toRevision) {
     long first = from.revision() + 1;
     ChangeLog changes = changesAt(db, first);
     long last = Math.min(toRevision, pageEnd(db, first, changes.lastRevision()));
-    Map<Long, EditLog> edits = editsBetween(db, first, last);
-    Map<Long, List<Effect>> effects = effectsBetween(db, first, last);
+    while (true) {
+      try {
+        return page(db, from, last, changes);
+      } catch (WorldStoreException.LimitExceeded e) {
+        if (last <= first) {
+          throw e;
+        }
+        last = first + (last - first) / 2;
+      }
+    }
+  }
+
+  private List<Entry> page(StorageReader db, Mark from, long last, ChangeLog firstRow) {
+    long first = from.revision() + 1;
+    PageBudget budget = new PageBudget(first, last);
+    Map<Long, EditLog> edits = editsBetween(db, first, last, budget);
+    Map<Long, List<Effect>> effects = effectsBetween(db, first, last, budget);
+    ChangeLog changes = firstRow;
     List<Entry> entries = new ArrayList<>();
     EditLog noEdits = new EditLog();
     Mark mark = from;
@@ -130,7 +147,8 @@ public final class JournalReader {
     return found ? end : Math.min(changesEnd, first + 15);
   }
 
-  private static Map<Long, EditLog> editsBetween(StorageReader db, long first, long last) {
+  private static Map<Long, EditLog> editsBetween(
+      StorageReader db, long first, long last, PageBudget budget) {
     Map<Long, EditLog> edits = new HashMap<>();
     forEachSegment(
         db,
@@ -141,6 +159,7 @@ public final class JournalReader {
           EditLog log = EditLog.of(segment);
           for (int i = 0; i < log.size(); i++) {
             if (log.revision(i) >= first && log.revision(i) <= last) {
+              budget.addRun(i == 0 || !log.chunk(i).equals(log.chunk(i - 1)));
               edits.computeIfAbsent(log.revision(i), revision -> new EditLog()).add(log, i);
             }
           }
@@ -148,7 +167,8 @@ public final class JournalReader {
     return edits;
   }
 
-  private Map<Long, List<Effect>> effectsBetween(StorageReader db, long first, long last) {
+  private Map<Long, List<Effect>> effectsBetween(
+      StorageReader db, long first, long last, PageBudget budget) {
     Map<Long, List<Effect>> effects = new HashMap<>();
     forEachSegment(
         db,
@@ -158,8 +178,13 @@ public final class JournalReader {
         segment -> {
           for (EffectLog.Item item : EffectLog.of(Log.REDO, segment)) {
             if (item.effect() instanceof Effect.BlockName name) {
+              if (name.name().length() > Limits.BLOCK_NAME_CHARS) {
+                throw new WorldStoreException.Damaged(
+                    segment.describe(Log.REDO) + " has a block name past the limit");
+              }
               names.put(name.id(), name.name());
             } else if (item.revision() >= first && item.revision() <= last) {
+              budget.add(item.effect());
               effects
                   .computeIfAbsent(item.revision(), revision -> new ArrayList<>())
                   .add(item.effect());

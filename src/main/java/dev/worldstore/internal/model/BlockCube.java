@@ -2,12 +2,16 @@ package dev.worldstore.internal.model;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.voxel.VoxelCodec;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** A chunk's 4,096 stored block ids, as cells or encoded; the other form is made on demand. */
 public final class BlockCube {
+  /** More than the noisiest cells take, so that padded rows cannot fill the heap. */
+  private static final int MAX_ENCODED_BYTES = 24 << 10;
+
   private volatile char @Nullable [] cells;
   private volatile byte @Nullable [] encoded;
   private final int uniformBlock;
@@ -25,6 +29,10 @@ public final class BlockCube {
   }
 
   public static BlockCube ofEncoded(byte[] encoded) {
+    if (encoded.length > MAX_ENCODED_BYTES) {
+      throw new WorldStoreException.Damaged(
+          "A chunk's cells cannot take " + encoded.length + " bytes");
+    }
     return new BlockCube(null, encoded);
   }
 

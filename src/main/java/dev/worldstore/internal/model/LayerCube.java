@@ -1,5 +1,6 @@
 package dev.worldstore.internal.model;
 
+import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.voxel.VoxelCodec;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -8,6 +9,9 @@ import org.jspecify.annotations.Nullable;
  * One byte for each cell of a chunk. It holds the cells until it is encoded, then only the code.
  */
 public final class LayerCube {
+  /** More than the noisiest cells take, so that padded rows cannot fill the heap. */
+  private static final int MAX_ENCODED_BYTES = Cells.COUNT + 256;
+
   @SuppressWarnings("ArrayRecordComponent") // Never altered, and never compared.
   private record Form(byte[] bytes, boolean encoded) {}
 
@@ -28,6 +32,10 @@ public final class LayerCube {
   }
 
   public static LayerCube ofEncoded(byte[] encoded) {
+    if (encoded.length > MAX_ENCODED_BYTES) {
+      throw new WorldStoreException.Damaged(
+          "A chunk's cells cannot take " + encoded.length + " bytes");
+    }
     return new LayerCube(new Form(encoded, true));
   }
 

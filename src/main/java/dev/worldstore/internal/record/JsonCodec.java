@@ -21,7 +21,9 @@ import com.fasterxml.jackson.databind.introspect.JacksonAnnotationIntrospector;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
+import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.model.Limits;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.Set;
 
@@ -82,6 +84,25 @@ public final class JsonCodec<T> implements JsonFormat<T> {
     }
   }
 
+  /** Stops a value that is far past the limit, before its JSON can fill the heap. */
+  private static final class BoundedOutput extends ByteArrayOutputStream {
+    private boolean overrun;
+
+    @Override
+    public synchronized void write(byte[] bytes, int offset, int length) {
+      overrun |= count + (long) length > 2L * Limits.RECORD_BYTES;
+      requireNotOverrun();
+      super.write(bytes, offset, length);
+    }
+
+    synchronized void requireNotOverrun() {
+      if (overrun) {
+        throw new WorldStoreException.LimitExceeded(
+            "its JSON is far past the limit of " + Limits.RECORD_BYTES + " bytes");
+      }
+    }
+  }
+
   private final Class<T> valueClass;
   private volatile boolean readsBack;
 
@@ -101,7 +122,14 @@ public final class JsonCodec<T> implements JsonFormat<T> {
 
   @Override
   public byte[] encode(T value) throws IOException {
-    byte[] json = mapper().writeValueAsBytes(value);
+    BoundedOutput out = new BoundedOutput();
+    try {
+      mapper().writeValue(out, value);
+    } catch (IOException | RuntimeException e) {
+      out.requireNotOverrun();
+      throw e;
+    }
+    byte[] json = out.toByteArray();
     if (!readsBack) {
       // A class that can be written but not read must fail now, not when the save is loaded.
       decode(json);

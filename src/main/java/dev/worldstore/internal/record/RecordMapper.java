@@ -29,6 +29,9 @@ public final class RecordMapper {
       type.traits().check().accept(requireNonNull(value, "the value is null"));
       bytes = type.codec().encode(value);
       links = links(type, value, block);
+    } catch (WorldStoreException.LimitExceeded e) {
+      throw new WorldStoreException.LimitExceeded(
+          "Record " + key + " cannot be saved: " + reason(e));
     } catch (IOException | RuntimeException e) {
       throw new WorldStoreException.Invalid("Record " + key + " cannot be saved: " + reason(e), e);
     }

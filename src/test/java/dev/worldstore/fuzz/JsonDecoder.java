@@ -1,0 +1,75 @@
+package dev.worldstore.fuzz;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.worldstore.World;
+import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.config.Settings;
+import dev.worldstore.internal.contents.Contents;
+import dev.worldstore.internal.contents.Tally;
+import dev.worldstore.internal.export.JsonImport;
+import dev.worldstore.internal.sql.Session;
+import dev.worldstore.internal.sqlite.Migrations;
+import dev.worldstore.internal.sqlite.SqliteFile;
+import dev.worldstore.internal.sqlite.SqliteStorage;
+import dev.worldstore.internal.storage.Storage;
+import dev.worldstore.internal.storage.StorageReader;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+
+/** The JSON import, into one real file that is emptied each time, since making one is slow. */
+final class JsonDecoder implements Decoder {
+  private final Path scratch;
+  private final Storage storage;
+  private final Session eraser;
+  private final List<String> deletes;
+
+  JsonDecoder(Path scratch) {
+    this.scratch = scratch;
+    SqliteFile file = new SqliteFile(scratch.resolve("import.db"));
+    Migrations.create(file);
+    storage = SqliteStorage.forWriting(file, () -> {});
+    eraser = file.open(SqliteFile.Access.WRITE);
+    deletes =
+        eraser.list(
+            "SELECT name FROM sqlite_schema WHERE type = 'table'",
+            row -> "DELETE FROM " + row.getString(1));
+  }
+
+  @Override
+  public List<byte[]> seeds() throws IOException {
+    try (World world = SampleWorld.open(scratch)) {
+      ByteArrayOutputStream json = new ByteArrayOutputStream();
+      world.export(json);
+      return List.of(json.toByteArray());
+    }
+  }
+
+  @Override
+  public boolean accepts(byte[] input) {
+    try {
+      JsonImport.read(new ByteArrayInputStream(input), "w", storage, Settings.DEFAULTS);
+    } catch (WorldStoreException.Invalid
+        | WorldStoreException.LimitExceeded
+        | WorldStoreException.UnsupportedFormat refused) {
+      return false;
+    }
+    try (StorageReader db = storage.read()) {
+      Tally tally = new Tally();
+      assertThat(Contents.read(db, tally).mark().contentHash()).isEqualTo(tally.contentHash());
+    }
+    eraser.update("BEGIN");
+    deletes.forEach(eraser::update);
+    eraser.update("COMMIT");
+    return true;
+  }
+
+  @Override
+  public void close() {
+    SqliteFile.close(eraser);
+    storage.close();
+  }
+}
