@@ -80,6 +80,21 @@ class ThreadFaultsTest {
   }
 
   @Test
+  void anEndlessRowOfTasksDoesNotStarveSaving() {
+    try (World world = Worlds.open(folder)) {
+      keepBusyUntilSaved(world);
+      world.change("a").setBlock(0, 0, 0, world.blockId("stone")).commit();
+      world.flush();
+      assertThat(world.stats().durableRevision()).isEqualTo(1);
+    }
+  }
+
+  private static boolean keepBusyUntilSaved(World world) {
+    return world.stats().durableRevision() > 0
+        || Worlds.engine(world).writer().submit(() -> keepBusyUntilSaved(world)).isDone();
+  }
+
+  @Test
   void aDeadWriterLeavesNoCallerWaiting() {
     Heard heard = new Heard();
     World world =

@@ -82,7 +82,7 @@ record RowDecoders(List<byte[]> seeds, Consumer<byte[]> decode) implements Decod
     byte[] slope = new byte[ChunkPos.VOLUME];
     byte[] noise = new byte[ChunkPos.VOLUME];
     for (int i = 0; i < slope.length; i++) {
-      slope[i] = (byte) (i / 256 << 4);
+      slope[i] = (byte) (i / 256 * 16);
       noise[i] = (byte) (i * i % 61);
     }
     return new RowDecoders(

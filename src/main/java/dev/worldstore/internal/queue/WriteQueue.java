@@ -198,24 +198,26 @@ public final class WriteQueue {
   public @Nullable Batch take(long notBeforeNanos) throws InterruptedException {
     lock.lock();
     try {
-      while (!woken) {
-        if (unsaved.batches.isEmpty()) {
-          work.await();
-          continue;
+      while (true) {
+        long wait = Long.MAX_VALUE;
+        if (!unsaved.batches.isEmpty()) {
+          Batch oldest = unsaved.batches.get(0);
+          long now = System.nanoTime();
+          boolean due = oldest != open || hurryUpTo >= oldest.firstRevision();
+          wait =
+              Math.max(notBeforeNanos - now, due ? 0 : oldest.startNanos() + MAX_DELAY_NANOS - now);
+          // A due batch goes before a wake-up, or an endless row of tasks would starve it.
+          if (wait <= 0) {
+            open = oldest == open ? null : open;
+            return oldest;
+          }
         }
-        Batch oldest = unsaved.batches.get(0);
-        long now = System.nanoTime();
-        boolean due = oldest != open || hurryUpTo >= oldest.firstRevision();
-        long wait =
-            Math.max(notBeforeNanos - now, due ? 0 : oldest.startNanos() + MAX_DELAY_NANOS - now);
-        if (wait <= 0) {
-          open = oldest == open ? null : open;
-          return oldest;
+        if (woken) {
+          woken = false;
+          return null;
         }
         work.awaitNanos(wait);
       }
-      woken = false;
-      return null;
     } finally {
       lock.unlock();
     }
