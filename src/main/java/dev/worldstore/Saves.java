@@ -67,7 +67,10 @@ public interface Saves {
     return open(slot, WorldOptions.defaults());
   }
 
-  /** Opens a world for writing, whatever its seed. */
+  /**
+   * Opens a world for writing, whatever its seed. Like every opening for writing, it verifies a
+   * small world first, and {@linkplain WorldOptions#withAutoRepair repairs} a damaged one.
+   */
   World open(String slot, WorldOptions options);
 
   /**
@@ -123,11 +126,15 @@ public interface Saves {
   void rename(String slot, String newSlot);
 
   /**
-   * Copies a world's last durable revision, with its history, also while it is open.
+   * Copies a world's last durable revision, with its history, also while it is open. The copy has
+   * an id of its own, and no backups.
    *
    * @throws WorldStoreException.AlreadyExists if the new slot is taken
    */
   void copy(String slot, String newSlot);
+
+  /** Returns what verifies, backs up, restores and repairs a world. It does not block. */
+  SlotCare care(String slot);
 
   /** Deletes a closed world with its backups, all at once or not at all. */
   void delete(String slot);

@@ -231,6 +231,9 @@ public interface World extends AutoCloseable {
   /** Returns what a HUD should show now; listeners hear the same. */
   WorldStatus status();
 
+  /** Returns its backups and its verification. */
+  Care care();
+
   /** Returns the state of the queue, the cache and the file. */
   WorldStats stats();
 

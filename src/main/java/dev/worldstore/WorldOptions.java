@@ -118,4 +118,23 @@ public interface WorldOptions {
    * If not, it throws {@link WorldStoreException.NeedsUpgrade}, so that the game can ask first.
    */
   WorldOptions withFormatUpgrade(boolean allowed);
+
+  /**
+   * Sets whether backups are taken automatically: by default they are. Without them the journal is
+   * trimmed by size alone, so damage may be beyond repair.
+   */
+  WorldOptions withBackups(boolean automatic);
+
+  /**
+   * Sets which backups are kept: the {@code last} few (2 to 1,000), and the newest of each of some
+   * days and weeks (0 to 1,000). By default 5, 7 and 4. The world remembers it, so tools follow it.
+   */
+  WorldOptions withBackupRotation(int last, int daily, int weekly);
+
+  /**
+   * Sets whether damage that is found at open, or that stops saving, is repaired unasked: by
+   * default it is. If not, opening throws {@link WorldStoreException.Damaged}; see {@link
+   * SlotCare#repair}.
+   */
+  WorldOptions withAutoRepair(boolean repair);
 }

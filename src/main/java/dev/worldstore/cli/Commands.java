@@ -26,6 +26,10 @@ final class Commands {
     all.put("export", ExportCommand::new);
     all.put("map", MapCommand::new);
     all.put("diff", DiffCommand::new);
+    all.put("verify", VerifyCommand::new);
+    all.put("backup", BackupCommand::new);
+    all.put("restore", RestoreCommand::new);
+    all.put("repair", RepairCommand::new);
     all.put("help", HelpCommand::new);
     return all;
   }

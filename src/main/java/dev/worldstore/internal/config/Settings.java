@@ -38,6 +38,11 @@ public final class Settings implements WorldOptions, Cloneable {
   /** An older generator's terrain, and how many chunks around an edit keep it. */
   public record Baking(int radius, Function<? super World, ? extends Terrain> terrain) {}
 
+  /** How many backups are kept: the last few, and the newest of some days and some weeks. */
+  public record Rotation(int last, int daily, int weekly) {
+    public static final Rotation USUAL = new Rotation(5, 7, 4);
+  }
+
   /** A listener and where it is called. */
   public record Subscription(Executor executor, WorldListener listener) {}
 
@@ -54,6 +59,9 @@ public final class Settings implements WorldOptions, Cloneable {
   private Duration saveTimeout = Duration.ofSeconds(30);
   private Duration lease = Duration.ofSeconds(15);
   private Clock clock = Clock.systemUTC();
+  private boolean backups = true;
+  private @Nullable Rotation rotation;
+  private boolean autoRepair = true;
   private JournalWriter.Mode journal = JournalWriter.Mode.FULL;
   private @Nullable Retention retention;
   private Renames blockRenames = Renames.NONE;
@@ -196,6 +204,24 @@ public final class Settings implements WorldOptions, Cloneable {
     return retention;
   }
 
+  @Override
+  public Settings withBackups(boolean automatic) {
+    return with(copy -> copy.backups = automatic);
+  }
+
+  @Override
+  public Settings withBackupRotation(int last, int daily, int weekly) {
+    Limits.range("The number of last backups", last, 2, 1000);
+    Limits.range("The number of daily backups", daily, 0, 1000);
+    Limits.range("The number of weekly backups", weekly, 0, 1000);
+    return with(copy -> copy.rotation = new Rotation(last, daily, weekly));
+  }
+
+  @Override
+  public Settings withAutoRepair(boolean repair) {
+    return with(copy -> copy.autoRepair = repair);
+  }
+
   public Settings withJournal(JournalWriter.Mode journal) {
     return with(copy -> copy.journal = journal);
   }
@@ -247,6 +273,19 @@ public final class Settings implements WorldOptions, Cloneable {
 
   public Duration lease() {
     return lease;
+  }
+
+  public boolean backups() {
+    return backups;
+  }
+
+  /** Returns the rotation, if the game gave one. */
+  public @Nullable Rotation rotation() {
+    return rotation;
+  }
+
+  public boolean autoRepair() {
+    return autoRepair;
   }
 
   public Clock clock() {

@@ -1,6 +1,7 @@
 package dev.worldstore.internal.engine;
 
 import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.model.Limits;
 import dev.worldstore.internal.state.WorldState;
 import dev.worldstore.internal.write.Writer;
 import java.time.Duration;
@@ -10,6 +11,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -24,8 +26,10 @@ public final class Engine {
   private final @Nullable Writer writer;
   private final List<Runnable> beforeClose = new CopyOnWriteArrayList<>();
   private final List<Runnable> afterLastSave = new CopyOnWriteArrayList<>();
+  private final List<Runnable> afterFailedSave = new CopyOnWriteArrayList<>();
   private final ReentrantLock closing = new ReentrantLock();
   private volatile boolean closed;
+  private volatile BooleanSupplier overdue = () -> false;
 
   /** Starts the writer, if the world is writable. Closing the engine closes the storage. */
   public Engine(WorldState state) {
@@ -83,6 +87,16 @@ public final class Engine {
     afterLastSave.add(hook);
   }
 
+  /** Has a hook run when closing has left changes unsaved, if the writer's thread has ended. */
+  public void afterFailedSave(Runnable hook) {
+    afterFailedSave.add(hook);
+  }
+
+  /** Returns whether closing has passed its deadline, so that a hook should give up. */
+  public boolean isCloseOverdue() {
+    return overdue.getAsBoolean();
+  }
+
   /** Saves what is committed and closes; with no deadline it waits while saving makes progress. */
   public void close(@Nullable Duration deadline) {
     closing.lock();
@@ -97,6 +111,7 @@ public final class Engine {
 
   private void closeOnce(@Nullable Duration deadline) {
     long start = System.nanoTime();
+    overdue = () -> deadline != null && System.nanoTime() - start > Limits.nanos(deadline);
     List<RuntimeException> failures = new ArrayList<>();
     beforeClose.forEach(hook -> attempt(hook, failures));
     state.queue().stop(this::closedError);
@@ -128,6 +143,9 @@ public final class Engine {
                   saved && left.compareTo(SHORTEST_CLOSE) > 0 ? left : SHORTEST_CLOSE,
                   state.storage()::close),
           failures);
+      if (!saved && writer.submit(() -> true).isCompletedExceptionally()) {
+        afterFailedSave.forEach(hook -> attempt(hook, failures));
+      }
     }
     if (!failures.isEmpty()) {
       // What is unsaved matters most.

@@ -1,24 +1,31 @@
 package dev.worldstore.internal.folder;
 
 import dev.worldstore.Slot;
+import dev.worldstore.SlotCare;
 import dev.worldstore.World;
 import dev.worldstore.WorldInfo;
 import dev.worldstore.WorldOptions;
 import dev.worldstore.WorldSpec;
 import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.backup.Notes;
+import dev.worldstore.internal.backup.SlotFolder;
+import dev.worldstore.internal.care.Checkup;
+import dev.worldstore.internal.care.ClosedCare;
 import dev.worldstore.internal.config.Settings;
+import dev.worldstore.internal.files.Folders;
+import dev.worldstore.internal.files.SlotLock;
 import dev.worldstore.internal.model.InfoSnapshot;
+import dev.worldstore.internal.model.Mark;
 import dev.worldstore.internal.model.MetaKeys;
+import dev.worldstore.internal.sqlite.Copies;
 import dev.worldstore.internal.sqlite.Format;
 import dev.worldstore.internal.sqlite.Migrations;
 import dev.worldstore.internal.sqlite.SqliteFile;
 import dev.worldstore.internal.sqlite.SqliteStorage;
-import dev.worldstore.internal.state.WorldState;
 import dev.worldstore.internal.storage.Storage;
 import dev.worldstore.internal.storage.StorageReader;
 import dev.worldstore.internal.storage.StorageWriter;
 import dev.worldstore.internal.world.Backend;
-import dev.worldstore.internal.world.Opening;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -29,7 +36,6 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -40,7 +46,6 @@ import org.slf4j.LoggerFactory;
  */
 public final class FolderSaves extends Backend {
   private static final Logger LOG = LoggerFactory.getLogger("dev.worldstore");
-  private static final String DATABASE = "world.db";
   private static final String SCRATCH = ".worldstore-scratch-";
   private static final Duration SCRATCH_GRACE = Duration.ofMinutes(1);
 
@@ -52,11 +57,19 @@ public final class FolderSaves extends Backend {
 
   @Override
   public void createFrom(String slot, Consumer<Storage> fill) {
+    createFrom(slot, Settings.DEFAULTS, fill);
+  }
+
+  @Override
+  protected void createFrom(String slot, Settings settings, Consumer<Storage> fill) {
     createFolder(
         slot,
-        file -> {
-          Migrations.create(file);
-          write(file, fill);
+        folder -> {
+          Migrations.create(folder.database());
+          write(folder.database(), fill);
+          if (!Checkup.enrol(folder, Notes.read(folder)).equals(Mark.START) && settings.backups()) {
+            Checkup.ensureBase(folder, settings.clock());
+          }
         });
   }
 
@@ -66,7 +79,7 @@ public final class FolderSaves extends Backend {
     }
   }
 
-  private void createFolder(String slot, Consumer<SqliteFile> make) {
+  private void createFolder(String slot, Consumer<SlotFolder> make) {
     Path target = free(slot);
     Path scratch = scratch();
     try {
@@ -74,7 +87,7 @@ public final class FolderSaves extends Backend {
       sweep();
       Files.createDirectory(scratch);
       try (SlotLock lock = SlotLock.take(scratch)) {
-        make.accept(database(scratch));
+        make.accept(new SlotFolder(scratch));
         Folders.sync(database(scratch).path());
         Folders.sync(scratch);
         Folders.move(scratch, target, lock);
@@ -84,53 +97,29 @@ public final class FolderSaves extends Backend {
           ? taken(slot)
           : Folders.failure("World '" + slot + "' cannot be created", root, e);
     } finally {
-      discard(scratch);
+      Folders.discard(scratch);
     }
   }
 
   @Override
   protected World openForWriting(String slot, @Nullable WorldSpec spec, Settings settings) {
-    Path folder = existing(slot);
-    SqliteFile file = database(folder);
-    SqliteStorage storage = SqliteStorage.forWriting(file, SlotLock.take(folder)::close);
-    return start(
-        storage,
-        () -> {
-          WorldState state =
-              SqliteStorage.inspect(
-                  file, db -> Opening.load(slot, storage, db, spec, settings, true));
-          storage.connect();
-          return state;
-        });
+    return SlotOpener.forWriting(slot, new SlotFolder(existing(slot)), spec, settings);
   }
 
   @Override
   public World openReadOnly(String slot, WorldOptions options) {
-    SqliteFile file = database(existing(slot));
-    SqliteStorage storage = SqliteStorage.forReading(file);
-    return start(
-        storage,
-        () ->
-            SqliteStorage.inspect(
-                file, db -> Opening.load(slot, storage, db, null, Settings.of(options), false)));
+    return SlotOpener.forReading(slot, new SlotFolder(existing(slot)), Settings.of(options));
   }
 
-  private static World start(Storage storage, Supplier<WorldState> load) {
-    WorldState state;
-    try {
-      state = load.get();
-    } catch (RuntimeException | Error e) {
-      storage.close();
-      throw e;
-    }
-    return Opening.start(state);
+  @Override
+  public SlotCare care(String slot) {
+    checked(slot);
+    return new ClosedCare(() -> new SlotFolder(existing(slot)), this);
   }
 
   @Override
   public boolean exists(String slot) {
-    Path folder = root.resolve(checked(slot));
-    return Files.exists(folder.resolve(DATABASE), LinkOption.NOFOLLOW_LINKS)
-        || Files.isDirectory(folder.resolve("backups"));
+    return new SlotFolder(root.resolve(checked(slot))).holdsWorld();
   }
 
   @Override
@@ -179,20 +168,22 @@ public final class FolderSaves extends Backend {
 
   @Override
   public void copy(String slot, String newSlot) {
-    SqliteFile source = database(existing(slot));
-    SqliteStorage.inspect(source, StorageReader::head);
+    SlotFolder source = new SlotFolder(existing(slot));
+    SqliteStorage.inspect(source.database(), StorageReader::head);
+    String worldId = UUID.randomUUID().toString();
     createFolder(
         newSlot,
-        file -> {
-          source.copyTo(file);
+        folder -> {
+          Copies.compact(source.database(), folder.database(), () -> false);
           write(
-              file,
+              folder.database(),
               storage -> {
                 try (StorageWriter db = storage.write()) {
-                  db.putMeta(MetaKeys.WORLD_ID, UUID.randomUUID().toString());
+                  db.putMeta(MetaKeys.WORLD_ID, worldId);
                   db.commit();
                 }
               });
+          Checkup.enrol(folder, Notes.read(source).forCopy(worldId));
         });
   }
 
@@ -205,7 +196,7 @@ public final class FolderSaves extends Backend {
     } catch (IOException e) {
       throw Folders.failure("World '" + slot + "' cannot be deleted", root, e);
     }
-    discard(scratch);
+    Folders.discard(scratch);
   }
 
   private Path existing(String slot) {
@@ -229,7 +220,7 @@ public final class FolderSaves extends Backend {
   }
 
   private static SqliteFile database(Path folder) {
-    return new SqliteFile(folder.resolve(DATABASE));
+    return new SlotFolder(folder).database();
   }
 
   private Path scratch() {
@@ -244,21 +235,11 @@ public final class FolderSaves extends Backend {
           && child.toFile().lastModified() < cutoff) {
         try {
           SlotLock.take(child).close();
-          discard(child);
+          Folders.discard(child);
         } catch (WorldStoreException inUse) {
           LOG.debug("Leaving {}", child, inUse);
         }
       }
-    }
-  }
-
-  private static void discard(Path scratch) {
-    try {
-      if (Files.exists(scratch, LinkOption.NOFOLLOW_LINKS)) {
-        Folders.deleteTree(scratch);
-      }
-    } catch (IOException e) {
-      LOG.warn("{} could not be removed; the next creation of a world tries again", scratch, e);
     }
   }
 

@@ -9,6 +9,7 @@ import dev.worldstore.internal.storage.Log;
 import dev.worldstore.internal.storage.Segment;
 import dev.worldstore.internal.storage.StorageReader;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,6 +37,11 @@ public final class JournalReader {
           "The journal uses block id " + id + ", which has no name");
     }
     return name;
+  }
+
+  /** Returns the names that it began with, and those that it has met. */
+  public Map<Integer, String> blockNames() {
+    return Collections.unmodifiableMap(names);
   }
 
   /** Returns the mark at a revision, which must not be below the redo floor. */

@@ -75,36 +75,33 @@ final class ChunkRows {
 
   static List<byte[]> edits(Session db, List<ChunkPos> chunks) {
     List<byte[]> all = new ArrayList<>(Collections.nCopies(chunks.size(), EditRuns.NONE));
-    forEachRow(
-        db,
-        SELECT_EDITS,
-        chunks,
-        (i, row) -> {
-          ChunkPos chunk = chunks.get(i);
-          byte[] runs = Checksums.blob(row, 3);
-          Checksums.check(
-              row.getLong(2), checksum(chunk, runs), () -> "The row of edits of " + chunk);
-          all.set(i, EditRuns.checked(runs, chunk));
-        });
+    forEachRow(db, SELECT_EDITS, chunks, (i, row) -> all.set(i, readEdits(chunks.get(i), row, 2)));
     return all;
+  }
+
+  /** Reads the checksum, which is in column {@code first}, and the data. */
+  static byte[] readEdits(ChunkPos chunk, ResultSet row, int first) throws SQLException {
+    byte[] runs = Checksums.blob(row, first + 1);
+    Checksums.check(
+        row.getLong(first), checksum(chunk, runs), () -> "The row of edits of " + chunk);
+    return EditRuns.checked(runs, chunk);
   }
 
   static List<ChunkData> stored(Session db, List<ChunkPos> chunks) {
     List<ChunkData> all = new ArrayList<>(Collections.nCopies(chunks.size(), ChunkData.NONE));
     forEachRow(
-        db,
-        SELECT_STORED,
-        chunks,
-        (i, row) -> {
-          ChunkPos chunk = chunks.get(i);
-          byte[] data = Checksums.blob(row, 3);
-          long savedAt = row.getLong(4);
-          long generated = row.getLong(5);
-          Checksums.check(
-              row.getLong(2), checksum(chunk, data, savedAt, generated), () -> "Stored " + chunk);
-          all.set(i, ChunkCodec.decode(savedAt, generated != 0, data));
-        });
+        db, SELECT_STORED, chunks, (i, row) -> all.set(i, readStored(chunks.get(i), row, 2)));
     return all;
+  }
+
+  /** Reads the checksum, which is in column {@code first}, the data, the time and the origin. */
+  static ChunkData readStored(ChunkPos chunk, ResultSet row, int first) throws SQLException {
+    byte[] data = Checksums.blob(row, first + 1);
+    long savedAt = row.getLong(first + 2);
+    long generated = row.getLong(first + 3);
+    Checksums.check(
+        row.getLong(first), checksum(chunk, data, savedAt, generated), () -> "Stored " + chunk);
+    return ChunkCodec.decode(savedAt, generated != 0, data);
   }
 
   static void putEdits(Session db, List<ChunkPos> chunks, List<byte[]> runs) {
@@ -188,7 +185,7 @@ final class ChunkRows {
     return keys;
   }
 
-  private static ChunkPos readKey(ResultSet row) throws SQLException {
+  static ChunkPos readKey(ResultSet row) throws SQLException {
     return new ByteSource(new byte[0], "A chunk's key")
         .chunk(row.getLong(1), row.getLong(2), row.getLong(4), row.getLong(3));
   }

@@ -140,7 +140,7 @@ final class HeadRows {
     }
   }
 
-  private static int checksum(String key, String value) {
+  static int checksum(String key, String value) {
     return Checksums.of(new ByteSink().text(key).text(value).toArray());
   }
 

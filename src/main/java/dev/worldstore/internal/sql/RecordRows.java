@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** The table of records, and the entries of their indexes. */
 final class RecordRows {
   // In the table's order, which is also that of jOOQ's queries.
-  private static final String VALUES =
+  static final String VALUES =
       "version, attached, dimension, chunk_x, chunk_z, chunk_y, x, y, z,"
           + " parent_type, parent_id, index_keys, digest, checksum, data, bytes";
   private static final String SELECT =

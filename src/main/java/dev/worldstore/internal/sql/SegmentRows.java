@@ -74,7 +74,7 @@ final class SegmentRows {
     return "SELECT id, " + VALUES + " FROM " + log.table();
   }
 
-  private static Segment read(Log log, ResultSet row) throws SQLException {
+  static Segment read(Log log, ResultSet row) throws SQLException {
     Segment segment =
         new Segment(
             row.getLong(1),

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jooq.SQLDialect;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +48,7 @@ public final class Session {
   private final Dialect dialect;
   private final Function<SQLException, WorldStoreException> errors;
   private final Map<String, PreparedStatement> statements = new HashMap<>();
+  private Consumer<WorldStoreException.Damaged> whenDamaged = damage -> {};
 
   /** The connection stays in autocommit mode: transactions are begun and ended with SQL. */
   public Session(Connection connection, Function<SQLException, WorldStoreException> errors) {
@@ -60,6 +62,11 @@ public final class Session {
     this.errors = errors;
   }
 
+  /** Has a hook hear of each bad page or row that is met. */
+  public void whenDamaged(Consumer<WorldStoreException.Damaged> hook) {
+    whenDamaged = hook;
+  }
+
   public Connection connection() {
     return connection;
   }
@@ -70,8 +77,17 @@ public final class Session {
     } catch (SQLException e) {
       // The driver may have finalized the statement that failed.
       forgetStatements();
-      throw errors.apply(e);
+      throw noted(errors.apply(e));
+    } catch (WorldStoreException.Damaged e) {
+      throw noted(e);
     }
+  }
+
+  private WorldStoreException noted(WorldStoreException failure) {
+    if (failure instanceof WorldStoreException.Damaged damage) {
+      whenDamaged.accept(damage);
+    }
+    return failure;
   }
 
   /** Returns a statement that stays the session's. */

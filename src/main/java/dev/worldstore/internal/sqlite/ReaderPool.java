@@ -3,6 +3,7 @@ package dev.worldstore.internal.sqlite;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.pool.HikariPool;
+import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.sql.Session;
 import dev.worldstore.internal.sql.SqlTransaction;
 import java.sql.Connection;
@@ -12,6 +13,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 import org.sqlite.SQLiteConnection;
@@ -27,10 +29,15 @@ final class ReaderPool implements AutoCloseable {
   private final Semaphore inUse = new Semaphore(Integer.MAX_VALUE);
   private volatile @Nullable HikariDataSource pool;
   private volatile boolean closed;
+  private volatile Consumer<WorldStoreException.Damaged> whenDamaged = damage -> {};
 
   ReaderPool(SqliteFile file, SqliteFile.Access access) {
     this.file = file;
     this.access = access;
+  }
+
+  void whenDamaged(Consumer<WorldStoreException.Damaged> hook) {
+    whenDamaged = hook;
   }
 
   SqlTransaction begin() {
@@ -81,6 +88,7 @@ final class ReaderPool implements AutoCloseable {
         }
       }
       session = new Session(connection, file::error);
+      session.whenDamaged(damage -> whenDamaged.accept(damage));
       sessions.put(connection, session);
     }
     return session;

@@ -66,19 +66,6 @@ public record SqliteFile(Path path) {
     return Files.exists(wal()) ? Access.READ : Access.READ_FROZEN;
   }
 
-  /**
-   * Writes a compact copy of the last durable revision. The copy is neither synced nor in WAL mode.
-   */
-  public void copyTo(SqliteFile target) {
-    Session session = open(inspection());
-    try {
-      execute(session, "PRAGMA query_only = OFF");
-      session.update("VACUUM INTO ?", target.path.toUri().toASCIIString());
-    } finally {
-      close(session);
-    }
-  }
-
   public Session open(Access access) {
     try {
       return new Session(connect(access), this::error);

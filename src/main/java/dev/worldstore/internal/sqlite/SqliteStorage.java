@@ -70,6 +70,16 @@ public final class SqliteStorage implements Storage {
     writer.session();
   }
 
+  /** Has a hook hear of the damage that any read meets, on the reading thread. */
+  public void whenReadFindsDamage(Consumer<WorldStoreException.Damaged> hook) {
+    readers.whenDamaged(hook);
+  }
+
+  /** Moves the write-ahead log into the file, unless a reader is in the way; as the writer only. */
+  public void foldLog() {
+    SpaceWatch.truncateWal(writer.session());
+  }
+
   @Override
   public StorageReader read() {
     return readers.begin();

@@ -23,6 +23,7 @@ public final class Notifier {
 
   private final String slot;
   private final List<Channel> channels = new CopyOnWriteArrayList<>();
+  private volatile Consumer<Warning> ownEar = warning -> {};
 
   public Notifier(String slot, List<Settings.Subscription> subscriptions) {
     this.slot = slot;
@@ -41,7 +42,13 @@ public final class Notifier {
     return !channels.isEmpty();
   }
 
+  /** Has a part of the store hear each warning first, on the thread that gives it. */
+  public void alsoTell(Consumer<Warning> hook) {
+    ownEar = hook;
+  }
+
   public void warn(Warning warning) {
+    ownEar.accept(warning);
     LOG.warn("World {}: {}", slot, warning.message());
     LOG.debug("The cause of that warning", warning.cause());
     publish(listener -> listener.onWarning(warning));

@@ -11,6 +11,7 @@ import dev.worldstore.internal.storage.Storage;
 import dev.worldstore.internal.storage.StorageReader;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The parts of an open world that its readers and its writer both use. */
@@ -30,6 +31,7 @@ public final class WorldState {
   private final AtomicLong lastId;
   private final boolean writable;
   private volatile Head head;
+  private volatile Consumer<Head> whenSaved = head -> {};
   private volatile @Nullable WorldSpec expectedSpec;
   private volatile long keepRedoAfter = Long.MAX_VALUE;
 
@@ -107,6 +109,12 @@ public final class WorldState {
 
   public void saved(Head head) {
     this.head = head;
+    whenSaved.accept(head);
+  }
+
+  /** Has a quick hook hear of each head once it is durable, before anyone is told that it is. */
+  public void whenSaved(Consumer<Head> hook) {
+    whenSaved = hook;
   }
 
   /** Returns the revision after which backups need the journal; the largest long if none does. */

@@ -34,6 +34,11 @@ public abstract class Backend implements Saves {
    */
   public abstract void createFrom(String slot, Consumer<Storage> fill);
 
+  /** As the other, for a backend that backs up a new world's contents if the options say so. */
+  protected void createFrom(String slot, Settings settings, Consumer<Storage> fill) {
+    createFrom(slot, fill);
+  }
+
   /** Takes the world's lock, and opens it. */
   protected abstract World openForWriting(String slot, @Nullable WorldSpec spec, Settings settings);
 
@@ -65,13 +70,14 @@ public abstract class Backend implements Saves {
     Settings settings = Settings.of(options).withJournal(JournalWriter.Mode.NONE);
     createFrom(
         slot,
+        settings,
         storage -> {
           Opening.initialize(storage, spec, settings);
           WorldState state;
           try (StorageReader db = storage.read()) {
             state = Opening.load(slot, storage, db, spec, settings, true);
           }
-          try (World world = Opening.start(state)) {
+          try (World world = Opening.start(state, engine -> null)) {
             contents.accept(world);
           }
         });
@@ -84,6 +90,7 @@ public abstract class Backend implements Saves {
     try {
       createFrom(
           slot,
+          Settings.of(options),
           storage -> imported.add(JsonImport.read(json, slot, storage, Settings.of(options))));
     } catch (UncheckedIOException e) {
       throw requireNonNull(e.getCause());

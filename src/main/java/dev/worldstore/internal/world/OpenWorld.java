@@ -6,6 +6,7 @@ import dev.worldstore.Area;
 import dev.worldstore.Autosave;
 import dev.worldstore.Blocks;
 import dev.worldstore.Box;
+import dev.worldstore.Care;
 import dev.worldstore.Change;
 import dev.worldstore.ChunkPos;
 import dev.worldstore.DirtySet;
@@ -77,6 +78,7 @@ public final class OpenWorld implements World {
   private static final int WAITING_READS = 65_536;
 
   private final Engine engine;
+  private final @Nullable Care care;
   private final RecordTypes types;
   private final Authority authority;
   private final StatusMonitor status;
@@ -84,8 +86,9 @@ public final class OpenWorld implements World {
   private final Replication replication;
   private final ExecutorService readThreads;
 
-  OpenWorld(Engine engine) {
+  OpenWorld(Engine engine, @Nullable Care care) {
     this.engine = engine;
+    this.care = care;
     replication = new WorldReplication(engine);
     operations = new OperationLog(engine);
     types = new RecordTypes(engine);
@@ -350,6 +353,14 @@ public final class OpenWorld implements World {
   @Override
   public WorldStatus status() {
     return status.status();
+  }
+
+  @Override
+  public Care care() {
+    if (care == null) {
+      throw new WorldStoreException.Invalid("A world has no care until it has been built");
+    }
+    return care;
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.worldstore.internal.world;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.worldstore.Care;
 import dev.worldstore.Warning;
 import dev.worldstore.WorldSpec;
 import dev.worldstore.WorldStoreException;
@@ -20,6 +21,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -86,9 +88,12 @@ public final class Opening {
 
   /**
    * Starts a loaded world and runs the game's opening code. If that throws, the world is closed.
+   *
+   * @param care starts the backend's care of the world; it gives null for one still being built
    */
-  public static OpenWorld start(WorldState state) {
-    OpenWorld world = new OpenWorld(new Engine(state));
+  public static OpenWorld start(WorldState state, Function<Engine, @Nullable Care> care) {
+    Engine engine = new Engine(state);
+    OpenWorld world = new OpenWorld(engine, care.apply(engine));
     Settings settings = state.settings();
     try {
       if (state.queue().refusal() == null) {

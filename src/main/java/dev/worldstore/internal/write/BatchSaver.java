@@ -115,7 +115,7 @@ final class BatchSaver {
 
   /** Makes memory agree with the database, once the transaction is known to be durable. */
   void publish() {
-    world.blocks().markSaved(chunks.usedBlocks());
+    markNamesSaved();
     chunks.publish();
     world.saved(after);
     world.queue().retire();
@@ -130,6 +130,10 @@ final class BatchSaver {
                   bad.get(0).getMessage() + others + ". The game's newer value has replaced it",
                   bad.get(0)));
     }
+  }
+
+  void markNamesSaved() {
+    world.blocks().markSaved(chunks.usedBlocks());
   }
 
   long changes() {

@@ -209,10 +209,9 @@ class HistoryTest {
       scatter(world, new Random(5), 1, 3000, 100);
       world.flush();
       world.change("far").setBlock(5000, 0, 0, world.blockId("stone")).commit();
-    }
-    Worlds.byHand(
-        Worlds.database(saves), "UPDATE journal_edits SET data = x'00' WHERE last_revision = 1");
-    try (World world = Worlds.open(saves)) {
+      world.flush();
+      Worlds.byHand(
+          Worlds.database(saves), "UPDATE journal_edits SET data = x'00' WHERE last_revision = 1");
       assertThat(Worlds.rows(world, "SELECT actor FROM block_history WHERE x = 5000 ORDER BY 1"))
           .containsExactly("far");
       assertThat(world.history().edits(Filter.all().at(BlockPos.of(5000, 0, 0)), OLDEST_FIRST))

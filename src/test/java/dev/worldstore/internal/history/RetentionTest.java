@@ -170,7 +170,7 @@ class RetentionTest {
   }
 
   private World open(WorldOptions options) {
-    return Worlds.open(saves, options);
+    return Worlds.open(saves, options.withBackups(false));
   }
 
   private static WorldOptions onDay(int day) {

@@ -1,4 +1,4 @@
-package dev.worldstore.internal.folder;
+package dev.worldstore.internal.files;
 
 import static java.util.Objects.requireNonNull;
 
@@ -15,6 +15,7 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.stream.Stream;
+import org.slf4j.LoggerFactory;
 
 /** File system steps that must survive a power cut, and errors that name their cause. */
 public final class Folders {
@@ -62,7 +63,7 @@ public final class Folders {
   /**
    * Moves a slot's folder while holding its lock, except on Windows, where an open file forbids it.
    */
-  static void move(Path from, Path to, SlotLock lock) throws IOException {
+  public static void move(Path from, Path to, SlotLock lock) throws IOException {
     if (WINDOWS) {
       lock.close();
     }
@@ -77,6 +78,17 @@ public final class Folders {
       }
     }
     Files.deleteIfExists(path);
+  }
+
+  /** Deletes what is of no more use. A failure only wastes room, so it is logged. */
+  public static void discard(Path path) {
+    try {
+      if (Files.exists(path, LinkOption.NOFOLLOW_LINKS)) {
+        deleteTree(path);
+      }
+    } catch (IOException e) {
+      LoggerFactory.getLogger("dev.worldstore").warn("{} could not be removed", path, e);
+    }
   }
 
   /** Returns what a folder holds, in order; nothing if there is no such folder. */

@@ -1,4 +1,4 @@
-package dev.worldstore.internal.folder;
+package dev.worldstore.internal.files;
 
 import dev.worldstore.WorldStoreException;
 import java.io.IOException;
@@ -31,15 +31,20 @@ public final class SlotLock implements AutoCloseable {
 
   /** Takes the lock of a slot's folder, or throws {@link WorldStoreException.InUse}. */
   public static SlotLock take(Path folder) {
+    return take(folder, FILE);
+  }
+
+  /** Takes another lock in a slot's folder, which is independent of the writer's. */
+  public static SlotLock take(Path folder, String name) {
     try {
       Object identity = identity(folder);
-      String entry = HELD + identity;
+      String entry = HELD + identity + (name.equals(FILE) ? "" : "." + name);
       if (System.getProperties().putIfAbsent(entry, "") != null) {
         throw inUse(folder, "this process");
       }
       RandomAccessFile file = null;
       try {
-        file = new RandomAccessFile(folder.resolve(FILE).toFile(), "rw");
+        file = new RandomAccessFile(folder.resolve(name).toFile(), "rw");
         // The folder may have been deleted, and another made, since the file was opened.
         if (file.getChannel().tryLock() == null || !identity.equals(identity(folder))) {
           throw inUse(folder, "another process");

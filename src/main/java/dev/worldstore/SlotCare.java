@@ -1,0 +1,89 @@
+package dev.worldstore;
+
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Looks after a world without opening it. Any thread may call it, and every method blocks on the
+ * disk. All throw {@link WorldStoreException.NotFound} if there is no such world.
+ *
+ * <p>Restoring and repairing need the world closed, and throw {@link WorldStoreException.InUse} if
+ * it is not. They take effect all at once or not at all, and set aside what they replace. The other
+ * methods also work while a game has the world open.
+ */
+public interface SlotCare {
+  /**
+   * As {@link Care#verify}, for the last durable revision.
+   *
+   * @throws WorldStoreException.UnsupportedFormat if the file is newer, or is not a world
+   */
+  Care.Report verify();
+
+  /** As {@link Care#backup}, for the last durable revision. */
+  Care.Backup backup();
+
+  /** Returns the backups, newest first. */
+  List<Care.Backup> backups();
+
+  /**
+   * Returns the world to a backup.
+   *
+   * @throws WorldStoreException.NotFound if no backup has this name
+   * @throws WorldStoreException.Damaged if the backup is damaged
+   */
+  Result restore(String backup);
+
+  /**
+   * Returns the world to a revision.
+   *
+   * @throws WorldStoreException.NotFound if backups and journal do not reach it
+   */
+  Result restore(long revision);
+
+  /**
+   * Returns the world to just before its first change that is later than a time. Where the journal
+   * no longer reaches that far back, it takes the last backup up to that time.
+   *
+   * @throws WorldStoreException.NotFound if backups and journal do not reach it
+   */
+  Result restore(Instant time);
+
+  /**
+   * Verifies the world and, if it is damaged, rebuilds it from a backup and the journal.
+   *
+   * @throws WorldStoreException.Damaged if there is nothing to recover from; nothing was changed
+   */
+  Result repair();
+
+  /**
+   * Saves every chunk and record that can still be read into a new world, with no history. This
+   * world is left as it is.
+   *
+   * @throws WorldStoreException.AlreadyExists if the new slot is taken
+   * @throws WorldStoreException.Damaged if nothing can be read
+   */
+  Result salvage(String newSlot);
+
+  /** What a restore, repair or salvage did. Immutable. */
+  interface Result {
+    /** Returns the revision that the resulting world is at. */
+    long revision();
+
+    /** Returns whether it is certain that damage cost no change, chunk or record. */
+    boolean isLossless();
+
+    /** Returns how many durable revisions are known to be lost to damage. */
+    long lostRevisions();
+
+    /** Returns what was found wrong beforehand; empty for a restore, which does not look. */
+    Optional<Care.Report> damage();
+
+    /** Returns the folder that holds the files that were replaced, if any were. */
+    Optional<Path> setAside();
+
+    /** Returns a few sentences for a person: what was recovered, and what was lost. */
+    String summary();
+  }
+}

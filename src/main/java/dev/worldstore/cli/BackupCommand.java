@@ -1,0 +1,69 @@
+package dev.worldstore.cli;
+
+import dev.worldstore.Care;
+import dev.worldstore.SlotCare;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "backup",
+    description = "Take a verified backup, also while a game runs; or list the backups.")
+final class BackupCommand extends Subcommand {
+  private static final List<String> COLUMNS =
+      List.of("name", "time", "revision", "bytes", "reason", "on_timeline");
+
+  @Mixin WorldArgument world;
+
+  @Option(names = "--list", description = "List the backups, newest first, and take none.")
+  boolean list;
+
+  @Mixin TableFormat format;
+
+  @Override
+  void run(Terminal terminal) {
+    WorldAddress address = world.address();
+    SlotCare care = address.saves().care(address.slot());
+    if (list) {
+      print(terminal, care.backups());
+      return;
+    }
+    Care.Backup taken = care.backup();
+    if (format.format == TableFormat.Format.CSV) {
+      print(terminal, List.of(taken));
+      return;
+    }
+    Report report = new Report();
+    report.json = format.json || format.format == TableFormat.Format.JSON;
+    List<Object> values = values(taken);
+    for (int i = 0; i < COLUMNS.size(); i++) {
+      report.add(COLUMNS.get(i), values.get(i));
+    }
+    report.print(
+        terminal,
+        "Backed up revision "
+            + taken.revision()
+            + " as "
+            + taken.name()
+            + " ("
+            + Text.size(taken.bytes())
+            + ").");
+  }
+
+  private void print(Terminal terminal, List<Care.Backup> backups) {
+    Table table = format.start(terminal, COLUMNS);
+    backups.forEach(backup -> table.row(values(backup)));
+    table.finish();
+  }
+
+  private static List<Object> values(Care.Backup backup) {
+    return List.of(
+        backup.name(),
+        backup.time(),
+        backup.revision(),
+        backup.bytes(),
+        backup.reason(),
+        backup.onTimeline());
+  }
+}

@@ -1,0 +1,90 @@
+package dev.worldstore.internal.folder;
+
+import dev.worldstore.Warning;
+import dev.worldstore.World;
+import dev.worldstore.WorldSpec;
+import dev.worldstore.internal.backup.DurableMark;
+import dev.worldstore.internal.backup.SlotFolder;
+import dev.worldstore.internal.care.Checkup;
+import dev.worldstore.internal.care.ReadingCare;
+import dev.worldstore.internal.care.WritingCare;
+import dev.worldstore.internal.config.Settings;
+import dev.worldstore.internal.files.SlotLock;
+import dev.worldstore.internal.sqlite.SqliteFile;
+import dev.worldstore.internal.sqlite.SqliteStorage;
+import dev.worldstore.internal.state.Notifier;
+import dev.worldstore.internal.state.WorldState;
+import dev.worldstore.internal.storage.Storage;
+import dev.worldstore.internal.world.Opening;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The steps of opening a world that is in a folder. */
+final class SlotOpener {
+  private SlotOpener() {}
+
+  static World forWriting(
+      String slot, SlotFolder folder, @Nullable WorldSpec spec, Settings settings) {
+    SlotLock lock = SlotLock.take(folder.path());
+    List<Warning> warnings;
+    try {
+      warnings = Checkup.run(folder, settings);
+    } catch (RuntimeException | Error e) {
+      lock.close();
+      throw e;
+    }
+    SqliteFile file = folder.database();
+    DurableMark.Keeper mark = new DurableMark.Keeper(folder);
+    SqliteStorage storage =
+        SqliteStorage.forWriting(
+            file,
+            () -> {
+              try (lock) {
+                mark.close();
+              }
+            });
+    WorldState state;
+    try {
+      state =
+          load(
+              storage,
+              () -> {
+                WorldState loaded =
+                    SqliteStorage.inspect(
+                        file, db -> Opening.load(slot, storage, db, spec, settings, true));
+                storage.connect();
+                Checkup.takeNotes(folder, settings);
+                return loaded;
+              });
+    } catch (RuntimeException e) {
+      // A repair has happened even though the world is refused.
+      warnings.forEach(new Notifier(slot, settings.listeners())::warn);
+      throw e;
+    }
+    warnings.forEach(state.notifier()::warn);
+    return Opening.start(state, engine -> WritingCare.start(engine, folder, storage, mark));
+  }
+
+  static World forReading(String slot, SlotFolder folder, Settings settings) {
+    DurableMark durable = DurableMark.read(folder);
+    SqliteFile file = folder.database();
+    SqliteStorage storage = SqliteStorage.forReading(file);
+    WorldState state =
+        load(
+            storage,
+            () ->
+                SqliteStorage.inspect(
+                    file, db -> Opening.load(slot, storage, db, null, settings, false)));
+    return Opening.start(state, engine -> ReadingCare.of(engine, folder, durable));
+  }
+
+  private static WorldState load(Storage storage, Supplier<WorldState> load) {
+    try {
+      return load.get();
+    } catch (RuntimeException | Error e) {
+      storage.close();
+      throw e;
+    }
+  }
+}

@@ -1,0 +1,253 @@
+package dev.worldstore.internal.sqlite;
+
+import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.model.Digests;
+import dev.worldstore.internal.sql.Session;
+import dev.worldstore.internal.sql.SqlInspection;
+import java.nio.file.Files;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.concurrent.CancellationException;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import org.sqlite.ProgressHandler;
+import org.sqlite.SQLiteErrorCode;
+
+/** Inspects a world's file on a connection of its own, which never writes. */
+public final class SqliteInspection extends SqlInspection {
+  private static final int MAX_STRUCTURE_FAULTS = 20;
+  private static final int STEPS_BETWEEN_CANCEL_CHECKS = 100_000;
+  private static final int MAX_MIGRATIONS = 1000;
+
+  private final BooleanSupplier cancelled;
+  private final int format;
+
+  private SqliteInspection(Session session, BooleanSupplier cancelled, int format) {
+    super(session);
+    this.cancelled = cancelled;
+    this.format = format;
+  }
+
+  /** Begins to read a world's file; once {@code cancelled} is true, any read may fail. */
+  public static SqliteInspection open(SqliteFile file, BooleanSupplier cancelled) {
+    return begin(
+        file,
+        session -> {
+          cancelWhen(session, cancelled);
+          Format.requireSafeSqlite(session);
+          session.update("BEGIN");
+          return new SqliteInspection(session, cancelled, Format.version(file, session));
+        });
+  }
+
+  /** Begins to read what can be read, even if the file is cut short or its schema is damaged. */
+  public static SqliteInspection openLeniently(SqliteFile file) {
+    return begin(
+        file,
+        session -> {
+          // The connection still cannot write: this only makes SQLite overlook those two faults.
+          SqliteFile.execute(session, "PRAGMA writable_schema = ON");
+          session.update("BEGIN");
+          session
+              .call(() -> new SchemaGuard(file.path(), session.connection()))
+              .requireSafeToRead();
+          return new SqliteInspection(session, () -> false, Format.VERSION);
+        });
+  }
+
+  private static SqliteInspection begin(
+      SqliteFile file, Function<Session, SqliteInspection> start) {
+    if (file.path().toFile().length() == 0) {
+      throw new WorldStoreException.Damaged(
+          file.path() + (Files.exists(file.path()) ? " is empty" : " is missing"));
+    }
+    Session session = connect(file, file.inspection());
+    try {
+      return start.apply(session);
+    } catch (RuntimeException e) {
+      SqliteFile.close(session);
+      throw e;
+    }
+  }
+
+  /** Our statements are right, so SQLite refuses one only if the file's tables are not ours. */
+  static Session connect(SqliteFile file, SqliteFile.Access access) {
+    Function<SQLException, WorldStoreException> errors =
+        e ->
+            switch (SQLiteErrorCode.getErrorCode(e.getErrorCode() & 0xff)) {
+              case SQLITE_ERROR, SQLITE_MISMATCH, SQLITE_CONSTRAINT ->
+                  new WorldStoreException.Damaged(
+                      file.path() + " is damaged: " + e.getMessage(), e);
+              default -> file.error(e);
+            };
+    try {
+      return new Session(file.connect(access), errors);
+    } catch (SQLException e) {
+      throw errors.apply(e);
+    }
+  }
+
+  static void cancelWhen(Session session, BooleanSupplier cancelled) {
+    ProgressHandler handler =
+        new ProgressHandler() {
+          @Override
+          protected int progress() {
+            return cancelled.getAsBoolean() ? 1 : 0;
+          }
+        };
+    session.call(
+        () -> {
+          ProgressHandler.setHandler(session.connection(), STEPS_BETWEEN_CANCEL_CHECKS, handler);
+          return true;
+        });
+  }
+
+  public int format() {
+    return format;
+  }
+
+  /** Returns the format that the file's own record of migrations says it has reached. */
+  public int migratedTo() {
+    String sql = "SELECT coalesce(max(CAST(version AS INTEGER)), 0) FROM worldstore_migrations";
+    return session.list(sql, row -> row.getInt(1)).get(0);
+  }
+
+  /**
+   * Ends the read, so that the write-ahead log can be emptied, and begins another after a pause.
+   */
+  public void pause(Runnable pause) {
+    session.rollback();
+    pause.run();
+    session.update("BEGIN");
+  }
+
+  @Override
+  public List<String> structure() {
+    return integrity(Integer.toString(MAX_STRUCTURE_FAULTS));
+  }
+
+  @Override
+  public boolean metaIsWhole() {
+    return integrity("meta").isEmpty();
+  }
+
+  private List<String> integrity(String argument) {
+    List<String> faults = new ArrayList<>();
+    try {
+      forEach(
+          "PRAGMA integrity_check(" + argument + ")",
+          row -> String.valueOf(row.getString(1)).lines().forEach(faults::add));
+    } catch (WorldStoreException.Damaged e) {
+      faults.add(String.valueOf(e.getMessage()));
+    }
+    faults.removeIf(line -> line.equals("ok") || line.startsWith("*** in database"));
+    return faults;
+  }
+
+  /** Returns the store's own tables, indexes and views that are missing or altered. */
+  public List<String> alteredSchema() {
+    Schema found = session.call(() -> Schema.of(session.connection()));
+    return Schema.expected(format).items().stream()
+        .filter(item -> !item.sameAs(found.get(item.name())))
+        .map(item -> item.type() + " " + item.name())
+        .toList();
+  }
+
+  /** Returns a hash of the rows that have no checksum, and change only with the format. */
+  public String constantRows() {
+    long[] hash = {0};
+    RowAction add =
+        row -> hash[0] = Digests.combine(hash[0], Digests.text(String.valueOf(row.getString(1))));
+    forEach("SELECT group_concat(n) FROM (SELECT n FROM numbers LIMIT 300)", add);
+    forEach(
+        "SELECT concat_ws(' ', installed_rank, version, description, type, script, checksum, success)"
+            + " FROM worldstore_migrations ORDER BY installed_rank LIMIT ?",
+        add,
+        MAX_MIGRATIONS);
+    return Digests.hex(hash[0]);
+  }
+
+  /** Returns the size of the pages in use, wherever they lie now. */
+  public long usedBytes() {
+    return (pragma("page_count") - pragma("freelist_count")) * pragma("page_size");
+  }
+
+  private long pragma(String name) {
+    return session.list("PRAGMA " + name, row -> row.getLong(1)).get(0);
+  }
+
+  @Override
+  public long scan(Table table, long after, int limit, Sink sink) {
+    if (cancelled.getAsBoolean()) {
+      throw new CancellationException();
+    }
+    long[] position = {after};
+    int[] rows = {0};
+    String columns = columns(table);
+    int rowid = columns.split(",", -1).length + 1;
+    try {
+      forEach(
+          "SELECT " + columns + ", rowid" + from(table) + " LIMIT ?",
+          row -> {
+            position[0] = row.getLong(rowid);
+            rows[0]++;
+            hand(table, row, sink);
+          },
+          after,
+          limit);
+      // A damaged row id may be out of order, and must not send the scan round in a circle.
+      return rows[0] < limit ? END : Math.max(after + 1, position[0]);
+    } catch (WorldStoreException.Damaged e) {
+      sink.bad(table, null, "Part of " + table.sqlName() + " cannot be read: " + e.getMessage());
+      return stepOver(table, Math.max(Math.max(0, after), position[0]));
+    }
+  }
+
+  /** Returns the position just before the next row that can be reached, by doubling and halving. */
+  private long stepOver(Table table, long position) {
+    OptionalLong next = rowAfter(table, position);
+    if (next.isPresent()) {
+      // The page is sound, and it is this row's value that cannot be read.
+      return position == END ? END : Math.max(position + 1, next.getAsLong());
+    }
+    long bad = position;
+    long good = position + 1;
+    for (long step = 2; good > position && rowAfter(table, good).isEmpty(); step *= 2) {
+      bad = good;
+      good = position + step;
+    }
+    if (good <= position) {
+      return END;
+    }
+    while (good - bad > 1) {
+      long middle = bad + (good - bad) / 2;
+      if (rowAfter(table, middle).isPresent()) {
+        good = middle;
+      } else {
+        bad = middle;
+      }
+    }
+    return good;
+  }
+
+  private OptionalLong rowAfter(Table table, long position) {
+    try {
+      Long next =
+          session.first("SELECT rowid" + from(table) + " LIMIT 1", row -> row.getLong(1), position);
+      return OptionalLong.of(next == null ? END : next);
+    } catch (WorldStoreException.Damaged e) {
+      return OptionalLong.empty();
+    }
+  }
+
+  private static String from(Table table) {
+    return " FROM " + table.sqlName() + " NOT INDEXED WHERE rowid > ? ORDER BY rowid";
+  }
+
+  @Override
+  public void close() {
+    SqliteFile.close(session);
+  }
+}

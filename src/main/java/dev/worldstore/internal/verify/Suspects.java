@@ -1,0 +1,89 @@
+package dev.worldstore.internal.verify;
+
+import dev.worldstore.ChunkPos;
+import dev.worldstore.RecordKey;
+import dev.worldstore.internal.codec.EditRuns;
+import dev.worldstore.internal.journal.EditLog;
+import dev.worldstore.internal.journal.Entry;
+import dev.worldstore.internal.model.Effect;
+import dev.worldstore.internal.model.Head;
+import dev.worldstore.internal.model.Mark;
+import dev.worldstore.internal.model.StoredRecord;
+import dev.worldstore.internal.storage.Inspection;
+import dev.worldstore.internal.storage.StorageReader;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Names rows that are gone or out of date. Such a row fails no checksum, but it differs from the
+ * last thing that the journal wrote to it.
+ */
+final class Suspects {
+  private static final int MAX_REMEMBERED = 100_000;
+
+  private record LastEdit(int cell, int block) {}
+
+  private final Map<ChunkPos, LastEdit> edits = new HashMap<>();
+  private final Map<ChunkPos, Boolean> stored = new HashMap<>();
+  private final Map<RecordKey, Long> digests = new HashMap<>();
+
+  private Suspects() {}
+
+  static void name(Inspection world, Map<Integer, String> names, Head head, Findings findings) {
+    findings.passes(
+        () -> {
+          Suspects suspects = new Suspects();
+          StorageReader db = world.db();
+          Mark start = JournalWalk.start(db, head);
+          JournalWalk walk = new JournalWalk(db, names);
+          if (walk.follow(start, head.revision(), suspects::remember).equals(head.mark())) {
+            suspects.compare(db, findings);
+          }
+        });
+  }
+
+  private void remember(Entry entry) {
+    EditLog log = entry.edits();
+    for (int i = 0; i < log.size(); i++) {
+      put(edits, log.chunk(i), new LastEdit(log.cell(i), log.newBlock(i)));
+    }
+    for (Effect effect : entry.effects()) {
+      if (effect instanceof Effect.OnChunk write) {
+        put(stored, write.chunk(), !(write instanceof Effect.RemoveChunk));
+      } else if (effect instanceof Effect.PutRecord put) {
+        put(digests, put.record().key(), put.record().digest());
+      } else if (effect instanceof Effect.DeleteRecord delete) {
+        put(digests, delete.key(), 0L);
+      }
+    }
+  }
+
+  private static <K, V> void put(Map<K, V> map, K key, V value) {
+    if (map.size() < MAX_REMEMBERED || map.containsKey(key)) {
+      map.put(key, value);
+    }
+  }
+
+  private void compare(StorageReader db, Findings findings) {
+    edits.forEach(
+        (chunk, last) -> {
+          if (EditRuns.blockAt(db.edits(List.of(chunk)).get(0), last.cell) != last.block) {
+            findings.affects(chunk);
+          }
+        });
+    stored.forEach(
+        (chunk, present) -> {
+          if (db.chunks(List.of(chunk)).get(0).isEmpty() == present) {
+            findings.affects(chunk);
+          }
+        });
+    digests.forEach(
+        (key, digest) -> {
+          StoredRecord record = db.record(key);
+          if ((record == null ? 0 : record.digest()) != digest) {
+            findings.affects(key);
+          }
+        });
+  }
+}
