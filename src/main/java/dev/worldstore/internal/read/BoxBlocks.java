@@ -211,16 +211,26 @@ public class BoxBlocks implements Blocks {
   }
 
   private int applyEditsTo(IdArray target) {
-    int[] one = new int[1];
-    return forEachEdit(
-        (x, y, z, block) -> {
-          one[0] = block;
-          target.write(box.index(x, y, z), one, 0, 1);
-        });
+    return forEachRun((x, y, z, length, block) -> target.fill(box.index(x, y, z), length, block));
   }
 
   @Override
   public int forEachEdit(Visitor visitor) {
+    return forEachRun(
+        (x, y, z, length, block) -> {
+          for (int i = 0; i < length; i++) {
+            visitor.visit(x + i, y, z, block);
+          }
+        });
+  }
+
+  private interface RunAction {
+    void take(int x, int y, int z, int length, int block);
+  }
+
+  /** Shows the action the part of each run of edits that is in the box, and counts their blocks. */
+  private int forEachRun(RunAction action) {
+    BlockTable table = world.blocks();
     int count = 0;
     for (int i = 0; i < states.length; i++) {
       ChunkPos chunk = chunks.get(i);
@@ -228,14 +238,14 @@ public class BoxBlocks implements Blocks {
       for (int r = 0; r < EditRuns.count(runs); r++) {
         int run = EditRuns.run(runs, r);
         int cell = EditRuns.cell(run);
-        int block = world.blocks().toGame(EditRuns.block(run));
+        int block = table.toGame(EditRuns.block(run));
         int y = Cells.y(chunk, cell);
         int z = Cells.z(chunk, cell);
-        for (int x = Cells.x(chunk, cell), left = EditRuns.length(run); left > 0; left--, x++) {
-          if (box.contains(x, y, z)) {
-            visitor.visit(x, y, z, block);
-            count++;
-          }
+        int first = Math.max(box.minX(), Cells.x(chunk, cell));
+        int last = Math.min(box.maxX(), Cells.x(chunk, cell + EditRuns.length(run) - 1));
+        if (first <= last && box.contains(first, y, z)) {
+          action.take(first, y, z, last - first + 1, block);
+          count += last - first + 1;
         }
       }
     }

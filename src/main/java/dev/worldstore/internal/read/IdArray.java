@@ -3,6 +3,7 @@ package dev.worldstore.internal.read;
 import dev.worldstore.Box;
 import dev.worldstore.ChunkPos;
 import dev.worldstore.WorldStoreException;
+import java.util.Arrays;
 
 /** A caller's {@code byte[]}, {@code short[]} or {@code int[]} that covers a box. */
 public abstract class IdArray {
@@ -24,6 +25,9 @@ public abstract class IdArray {
   /** Sets cells to {@code ids[from]} up to, not including, {@code ids[to]}. */
   abstract void write(int index, int[] ids, int from, int to);
 
+  /** Sets the cells from {@code index} on to one id. */
+  abstract void fill(int index, int length, int id);
+
   public static IdArray of(Box box, int[] array) {
     return new IdArray(box, array.length) {
       @Override
@@ -34,6 +38,11 @@ public abstract class IdArray {
       @Override
       void write(int index, int[] ids, int from, int to) {
         System.arraycopy(ids, from, array, index, to - from);
+      }
+
+      @Override
+      void fill(int index, int length, int id) {
+        Arrays.fill(array, index, index + length, id);
       }
     };
   }
@@ -53,6 +62,11 @@ public abstract class IdArray {
           array[index + i - from] = (short) fitting(ids[i], 0xffff, "short");
         }
       }
+
+      @Override
+      void fill(int index, int length, int id) {
+        Arrays.fill(array, index, index + length, (short) fitting(id, 0xffff, "short"));
+      }
     };
   }
 
@@ -70,6 +84,11 @@ public abstract class IdArray {
         for (int i = from; i < to; i++) {
           array[index + i - from] = (byte) fitting(ids[i], 0xff, "byte");
         }
+      }
+
+      @Override
+      void fill(int index, int length, int id) {
+        Arrays.fill(array, index, index + length, (byte) fitting(id, 0xff, "byte"));
       }
     };
   }

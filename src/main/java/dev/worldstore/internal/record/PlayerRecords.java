@@ -4,8 +4,10 @@ import dev.worldstore.Player;
 import dev.worldstore.Position;
 import dev.worldstore.RecordType;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -58,7 +60,12 @@ public final class PlayerRecords implements JsonFormat<Player> {
 
   @Override
   public void warm() {
-    json.warm();
+    try {
+      Player sample = Player.NEW.withItem(0, Player.Item.of("item", 1)).withField("field", 1);
+      PlayerChecks.check(decode(encode(sample), new HashSet<>()), Player.Rules.DEFAULT);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   @Override

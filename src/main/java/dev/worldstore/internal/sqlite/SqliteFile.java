@@ -85,6 +85,8 @@ public record SqliteFile(Path path) {
         path.toUri().toASCIIString() + (access == Access.READ_FROZEN ? "?immutable=1" : "");
     boolean writes = access == Access.CREATE || access == Access.WRITE;
     config.setOpenMode(SQLiteOpenMode.OPEN_URI);
+    // The driver already takes a connection's monitor around each native call.
+    config.setOpenMode(SQLiteOpenMode.NOMUTEX);
     config.setGetGeneratedKeys(false);
     config.setBusyTimeout(READER_BUSY_MILLIS);
     if (access != Access.CREATE) {

@@ -203,6 +203,8 @@ public final class Writer {
         }
         if (batch != null) {
           attempt(batch);
+          // The wait for the next one may be long, and must not keep this one in memory.
+          batch = null;
           notBeforeNanos = System.nanoTime() + retryNanos;
         }
         runTasks();
