@@ -476,6 +476,7 @@
                 <includes>
                   <include>src/**/*.java</include>
                   <include>benchmarks/src/**/*.java</include>
+                  <include>integrations/*/src/**/*.java</include>
                   <include>.mvn/*.java</include>
                 </includes>
                 <googleJavaFormat>

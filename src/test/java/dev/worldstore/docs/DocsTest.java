@@ -22,6 +22,10 @@ class DocsTest {
     for (Path test : files("src/test/java/dev/worldstore/docs", ".java")) {
       tests.add(Files.readString(test));
     }
+    // An integration's own build runs its examples.
+    for (Path test : files("integrations/minestom/src/test", "ManualTest.java")) {
+      tests.add(Files.readString(test));
+    }
     List<String> untested = new ArrayList<>();
     for (Path page : pages()) {
       for (String example : untestedExamples(Files.readString(page), tests)) {

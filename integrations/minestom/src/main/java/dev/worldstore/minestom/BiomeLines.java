@@ -1,0 +1,160 @@
+package dev.worldstore.minestom;
+
+import dev.worldstore.Blocks;
+import dev.worldstore.Change;
+import dev.worldstore.ChunkPos;
+import dev.worldstore.Property;
+import dev.worldstore.World;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import net.kyori.adventure.key.Key;
+import net.minestom.server.MinecraftServer;
+import net.minestom.server.instance.palette.Palette;
+import net.minestom.server.registry.RegistryKey;
+import net.minestom.server.world.biome.Biome;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Biomes in the importer's format: a layer of line numbers into a property of names. A section's
+ * biomes are 64 names, at {@code x + 4 * z + 16 * y}. Thread-safe.
+ */
+final class BiomeLines {
+  static final int CELLS = 64;
+
+  private static final Property<String> NAMES = Property.ofText("biomes");
+  private static final String LOW = "biome";
+  private static final String HIGH = "biome_high";
+
+  private final World world;
+  private final List<String> names = new ArrayList<>();
+  private final Map<String, Integer> lines = new HashMap<>();
+  private final Map<String, Integer> ids = new HashMap<>();
+
+  BiomeLines(World world) {
+    this.world = world;
+    catchUp();
+  }
+
+  /** Learns the lines that the game, or the process that a read-only world follows, has added. */
+  private void catchUp() {
+    for (String name : world.get(NAMES).orElse("").lines().skip(names.size()).toList()) {
+      addLine(name);
+    }
+  }
+
+  static int cell(int x, int y, int z) {
+    return (x >> 2 & 3) | (z >> 2 & 3) << 2 | (y >> 2 & 3) << 4;
+  }
+
+  /** Returns a section's saved biomes: 64 names, or one for all, or none. */
+  String[] read(Blocks blocks, ChunkPos section) {
+    byte[] low = blocks.layer(section, LOW);
+    byte[] high = blocks.layer(section, HIGH);
+    String[] found =
+        new String[low.length == 0 ? 0 : Math.max(low.length, high.length) == 1 ? 1 : CELLS];
+    synchronized (this) {
+      for (int i = 0; i < found.length; i++) {
+        int block = (i & 3) << 2 | (i >> 2 & 3) << 6 | (i >> 4) << 10;
+        int line = valueAt(low, block) | valueAt(high, block) << 8;
+        if (line >= names.size()) {
+          catchUp();
+        }
+        found[i] = line < names.size() ? names.get(line) : "unknown:" + line;
+      }
+    }
+    return found;
+  }
+
+  private static int valueAt(byte[] layer, int block) {
+    return layer.length == 0 ? 0 : layer[layer.length == 1 ? 0 : block] & 0xff;
+  }
+
+  /** Shows biomes in a palette, with plains for unknown ones, and returns whether all are known. */
+  synchronized boolean show(String[] biomes, Palette palette) {
+    boolean known = true;
+    for (int i = 0; i < biomes.length; i++) {
+      int id = ids.computeIfAbsent(biomes[i], BiomeLines::registryId);
+      if (id < 0) {
+        known = false;
+        id = MinecraftServer.getBiomeRegistry().getId(Biome.PLAINS);
+      }
+      if (i == 0) {
+        palette.fill(id);
+      } else if (id != palette.singleValue()) {
+        palette.set(i & 3, i >> 4, i >> 2 & 3, id);
+      }
+    }
+    return known;
+  }
+
+  private static int registryId(String name) {
+    return Key.parseable(name)
+        ? MinecraftServer.getBiomeRegistry().getId(RegistryKey.unsafeOf(name))
+        : -1;
+  }
+
+  /** Returns a palette's 64 names, unless the section has names of its own. */
+  static String[] namesOf(Palette palette, String @Nullable [] own) {
+    if (own != null) {
+      return own.clone();
+    }
+    String[] found = new String[CELLS];
+    for (int i = 0, last = -1; i < CELLS; i++) {
+      int id = palette.get(i & 3, i >> 4, i >> 2 & 3);
+      found[i] =
+          id == last
+              ? found[i - 1]
+              : Objects.requireNonNull(MinecraftServer.getBiomeRegistry().getKey(id)).name();
+      last = id;
+    }
+    return found;
+  }
+
+  /** Writes a section's 64 biomes. The change also needs {@link #writeNames}. */
+  synchronized void write(Change change, ChunkPos section, String[] biomes) {
+    int[] numbers = new int[CELLS];
+    Arrays.setAll(numbers, i -> lineOf(biomes[i]));
+    change.putLayer(section.box(), LOW, spread(numbers, 0));
+    if (names.size() > 256) {
+      change.putLayer(section.box(), HIGH, spread(numbers, 8));
+    }
+  }
+
+  synchronized void writeNames(Change change) {
+    catchUp();
+    String text = String.join("\n", names);
+    if (!text.equals(world.get(NAMES).orElse(""))) {
+      change.set(NAMES, text);
+    }
+  }
+
+  private int lineOf(String name) {
+    if (!lines.containsKey(name)) {
+      catchUp();
+    }
+    Integer line = lines.get(name);
+    return line != null ? line : addLine(name);
+  }
+
+  private int addLine(String name) {
+    lines.putIfAbsent(name, names.size());
+    names.add(name);
+    return names.size() - 1;
+  }
+
+  private static byte[] spread(int[] numbers, int shift) {
+    byte[] layer = new byte[ChunkPos.VOLUME];
+    for (int plane = 0; plane < layer.length; plane += 1024) {
+      for (int i = 0; i < 256; i++) {
+        layer[plane + i] = (byte) (numbers[cell(i, plane >> 8, i >> 4)] >> shift);
+      }
+      System.arraycopy(layer, plane, layer, plane + 256, 256);
+      System.arraycopy(layer, plane, layer, plane + 512, 512);
+    }
+    return layer;
+  }
+}

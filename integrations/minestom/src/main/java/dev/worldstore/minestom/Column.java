@@ -1,0 +1,204 @@
+package dev.worldstore.minestom;
+
+import dev.worldstore.BlockPos;
+import dev.worldstore.ChunkPos;
+import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
+import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
+import it.unimi.dsi.fastutil.ints.IntSet;
+import java.util.BitSet;
+import java.util.Objects;
+import net.minestom.server.instance.Chunk;
+import net.minestom.server.instance.block.Block;
+import net.minestom.server.instance.block.BlockHandler;
+import net.minestom.server.registry.RegistryKey;
+import net.minestom.server.world.biome.Biome;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the store knows of one loaded Minestom chunk, which is a column of the world's chunks. The
+ * chunk's lock guards it. A <i>cell</i> is a block's place in the column.
+ */
+final class Column {
+  /** Where a column is. */
+  record Key(int dimension, int x, int z) {
+    static int cell(int x, int y, int z) {
+      return y << 8 | (z & 15) << 4 | (x & 15);
+    }
+
+    BlockPos block(int cell) {
+      return new BlockPos(dimension, x << 4 | (cell & 15), cell >> 8, z << 4 | (cell >> 4 & 15));
+    }
+
+    ChunkPos section(int y) {
+      return new ChunkPos(dimension, x, y, z);
+    }
+  }
+
+  final Dimension dimension;
+  final Chunk chunk;
+  final SavedChunk saved;
+  final Key key;
+
+  /**
+   * What each edited cell held before. The store has no terrain, so only this can bring it back.
+   */
+  final Int2ObjectMap<Block> beforeEdit = new Int2ObjectOpenHashMap<>(0);
+
+  /** The saved names of the cells that show a stand-in. */
+  final Int2ObjectMap<String> unknownBlocks = new Int2ObjectOpenHashMap<>(0);
+
+  /** The 64 biomes of each section that has an unknown one. */
+  final Int2ObjectMap<String[]> unknownBiomes = new Int2ObjectOpenHashMap<>(0);
+
+  /** The sections that are stored whole, counted from the lowest. */
+  final BitSet stored = new BitSet();
+
+  /** The cells that the game has written since a refresh began, if one is under way. */
+  @Nullable IntSet writtenSinceRefresh;
+
+  /** What was read for it; null until then, while only the generator writes. */
+  volatile ColumnLoad.@Nullable Outcome loaded;
+
+  Column(Dimension dimension, Chunk chunk, SavedChunk saved) {
+    this.dimension = dimension;
+    this.chunk = chunk;
+    this.saved = saved;
+    key = new Key(dimension.number, chunk.getChunkX(), chunk.getChunkZ());
+  }
+
+  void setBlock(
+      int x,
+      int y,
+      int z,
+      Block block,
+      BlockHandler.@Nullable Placement placement,
+      BlockHandler.@Nullable Destroy destroy) {
+    if (!isLive() || y >> 4 < chunk.getMinSection() || y >> 4 >= chunk.getMaxSection()) {
+      saved.setUnseen(x, y, z, block, placement, destroy);
+      return;
+    }
+    // Noted first, as a handler may set the same block again, and that must come last.
+    Actor actor = Actor.of(placement, destroy);
+    note(Key.cell(x, y, z), block, actor);
+    if (actor.byHand()) {
+      actor.run(() -> saved.setUnseen(x, y, z, block, placement, destroy));
+    } else {
+      saved.setUnseen(x, y, z, block, placement, destroy);
+    }
+  }
+
+  private boolean isLive() {
+    return loaded != null && chunk.isLoaded();
+  }
+
+  private void note(int cell, Block block, Actor actor) {
+    Block before = rememberBefore(cell);
+    unknownBlocks.remove(cell);
+    if (writtenSinceRefresh != null) {
+      writtenSinceRefresh.add(cell);
+    }
+    // In a stored section the world itself sees when an edit is put back.
+    boolean asGenerated = !isStored(cell >> 12) && block.equals(before);
+    dimension.saver.blocks.set(key, cell, new UnsavedBlocks.Edit(block, asGenerated, actor));
+  }
+
+  /** Marks a cell as edited, and returns what it held before any edit. */
+  Block rememberBefore(int cell) {
+    Block before = beforeEdit.get(cell);
+    if (before == null) {
+      before = blockAt(cell);
+      beforeEdit.put(cell, before);
+    }
+    return before;
+  }
+
+  Block blockAt(int cell) {
+    return Objects.requireNonNull(chunk.getBlock(cell & 15, cell >> 8, cell >> 4 & 15));
+  }
+
+  boolean isStored(int sectionY) {
+    return stored.get(sectionY - chunk.getMinSection());
+  }
+
+  /** Shows what the world holds in a cell, and returns whether that is anything new. */
+  boolean show(int cell, Block block, @Nullable String unknownName) {
+    if (unknownName == null) {
+      unknownBlocks.remove(cell);
+    } else {
+      unknownBlocks.put(cell, unknownName);
+    }
+    if (savesAlike(block, blockAt(cell))) {
+      return false;
+    }
+    BlockPos at = key.block(cell);
+    saved.setUnseen(at.x(), at.y(), at.z(), block, null, null);
+    return true;
+  }
+
+  /** Only a handler's key is saved, and the game's own object must not give way to a dummy. */
+  private static boolean savesAlike(Block a, Block b) {
+    return a.stateId() == b.stateId()
+        && Objects.equals(a.nbt(), b.nbt())
+        && handlerKey(a).equals(handlerKey(b));
+  }
+
+  private static String handlerKey(Block block) {
+    BlockHandler handler = block.handler();
+    return handler == null ? "" : handler.getKey().asString();
+  }
+
+  void biomeSet(int x, int y, int z, RegistryKey<Biome> biome) {
+    String[] own = unknownBiomes.get(y >> 4);
+    if (own != null) {
+      own[BiomeLines.cell(x, y, z)] = biome.name();
+    }
+    noteBiomes(y >> 4);
+  }
+
+  private void noteBiomes(int sectionY) {
+    if (isLive()) {
+      dimension.saver.blocks.setBiomes(key, sectionY, biomesOf(sectionY));
+    }
+  }
+
+  String[] biomesOf(int sectionY) {
+    return BiomeLines.namesOf(
+        chunk.getSection(sectionY).biomePalette(), unknownBiomes.get(sectionY));
+  }
+
+  /** Notes that every block becomes air, and has the chunk cleared. */
+  void reset(Runnable clear) {
+    chunk.lockWriteLock();
+    try {
+      Actor actor = Actor.of(null, null);
+      for (int y = chunk.getMinSection(); isLive() && y < chunk.getMaxSection(); y++) {
+        int base = y << 4;
+        chunk
+            .getSection(y)
+            .blockPalette()
+            .getAllPresent((x, up, z, state) -> note(Key.cell(x, base + up, z), Block.AIR, actor));
+      }
+      clear.run();
+      unknownBiomes.clear();
+      for (int y = chunk.getMinSection(); y < chunk.getMaxSection(); y++) {
+        noteBiomes(y);
+      }
+    } finally {
+      chunk.unlockWriteLock();
+    }
+  }
+
+  void generated() {
+    dimension.finishLoad(this);
+  }
+
+  /** A neighbour's generator may write a tree over the edits. Resending is the only sign of it. */
+  void resent() {
+    chunk.lockReadLock();
+    boolean edited = !beforeEdit.isEmpty();
+    chunk.unlockReadLock();
+    if (isLive() && edited && dimension.instance.generator() != null) {
+      ColumnRefresh.start(this);
+    }
+  }
+}

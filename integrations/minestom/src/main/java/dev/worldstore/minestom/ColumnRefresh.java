@@ -1,0 +1,94 @@
+package dev.worldstore.minestom;
+
+import dev.worldstore.Area;
+import dev.worldstore.BlockPos;
+import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.ints.IntList;
+import it.unimi.dsi.fastutil.ints.IntOpenHashSet;
+import it.unimi.dsi.fastutil.ints.IntSet;
+import net.minestom.server.MinecraftServer;
+import net.minestom.server.coordinate.BlockVec;
+import net.minestom.server.instance.Chunk;
+import net.minestom.server.network.packet.server.play.BlockChangePacket;
+
+/**
+ * Makes a loaded chunk show the world's edits again, as after a rollback. It reads off the tick and
+ * writes on it, and leaves alone the cells that the game has written since it began.
+ */
+final class ColumnRefresh {
+  private static final int MAX_BLOCK_PACKETS = 64;
+
+  private final Column column;
+  private final IntSet newer;
+
+  private ColumnRefresh(Column column) {
+    this.column = column;
+    column.chunk.lockWriteLock();
+    try {
+      newer = new IntOpenHashSet(column.dimension.saver.blocks.copy(column.key).edits().keySet());
+      column.writtenSinceRefresh = newer;
+    } finally {
+      column.chunk.unlockWriteLock();
+    }
+  }
+
+  static void start(Column column) {
+    Dimension dimension = column.dimension;
+    ColumnRefresh refresh = new ColumnRefresh(column);
+    var unused =
+        dimension
+            .world
+            .readAsync(world -> world.read(dimension.boxOf(column.key)))
+            .thenAcceptAsync(refresh::finish, dimension.instance.scheduler())
+            .exceptionally(
+                failure -> {
+                  MinecraftServer.getExceptionManager().handleException(failure);
+                  return null;
+                });
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Each refresh is known by its own set.
+  private void finish(Area area) {
+    Chunk chunk = column.chunk;
+    IntList changed = new IntArrayList();
+    boolean entities = false;
+    chunk.lockWriteLock();
+    try {
+      if (column.writtenSinceRefresh != newer || !chunk.isLoaded()) {
+        return;
+      }
+      Int2ObjectMap<BlockNames.Shown> cells = ColumnLoad.savedCells(column, area);
+      for (int cell : column.beforeEdit.keySet().toIntArray()) {
+        if (!cells.containsKey(cell) && !newer.contains(cell)) {
+          cells.put(cell, ColumnLoad.unedited(column, area, cell));
+        }
+      }
+      for (Int2ObjectMap.Entry<BlockNames.Shown> entry : cells.int2ObjectEntrySet()) {
+        int cell = entry.getIntKey();
+        BlockNames.Shown shown = entry.getValue();
+        if (!newer.contains(cell) && column.show(cell, shown.block(), shown.unknownName())) {
+          changed.add(cell);
+          entities |= shown.block().registry().isBlockEntity();
+        }
+      }
+      column.writtenSinceRefresh = null;
+      send(changed, entities);
+    } finally {
+      chunk.unlockWriteLock();
+    }
+  }
+
+  private void send(IntList cells, boolean entities) {
+    Chunk chunk = column.chunk;
+    if (entities || cells.size() > MAX_BLOCK_PACKETS) {
+      chunk.getViewers().forEach(chunk::sendChunk);
+      return;
+    }
+    for (int cell : cells) {
+      BlockPos at = column.key.block(cell);
+      chunk.sendPacketToViewers(
+          new BlockChangePacket(new BlockVec(at.x(), at.y(), at.z()), column.blockAt(cell)));
+    }
+  }
+}

@@ -1,0 +1,141 @@
+package dev.worldstore.minestom.server;
+
+import dev.worldstore.BlockPos;
+import dev.worldstore.Box;
+import dev.worldstore.History;
+import dev.worldstore.World;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import net.minestom.server.MinecraftServer;
+import net.minestom.server.command.CommandSender;
+import net.minestom.server.command.builder.Command;
+import net.minestom.server.command.builder.CommandExecutor;
+import net.minestom.server.command.builder.arguments.ArgumentType;
+import net.minestom.server.coordinate.Point;
+import net.minestom.server.entity.Player;
+
+/**
+ * {@code /history} and {@code /rollback}. Both work off the tick, and answer when they are done.
+ */
+final class HistoryCommands {
+  private static final int LINES = 10;
+  private static final int NEARBY = 8;
+
+  private final World world;
+
+  private HistoryCommands(World world) {
+    this.world = world;
+  }
+
+  static void install(World world, Predicate<String> isOperator) {
+    HistoryCommands commands = new HistoryCommands(world);
+    MinecraftServer.getCommandManager().register(commands.history(), commands.rollback(isOperator));
+  }
+
+  private Command history() {
+    Command command = new Command("history");
+    var block = ArgumentType.RelativeBlockPosition("block");
+    command.setDefaultExecutor((sender, context) -> sender.sendMessage("Usage: /history [X Y Z]"));
+    command.addSyntax(
+        (sender, context) -> {
+          if (sender instanceof Player player) {
+            list(sender, around(player.getPosition(), NEARBY));
+          }
+        });
+    command.addSyntax(
+        (sender, context) -> list(sender, around(context.get(block).fromSender(sender), 0)), block);
+    return command;
+  }
+
+  private static Box around(Point at, int radius) {
+    Point low = at.sub(radius);
+    Point high = at.add(radius);
+    return Box.of(
+        low.blockX(), low.blockY(), low.blockZ(), high.blockX(), high.blockY(), high.blockZ());
+  }
+
+  private void list(CommandSender sender, Box box) {
+    answer(
+        sender,
+        history -> {
+          List<History.Edit> edits =
+              history
+                  .page(History.Filter.all().in(box), History.Order.NEWEST_FIRST, null, LINES)
+                  .edits();
+          return edits.isEmpty()
+              ? List.of("No edits here.")
+              : edits.reversed().stream().map(HistoryCommands::describe).toList();
+        });
+  }
+
+  private static String describe(History.Edit edit) {
+    BlockPos at = edit.position();
+    return "%s %s at %s %s %s: %s -> %s"
+        .formatted(
+            edit.time().truncatedTo(ChronoUnit.SECONDS),
+            edit.actor(),
+            at.x(),
+            at.y(),
+            at.z(),
+            Objects.requireNonNullElse(edit.oldBlock(), "(original)"),
+            Objects.requireNonNullElse(edit.newBlock(), "(original)"));
+  }
+
+  private Command rollback(Predicate<String> isOperator) {
+    Command command = new Command("rollback");
+    var actor = ArgumentType.String("player");
+    var minutes = ArgumentType.Integer("minutes").min(1);
+    command.setDefaultExecutor(
+        (sender, context) -> sender.sendMessage("Usage: /rollback PLAYER [MINUTES]"));
+    CommandExecutor executor =
+        (sender, context) -> {
+          if (!(sender instanceof Player player) || !isOperator.test(player.getUsername())) {
+            sender.sendMessage("Only an operator may roll back.");
+            return;
+          }
+          History.Filter all = History.Filter.all().by(context.get(actor));
+          History.Filter filter =
+              context.has(minutes)
+                  ? all.since(Instant.now().minus(Duration.ofMinutes(context.get(minutes))))
+                  : all;
+          // An actor of its own, so that it can be undone without the operator's other edits.
+          answer(
+              sender,
+              history -> describe(history.rollback(filter, "rollback-" + player.getUsername())));
+        };
+    command.addSyntax(executor, actor);
+    command.addSyntax(executor, actor, minutes);
+    return command;
+  }
+
+  private static List<String> describe(History.Rollback result) {
+    List<String> lines = new ArrayList<>();
+    lines.add("Restored " + result.restored() + " blocks.");
+    if (result.kept() > 0) {
+      lines.add("Kept " + result.kept() + " that others have changed since.");
+    }
+    if (!result.complete()) {
+      lines.add("Older edits are no longer in the history, and still stand.");
+    }
+    return lines;
+  }
+
+  /** It starts in the next tick, when this one's edits are committed. */
+  private void answer(CommandSender sender, Function<History, List<String>> work) {
+    MinecraftServer.getSchedulerManager()
+        .scheduleNextTick(
+            () -> {
+              var unused =
+                  world
+                      .readAsync(open -> work.apply(open.history()))
+                      .exceptionally(failure -> List.of("That failed: " + failure.getMessage()))
+                      .thenAccept(lines -> lines.forEach(sender::sendMessage));
+            });
+  }
+}

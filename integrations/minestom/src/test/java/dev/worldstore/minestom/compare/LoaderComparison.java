@@ -1,0 +1,97 @@
+package dev.worldstore.minestom.compare;
+
+import dev.worldstore.ChunkPos;
+import dev.worldstore.World;
+import dev.worldstore.minestom.InstanceStore;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import net.minestom.server.instance.Chunk;
+import net.minestom.server.instance.InstanceContainer;
+import net.minestom.server.instance.Section;
+import net.minestom.server.instance.anvil.AnvilLoader;
+import net.minestom.server.instance.block.Block;
+
+/** Fails unless an imported world loads as it does through Minestom's own AnvilLoader. */
+final class LoaderComparison {
+  private long blocks;
+  private long entities;
+  private long litSections;
+
+  public static void main(String[] args) throws IOException {
+    try (Sample sample = new Sample(Path.of(args[0]));
+        World world = sample.saves.open(Sample.SLOT)) {
+      Set<Sample.At> imported = new HashSet<>();
+      for (ChunkPos chunk : world.storedChunks(null, 1_000_000)) {
+        imported.add(new Sample.At(chunk.x(), chunk.z()));
+      }
+      if (imported.isEmpty() || !imported.equals(Set.copyOf(sample.finished))) {
+        throw new AssertionError(
+            sample.finished.size()
+                + " chunks are finished, but "
+                + imported.size()
+                + " were imported");
+      }
+      InstanceContainer theirs = Sample.newInstance();
+      theirs.setChunkLoader(new AnvilLoader(sample.anvil, Sample.OVERWORLD));
+      InstanceContainer ours = Sample.newInstance();
+      try (InstanceStore unused = InstanceStore.attach(world, ours)) {
+        List<Chunk> expected = sample.loadAll(theirs);
+        List<Chunk> actual = sample.loadAll(ours);
+        LoaderComparison comparison = new LoaderComparison();
+        for (int i = 0; i < expected.size(); i++) {
+          comparison.compare(expected.get(i), actual.get(i));
+        }
+        System.out.printf(
+            "Equal in %,d chunks: %,d blocks, %,d block entities, all biomes, %,d sections' sky light.%n",
+            expected.size(), comparison.blocks, comparison.entities, comparison.litSections);
+      }
+    }
+  }
+
+  private void compare(Chunk expected, Chunk actual) {
+    for (int sectionY = expected.getMinSection(); sectionY < expected.getMaxSection(); sectionY++) {
+      Section theirs = expected.getSection(sectionY);
+      Section ours = actual.getSection(sectionY);
+      // Where the file has no sky light, the import works it out and AnvilLoader leaves it dark.
+      boolean hasSky = theirs.skyLight().array().length > 0;
+      litSections += hasSky ? 1 : 0;
+      for (int i = 0; i < ChunkPos.VOLUME; i++) {
+        int x = i & 15;
+        int z = i >> 4 & 15;
+        int up = i >> 8;
+        int y = sectionY << 4 | up;
+        Block block = expected.getBlock(x, y, z);
+        same(block, actual.getBlock(x, y, z), actual, i, sectionY);
+        same(expected.getBiome(x, y, z), actual.getBiome(x, y, z), actual, i, sectionY);
+        same(
+            theirs.blockLight().getLevel(x, up, z),
+            ours.blockLight().getLevel(x, up, z),
+            actual,
+            i,
+            sectionY);
+        if (hasSky) {
+          same(
+              theirs.skyLight().getLevel(x, up, z),
+              ours.skyLight().getLevel(x, up, z),
+              actual,
+              i,
+              sectionY);
+        }
+        blocks++;
+        entities += block.handler() != null ? 1 : 0;
+      }
+    }
+  }
+
+  private static void same(Object expected, Object actual, Chunk chunk, int cell, int section) {
+    if (!Objects.equals(expected, actual)) {
+      throw new AssertionError(
+          "%s, section %s, cell %s: AnvilLoader has %s, worldstore %s"
+              .formatted(chunk, section, cell, expected, actual));
+    }
+  }
+}
