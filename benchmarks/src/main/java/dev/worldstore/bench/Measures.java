@@ -10,6 +10,7 @@ import dev.worldstore.bench.measure.OperationsMeasure;
 import dev.worldstore.bench.measure.ReadersMeasure;
 import dev.worldstore.bench.measure.ScaleMeasure;
 import dev.worldstore.bench.measure.SoakMeasure;
+import dev.worldstore.bench.measure.TicksMeasure;
 import java.util.List;
 
 /** Every measure, in the order of the report. */
@@ -18,6 +19,7 @@ final class Measures {
       List.of(
           new EditsMeasure(),
           new CommitMeasure(),
+          new TicksMeasure(),
           new ReadersMeasure(),
           new DirtyMeasure(),
           new ScaleMeasure(),

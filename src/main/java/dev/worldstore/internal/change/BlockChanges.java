@@ -56,8 +56,15 @@ final class BlockChanges {
           char[] cells = new char[Cells.COUNT];
           int lastId = World.NO_BLOCK;
           char stored = 0;
+          int lastRead = 0;
           for (int start = 0; start < Cells.COUNT; start += ChunkPos.SIZE) {
-            source.readRow(indexOf(box, chunk, start), row);
+            int index = indexOf(box, chunk, start);
+            if (start > 0 && source.sameRows(index, lastRead)) {
+              System.arraycopy(cells, start - ChunkPos.SIZE, cells, start, ChunkPos.SIZE);
+              continue;
+            }
+            source.readRow(index, row);
+            lastRead = index;
             for (int x = 0; x < ChunkPos.SIZE; x++) {
               if (row[x] != lastId || stored == 0) {
                 lastId = row[x];

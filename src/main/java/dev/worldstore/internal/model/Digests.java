@@ -1,6 +1,7 @@
 package dev.worldstore.internal.model;
 
 import dev.worldstore.ChunkPos;
+import dev.worldstore.internal.voxel.VoxelCodec;
 import java.nio.ByteBuffer;
 import java.util.HexFormat;
 import java.util.function.IntToLongFunction;
@@ -78,11 +79,9 @@ public final class Digests {
     }
     char[] blocks = cube.cells();
     long sum = 0;
-    for (int start = 0, end = 1; start < Cells.COUNT; end++) {
-      if (end == Cells.COUNT || blocks[end] != blocks[start]) {
-        sum += cells(start, end - start) * nameHash.applyAsLong(blocks[start]);
-        start = end;
-      }
+    for (int start = 0, end; start < Cells.COUNT; start = end) {
+      end = VoxelCodec.runEnd(blocks, start);
+      sum += cells(start, end - start) * nameHash.applyAsLong(blocks[start]);
     }
     return factor(chunk, 2) * sum;
   }

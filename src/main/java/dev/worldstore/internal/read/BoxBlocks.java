@@ -145,6 +145,12 @@ public class BoxBlocks implements Blocks {
     List<ChunkPos> absent = new ArrayList<>();
     int[] cells = new int[Cells.COUNT];
     for (int i = 0; i < states.length; i++) {
+      BlockCube stored = states[i].data().blocks();
+      if (stored != null && stored.uniformBlock() >= 0 && states[i].runs().length == 0) {
+        int block = world.blocks().toGame(stored.uniformBlock());
+        forEachRow(chunks.get(i), (index, from, to) -> target.fill(index, to - from, block));
+        continue;
+      }
       boolean whole = fill(chunks.get(i), states[i], cells);
       int[] signs = {0};
       forEachRow(
@@ -176,12 +182,9 @@ public class BoxBlocks implements Blocks {
       Arrays.fill(cells, table.toGame(stored.uniformBlock()));
     } else {
       char[] ids = stored.cells();
-      for (int cell = 0, last = -1, id = 0; cell < Cells.COUNT; cell++) {
-        if (ids[cell] != last) {
-          last = ids[cell];
-          id = table.toGame(last);
-        }
-        cells[cell] = id;
+      for (int cell = 0, end; cell < Cells.COUNT; cell = end) {
+        end = VoxelCodec.runEnd(ids, cell);
+        Arrays.fill(cells, cell, end, table.toGame(ids[cell]));
       }
     }
     for (int i = 0; i < EditRuns.count(state.runs()); i++) {

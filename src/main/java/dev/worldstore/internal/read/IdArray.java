@@ -22,6 +22,9 @@ public abstract class IdArray {
   /** Copies 16 unsigned ids from {@code index} on. */
   public abstract void readRow(int index, int[] row);
 
+  /** Returns whether the 16 ids from each of two indexes on are the same. */
+  public abstract boolean sameRows(int index, int other);
+
   /** Sets cells to {@code ids[from]} up to, not including, {@code ids[to]}. */
   abstract void write(int index, int[] ids, int from, int to);
 
@@ -33,6 +36,12 @@ public abstract class IdArray {
       @Override
       public void readRow(int index, int[] row) {
         System.arraycopy(array, index, row, 0, ChunkPos.SIZE);
+      }
+
+      @Override
+      public boolean sameRows(int index, int other) {
+        return Arrays.equals(
+            array, index, index + ChunkPos.SIZE, array, other, other + ChunkPos.SIZE);
       }
 
       @Override
@@ -57,6 +66,12 @@ public abstract class IdArray {
       }
 
       @Override
+      public boolean sameRows(int index, int other) {
+        return Arrays.equals(
+            array, index, index + ChunkPos.SIZE, array, other, other + ChunkPos.SIZE);
+      }
+
+      @Override
       void write(int index, int[] ids, int from, int to) {
         for (int i = from; i < to; i++) {
           array[index + i - from] = (short) fitting(ids[i], 0xffff, "short");
@@ -77,6 +92,12 @@ public abstract class IdArray {
         for (int i = 0; i < ChunkPos.SIZE; i++) {
           row[i] = array[index + i] & 0xff;
         }
+      }
+
+      @Override
+      public boolean sameRows(int index, int other) {
+        return Arrays.equals(
+            array, index, index + ChunkPos.SIZE, array, other, other + ChunkPos.SIZE);
       }
 
       @Override

@@ -33,14 +33,15 @@ final class IndexedBlocks {
     char[] palette = new char[Math.min(CELLS, ceiling + 1)];
     byte[] indexes = new byte[CELLS];
     int size = 0;
-    for (int i = 0; i < CELLS; i++) {
+    for (int i = 0, end; i < CELLS; i = end) {
+      end = VoxelCodec.runEnd(blocks, i);
       int number = numbers[blocks[i]];
       if (number == 0) {
         palette[size] = blocks[i];
         number = ++size;
         numbers[blocks[i]] = (char) number;
       }
-      indexes[i] = (byte) (number - 1);
+      Arrays.fill(indexes, i, end, (byte) (number - 1));
     }
     if (size > NARROW_PALETTE) {
       indexes = Arrays.copyOf(indexes, 2 * CELLS);

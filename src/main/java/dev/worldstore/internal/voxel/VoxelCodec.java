@@ -120,6 +120,13 @@ public final class VoxelCodec {
     return new Header(encoded).readPalette();
   }
 
+  /** The cell after the last of those from {@code start} on that hold the same block. */
+  public static int runEnd(char[] blocks, int start) {
+    // Comparing the array with itself, one cell on, takes many cells at a step.
+    int same = Arrays.mismatch(blocks, start, CELLS - 1, blocks, start + 1, CELLS);
+    return same < 0 ? CELLS : start + same + 1;
+  }
+
   private static byte[] encode(byte[] cells, char[] palette, byte modelled, byte zstd) {
     Rows rows = cells.length == CELLS ? Rows.of(cells) : null;
     if (rows == null || rows.roughEdgeCount() > MAX_MODELLED_EDGES) {

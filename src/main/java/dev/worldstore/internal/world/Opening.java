@@ -92,6 +92,9 @@ public final class Opening {
    * @param care starts the backend's care of the world; it gives null for one still being built
    */
   public static OpenWorld start(WorldState state, Function<Engine, @Nullable Care> care) {
+    if (state.writable()) {
+      WarmUp.once(state);
+    }
     Engine engine = new Engine(state);
     OpenWorld world = new OpenWorld(engine, care.apply(engine));
     Settings settings = state.settings();

@@ -14,38 +14,34 @@ import java.util.Arrays;
 
 /**
  * Plays a workload into one store, then weighs it and reads it back. It takes the store, the
- * workload, the number of edits, and the milliseconds for which to repeat.
+ * workload, the number of edits, and the milliseconds for which to warm up.
  */
 public final class EditsTrial implements Trial {
+  private static final int MOST_ROUNDS = 5;
   private static final int CHUNKS_LOADED = 2000;
+
+  private Stores kind;
+  private Workload workload;
+  private int edits;
 
   @Override
   public void run(Fork fork) throws Exception {
-    Stores kind = Stores.valueOf(fork.text(0));
-    Workload workload = Workload.of(fork.text(1));
-    int edits = fork.number(2);
+    kind = Stores.valueOf(fork.text(0));
+    workload = Workload.of(fork.text(1));
+    edits = fork.number(2);
     double seconds = fork.number(3) / 1e3;
-    Expected expected = Expected.of(workload, edits, 8);
     Path empty = Scratch.in(fork.folder()).path();
-    kind.open(empty).close();
-    Repeat.forSeconds(seconds, () -> play(kind, workload, edits / 8, empty));
-    Path[] last = new Path[1];
-    Repeat.forSeconds(
-        seconds,
-        () -> {
-          last[0] = Scratch.copyOf(empty).path();
-          try (Store store = kind.open(last[0])) {
-            Meter meter = new Meter();
-            long played = workload.play(edits, store);
-            store.flush();
-            fork.report("edits/s", played / meter.seconds());
-            fork.report("ns/edit", meter.seconds() * 1e9 / played);
-            fork.report("game ns/edit", meter.ownSeconds() * 1e9 / played);
-            fork.report("writer ns/edit", meter.writerSeconds() * 1e9 / played);
-            fork.report("cpu ns/edit", meter.cpuSeconds() * 1e9 / played);
-          }
-        });
-    try (Store store = kind.open(last[0])) {
+    kind.openUntimed(empty).close();
+    Repeat.forSeconds(seconds, () -> warmUp(empty));
+    Path full;
+    int rounds = 0;
+    double spent = 0;
+    do {
+      full = Scratch.copyOf(empty).path();
+      spent += play(fork, full);
+    } while (++rounds < MOST_ROUNDS && spent < seconds);
+    Expected expected = Expected.of(workload, edits, 8);
+    try (Store store = kind.openUntimed(full)) {
       fork.report("bytes", (double) store.settledBytes());
       if (store instanceof WorldEdits ours) {
         fork.report("journal bytes/edit", (double) ours.journalBytes() / edits);
@@ -55,21 +51,39 @@ public final class EditsTrial implements Trial {
     }
     long[] chunks = expected.chunks();
     long[] loaded = Arrays.copyOf(chunks, Math.min(chunks.length, CHUNKS_LOADED));
-    Repeat.forSeconds(seconds / 4, () -> fork.report("load us", load(kind, last[0], loaded)));
+    for (int round = 0; round < (seconds > 0 ? MOST_ROUNDS : 1); round++) {
+      fork.report("load us", load(full, loaded));
+    }
   }
 
-  private static void play(Stores kind, Workload workload, int edits, Path empty) throws Exception {
+  private void warmUp(Path empty) throws Exception {
     try (Scratch scratch = Scratch.copyOf(empty);
-        Store store = kind.open(scratch.path())) {
-      workload.play(edits, store);
+        Store store = kind.openUntimed(scratch.path())) {
+      workload.play(edits / 8, store);
       store.flush();
     }
   }
 
-  /** Returns the microseconds for a chunk, each read once by a store that has just been opened. */
-  private static double load(Stores kind, Path folder, long[] chunks) throws Exception {
-    int[] cells = new int[Keys.CELLS];
+  /** Returns the seconds from the first edit to the end of the final flush. */
+  private double play(Fork fork, Path folder) throws Exception {
     try (Store store = kind.open(folder)) {
+      Meter meter = new Meter();
+      long played = workload.play(edits, store);
+      store.flush();
+      double seconds = meter.seconds();
+      fork.report("edits/s", (double) played / seconds);
+      fork.report("ns/edit", seconds * 1e9 / (double) played);
+      fork.report("game ns/edit", meter.ownSeconds() * 1e9 / (double) played);
+      fork.report("writer ns/edit", meter.writerSeconds() * 1e9 / (double) played);
+      fork.report("cpu ns/edit", meter.cpuSeconds() * 1e9 / (double) played);
+      return seconds;
+    }
+  }
+
+  /** Returns the microseconds for a chunk, each read once by a store that has just been opened. */
+  private double load(Path folder, long[] chunks) throws Exception {
+    int[] cells = new int[Keys.CELLS];
+    try (Store store = kind.openUntimed(folder)) {
       store.load(chunks[0], cells);
       long start = System.nanoTime();
       for (int i = 1; i < chunks.length; i++) {

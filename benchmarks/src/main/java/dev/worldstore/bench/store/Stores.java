@@ -1,5 +1,6 @@
 package dev.worldstore.bench.store;
 
+import dev.worldstore.WorldOptions;
 import java.nio.file.Path;
 import org.rocksdb.CompressionType;
 
@@ -25,9 +26,18 @@ public enum Stores {
 
   /** Opens the store in a folder, and creates it if the folder is empty. */
   public Store open(Path folder) throws Exception {
+    return open(folder, WorldEdits.OPTIONS);
+  }
+
+  /** As {@link #open}, for writes that are not timed: a world takes no backup when it is closed. */
+  public Store openUntimed(Path folder) throws Exception {
+    return open(folder, WorldEdits.OPTIONS.withBackups(false));
+  }
+
+  private Store open(Path folder, WorldOptions options) throws Exception {
     return switch (this) {
-      case WORLDSTORE -> new WorldEdits(folder, WorldEdits.OPTIONS);
-      case WITHOUT_HISTORY -> new WorldEdits(folder, WorldEdits.OPTIONS.withoutHistory());
+      case WORLDSTORE -> new WorldEdits(folder, options);
+      case WITHOUT_HISTORY -> new WorldEdits(folder, options.withoutHistory());
       case SQLITE_INDEXED -> new WriteBehind(new SqlitePeer(folder, true));
       case SQLITE_SORTED -> new WriteBehind(new SqlitePeer(folder, false));
       case MVSTORE -> new WriteBehind(new MvStorePeer(folder));
