@@ -30,6 +30,9 @@ public interface Care {
   /** Returns the backups, newest first. */
   List<Backup> backups();
 
+  /** Returns a compaction that drops nothing. No work is done until it is run. */
+  Compaction compaction();
+
   /**
    * Flushes, then keeps the world's file unchanged so that another program can copy it. Commits and
    * reads go on until the queue is full; a flush waits. The hold ends when it or the world is

@@ -30,6 +30,7 @@ final class Commands {
     all.put("backup", BackupCommand::new);
     all.put("restore", RestoreCommand::new);
     all.put("repair", RepairCommand::new);
+    all.put("compact", CompactCommand::new);
     all.put("help", HelpCommand::new);
     return all;
   }

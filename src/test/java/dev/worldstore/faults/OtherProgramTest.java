@@ -114,8 +114,9 @@ class OtherProgramTest {
   }
 
   @Test
-  void editsToAChunkChangedByHandWaitUntilItIsPutBack() throws SQLException {
-    try (World world = Worlds.open(saves, heard.options().withCacheBytes(0))) {
+  void withoutRepairEditsToAChunkChangedByHandWaitUntilItIsPutBack() throws SQLException {
+    try (World world =
+        Worlds.open(saves, heard.options().withCacheBytes(0).withAutoRepair(false))) {
       int stone = world.blockId("stone");
       world.change("a").setBlock(0, 0, 0, stone).commit();
       world.flush();

@@ -100,14 +100,18 @@ class ThreadFaultsTest {
     World world =
         Worlds.open(
             folder, heard.options().withQueueBytes(64 << 10).withSaveTimeout(Duration.ofDays(1)));
-    Runnable resume = Worlds.stall(world);
+    CompletableFuture<Void> stalled = new CompletableFuture<>();
+    CompletableFuture<Void> released = new CompletableFuture<>();
     CompletableFuture<?> fatal =
         Worlds.engine(world)
             .writer()
             .submit(
                 () -> {
+                  stalled.complete(null);
+                  released.join();
                   throw new InternalError("the JVM is unwell");
                 });
+    stalled.join();
     Change refused = fillQueue(world);
     List<CompletableFuture<?>> waiting =
         List.of(
@@ -116,7 +120,7 @@ class ThreadFaultsTest {
             Worlds.engine(world).writer().submit(() -> true),
             waitingThread(refused::commit),
             waitingThread(world::flush));
-    resume.run();
+    released.complete(null);
 
     for (CompletableFuture<?> caller : waiting) {
       assertThat(caller)

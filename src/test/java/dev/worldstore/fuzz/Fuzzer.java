@@ -2,6 +2,7 @@ package dev.worldstore.fuzz;
 
 import dev.worldstore.cli.CsvDecoder;
 import dev.worldstore.importer.RegionDecoder;
+import dev.worldstore.internal.backup.BackupDecoder;
 import dev.worldstore.internal.replica.FrameDecoders;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -29,6 +30,7 @@ public final class Fuzzer {
               Map.<String, Factory>entry("journal-effects", RowDecoders::journalEffects),
               Map.<String, Factory>entry("replica-frames", FrameDecoders::new),
               Map.<String, Factory>entry("json-import", JsonDecoder::new),
+              Map.<String, Factory>entry("backup-headers", BackupDecoder::new),
               Map.<String, Factory>entry("csv", scratch -> new CsvDecoder()),
               Map.<String, Factory>entry(
                   "region-files", scratch -> new RegionDecoder(scratch, true)),

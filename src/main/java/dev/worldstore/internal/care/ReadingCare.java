@@ -1,12 +1,14 @@
 package dev.worldstore.internal.care;
 
 import dev.worldstore.Care;
+import dev.worldstore.Compaction;
 import dev.worldstore.Warning;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.backup.Backups;
 import dev.worldstore.internal.backup.DurableMark;
 import dev.worldstore.internal.backup.FileCheck;
 import dev.worldstore.internal.backup.SlotFolder;
+import dev.worldstore.internal.compact.Compactor;
 import dev.worldstore.internal.engine.Engine;
 import dev.worldstore.internal.model.MetaKeys;
 import dev.worldstore.internal.state.WorldState;
@@ -59,6 +61,11 @@ public class ReadingCare implements Care {
   public List<Backup> backups() {
     engine.open();
     return List.copyOf(backups.list());
+  }
+
+  @Override
+  public Compaction compaction() {
+    return new Compactor(engine);
   }
 
   @Override

@@ -40,10 +40,9 @@ final class ChunkDropper {
   private long edits;
   private long bytes;
 
-  ChunkDropper(
-      Engine engine, RecordTypes types, List<Box> keep, boolean generated, boolean dryRun) {
+  ChunkDropper(Engine engine, List<Box> keep, boolean generated, boolean dryRun) {
     this.engine = engine;
-    this.types = types;
+    types = new RecordTypes(engine);
     this.keep = keep;
     this.generated = generated;
     this.dryRun = dryRun;

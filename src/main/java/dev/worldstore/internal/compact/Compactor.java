@@ -3,7 +3,6 @@ package dev.worldstore.internal.compact;
 import dev.worldstore.Box;
 import dev.worldstore.Compaction;
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.change.RecordTypes;
 import dev.worldstore.internal.engine.Engine;
 import dev.worldstore.internal.history.Trimmer;
 import dev.worldstore.internal.storage.Space;
@@ -14,25 +13,24 @@ import java.util.List;
 import java.util.concurrent.CompletionException;
 
 /** The values and the work behind a {@link Compaction}. */
-public record Compactor(Engine engine, RecordTypes types, List<Box> keep, boolean generated)
-    implements Compaction {
+public record Compactor(Engine engine, List<Box> keep, boolean generated) implements Compaction {
   private record Figures(long droppedChunks, long droppedEdits, long bytesBefore, long bytesAfter)
       implements Result {}
 
-  public Compactor(Engine engine, RecordTypes types) {
-    this(engine, types, List.of(), false);
+  public Compactor(Engine engine) {
+    this(engine, List.of(), false);
   }
 
   @Override
   public Compaction dropOutside(Box box) {
     List<Box> boxes = new ArrayList<>(keep);
     boxes.add(box);
-    return new Compactor(engine, types, List.copyOf(boxes), generated);
+    return new Compactor(engine, List.copyOf(boxes), generated);
   }
 
   @Override
   public Compaction dropGenerated() {
-    return new Compactor(engine, types, keep, true);
+    return new Compactor(engine, keep, true);
   }
 
   @Override
@@ -40,7 +38,7 @@ public record Compactor(Engine engine, RecordTypes types, List<Box> keep, boolea
     engine.flush();
     Storage storage = engine.open().storage();
     long before = storage.bytes();
-    ChunkDropper dropped = new ChunkDropper(engine, types, keep, generated, true);
+    ChunkDropper dropped = new ChunkDropper(engine, keep, generated, true);
     long after = Math.max(0, storage.space().compactBytes() - dropped.bytes());
     return new Figures(dropped.chunks(), dropped.edits(), before, after);
   }
@@ -51,7 +49,7 @@ public record Compactor(Engine engine, RecordTypes types, List<Box> keep, boolea
     engine.flush();
     Storage storage = engine.open().storage();
     long before = storage.bytes();
-    ChunkDropper dropped = new ChunkDropper(engine, types, keep, generated, false);
+    ChunkDropper dropped = new ChunkDropper(engine, keep, generated, false);
     Trimmer.trimNow(engine, true);
     for (Space.Job job : storage.space().jobs()) {
       try {

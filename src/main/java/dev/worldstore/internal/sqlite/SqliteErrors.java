@@ -41,8 +41,11 @@ final class SqliteErrors {
       }
     }
     return switch (SQLiteErrorCode.getErrorCode(e.getErrorCode() & 0xff)) {
-      case SQLITE_CORRUPT, SQLITE_TOOBIG ->
-          new WorldStoreException.Damaged(file + " is damaged" + detail, e);
+      // SQLite gives this code for a read that ends in EIO too, as from a bad sector.
+      case SQLITE_CORRUPT ->
+          new WorldStoreException.Damaged(
+              file + " is damaged, or the disk failed to read it" + detail, e);
+      case SQLITE_TOOBIG -> new WorldStoreException.Damaged(file + " is damaged" + detail, e);
       case SQLITE_NOTADB ->
           new WorldStoreException.Damaged(
               file + " is not a SQLite database: it is damaged, or is not a world", e);

@@ -163,6 +163,8 @@ public record SqliteFile(Path path) {
               + path
               + " does not support SQLite's write-ahead log; keep saves on a local disk");
     }
+    // The log's shared memory is first needed by a read.
+    execute(session, "PRAGMA schema_version");
   }
 
   /** Runs statements that may or may not return rows. */
