@@ -318,6 +318,12 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <version>3.14.1</version>
+        <configuration>
+          <compilerArgs>
+            <!-- Otherwise each + of strings makes classes at its first use, often during a tick. -->
+            <arg>-XDstringConcat=inline</arg>
+          </compilerArgs>
+        </configuration>
       </plugin>
 
       <plugin>
@@ -491,6 +497,7 @@
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
               <compilerArgs>
+                <arg>-XDstringConcat=inline</arg>
                 <arg>-Werror</arg>
                 <arg>${lint.javac}</arg>
                 <arg>-XDcompilePolicy=simple</arg>

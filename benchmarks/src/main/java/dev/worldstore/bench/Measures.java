@@ -1,6 +1,7 @@
 package dev.worldstore.bench;
 
 import dev.worldstore.bench.frame.Measure;
+import dev.worldstore.bench.measure.ChunksMeasure;
 import dev.worldstore.bench.measure.ColdMeasure;
 import dev.worldstore.bench.measure.CommitMeasure;
 import dev.worldstore.bench.measure.DirtyMeasure;
@@ -21,6 +22,7 @@ final class Measures {
           new CommitMeasure(),
           new TicksMeasure(),
           new ReadersMeasure(),
+          new ChunksMeasure(),
           new DirtyMeasure(),
           new ScaleMeasure(),
           new ColdMeasure(),

@@ -1,0 +1,50 @@
+package dev.worldstore.bench.measure;
+
+import static dev.worldstore.bench.frame.Figures.format;
+
+import dev.worldstore.bench.frame.Figures;
+import dev.worldstore.bench.frame.Measure;
+import dev.worldstore.bench.frame.Run;
+import dev.worldstore.bench.frame.Target;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** Whole chunks of real Pyrite saves, against Pyrite's own way: zlib 6 and a commit for each. */
+public final class ChunksMeasure implements Measure {
+  @Override
+  public String name() {
+    return "chunks";
+  }
+
+  @Override
+  public void run(Run run) throws Exception {
+    Optional<Path> saves = run.data("pyrite");
+    if (saves.isEmpty()) {
+      run.skipped("Stored chunks", "pyrite/ is absent");
+      return;
+    }
+    int chunks = run.size(Integer.MAX_VALUE, 30);
+    Figures ours = run.fork(ChunksTrial.class, "worldstore", saves.get(), chunks, run.size(3, 1));
+    Figures zlib = run.fork(ChunksTrial.class, "zlib", saves.get(), chunks, run.size(3, 1));
+    for (String step : List.of("saving", "loading")) {
+      run.row(
+          "Speed of " + step + " Pyrite's chunks against zlib 6 with a commit each",
+          Target.atLeast(step.equals("saving") ? 4 : 2, "×"),
+          zlib.get(step) / ours.get(step),
+          format(ours.get(step)) + " and " + format(zlib.get(step)) + " ms for a chunk of 48³");
+    }
+    run.row(
+        "Bytes of Pyrite's chunks after `compact`, against the same",
+        Target.atMost(0.75, "×"),
+        ours.get("compact MB") / zlib.get("compact MB"),
+        format(ours.get("compact MB"))
+            + " and "
+            + format(zlib.get("compact MB"))
+            + " MB; "
+            + format(ours.get("MB"))
+            + " and "
+            + format(zlib.get("MB"))
+            + " before it");
+  }
+}
