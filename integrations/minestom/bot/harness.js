@@ -9,6 +9,13 @@ import mineflayer from 'mineflayer'
 // No step relies on timing: this only ends a run that would otherwise hang.
 const PATIENCE_MS = 180_000
 const LAUNCHER = fileURLToPath(new URL('../run', import.meta.url))
+const JAVA_OPTIONS = [
+  '-XX:TieredStopAtLevel=1',
+  '-Dminestom.chunk-view-distance=2',
+  // A client on a busy machine may answer late, which is not what is being tested.
+  `-Dminestom.keep-alive-kick=${PATIENCE_MS}`,
+  `-Dminestom.known-packs-response-timeout=${PATIENCE_MS}`
+]
 const running = new Set()
 let failure
 
@@ -28,8 +35,7 @@ export async function until (what, probe) {
 export async function startServer (world) {
   const child = spawn(LAUNCHER, ['server', world, '--port', '0'], {
     stdio: ['ignore', 'pipe', 'inherit'],
-    // A client on a busy machine may answer late, which is not what is being tested.
-    env: { ...process.env, JDK_JAVA_OPTIONS: '-Dminestom.chunk-view-distance=2 -Dminestom.keep-alive-kick=180000' }
+    env: { ...process.env, JDK_JAVA_OPTIONS: JAVA_OPTIONS.join(' ') }
   })
   running.add(child)
   const server = { stopping: false }

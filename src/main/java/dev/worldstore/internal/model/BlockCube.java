@@ -57,6 +57,22 @@ public final class BlockCube {
     return known;
   }
 
+  /**
+   * Returns the palette, and fills the indexes unless it is uniform. The cells are kept, as by
+   * {@link #cells}, so that the writer need not decode them again for an edit.
+   */
+  public char[] palette(short[] indexes) {
+    char[] palette = VoxelCodec.decodeIndexes(encoded(), indexes);
+    if (uniformBlock < 0 && cells == null) {
+      char[] known = new char[Cells.COUNT];
+      for (int i = 0; i < known.length; i++) {
+        known[i] = palette[indexes[i]];
+      }
+      cells = known;
+    }
+    return palette;
+  }
+
   public byte[] encoded() {
     byte[] known = encoded;
     if (known == null) {

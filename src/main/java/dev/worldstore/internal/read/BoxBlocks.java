@@ -109,7 +109,7 @@ public class BoxBlocks implements Blocks {
       fill(chunk, state, cells);
       return Palettes.of(cells, indexes);
     }
-    char[] storedIds = VoxelCodec.decodeIndexes(stored.encoded(), indexes);
+    char[] storedIds = stored.palette(indexes);
     int[] palette = new int[storedIds.length];
     Arrays.setAll(palette, i -> world.blocks().toGame(storedIds[i]));
     return palette;

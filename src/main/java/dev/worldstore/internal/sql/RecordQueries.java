@@ -9,6 +9,7 @@ import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.model.Limits;
 import dev.worldstore.internal.model.RecordQuery;
 import dev.worldstore.internal.model.StoredRecord;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -25,16 +26,21 @@ import org.jooq.impl.DSL;
 /** The queries for records, built with jOOQ. */
 final class RecordQueries {
   private static final int MAX_LISTED_COLUMNS = 64;
+  // A game asks this for every column that it loads, and building it took longer than running it.
+  private static final String IN_COLUMN =
+      "SELECT type, id, "
+          + RecordRows.VALUES
+          + " FROM record_rows WHERE dimension = ? AND chunk_x = ? AND chunk_z = ?"
+          + " AND x >= ? AND x < ? AND y >= ? AND y < ? AND z >= ? AND z < ?";
 
   private RecordQueries() {}
 
   static List<StoredRecord> find(Session db, RecordQuery query) {
     return db.call(
         () -> {
-          try (ResultSet rows =
-              select(DSL.using(db.connection(), db.dialect().jooq()), query).fetchResultSet()) {
+          try (ResultSet rows = run(db, query)) {
             List<StoredRecord> found = new ArrayList<>();
-            for (long bytes = 0; rows.next(); ) {
+            for (long bytes = 0; found.size() < query.limit() && rows.next(); ) {
               StoredRecord record = RecordRows.read(rows);
               if (!query.matches(record)) {
                 throw new WorldStoreException.Damaged(
@@ -53,6 +59,27 @@ final class RecordQueries {
                 e.getCause(SQLException.class), () -> new SQLException(e));
           }
         });
+  }
+
+  private static ResultSet run(Session db, RecordQuery query) throws SQLException {
+    Box box = query.box();
+    if (box == null
+        || query.type() != null
+        || box.minX() >> 4 != box.maxX() >> 4
+        || box.minZ() >> 4 != box.maxZ() >> 4) {
+      return select(DSL.using(db.connection(), db.dialect().jooq()), query).fetchResultSet();
+    }
+    PreparedStatement statement = db.prepared(IN_COLUMN);
+    statement.setInt(1, box.dimension());
+    statement.setInt(2, box.minX() >> 4);
+    statement.setInt(3, box.minZ() >> 4);
+    statement.setDouble(4, box.minX());
+    statement.setDouble(5, box.maxX() + 1.0);
+    statement.setDouble(6, box.minY());
+    statement.setDouble(7, box.maxY() + 1.0);
+    statement.setDouble(8, box.minZ());
+    statement.setDouble(9, box.maxZ() + 1.0);
+    return statement.executeQuery();
   }
 
   private static ResultQuery<?> select(DSLContext sql, RecordQuery query) {

@@ -37,7 +37,7 @@ final class ColumnLoad {
     // the read, it is merely laid twice.
     unsaved = dimension.saver.blocks.copy(key);
     DroppedItems.Unsaved unsavedItems = dimension.items.unsaved();
-    area = dimension.world.read(dimension.boxOf(key));
+    area = dimension.read(key);
     stored = area.storedChunks().keySet();
     outcome = new Outcome(refreshes, unsavedItems.over(area));
   }

@@ -1,11 +1,13 @@
 package dev.worldstore.minestom;
 
+import dev.worldstore.Area;
 import dev.worldstore.Box;
 import dev.worldstore.World;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
 import net.minestom.server.instance.Chunk;
 import net.minestom.server.instance.ChunkLoader;
@@ -18,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One attached instance, and its chunk loader. */
 final class Dimension implements ChunkLoader {
+  private static final int MAX_READERS = 8;
+
   final World world;
   final int number;
   final InstanceContainer instance;
@@ -29,6 +33,8 @@ final class Dimension implements ChunkLoader {
   private final boolean lit;
   private final Map<Column.Key, ColumnLoad> awaitingGenerator = new ConcurrentHashMap<>();
   private final AtomicLong refreshes = new AtomicLong();
+  private final Semaphore readers =
+      new Semaphore(Math.min(Runtime.getRuntime().availableProcessors(), MAX_READERS));
 
   Dimension(
       World world,
@@ -75,6 +81,16 @@ final class Dimension implements ChunkLoader {
   Box boxOf(Column.Key key) {
     DimensionType type = instance.getCachedDimensionType();
     return Box.column(key.x(), key.z(), type.minY(), type.maxY() - 1).inDimension(number);
+  }
+
+  /** Minestom starts a thread for each chunk, and hundreds of them would fight for connections. */
+  Area read(Column.Key key) {
+    readers.acquireUninterruptibly();
+    try {
+      return world.read(boxOf(key));
+    } finally {
+      readers.release();
+    }
   }
 
   @Override

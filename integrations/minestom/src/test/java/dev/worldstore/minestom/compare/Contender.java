@@ -3,6 +3,7 @@ package dev.worldstore.minestom.compare;
 import dev.worldstore.Saves;
 import dev.worldstore.Seed;
 import dev.worldstore.World;
+import dev.worldstore.WorldOptions;
 import dev.worldstore.WorldSpec;
 import dev.worldstore.minestom.InstanceStore;
 import java.io.IOException;
@@ -48,23 +49,27 @@ interface Contender {
     }
   }
 
-  /** The adapter, with the library's default options. */
+  /** The adapter, with the library's default options but for backups, which AnvilLoader lacks. */
   record Store() implements Contender {
     @Override
     public void copy(Sample sample, Path folder) throws IOException {
       Path slot = Files.createDirectories(folder.resolve(Sample.SLOT));
-      Files.copy(
-          sample.scratch.resolve("saves").resolve(Sample.SLOT).resolve("world.db"),
-          slot.resolve("world.db"));
+      Path imported = sample.scratch.resolve("saves").resolve(Sample.SLOT);
+      for (Path file : Sample.files(imported)) {
+        if (file.getParent().equals(imported)) {
+          Files.copy(file, slot.resolve(file.getFileName()));
+        }
+      }
     }
 
     @Override
     public Runnable open(Path folder, InstanceContainer instance) {
       Saves saves = Saves.in(folder);
+      WorldOptions options = WorldOptions.defaults().withBackups(false);
       World world =
           saves.exists(Sample.SLOT)
-              ? saves.open(Sample.SLOT)
-              : saves.create(Sample.SLOT, WorldSpec.of(Seed.parse("0"), "minecraft", 1));
+              ? saves.open(Sample.SLOT, options)
+              : saves.create(Sample.SLOT, WorldSpec.of(Seed.parse("0"), "minecraft", 1), options);
       InstanceStore store = InstanceStore.attach(world, instance);
       return () -> {
         store.close();

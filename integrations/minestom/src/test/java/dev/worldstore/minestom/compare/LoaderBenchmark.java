@@ -54,12 +54,12 @@ final class LoaderBenchmark {
       double ourCpu = store.meanCpuMillis(step);
       System.out.printf(
           Locale.ROOT,
-          "| %s | %.0f ms | %s | %s | %.0f ms | %s | %s |%n",
+          "| %s | %s | %s | %s | %s | %s | %s |%n",
           step.title,
-          theirs,
+          millis(theirs),
           millis(ours),
           ratio(theirs, ours),
-          theirCpu,
+          millis(theirCpu),
           millis(ourCpu),
           ratio(theirCpu, ourCpu));
     }
@@ -80,6 +80,9 @@ final class LoaderBenchmark {
   }
 
   private static String ratio(double theirs, double ours) {
+    if (theirs < 1) {
+      return "";
+    }
     return theirs > 100 * ours ? "> 100×" : String.format(Locale.ROOT, "%.1f×", theirs / ours);
   }
 }

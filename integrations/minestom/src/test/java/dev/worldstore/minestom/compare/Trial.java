@@ -23,6 +23,7 @@ import net.minestom.server.network.packet.server.SendablePacket;
 /** One loader's rounds of the benchmark. Each round starts from a fresh copy of the sample. */
 final class Trial {
   enum Step {
+    OPEN("Open the world"),
     LOAD("Load all chunks"),
     PACKETS("Then build their packets"),
     SAVE_UNCHANGED("Save all chunks, unchanged"),
@@ -77,15 +78,8 @@ final class Trial {
     contender.copy(sample, main);
     sampleBytes = bytes(main);
     InstanceContainer instance = Sample.newInstance();
-    List<Chunk> chunks = new ArrayList<>();
-    Runnable close =
-        time(
-            Step.LOAD,
-            () -> {
-              Runnable opened = contender.open(main, instance);
-              chunks.addAll(sample.loadAll(instance));
-              return opened;
-            });
+    Runnable close = time(Step.OPEN, () -> contender.open(main, instance));
+    List<Chunk> chunks = time(Step.LOAD, () -> sample.loadAll(instance));
     time(
         Step.PACKETS,
         () ->
@@ -178,11 +172,10 @@ final class Trial {
     return result;
   }
 
-  /** The world's own files: backups, which AnvilLoader does not make, are left out. */
   private static long bytes(Path folder) throws IOException {
     long sum = 0;
     for (Path file : Sample.files(folder)) {
-      sum += file.getParent().endsWith("backups") ? 0 : Files.size(file);
+      sum += Files.size(file);
     }
     return sum;
   }
