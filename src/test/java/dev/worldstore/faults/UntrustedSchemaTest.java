@@ -110,6 +110,15 @@ class UntrustedSchemaTest {
   }
 
   @Test
+  void aBadEntryInTheSchemaHidesNoOtherFromTheGuard() throws SQLException {
+    Worlds.byHand(
+        Worlds.database(folder),
+        "ALTER TABLE edit_rows ADD COLUMN big BLOB AS (zeroblob(9)); PRAGMA writable_schema = ON;"
+            + "UPDATE sqlite_schema SET sql = 'CREATE nonsense' WHERE name = 'players'");
+    assertRefused(() -> Saves.in(folder).care("w").salvage("new"), "a generated column");
+  }
+
+  @Test
   void aSchemaOfThousandsOfObjectsIsRefused() throws SQLException {
     Worlds.byHand(
         Worlds.database(folder),

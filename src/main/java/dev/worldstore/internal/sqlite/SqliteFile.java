@@ -115,13 +115,26 @@ public record SqliteFile(Path path) {
   }
 
   private void requireSafeToRead(Connection connection) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      if (!guard(connection)) {
+        // A salvage overlooks a schema's bad entries, and would run the others.
+        statement.execute("PRAGMA writable_schema = ON");
+        guard(connection);
+        statement.execute("PRAGMA writable_schema = RESET");
+      }
+    }
+  }
+
+  /** Returns false if the schema is damaged, which the connection's first statement reports. */
+  private boolean guard(Connection connection) throws SQLException {
     try {
       new SchemaGuard(path, connection).requireSafeToRead();
+      return true;
     } catch (SQLException e) {
-      // A schema that cannot be read runs nothing, and the first statement reports the damage.
-      if (!(error(e) instanceof WorldStoreException.Damaged)) {
-        throw e;
+      if (error(e) instanceof WorldStoreException.Damaged) {
+        return false;
       }
+      throw e;
     }
   }
 
