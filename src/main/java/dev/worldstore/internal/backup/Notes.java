@@ -21,7 +21,8 @@ public final class Notes {
   private static final String META = "meta:";
   private static final String CONSTANTS = "constant_rows";
   private static final String ABANDONED = "abandoned:";
-  private static final String FORMAT = "format";
+  private static final String ROOT = "root:";
+private static final String FORMAT = "format";
   private static final String SUSPECT = "suspect";
   private static final String ROTATION = "rotation:";
   private static final String PATROL = "patrol:";
@@ -75,7 +76,8 @@ public final class Notes {
     if (!worldId.equals(worldId())) {
       replace(META, originOf(meta));
     }
-    items.put(FORMAT, Integer.toString(world.format()));
+    replace(ROOT, world.roots());
+items.put(FORMAT, Integer.toString(world.format()));
   }
 
   /** Returns the part of a world's metadata that it is created with. */
@@ -119,6 +121,13 @@ public final class Notes {
   /** Returns the metadata that the world was created with; none if that is not known. */
   public SortedMap<String, String> origin() {
     return section(META);
+  }
+
+  /** Returns the page at which each table started, in case the schema is lost. */
+  public Map<String, Long> roots() {
+    Map<String, Long> roots = new TreeMap<>();
+    section(ROOT).keySet().forEach(table -> roots.put(table, number(ROOT + table, 0)));
+    return roots;
   }
 
   @Nullable String constantRows() {

@@ -1,5 +1,15 @@
 package dev.worldstore.internal.repair;
 
+import dev.worldstore.internal.backup.Backups;
+import dev.worldstore.internal.files.Folders;
+import dev.worldstore.internal.sqlite.Format;
+import java.io.IOException;
+import dev.worldstore.internal.backup.Notes;
+import java.nio.file.Path;
+import dev.worldstore.internal.sqlite.SchemaGraft;
+import dev.worldstore.internal.backup.SlotFolder;
+import java.util.UUID;
+import static java.util.Objects.requireNonNull;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.journal.ChangeLog;
 import dev.worldstore.internal.journal.JournalReader;
@@ -21,6 +31,7 @@ final class Remains implements AutoCloseable {
   private final @Nullable Head head;
   private final SortedMap<String, String> meta;
   private final Map<Integer, String> names;
+ private @Nullable Path scratch;
 
   private Remains(@Nullable Inspection file) {
     this.file = file;
@@ -30,7 +41,47 @@ final class Remains implements AutoCloseable {
   }
 
   static Remains of(SqliteFile file) {
-    Inspection inspection = attempt(() -> SqliteInspection.openLeniently(file));
+    return of(attempt(() -> SqliteInspection.openLeniently(file)));
+  }
+
+  /** Reads a closed world, through a copy with a new schema if its own is damaged. */
+  static Remains of(SlotFolder folder) {
+    SqliteFile file = folder.database();
+    Notes notes = Notes.read(folder);
+    if (notes.format() != Format.VERSION
+        || file.path().toFile().length() == 0
+        || Boolean.TRUE.equals(attempt(() -> hasItsTables(file)))) {
+      return of(file);
+    }
+    Backups.requireRoom(folder.path(), file.bytes(), "Reading the damaged file");
+    Path scratch = Replacement.scratch(folder).resolve("graft-" + UUID.randomUUID());
+    try {
+      Folders.create(scratch);
+      Remains remains = of(SchemaGraft.copy(file, notes.roots(), scratch));
+      remains.scratch = scratch;
+      return remains;
+    } catch (IOException e) {
+      discard(scratch);
+      throw Folders.failure("The damaged file cannot be copied", folder.path(), e);
+    } catch (RuntimeException e) {
+      discard(scratch);
+      throw e;
+    }
+  }
+
+  private static boolean hasItsTables(SqliteFile file) {
+    try (SqliteInspection world = SqliteInspection.openLeniently(file)) {
+      return world.alteredSchema().stream().noneMatch(item -> item.startsWith("table "));
+}
+  }
+
+  private static void discard(Path scratch) {
+    Folders.discard(scratch);
+    // The folder above goes too, unless it is in use.
+    var unused = requireNonNull(scratch.getParent()).toFile().delete();
+  }
+
+  private static Remains of(@Nullable Inspection inspection) {
     try {
       return new Remains(inspection);
     } catch (RuntimeException e) {
@@ -112,6 +163,9 @@ final class Remains implements AutoCloseable {
   public void close() {
     if (file != null) {
       file.close();
-    }
-  }
+}
+ if (scratch != null) {
+ discard(scratch);
+}
+}
 }

@@ -70,7 +70,7 @@ public final class Repair {
     try (Replacement replacement = new Replacement(folder, clock)) {
       Repair repair;
       Built built;
-      try (Remains remains = Remains.of(folder.database())) {
+      try (Remains remains = Remains.of(folder)) {
         repair = new Repair(folder, damage, remains, replacement, clock);
         built = repair.build();
       }

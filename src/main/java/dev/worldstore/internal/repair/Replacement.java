@@ -45,14 +45,19 @@ public final class Replacement implements AutoCloseable {
   Replacement(SlotFolder folder, Clock clock) {
     this.folder = folder;
     this.clock = clock;
-    scratch = folder.path().resolve(DRAFT);
+    scratch = scratch(folder);
     // Taking the lock makes its file, which a repair with nothing to work from must not leave.
     if (Files.isDirectory(folder.backups())) {
       stopBackups();
     }
   }
 
-  private void stopBackups() {
+  /** Returns the folder for unfinished files, which the next writer clears. */
+static Path scratch(SlotFolder folder) {
+ return folder.path().resolve(DRAFT);
+}
+
+private void stopBackups() {
     if (noBackups == null) {
       noBackups = new Backups(folder, clock).lock(() -> false);
     }
@@ -108,7 +113,7 @@ public final class Replacement implements AutoCloseable {
 
   /** Finishes or forgets a replacement that a crash cut short. */
   public static void recover(SlotFolder folder, Clock clock) {
-    Folders.discard(folder.path().resolve(DRAFT));
+    Folders.discard(scratch(folder));
     if (Files.isDirectory(folder.replacement(), LinkOption.NOFOLLOW_LINKS)) {
       moveIn(folder, clock);
     }

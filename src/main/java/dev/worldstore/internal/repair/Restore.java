@@ -61,7 +61,7 @@ public final class Restore {
       Restore restore;
       Built built;
       Head before;
-      try (Remains current = Remains.of(folder.database())) {
+      try (Remains current = Remains.of(folder)) {
         restore = new Restore(folder, current, replacement, clock);
         built = build.apply(restore);
         before = current.head();

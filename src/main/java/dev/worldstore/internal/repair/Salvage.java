@@ -34,7 +34,7 @@ public final class Salvage {
   /** Fills storage that has its tables and no rows. */
   public static Outcome into(Storage target, SlotFolder folder, Findings damage, Clock clock) {
     DurableMark durable = DurableMark.read(folder);
-    try (Remains remains = Remains.of(folder.database())) {
+    try (Remains remains = Remains.of(folder)) {
       Head old = remains.head();
       SortedMap<String, String> meta = Notes.read(folder).origin();
       meta.putAll(remains.meta());

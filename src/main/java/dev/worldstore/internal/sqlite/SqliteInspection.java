@@ -1,5 +1,7 @@
 package dev.worldstore.internal.sqlite;
 
+import java.util.Map;
+import java.util.TreeMap;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.model.Digests;
 import dev.worldstore.internal.sql.Session;
@@ -153,6 +155,20 @@ public final class SqliteInspection extends SqlInspection {
         .filter(item -> !item.sameAs(found.get(item.name())))
         .map(item -> item.type() + " " + item.name())
         .toList();
+  }
+
+  /** Returns the page at which each of the store's tables starts. */
+  public Map<String, Long> roots() {
+    Map<String, Long> roots = new TreeMap<>();
+    forEach(
+        "SELECT name, rootpage FROM sqlite_schema WHERE type = 'table'",
+        row -> {
+          String name = String.valueOf(row.getString(1));
+          if (Schema.expected(format).get(name) != null) {
+            roots.put(name, row.getLong(2));
+          }
+        });
+    return roots;
   }
 
   /** Returns a hash of the rows that have no checksum, and change only with the format. */
