@@ -1,19 +1,20 @@
 package dev.worldstore.care;
 
-import java.util.Arrays;
-import java.sql.Connection;
-import java.nio.file.Files;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.worldstore.testing.Worlds;
 import java.io.IOException;
-import java.util.Map;
-import java.nio.file.Path;
-import java.sql.PreparedStatement;
 import java.io.RandomAccessFile;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.stream.Stream;
+import java.util.Arrays;
+import java.util.Map;
 import java.util.TreeMap;
-import dev.worldstore.testing.Worlds;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.stream.Stream;
 
 /** What happens to files. */
 final class Harm {

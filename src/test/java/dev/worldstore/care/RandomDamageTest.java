@@ -1,23 +1,25 @@
 package dev.worldstore.care;
 
-import java.util.EnumMap;
-import java.nio.file.Files;
-import dev.worldstore.internal.files.Folders;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.worldstore.Saves;
 import dev.worldstore.SlotCare;
-import java.util.SplittableRandom;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.util.TreeMap;
 import dev.worldstore.World;
 import dev.worldstore.WorldOptions;
 import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.files.Folders;
 import dev.worldstore.testing.Worlds;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.TreeMap;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Damages copies of three worlds at random. Whatever then passes verify, or is repaired, must hold
@@ -51,6 +53,7 @@ class RandomDamageTest {
   @Test
   void noDamagePassesWithWrongContentsOrAnUnreportedLoss() throws IOException {
     makeWorlds();
+    List<String> failures = new ArrayList<>();
     Map<String, Map<End, Integer>> counts = new TreeMap<>();
     Map<End, Integer> total = new EnumMap<>(End.class);
     for (int i = 0; i < DAMAGES; i++) {
@@ -58,21 +61,21 @@ class RandomDamageTest {
       String world = WORLDS.get(i % WORLDS.size());
       Damage damage = Damage.values()[i / WORLDS.size() % (world.equals("killed") ? 4 : 3)];
       Path saves = Harm.copy(folder.resolve(world), folder.resolve("trial"));
-      End end;
       try {
         inflict(damage, saves, random);
-        end = outcome(saves);
+        End end = outcome(saves);
+        counts
+            .computeIfAbsent(world + ", " + damage, key -> new EnumMap<>(End.class))
+            .merge(end, 1, Integer::sum);
+        total.merge(end, 1, Integer::sum);
       } catch (RuntimeException | AssertionError e) {
-        throw new AssertionError("Seed " + SEED + ", damage " + i + ": " + world + " " + damage, e);
+        failures.add("Seed " + SEED + ", damage " + i + " (" + world + ", " + damage + "): " + e);
       }
-      counts
-          .computeIfAbsent(world + ", " + damage, key -> new EnumMap<>(End.class))
-          .merge(end, 1, Integer::sum);
-      total.merge(end, 1, Integer::sum);
       Folders.deleteTree(saves);
     }
     counts.forEach((key, ends) -> System.out.println(key + ": " + ends));
     System.out.println(DAMAGES + " damages: " + total);
+    assertThat(failures).isEmpty();
     assertThat(total).containsKeys(End.REPAIRED, End.REPAIRED_WITH_LOSS);
   }
 

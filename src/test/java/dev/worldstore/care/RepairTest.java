@@ -1,36 +1,38 @@
 package dev.worldstore.care;
 
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeAll;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.worldstore.Care;
 import dev.worldstore.Change;
 import dev.worldstore.ChunkPos;
-import dev.worldstore.testing.Cli;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
-import java.nio.file.Files;
-import dev.worldstore.internal.files.Folders;
-import dev.worldstore.faults.Heard;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
 import dev.worldstore.Position;
 import dev.worldstore.RecordKey;
 import dev.worldstore.Saves;
 import dev.worldstore.SlotCare;
-import java.nio.file.StandardCopyOption;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import dev.worldstore.Warning;
 import dev.worldstore.World;
 import dev.worldstore.WorldOptions;
 import dev.worldstore.WorldStoreException;
+import dev.worldstore.faults.Heard;
+import dev.worldstore.internal.files.Folders;
+import dev.worldstore.testing.Cli;
 import dev.worldstore.testing.Worlds;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each kind of damage: what verify says of it, and what a repair makes of it. */
 class RepairTest {
@@ -108,6 +110,14 @@ class RepairTest {
         .doesNotContain("by hand has been undone");
     assertThat(Folders.children(saves.resolve("w/set-aside")).get(0).resolve("world.db"))
         .hasBinaryContent(damaged);
+  }
+
+  @Test
+  void aDamagedListOfFreePagesIsFoundBeforeASaveMeetsIt() throws Exception {
+    Path database = start("closed");
+    Worlds.byHand(database, "CREATE TABLE t AS SELECT zeroblob(20000); DROP TABLE t");
+    Harm.zero(database, ByteBuffer.wrap(Files.readAllBytes(database)).getInt(32));
+    assertThat(reopen(STORY.revision(), Warning.Kind.REPAIRED)).contains("Freelist");
   }
 
   @ParameterizedTest
@@ -303,7 +313,8 @@ class RepairTest {
       assertThat(heard.await(Warning.Kind.REPAIRED)).contains("No change was lost", "by hand");
       assertThat(world.getBlock(-1, 0, 0)).isEqualTo(saved);
       assertThat(follower.blockName(follower.getBlock(-1, 0, 0))).isEqualTo("saved first");
-      assertThat(follower.getBlock(16, 15, 32)).isEqualTo(follower.blockId(world.blockName(unused)));
+      assertThat(follower.getBlock(16, 15, 32))
+          .isEqualTo(follower.blockId(world.blockName(unused)));
       assertThat(world.care().verify().problems()).isEmpty();
     }
     Path aside = saves.resolve("w/set-aside");

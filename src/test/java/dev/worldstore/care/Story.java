@@ -1,27 +1,28 @@
 package dev.worldstore.care;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.worldstore.Area;
-import java.util.ArrayList;
 import dev.worldstore.BlockPos;
 import dev.worldstore.Box;
 import dev.worldstore.Change;
 import dev.worldstore.ChunkPos;
-import java.util.HashMap;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
 import dev.worldstore.OperationType;
-import java.nio.file.Path;
 import dev.worldstore.Position;
 import dev.worldstore.Property;
-import java.util.Random;
 import dev.worldstore.RecordType;
 import dev.worldstore.Saves;
 import dev.worldstore.StoredChunk;
 import dev.worldstore.World;
 import dev.worldstore.WorldOptions;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
 
 /** A seeded run of changes of every kind, and plain maps of what a world holds after each. */
 final class Story {

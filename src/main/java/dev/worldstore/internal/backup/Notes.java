@@ -22,7 +22,7 @@ public final class Notes {
   private static final String CONSTANTS = "constant_rows";
   private static final String ABANDONED = "abandoned:";
   private static final String ROOT = "root:";
-private static final String FORMAT = "format";
+  private static final String FORMAT = "format";
   private static final String SUSPECT = "suspect";
   private static final String ROTATION = "rotation:";
   private static final String PATROL = "patrol:";
@@ -77,7 +77,7 @@ private static final String FORMAT = "format";
       replace(META, originOf(meta));
     }
     replace(ROOT, world.roots());
-items.put(FORMAT, Integer.toString(world.format()));
+    items.put(FORMAT, Integer.toString(world.format()));
   }
 
   /** Returns the part of a world's metadata that it is created with. */

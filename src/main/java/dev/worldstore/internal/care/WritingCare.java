@@ -71,10 +71,10 @@ public final class WritingCare extends ReadingCare {
   }
 
   private void healed() {
- setSuspect(false);
- synchronized (this) {
- Checkup.takeNotes(folder, world.settings());
-}
+    setSuspect(false);
+    synchronized (this) {
+      Checkup.takeNotes(folder, world.settings());
+    }
   }
 
   /** A suspect world is verified in full when it is next opened, whatever its size. */

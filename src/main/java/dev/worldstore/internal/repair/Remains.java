@@ -1,27 +1,28 @@
 package dev.worldstore.internal.repair;
 
-import dev.worldstore.internal.backup.Backups;
-import dev.worldstore.internal.files.Folders;
-import dev.worldstore.internal.sqlite.Format;
-import java.io.IOException;
-import dev.worldstore.internal.backup.Notes;
-import java.nio.file.Path;
-import dev.worldstore.internal.sqlite.SchemaGraft;
-import dev.worldstore.internal.backup.SlotFolder;
-import java.util.UUID;
 import static java.util.Objects.requireNonNull;
+
 import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.backup.Backups;
+import dev.worldstore.internal.backup.Notes;
+import dev.worldstore.internal.backup.SlotFolder;
+import dev.worldstore.internal.files.Folders;
 import dev.worldstore.internal.journal.ChangeLog;
 import dev.worldstore.internal.journal.JournalReader;
 import dev.worldstore.internal.model.Head;
 import dev.worldstore.internal.model.Mark;
+import dev.worldstore.internal.sqlite.Format;
+import dev.worldstore.internal.sqlite.SchemaGraft;
 import dev.worldstore.internal.sqlite.SqliteFile;
 import dev.worldstore.internal.sqlite.SqliteInspection;
 import dev.worldstore.internal.storage.Inspection;
 import dev.worldstore.internal.verify.JournalWalk;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +32,7 @@ final class Remains implements AutoCloseable {
   private final @Nullable Head head;
   private final SortedMap<String, String> meta;
   private final Map<Integer, String> names;
- private @Nullable Path scratch;
+  private @Nullable Path scratch;
 
   private Remains(@Nullable Inspection file) {
     this.file = file;
@@ -72,7 +73,7 @@ final class Remains implements AutoCloseable {
   private static boolean hasItsTables(SqliteFile file) {
     try (SqliteInspection world = SqliteInspection.openLeniently(file)) {
       return world.alteredSchema().stream().noneMatch(item -> item.startsWith("table "));
-}
+    }
   }
 
   private static void discard(Path scratch) {
@@ -163,9 +164,9 @@ final class Remains implements AutoCloseable {
   public void close() {
     if (file != null) {
       file.close();
-}
- if (scratch != null) {
- discard(scratch);
-}
-}
+    }
+    if (scratch != null) {
+      discard(scratch);
+    }
+  }
 }

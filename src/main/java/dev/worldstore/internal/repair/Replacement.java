@@ -53,11 +53,11 @@ public final class Replacement implements AutoCloseable {
   }
 
   /** Returns the folder for unfinished files, which the next writer clears. */
-static Path scratch(SlotFolder folder) {
- return folder.path().resolve(DRAFT);
-}
+  static Path scratch(SlotFolder folder) {
+    return folder.path().resolve(DRAFT);
+  }
 
-private void stopBackups() {
+  private void stopBackups() {
     if (noBackups == null) {
       noBackups = new Backups(folder, clock).lock(() -> false);
     }

@@ -1,15 +1,15 @@
 package dev.worldstore.internal.sqlite;
 
-import java.nio.ByteBuffer;
+import dev.worldstore.internal.sql.Session;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Map;
 import java.io.OutputStream;
-import java.nio.file.Path;
 import java.io.RandomAccessFile;
-import dev.worldstore.internal.sql.Session;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -28,12 +28,12 @@ public final class SchemaGraft {
       throws IOException {
     byte[] page = firstPage(roots, new SqliteFile(folder.resolve("template.db")));
     SqliteFile copy = new SqliteFile(folder.resolve("grafted.db"));
-    
+
     copyBytes(damaged.path(), copy.path());
     graft(page, copy);
     if (damaged.walBytes() > 0) {
       // The log may have a first page of its own, so it is folded in and grafted over.
-      
+
       copyBytes(damaged.wal(), copy.wal());
       SqliteFile.close(SqliteInspection.connect(copy, SqliteFile.Access.READ_AND_TIDY));
       graft(page, copy);

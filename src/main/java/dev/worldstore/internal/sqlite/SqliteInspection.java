@@ -1,7 +1,5 @@
 package dev.worldstore.internal.sqlite;
 
-import java.util.Map;
-import java.util.TreeMap;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.model.Digests;
 import dev.worldstore.internal.sql.Session;
@@ -10,12 +8,15 @@ import java.nio.file.Files;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
+import java.util.TreeMap;
 import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.sqlite.ProgressHandler;
 import org.sqlite.SQLiteErrorCode;
+import org.sqlite.SQLiteException;
 
 /** Inspects a world's file on a connection of its own, which never writes. */
 public final class SqliteInspection extends SqlInspection {
@@ -74,21 +75,28 @@ public final class SqliteInspection extends SqlInspection {
     }
   }
 
-  /** Our statements are right, so SQLite refuses one only if the file's tables are not ours. */
   static Session connect(SqliteFile file, SqliteFile.Access access) {
     Function<SQLException, WorldStoreException> errors =
         e ->
-            switch (SQLiteErrorCode.getErrorCode(e.getErrorCode() & 0xff)) {
-              case SQLITE_ERROR, SQLITE_MISMATCH, SQLITE_CONSTRAINT ->
-                  new WorldStoreException.Damaged(
-                      file.path() + " is damaged: " + e.getMessage(), e);
-              default -> file.error(e);
-            };
+            isDamage(e)
+                ? new WorldStoreException.Damaged(file.path() + " is damaged: " + e.getMessage(), e)
+                : file.error(e);
     try {
       return new Session(file.connect(access), errors);
     } catch (SQLException e) {
       throw errors.apply(e);
     }
+  }
+
+  /** Our statements are right, so SQLite refuses one only if the file's tables are not ours. */
+  private static boolean isDamage(SQLException e) {
+    return switch (SQLiteErrorCode.getErrorCode(e.getErrorCode() & 0xff)) {
+      case SQLITE_ERROR, SQLITE_MISMATCH, SQLITE_CONSTRAINT -> true;
+      // The file ends in the middle of a page.
+      default ->
+          e instanceof SQLiteException failure
+              && failure.getResultCode() == SQLiteErrorCode.SQLITE_IOERR_SHORT_READ;
+    };
   }
 
   static void cancelWhen(Session session, BooleanSupplier cancelled) {
@@ -127,7 +135,9 @@ public final class SqliteInspection extends SqlInspection {
 
   @Override
   public List<String> structure() {
-    return integrity(Integer.toString(MAX_STRUCTURE_FAULTS));
+    List<String> faults = integrity(Integer.toString(MAX_STRUCTURE_FAULTS));
+    // On this schema the whole check passes over the list of free pages, and this one does not.
+    return faults.isEmpty() ? integrity("sqlite_schema") : faults;
   }
 
   @Override

@@ -1,33 +1,34 @@
 package dev.worldstore.internal.care;
 
-import dev.worldstore.internal.backup.Backups;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import dev.worldstore.Care;
 import dev.worldstore.ChunkPos;
-import java.time.Duration;
-import java.nio.file.Files;
-import dev.worldstore.internal.files.Folders;
-import dev.worldstore.faults.Heard;
-import java.io.IOException;
-import java.io.InputStream;
-import dev.worldstore.internal.storage.Inspection;
-import java.util.List;
-import dev.worldstore.testing.ManualClock;
-import dev.worldstore.internal.backup.Notes;
-import java.nio.file.Path;
-import java.sql.SQLException;
 import dev.worldstore.Saves;
-import dev.worldstore.internal.backup.SlotFolder;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import dev.worldstore.Warning;
 import dev.worldstore.World;
 import dev.worldstore.WorldOptions;
-import dev.worldstore.internal.state.WorldState;
 import dev.worldstore.WorldStoreException;
+import dev.worldstore.faults.Heard;
+import dev.worldstore.internal.backup.Backups;
+import dev.worldstore.internal.backup.Notes;
+import dev.worldstore.internal.backup.SlotFolder;
+import dev.worldstore.internal.files.Folders;
+import dev.worldstore.internal.state.WorldState;
+import dev.worldstore.internal.storage.Inspection;
+import dev.worldstore.testing.ManualClock;
 import dev.worldstore.testing.Worlds;
-import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class BackupsTest {
   private static final long MINUTE = 60_000;
@@ -100,7 +101,9 @@ class BackupsTest {
         clock.advance(Duration.ofHours(12));
       }
     }
-    assertThat(backups("w")).extracting(Care.Backup::revision).containsExactly(14L, 13L, 12L, 10L, 6L);
+    assertThat(backups("w"))
+        .extracting(Care.Backup::revision)
+        .containsExactly(14L, 13L, 12L, 10L, 6L);
     assertThatThrownBy(() -> options.withBackupRotation(1, 0, 0))
         .isInstanceOf(WorldStoreException.Invalid.class);
   }
