@@ -54,7 +54,7 @@ final class Story {
   }
 
   long revision() {
-    return past.size() - 1;
+    return past.size() - 1L;
   }
 
   /** Commits changes a minute apart, in batches of a few. */

@@ -1,4 +1,4 @@
-/** Worlds as folders: slots, their locks, and atomic creation and deletion. */
+/** Worlds as folders: slots, their opening, and atomic creation and deletion. */
 @NullMarked
 package dev.worldstore.internal.folder;
 
