@@ -19,7 +19,7 @@ final class CompactCommand extends Subcommand {
   @Mixin WorldArgument world;
 
   @Option(
-      names = {"--drop-outside", "--box"},
+      names = "--drop-outside",
       paramLabel = "X1,Y1,Z1,X2,Y2,Z2",
       description = "Drop the chunks that lie wholly outside this box. Repeat it to keep several.")
   List<Box> keep = new ArrayList<>();

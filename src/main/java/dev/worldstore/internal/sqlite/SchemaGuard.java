@@ -8,7 +8,6 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Pattern;
 
 /**
  * A save may come from a stranger, and a schema is code. This keeps the store from running any that
@@ -97,8 +96,18 @@ final class SchemaGuard {
 
   /** Errs towards yes: a text that was cut short may hold the word further on. */
   private static boolean hasWord(String sql, String word) {
-    return sql.length() >= Schema.SQL_CHARS
-        || Pattern.compile("(?i)(?<![a-z_])" + word + "(?![a-z_])").matcher(sql).find();
+    for (int at = 1; at + word.length() < sql.length(); at++) {
+      if (sql.regionMatches(true, at, word, 0, word.length())
+          && !isInAWord(sql.charAt(at - 1))
+          && !isInAWord(sql.charAt(at + word.length()))) {
+        return true;
+      }
+    }
+    return sql.length() >= Schema.SQL_CHARS;
+  }
+
+  private static boolean isInAWord(char c) {
+    return c == '_' || (c < 128 && Character.isLetter(c));
   }
 
   private static String dropIt(Schema.Item item, String what, String keyword) {
