@@ -13,6 +13,8 @@ import dev.worldstore.internal.storage.StorageWriter;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Executor;
 
 /** Collects what one batch does, and writes it to the journal in the batch's transaction. */
 public final class JournalWriter {
@@ -41,16 +43,26 @@ public final class JournalWriter {
   private final long[] editHashChanges;
   private final long[] effectHashChanges;
   private final long[] metaDigests;
-  private final EditLog edits = new EditLog();
+  private final EditParts parts;
   private final List<EffectLog.Item> redo = new ArrayList<>();
   private final List<EffectLog.Item> displaced = new ArrayList<>();
   private final List<EffectLog.Item> operations = new ArrayList<>();
+  private EditLog edits = new EditLog();
   private int editParts;
 
-  /** Starts on the changes that follow {@code before}; they are numbered from 0. */
+  /**
+   * Starts on the changes that follow {@code before}; they are numbered from 0. {@code helper} is
+   * offered the packing of a large batch, and may refuse it or be slow.
+   */
   public JournalWriter(
-      StorageWriter db, Mode mode, Head before, List<ChangeLog.Stamp> stamps, long savedAt) {
+      StorageWriter db,
+      Mode mode,
+      Head before,
+      List<ChangeLog.Stamp> stamps,
+      long savedAt,
+      Executor helper) {
     this.db = db;
+    parts = new EditParts(db, helper);
     this.mode = mode;
     this.before = before.mark();
     this.redoFloor = before.redoFloor();
@@ -73,7 +85,7 @@ public final class JournalWriter {
     if (mode != Mode.NONE) {
       edits.add(chunk, revision(change), cell, length, oldBlock, newBlock);
       if (edits.size() == EditLog.SEGMENT_RUNS) {
-        writeEditPart();
+        handOverEdits();
       }
     }
   }
@@ -124,32 +136,39 @@ public final class JournalWriter {
   }
 
   private void finishEdits() {
+    parts.finish();
     if (edits.size() == 0) {
       return;
     }
     boolean small = editParts == 0 && edits.size() < MERGE_UP_TO_RUNS / 2;
     Segment tail = small ? db.segmentAtOrBefore(Log.EDITS, Long.MAX_VALUE) : null;
     if (tail == null || !tail.isFirstPart() || tail.items() + edits.size() > MERGE_UP_TO_RUNS) {
-      writeEditPart();
+      pack(edits, edits, nextPartId(), savedAt).write(db);
       return;
     }
     EditLog merged = EditLog.of(tail);
     for (int i = 0; i < edits.size(); i++) {
       merged.add(edits, i);
     }
-    writeEdits(merged, tail.id(), tail.minTime());
+    pack(merged, edits, tail.id(), tail.minTime()).write(db);
   }
 
-  private void writeEditPart() {
-    writeEdits(edits, Segment.firstId(revision(0)) + editParts++, savedAt);
+  private void handOverEdits() {
+    EditLog full = edits;
+    long id = nextPartId();
+    edits = parts.add(full, () -> pack(full, full, id, savedAt));
   }
 
-  private void writeEdits(EditLog log, long id, long firstSaved) {
-    db.putSegment(Log.EDITS, log.toSegment(id, revision(stamps.size() - 1), firstSaved, savedAt));
-    if (mode == Mode.FULL) {
-      db.indexSegment(id, edits.cells(), log.spots());
-    }
-    edits.clear();
+  private long nextPartId() {
+    return Segment.firstId(revision(0)) + editParts++;
+  }
+
+  /** Packs a segment, of whose runs {@code added} are new. Any thread may call it. */
+  private EditParts.Packed pack(EditLog log, EditLog added, long id, long firstSaved) {
+    Segment segment = log.toSegment(id, revision(stamps.size() - 1), firstSaved, savedAt);
+    return mode == Mode.FULL
+        ? new EditParts.Packed(segment, added.cells(), log.spots())
+        : new EditParts.Packed(segment, Map.of(), Map.of());
   }
 
   private Mark finishChanges() {

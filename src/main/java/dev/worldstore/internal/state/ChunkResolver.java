@@ -108,11 +108,15 @@ public final class ChunkResolver {
     for (int y = first & 0xf00; y <= last; y += 256) {
       for (int z = first & 0xf0; z <= (last & 0xf0); z += 16) {
         int start = y | z | (first & 15);
+        boolean empty = (touched[start >> 6] & mask(start, width)) == 0;
         touch(start, width);
         if (compare) {
           for (int cell = start; cell < start + width; cell++) {
             set(change, cell, liesUnder(cell, block) ? 0 : block);
           }
+        } else if (empty) {
+          Arrays.fill(edits, start, start + width, (char) block);
+          note(change, start, start + width, 0, block);
         } else {
           setRow(change, start, start + width, block);
         }
@@ -184,7 +188,12 @@ public final class ChunkResolver {
   }
 
   private void touch(int cell, int length) {
-    touched[cell >> 6] |= ((1L << length) - 1) << cell;
+    touched[cell >> 6] |= mask(cell, length);
+  }
+
+  /** Returns the bits of some cells of one row, within their word. */
+  private static long mask(int cell, int length) {
+    return ((1L << length) - 1) << cell;
   }
 
   /** Returns the edits as runs, and leaves the arrays empty for the next chunk. */
@@ -200,7 +209,7 @@ public final class ChunkResolver {
         do {
           edits[end++] = 0;
         } while ((end & 15) != 0 && edits[end] == block);
-        bits &= ~(((1L << (end - start)) - 1) << start);
+        bits &= ~mask(start, end - start);
         if (block != 0) {
           if (count == EditRuns.count(encoded)) {
             encoded = Arrays.copyOf(encoded, encoded.length * 4);

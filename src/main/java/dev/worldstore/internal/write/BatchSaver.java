@@ -11,6 +11,7 @@ import dev.worldstore.internal.model.Effect;
 import dev.worldstore.internal.model.Head;
 import dev.worldstore.internal.model.Mark;
 import dev.worldstore.internal.queue.Batch;
+import dev.worldstore.internal.state.Background;
 import dev.worldstore.internal.state.BlockTable;
 import dev.worldstore.internal.state.WorldState;
 import dev.worldstore.internal.storage.StorageWriter;
@@ -19,10 +20,13 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 
 /** One attempt to save one batch: its journal and state rows, and the head, in one transaction. */
 final class BatchSaver {
+  private static final Executor PACKER = Background.pool("worldstore-packer", 1, 16);
+
   private final WorldState world;
   private final Batch batch;
   private final ChunkSaver chunks;
@@ -37,7 +41,8 @@ final class BatchSaver {
     Batch.Sealed sealed = batch.sealed();
     JournalWriter.Mode mode = world.settings().journal();
     JournalWriter journal =
-        new JournalWriter(db, mode, before, stamps(sealed), world.settings().clock().millis());
+        new JournalWriter(
+            db, mode, before, stamps(sealed), world.settings().clock().millis(), PACKER);
 
     chunks = new ChunkSaver(world, db, journal, batch, before);
     chunks.save();

@@ -35,7 +35,7 @@ public final class ChunksMeasure implements Measure {
           format(ours.get(step)) + " and " + format(zlib.get(step)) + " ms for a chunk of 48³");
     }
     run.row(
-        "Bytes of Pyrite's chunks after `compact`, against the same",
+        "Bytes of Pyrite's chunks after two backups and `compact`, against the same",
         Target.atMost(0.75, "×"),
         ours.get("compact MB") / zlib.get("compact MB"),
         format(ours.get("compact MB"))
@@ -45,6 +45,6 @@ public final class ChunksMeasure implements Measure {
             + format(ours.get("MB"))
             + " and "
             + format(zlib.get("MB"))
-            + " before it");
+            + " before");
   }
 }

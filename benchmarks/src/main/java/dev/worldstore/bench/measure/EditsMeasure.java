@@ -78,10 +78,20 @@ public final class EditsMeasure implements Measure {
     Outcome outcome = new Outcome(live, new EnumMap<>(Stores.class));
     for (Stores store : Stores.values()) {
       outcome.byStore.put(
-          store, run.fork(EditsTrial.class, store, workload, edits, run.size(2000, 0)));
+          store,
+          run.fork(EditsTrial.class, store, workload, edits, run.size(warmUpMillis(store), 0)));
     }
     Fork.check("Live edits", live, (long) outcome.get(Stores.WORLDSTORE, "live edits"));
     outcomes.put(name, outcome);
+  }
+
+  /** The more of a store is Java, the longer the compiler takes to finish with it. */
+  private static int warmUpMillis(Stores store) {
+    return switch (store) {
+      case SQLITE_INDEXED, SQLITE_SORTED -> 500;
+      case ROCKS_BLOCKS, ROCKS_CHUNKS -> 1500;
+      case WORLDSTORE, WITHOUT_HISTORY, MVSTORE -> 3000;
+    };
   }
 
   private void speed(Run run, Stores peer, Map<String, Double> targets) {
@@ -120,9 +130,11 @@ public final class EditsMeasure implements Measure {
   }
 
   private void costs(Run run) {
-    Table table = run.table(Table.of("worldstore's costs", List.copyOf(outcomes.keySet())));
+    Table table =
+        run.table(Table.of("worldstore's CPU time and journal", List.copyOf(outcomes.keySet())));
     table.add("game thread, ns an edit", ours("game ns/edit"));
     table.add("writer thread, ns an edit", ours("writer ns/edit"));
+    table.add("whole process, ns an edit", ours("cpu ns/edit"));
     table.add("history's share of the time, %", each(outcome -> outcome.historyPercent("ns/edit")));
     table.add("journal, bytes an edit made", ours("journal bytes/edit"));
     table.add(

@@ -39,8 +39,11 @@ public final class WorldChunks implements ChunkStore {
     return read.copyLayerTo(LIGHT, light).isEmpty();
   }
 
+  /** The journal is never trimmed past the second-newest backup, so this takes two. */
   @Override
   public void compact() {
+    world.care().backup();
+    world.care().backup();
     world.care().compaction().run();
   }
 
