@@ -191,6 +191,15 @@ class RepairTest {
   }
 
   @Test
+  void aBadRowDoesNotHideAMissingOne() throws Exception {
+    Worlds.byHand(
+        start("closed"), "UPDATE record_rows SET checksum = 0; DELETE FROM edit_rows" + IN_CHUNK);
+    Care.Report report = care().verify();
+    assertThat(report.records()).isNotEmpty();
+    assertThat(report.chunks()).containsExactly(CHUNK);
+  }
+
+  @Test
   void damageToRedoAloneKeepsTheHistory() throws Exception {
     Harm.zeroLeafOf(start("closed"), "journal_redo");
     assertThat(reopen(STORY.revision(), Warning.Kind.REPAIRED)).doesNotContain("without their");

@@ -11,16 +11,16 @@ import dev.worldstore.internal.state.Background;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
  * The last durable revision, kept outside the database so that the loss of its log is noticed.
  *
- * <p>It is overwritten in place after each batch's sync, and is itself synced only now and then. So
- * a power cut can leave it behind, or torn and ignored, but never ahead.
+ * <p>It is overwritten in place after each batch's sync, and is itself synced a few seconds later.
+ * So a power cut can leave it behind, or torn and ignored, but never ahead.
  *
  * @param world a hash of the world's id
  * @param closed whether the world was closed with nothing left in its log
@@ -63,13 +63,13 @@ public record DurableMark(long world, Mark mark, boolean closed) {
 
   /** Keeps the mark of an open world. A failure costs no change, so it is only logged. */
   public static final class Keeper {
-    private static final long SYNC_GAP_NANOS = TimeUnit.SECONDS.toNanos(5);
+    private static final int SYNC_DELAY_SECONDS = 5;
 
     private final SlotFolder folder;
-    private final AtomicBoolean syncing = new AtomicBoolean();
+    private @Nullable CompletableFuture<Boolean> syncTimer;
     private @Nullable RandomAccessFile file;
     private @Nullable DurableMark written;
-    private long nextSyncNanos = System.nanoTime() + SYNC_GAP_NANOS;
+
     private boolean failing;
 
     public Keeper(SlotFolder folder) {
@@ -92,9 +92,12 @@ public record DurableMark(long world, Mark mark, boolean closed) {
         }
         failing = true;
       }
-      if (System.nanoTime() - nextSyncNanos >= 0 && syncing.compareAndSet(false, true)) {
-        nextSyncNanos = System.nanoTime() + SYNC_GAP_NANOS;
-        Background.run(this::sync);
+      if (syncTimer == null || syncTimer.isDone()) {
+        syncTimer = new CompletableFuture<>();
+        var unused =
+            syncTimer
+                .completeOnTimeout(true, SYNC_DELAY_SECONDS, TimeUnit.SECONDS)
+                .thenRun(() -> Background.run(this::sync));
       }
     }
 
@@ -115,8 +118,6 @@ public record DurableMark(long world, Mark mark, boolean closed) {
         Folders.sync(folder.mark());
       } catch (IOException e) {
         LoggerFactory.getLogger("dev.worldstore").debug("{} was not synced", folder.mark(), e);
-      } finally {
-        syncing.set(false);
       }
     }
 
@@ -124,6 +125,9 @@ public record DurableMark(long world, Mark mark, boolean closed) {
     public synchronized void close() {
       if (written != null && folder.database().walBytes() == 0) {
         note(new DurableMark(written.world, written.mark, true));
+      }
+      if (syncTimer != null) {
+        syncTimer.cancel(false);
       }
       try {
         release();

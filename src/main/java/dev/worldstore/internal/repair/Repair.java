@@ -236,6 +236,9 @@ public final class Repair {
     } else {
       loss = "No change was lost.";
     }
+    if (lost > 0 && remains.file() != null && !damage.isWhole()) {
+      loss += " 'repair --salvage' on the replaced files may find part of them.";
+    }
     String summary =
         String.format(
             Locale.ROOT,

@@ -51,9 +51,10 @@ final class StateCheck implements Inspection.Sink {
     Head head = findings.head();
     if (rowsSound) {
       findings.passes(this::checkIndexEntries);
-      if (head != null && !addsUpTo(head) && full) {
-        Suspects.name(world, names, head, findings);
-      }
+    }
+    // One bad row spoils the totals, but others may be missing as well.
+    if (head != null && !(rowsSound && addsUpTo(head)) && full && findings.hasSoundPages()) {
+      Suspects.name(world, names, head, findings);
     }
   }
 

@@ -2,6 +2,7 @@ package dev.worldstore.internal.verify;
 
 import dev.worldstore.ChunkPos;
 import dev.worldstore.RecordKey;
+import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.codec.EditRuns;
 import dev.worldstore.internal.journal.EditLog;
 import dev.worldstore.internal.journal.Entry;
@@ -14,6 +15,7 @@ import dev.worldstore.internal.storage.StorageReader;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiPredicate;
 
 /**
  * Names rows that are gone or out of date. Such a row fails no checksum, but it differs from the
@@ -66,22 +68,33 @@ final class Suspects {
   }
 
   private void compare(StorageReader db, Findings findings) {
-    edits.forEach(
-        (chunk, last) -> {
-          if (EditRuns.blockAt(db.edits(List.of(chunk)).get(0), last.cell) != last.block) {
-            findings.affects(chunk);
-          }
-        });
-    stored.forEach(
-        (chunk, present) -> {
-          if (db.chunks(List.of(chunk)).get(0).isEmpty() == present) {
-            findings.affects(chunk);
-          }
-        });
-    digests.forEach(
+    compare(
+        edits,
+        findings,
+        (chunk, last) ->
+            EditRuns.blockAt(db.edits(List.of(chunk)).get(0), last.cell) == last.block);
+    compare(
+        stored,
+        findings,
+        (chunk, present) -> db.chunks(List.of(chunk)).get(0).isEmpty() != present);
+    compare(
+        digests,
+        findings,
         (key, digest) -> {
           StoredRecord record = db.record(key);
-          if ((record == null ? 0 : record.digest()) != digest) {
+          return (record == null ? 0 : record.digest()) == digest;
+        });
+  }
+
+  private static <K, V> void compare(
+      Map<K, V> written, Findings findings, BiPredicate<K, V> holds) {
+    written.forEach(
+        (key, last) -> {
+          try {
+            if (!holds.test(key, last)) {
+              findings.badRow(key, "The row of " + key + " is missing, or is not as last saved");
+            }
+          } catch (WorldStoreException.Damaged | WorldStoreException.Invalid e) {
             findings.affects(key);
           }
         });
