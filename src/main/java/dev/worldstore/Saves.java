@@ -1,15 +1,18 @@
 package dev.worldstore;
 
 import dev.worldstore.internal.folder.FolderSaves;
+import dev.worldstore.internal.postgres.PostgresSaves;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
+import javax.sql.DataSource;
 
 /**
- * A folder of worlds. Any thread may call it, and every method but {@link #in} blocks on the disk.
+ * A folder or a database of worlds. Any thread may call it, and every method but {@link #in} blocks
+ * on the disk.
  *
  * <p>A slot is 1 to 32 of {@code a-z 0-9 - _}, and no Windows device name; another throws {@link
  * WorldStoreException.Invalid}. Methods that need a world throw {@link
@@ -21,6 +24,26 @@ public interface Saves {
   /** Returns the worlds in a folder, which is made when the first one is created. */
   static Saves in(Path folder) {
     return new FolderSaves(folder);
+  }
+
+  /**
+   * Returns the worlds in a PostgreSQL database, whose tables are made when the first one is
+   * created. A connection is borrowed for one transaction at a time, so a small pool serves many
+   * worlds. It needs the optional dependencies {@code org.postgresql:postgresql} and {@code
+   * org.flywaydb:flyway-database-postgresql}.
+   */
+  static Saves inDatabase(DataSource postgres) {
+    return PostgresSaves.of(postgres);
+  }
+
+  /**
+   * As {@link #inDatabase(DataSource)}, over a pool of eight connections that all users of the URL
+   * share. It connects at once. The password comes from {@code PGPASSWORD} or {@code .pgpass}.
+   *
+   * @throws WorldStoreException.Invalid if the URL is not PostgreSQL's, or holds a password
+   */
+  static Saves inDatabase(String jdbcUrl) {
+    return PostgresSaves.of(jdbcUrl);
   }
 
   /** Creates a world with the default options. */
@@ -135,6 +158,9 @@ public interface Saves {
 
   /** Returns what verifies, backs up, restores and repairs a world. It does not block. */
   SlotCare care(String slot);
+
+  /** As {@link #copy(String, String)}, into other saves: a folder or a database. */
+  void copy(String slot, Saves target, String newSlot);
 
   /** Deletes a closed world with its backups, all at once or not at all. */
   void delete(String slot);

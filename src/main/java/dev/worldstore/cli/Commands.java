@@ -31,6 +31,7 @@ final class Commands {
     all.put("restore", RestoreCommand::new);
     all.put("repair", RepairCommand::new);
     all.put("compact", CompactCommand::new);
+    all.put("copy", CopyCommand::new);
     all.put("help", HelpCommand::new);
     return all;
   }

@@ -18,21 +18,17 @@ final class ListCommand extends Subcommand {
   private static final List<String> COLUMNS =
       List.of("slot", "state", "name", "seed", "revision", "bytes", "last_played", "problem");
 
-  @Parameters(paramLabel = "DIR", description = "The folder that holds the slots.")
+  @Parameters(
+      paramLabel = "DIR",
+      description = "The folder that holds the slots, or a database's URL.")
   String folder;
 
   @Mixin TableFormat format;
 
   @Override
   void run(Terminal terminal) {
-    Path path = Path.of(folder);
-    if (!Files.isDirectory(path)) {
-      throw new BadInput(folder + (Files.exists(path) ? ": not a folder" : ": no such folder"));
-    }
-    List<Slot> slots = Saves.in(path).list();
-    if (slots.isEmpty() && Files.exists(path.resolve("world.db"))) {
-      terminal.note("worldstore: " + folder + " is itself a world; 'worldstore info' shows it");
-    }
+    List<Slot> slots =
+        WorldAddress.isDatabase(folder) ? Saves.inDatabase(folder).list() : inFolder(terminal);
     Table table = format.start(terminal, COLUMNS);
     for (Slot slot : slots) {
       Optional<WorldInfo> info = slot.info();
@@ -47,5 +43,17 @@ final class ListCommand extends Subcommand {
           slot.problem().isEmpty() ? null : slot.problem());
     }
     table.finish();
+  }
+
+  private List<Slot> inFolder(Terminal terminal) {
+    Path path = Path.of(folder);
+    if (!Files.isDirectory(path)) {
+      throw new BadInput(folder + (Files.exists(path) ? ": not a folder" : ": no such folder"));
+    }
+    List<Slot> slots = Saves.in(path).list();
+    if (slots.isEmpty() && Files.exists(path.resolve("world.db"))) {
+      terminal.note("worldstore: " + folder + " is itself a world; 'worldstore info' shows it");
+    }
+    return slots;
   }
 }

@@ -13,10 +13,15 @@ import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.nio.charset.Charset;
+import java.util.regex.Pattern;
 
 /** A command's standard streams: results go to the output, all else to the error stream. */
 @SuppressWarnings("SystemConsoleNull") // Only JDK 22 to 24 have a console without a terminal.
 public final class Terminal {
+  /** In a database's URL, which a message about wrong usage may repeat. */
+  private static final Pattern PASSWORD =
+      Pattern.compile("(?i)(?<=password=)[^&\\s]+|(?<=://)\\S+(?=@)");
+
   private final InputStream in;
   private final Writer out;
   private final PrintWriter err;
@@ -81,7 +86,8 @@ public final class Terminal {
   /** Writes a line to the error stream, with its control characters made visible. Any thread. */
   synchronized void note(String line) {
     showStatus("");
-    err.print(Text.printable(line.replace("\t", "    ")) + "\n");
+    err.print(
+        Text.printable(PASSWORD.matcher(line).replaceAll("***").replace("\t", "    ")) + "\n");
     err.flush();
   }
 

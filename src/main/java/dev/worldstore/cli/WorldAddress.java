@@ -9,12 +9,30 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /**
- * Where a world is, as the user names it: a slot's folder, or the {@code world.db} in it.
+ * Where a world is, as the user names it: a slot's folder, the {@code world.db} in it, or a
+ * database's URL and {@code #slot}.
  *
  * @param name how messages name it
  */
 record WorldAddress(Saves saves, String slot, String name) {
+  static boolean isDatabase(String text) {
+    return text.startsWith("jdbc:") || text.matches("(?s)postgres(ql)?://.*");
+  }
+
   static WorldAddress parse(String text) {
+    return isDatabase(text) ? inDatabase(text) : inFolder(text);
+  }
+
+  private static WorldAddress inDatabase(String text) {
+    int hash = text.lastIndexOf('#');
+    Saves saves = Saves.inDatabase(hash < 0 ? text : text.substring(0, hash));
+    if (hash < 0) {
+      throw new BadInput("Name the slot too: jdbc:postgresql://host/db?user=u#slot");
+    }
+    return new WorldAddress(saves, text.substring(hash + 1), text);
+  }
+
+  private static WorldAddress inFolder(String text) {
     Path folder = Path.of(text).toAbsolutePath();
     if (folder.endsWith("world.db") && !Files.isDirectory(folder)) {
       folder = folder.resolveSibling(".");

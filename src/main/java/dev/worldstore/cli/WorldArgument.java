@@ -7,7 +7,8 @@ final class WorldArgument {
   @Parameters(
       index = "0",
       paramLabel = "WORLD",
-      description = "A slot's folder, such as saves/my-world.")
+      description =
+          "A slot's folder, such as saves/my-world; or jdbc:postgresql://host/db?user=u#slot.")
   String text;
 
   WorldAddress address() {

@@ -14,9 +14,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("contract")
 class CommitTogetherTest {
   private static final RecordType<byte[]> BLOBS = RecordType.bytes("blob", 1);
   private static final WorldOptions SMALL = WorldOptions.defaults().withQueueBytes(64 << 10);

@@ -8,7 +8,6 @@ import dev.worldstore.Blocks;
 import dev.worldstore.Box;
 import dev.worldstore.Change;
 import dev.worldstore.ChunkPos;
-import dev.worldstore.Saves;
 import dev.worldstore.Warning;
 import dev.worldstore.World;
 import dev.worldstore.WorldOptions;
@@ -28,9 +27,11 @@ import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("contract")
 class EditsTest {
   private static final List<String> NAMES = List.of("air", "stone", "wood");
   private static final int AIR = 0;
@@ -66,7 +67,7 @@ class EditsTest {
     Set<List<String>> outcomes = new HashSet<>();
     for (int run = 0; run < 3; run++) {
       Collections.shuffle(blocks, random);
-      try (World world = Saves.in(saves).create("w" + run, Worlds.SPEC, LISTED)) {
+      try (World world = Worlds.saves(saves).create("w" + run, Worlds.SPEC, LISTED)) {
         for (BlockPos at : blocks) {
           world
               .change("a")
@@ -79,7 +80,7 @@ class EditsTest {
         }
         List<String> outcome =
             Worlds.rows(
-                world, "SELECT hex(data), checksum FROM edit_rows ORDER BY chunk_x, chunk_z");
+                world, "SELECT length(data), checksum FROM edit_rows ORDER BY chunk_x, chunk_z");
         outcome.add(world.contentHash());
         outcomes.add(outcome);
       }

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.worldstore.Position;
 import dev.worldstore.Property;
-import dev.worldstore.Saves;
 import dev.worldstore.Seed;
 import dev.worldstore.World;
 import dev.worldstore.WorldInfo;
@@ -16,11 +15,13 @@ import dev.worldstore.testing.Worlds;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+@Tag("contract")
 class MetadataTest {
   private static final Property<Long> TIME_OF_DAY = Property.ofLong("time_of_day");
 
@@ -82,7 +83,7 @@ class MetadataTest {
                   "SELECT value FROM world_info WHERE key IN ('seed', 'generator', 'generator_version', 'revision') ORDER BY key"))
           .containsExactly("hills", "1", "1", "hello");
     }
-    WorldInfo info = Saves.in(saves).list().get(0).info().orElseThrow();
+    WorldInfo info = Worlds.saves(saves).list().get(0).info().orElseThrow();
     assertThat(info.displayName()).isEqualTo("Мой мир'; --");
     assertThat(info.spec()).isEqualTo(Worlds.SPEC);
     assertThat(info.get(Property.SPAWN)).contains(spawn);
@@ -100,7 +101,7 @@ class MetadataTest {
   @Test
   void aReadOnlyWorld_followsTheGame() {
     try (World game = Worlds.open(saves);
-        World follower = Saves.in(saves).openReadOnly("w")) {
+        World follower = Worlds.saves(saves).openReadOnly("w")) {
       assertThat(follower.getBlock(1, 1, 1)).isEqualTo(World.NO_BLOCK);
       int askedEarly = follower.blockId("gold");
       game.change("a")

@@ -17,9 +17,11 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("contract")
 class QueueTest {
   private static final WorldOptions SMALL =
       WorldOptions.defaults().withBlocks(List.of("stone")).withQueueBytes(64 << 10);
@@ -132,6 +134,7 @@ class QueueTest {
 
   @Test
   void aUsersQuery_canOnlyRead() {
+    Worlds.assumeFiles();
     try (World world = Worlds.open(saves)) {
       for (String sql :
           List.of(

@@ -28,18 +28,20 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag("contract")
 class SlotsTest {
   @TempDir Path folder;
   private Saves saves;
 
   @BeforeEach
   void setUp() {
-    saves = Saves.in(folder);
+    saves = Worlds.saves(folder);
   }
 
   @ParameterizedTest
@@ -62,22 +64,24 @@ class SlotsTest {
         .hasMessageContaining("1 to 32 of a-z 0-9 - _");
     assertThatThrownBy(() -> saves.open(slot)).isInstanceOf(WorldStoreException.Invalid.class);
     assertThatThrownBy(() -> saves.delete(slot)).isInstanceOf(WorldStoreException.Invalid.class);
-    assertThat(folder).isEmptyDirectory();
+    assertHoldsOnly();
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"my saves", "what?journal_mode=delete&x", "100%41 #1", "мои миры"})
   void anOddFolder_holdsWorlds(String name) {
+    Worlds.assumeFiles();
     assumeTrue(
         Charset.forName(System.getProperty("sun.jnu.encoding")).newEncoder().canEncode(name),
         "this locale cannot name that folder");
-    Saves odd = Saves.in(folder.resolve(name));
+    Saves odd = Worlds.saves(folder.resolve(name));
     try (World world = odd.create("w", SPEC)) {
       world.change("a").setBlock(1, 2, 3, world.blockId("stone")).commit();
     }
     odd.copy("w", "twin");
     try (World twin = odd.openReadOnly("twin")) {
       assertThat(twin.blockName(twin.getBlock(1, 2, 3))).isEqualTo("stone");
+      assertThat(Worlds.rows(twin, "SELECT * FROM pragma_journal_mode")).containsExactly("wal");
     }
     assertThat(folder.toFile().list()).containsExactly(name);
     assertThat(folder.resolve(name).resolve("twin/world.db")).isNotEmptyFile();
@@ -101,7 +105,7 @@ class SlotsTest {
     }
     assertThat(attempts.stream().map(CompletableFuture::join))
         .containsExactlyInAnyOrder(true, false, false);
-    assertThat(folder.toFile().list()).containsExactly("w");
+    assertHoldsOnly("w");
   }
 
   @Test
@@ -118,7 +122,7 @@ class SlotsTest {
                       throw new IllegalArgumentException("bad source");
                     }))
         .hasMessage("bad source");
-    assertThat(folder).isEmptyDirectory();
+    assertHoldsOnly();
   }
 
   @Test
@@ -142,15 +146,15 @@ class SlotsTest {
         World renamed = saves.open("c")) {
       assertThat(renamed.info().id()).isEqualTo(id).isNotEqualTo(copy.info().id());
       assertThat(copy.contentHash()).isEqualTo(renamed.contentHash()).isNotEqualTo("0".repeat(16));
-      assertThat(Worlds.rows(copy, "SELECT * FROM pragma_journal_mode")).containsExactly("wal");
     }
     saves.delete("b");
-    assertThat(folder.toFile().list()).containsExactly("c");
+    assertHoldsOnly("c");
     assertThatThrownBy(() -> saves.open("b")).isInstanceOf(WorldStoreException.NotFound.class);
   }
 
   @Test
   void list_showsEachStateAndChangesNothing() throws Exception {
+    Worlds.assumeFiles();
     saves.create("newer", SPEC).close();
     Worlds.byHand(folder.resolve("newer/world.db"), "PRAGMA user_version = 99");
     saves.create("ok", SPEC).close();
@@ -202,8 +206,9 @@ class SlotsTest {
 
   @Test
   void aSecondWriter_isToldInUseUntilTheFirstDies() {
+    Worlds.assumeFiles();
     try (World world = saves.create("w", SPEC)) {
-      assertThatThrownBy(() -> Saves.in(folder.resolve("w/..")).open(world.slot()))
+      assertThatThrownBy(() -> Worlds.saves(folder.resolve("w/..")).open(world.slot()))
           .isInstanceOf(WorldStoreException.InUse.class);
       // The refusal above must not have dropped the lock that other processes see.
       assertThat(ChildJvm.run(Holder.class, folder).out()).contains("in use");
@@ -221,7 +226,7 @@ class SlotsTest {
 
   static final class Holder {
     public static void main(String[] args) throws IOException {
-      try (World world = Saves.in(Path.of(args[0])).open("w")) {
+      try (World world = Worlds.saves(Path.of(args[0])).open("w")) {
         System.out.println("open");
         System.in.read();
         world.flush();
@@ -229,6 +234,11 @@ class SlotsTest {
         System.out.println(e.getMessage());
       }
     }
+  }
+
+  private void assertHoldsOnly(String... slots) {
+    assertThat(saves.list()).extracting(Slot::id).containsExactly(slots);
+    assertThat(folder.toFile().list()).isSubsetOf(List.of(slots));
   }
 
   private Map<Path, Integer> files() throws IOException {

@@ -25,9 +25,11 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("contract")
 class StoredChunksTest {
   private static final int SIDE = 48;
   private static final WorldOptions OPTIONS =
@@ -84,7 +86,7 @@ class StoredChunksTest {
   void aUniformChunkIsTiny_andAnUnchangedOneWritesNothing() {
     ManualClock clock = new ManualClock();
     short[] blocks = new short[ChunkPos.VOLUME];
-    String everything = "SELECT * FROM stored_chunks, (SELECT sum(items) FROM journal_redo)";
+    String everything = "SELECT * FROM stored_chunks, (SELECT sum(items) FROM journal_redo) redo";
     try (World world = Worlds.open(saves, OPTIONS.withClock(clock))) {
       world.change("a").putBlocks(CHUNK, blocks, GENERATED).commit();
       assertThat(

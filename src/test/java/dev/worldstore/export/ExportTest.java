@@ -32,17 +32,19 @@ import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.Random;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag("contract")
 class ExportTest {
   @TempDir Path folder;
 
   private Saves saves() {
-    return Saves.in(folder.resolve("saves"));
+    return Worlds.saves(folder.resolve("saves"));
   }
 
   private String sample(String slot, WorldOptions options, int flushEvery) {

@@ -2,7 +2,6 @@ package dev.worldstore.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.worldstore.Saves;
 import dev.worldstore.Terrain;
 import dev.worldstore.World;
 import dev.worldstore.WorldOptions;
@@ -20,12 +19,14 @@ import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Random changes must leave a world, saved or not, equal to a plain model of it. */
+@Tag("contract")
 class ModelTest {
   @TempDir Path saves;
 
@@ -104,9 +105,9 @@ class ModelTest {
 
   /** The journal alone, with other block ids and other batches, must give the same world. */
   private void assertJournalReplays() {
-    try (World source = Saves.in(saves).openReadOnly("w");
+    try (World source = Worlds.saves(saves).openReadOnly("w");
         World target =
-            Saves.in(saves)
+            Worlds.saves(saves)
                 .create(
                     "replayed",
                     Worlds.SPEC,

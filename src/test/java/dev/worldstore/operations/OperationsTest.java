@@ -22,11 +22,13 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+@Tag("contract")
 class OperationsTest {
   private static final OperationType WIDE =
       OperationType.of(1, "dig").withDouble("x", -1e6, 1e6).withDouble("n", -1e6, 1e6);
@@ -56,7 +58,7 @@ class OperationsTest {
 
   @Test
   void brushGame_hasTheSameGridAfterLoadingAnotherWorldAndThisOneAgain() throws IOException {
-    Saves saves = Saves.in(folder);
+    Saves saves = Worlds.saves(folder);
     BrushGame game = new BrushGame();
     int played;
     String saved;

@@ -13,7 +13,6 @@ import dev.worldstore.ChunkPos;
 import dev.worldstore.Replication;
 import dev.worldstore.Replication.Reason;
 import dev.worldstore.Replication.Result;
-import dev.worldstore.Saves;
 import dev.worldstore.Seed;
 import dev.worldstore.World;
 import dev.worldstore.WorldListener;
@@ -37,11 +36,13 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag("contract")
 class ReplicationTest {
   private final MixedChanges changes = new MixedChanges(7);
   private final Set<ChunkPos> redrawn = ConcurrentHashMap.newKeySet();
@@ -73,7 +74,7 @@ class ReplicationTest {
   }
 
   private World open(String slot, WorldOptions options) {
-    opened.add(Saves.in(folder).openOrCreate(slot, Worlds.SPEC, options));
+    opened.add(Worlds.saves(folder).openOrCreate(slot, Worlds.SPEC, options));
     return opened.get(opened.size() - 1);
   }
 
@@ -174,13 +175,14 @@ class ReplicationTest {
 
   @Test
   void anotherSpecOrTerrain_isRefusedOnBothSides() {
-    try (World other = Saves.in(folder).create("other", WorldSpec.of(Seed.of(5), "hills", 1));
+    try (World other = Worlds.saves(folder).create("other", WorldSpec.of(Seed.of(5), "hills", 1));
         Replication.Feed feed = other.replication().subscribe(side().hello())) {
       byte[] refusal = feed.poll(Duration.ZERO).orElseThrow();
       assertThatThrownBy(() -> side().apply(refusal)).hasMessageContaining("The source has seed 5");
       assertRefused(Reason.SPEC, () -> feed.poll(Duration.ZERO));
       try (World its =
-              Saves.in(folder).create("its", other.spec(), WorldOptions.defaults().asReplica());
+              Worlds.saves(folder)
+                  .create("its", other.spec(), WorldOptions.defaults().asReplica());
           Replication.Feed foreign =
               other.replication().subscribe(its.replication().replica().hello())) {
         set(other, 0, "stone");
@@ -380,7 +382,7 @@ class ReplicationTest {
     replica = open("replica", MixedChanges.OPTIONS);
     assertThat(replica.replication().isReplica()).isFalse();
     set(replica, 1, "stone");
-    try (World follower = Saves.in(folder).openReadOnly("replica")) {
+    try (World follower = Worlds.saves(folder).openReadOnly("replica")) {
       assertThat(Feeds.join(follower, sibling, FOLLOW))
           .containsExactly(Result.ACCEPTED, Result.CHANGES);
     }

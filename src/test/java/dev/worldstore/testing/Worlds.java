@@ -1,6 +1,7 @@
 package dev.worldstore.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.worldstore.Saves;
 import dev.worldstore.Seed;
@@ -23,7 +24,9 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
@@ -33,7 +36,25 @@ import java.util.stream.Collectors;
 public final class Worlds {
   public static final WorldSpec SPEC = WorldSpec.of(Seed.parse("hello"), "hills", 1);
 
+  private static final Map<Path, String> DATABASES = new ConcurrentHashMap<>();
+
   private Worlds() {}
+
+  /**
+   * Returns the saves that stand for a temp folder: the folder itself, or a database of its own
+   * when the tests tagged {@code contract} are run on PostgreSQL.
+   */
+  public static Saves saves(Path folder) {
+    return Postgres.isAvailable()
+        ? Saves.inDatabase(
+            DATABASES.computeIfAbsent(folder, unused -> Postgres.shared().newDatabase()))
+        : Saves.in(folder);
+  }
+
+  /** Skips a contract test that is about files, when the suite is run on PostgreSQL. */
+  public static void assumeFiles() {
+    assumeFalse(Postgres.isAvailable(), "it is about files");
+  }
 
   /** Opens or creates the slot {@code w}. */
   public static World open(Path saves) {
@@ -41,7 +62,7 @@ public final class Worlds {
   }
 
   public static World open(Path saves, WorldOptions options) {
-    return Saves.in(saves).openOrCreate("w", SPEC, options);
+    return saves(saves).openOrCreate("w", SPEC, options);
   }
 
   /** Returns options that add each warning to a thread-safe list. */
@@ -58,6 +79,7 @@ public final class Worlds {
   }
 
   public static Path database(Path saves) {
+    assumeFiles();
     return saves.resolve("w/world.db");
   }
 

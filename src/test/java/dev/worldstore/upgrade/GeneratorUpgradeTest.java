@@ -24,9 +24,11 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("contract")
 class GeneratorUpgradeTest {
   private static final int AIR = 0;
   private static final int STONE = 1;
@@ -51,7 +53,7 @@ class GeneratorUpgradeTest {
 
   @BeforeEach
   void build() {
-    saves = Saves.in(folder);
+    saves = Worlds.saves(folder);
     try (World world = Worlds.open(folder, GAME.withTerrain(OLD))) {
       world
           .change("alice")
@@ -176,7 +178,7 @@ class GeneratorUpgradeTest {
                     opening.set(world);
                     return OLD;
                   });
-      Saves.in(Path.of(args[0])).open("w", V2, options);
+      Worlds.saves(Path.of(args[0])).open("w", V2, options);
     }
   }
 }

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.worldstore.ChunkPos;
 import dev.worldstore.Player;
 import dev.worldstore.RecordType;
-import dev.worldstore.Saves;
 import dev.worldstore.StoredChunk;
 import dev.worldstore.World;
 import dev.worldstore.WorldOptions;
@@ -19,9 +18,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("contract")
 class RenameTest {
   record Shop(String sells) {}
 
@@ -76,7 +77,7 @@ class RenameTest {
       assertThat(world.getBlock(0, 0, 0)).isOne();
       assertThat(world.contentHash()).isEqualTo(hash);
     }
-    try (World tool = Saves.in(saves).openReadOnly("w")) {
+    try (World tool = Worlds.saves(saves).openReadOnly("w")) {
       assertRenamed(tool);
       assertThat(Worlds.rows(tool, "SELECT block FROM block_edits ORDER BY x"))
           .containsExactly("oak_log", "air");
@@ -99,7 +100,7 @@ class RenameTest {
 
   @Test
   void aReaderAppliesItsOwnWithoutWriting() {
-    try (World world = Saves.in(saves).openReadOnly("w", RENAMED)) {
+    try (World world = Worlds.saves(saves).openReadOnly("w", RENAMED)) {
       assertRenamed(world);
       assertThat(world.revision()).isOne();
     }
@@ -107,7 +108,7 @@ class RenameTest {
 
   @Test
   void theyReachAFollowingReaderAndAReplay(@TempDir Path other) {
-    try (World follower = Saves.in(saves).openReadOnly("w");
+    try (World follower = Worlds.saves(saves).openReadOnly("w");
         World world = Worlds.open(saves, RENAMED);
         World replayed = Worlds.open(other)) {
       Journals.replay(world, replayed);

@@ -10,7 +10,6 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.worldstore.BlockPos;
 import dev.worldstore.Player;
 import dev.worldstore.RecordType;
-import dev.worldstore.Saves;
 import dev.worldstore.World;
 import dev.worldstore.testing.Worlds;
 import java.io.IOException;
@@ -20,10 +19,12 @@ import java.util.Map;
 import java.util.SortedSet;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A record written with more fields is loaded, changed and saved by a game that knows fewer. */
+@Tag("contract")
 class UnknownFieldsTest {
   @JsonIgnoreProperties(ignoreUnknown = true)
   record Stack(String item, int count) implements Comparable<Stack> {
@@ -64,7 +65,7 @@ class UnknownFieldsTest {
       release.run();
       Worlds.assertConsistent(world);
     }
-    try (World world = Saves.in(saves).openReadOnly("w")) {
+    try (World world = Worlds.saves(saves).openReadOnly("w")) {
       return world
           .get(RecordType.json(type.name(), type.version(), JsonNode.class), "a")
           .orElseThrow();

@@ -8,6 +8,7 @@ import dev.worldstore.bench.measure.DirtyMeasure;
 import dev.worldstore.bench.measure.EditsMeasure;
 import dev.worldstore.bench.measure.HistoryMeasure;
 import dev.worldstore.bench.measure.OperationsMeasure;
+import dev.worldstore.bench.measure.PostgresMeasure;
 import dev.worldstore.bench.measure.ReadersMeasure;
 import dev.worldstore.bench.measure.ScaleMeasure;
 import dev.worldstore.bench.measure.SoakMeasure;
@@ -28,7 +29,8 @@ final class Measures {
           new ColdMeasure(),
           new SoakMeasure(),
           new HistoryMeasure(),
-          new OperationsMeasure());
+          new OperationsMeasure(),
+          new PostgresMeasure());
 
   private Measures() {}
 }

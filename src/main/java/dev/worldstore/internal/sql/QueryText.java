@@ -2,6 +2,7 @@ package dev.worldstore.internal.sql;
 
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.model.Limits;
+import java.time.Duration;
 import java.util.regex.Pattern;
 
 /** Looks at a user's SQL just far enough to tell that it is one query. */
@@ -18,6 +19,15 @@ public final class QueryText {
       throw new WorldStoreException.Invalid(
           "Queries are read-only: give one SELECT, WITH, VALUES or EXPLAIN statement");
     }
+  }
+
+  public static boolean isExplain(String sql) {
+    return outline(sql).regionMatches(true, 0, "explain", 0, "explain".length());
+  }
+
+  public static WorldStoreException tooSlow(Duration timeLimit) {
+    return new WorldStoreException.LimitExceeded(
+        "The query ran longer than its limit of " + timeLimit.toMillis() + " ms");
   }
 
   /** Returns the SQL with each comment as a space, and each quoted part as a question mark. */

@@ -20,6 +20,7 @@ import org.jooq.Condition;
 import org.jooq.DSLContext;
 import org.jooq.ResultQuery;
 import org.jooq.SQLDialect;
+import org.jooq.Table;
 import org.jooq.exception.DataAccessException;
 import org.jooq.impl.DSL;
 
@@ -86,13 +87,23 @@ final class RecordQueries {
     String type = query.type();
     RecordKey after = query.after();
     if (query.indexKey() != null) {
+      Condition listed =
+          RECORD_ROWS.TYPE.eq(RECORD_KEYS.TYPE).and(RECORD_ROWS.ID.eq(RECORD_KEYS.ID));
+      // Each way makes its database look the listed records up, whatever its statistics say.
+      Table<?> rows =
+          sql.dialect() == SQLDialect.SQLITE
+              ? RECORD_ROWS
+              : DSL.lateral(
+                  DSL.selectFrom(RECORD_ROWS)
+                      .where(listed)
+                      .limit(DSL.inline(1))
+                      .asTable(RECORD_ROWS.getName()));
       return sql.select(RECORD_ROWS.fields())
           .from(RECORD_KEYS)
-          .crossJoin(RECORD_ROWS)
+          .crossJoin(rows)
           .where(RECORD_KEYS.TYPE.eq(type), RECORD_KEYS.KEY.eq(query.indexKey()))
           .and(after == null ? DSL.noCondition() : RECORD_KEYS.ID.gt(after.id()))
-          .and(RECORD_ROWS.TYPE.eq(RECORD_KEYS.TYPE))
-          .and(RECORD_ROWS.ID.eq(RECORD_KEYS.ID))
+          .and(listed)
           .orderBy(RECORD_KEYS.ID)
           .limit(query.limit());
     }

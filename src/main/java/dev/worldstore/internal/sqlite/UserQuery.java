@@ -3,18 +3,14 @@ package dev.worldstore.internal.sqlite;
 import dev.worldstore.World;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.model.Limits;
+import dev.worldstore.internal.sql.QueryRows;
 import dev.worldstore.internal.sql.QueryText;
 import dev.worldstore.internal.sql.Session;
 import java.sql.PreparedStatement;
-import java.sql.ResultSet;
-import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 import org.sqlite.ProgressHandler;
 import org.sqlite.SQLiteConnection;
 import org.sqlite.SQLiteErrorCode;
@@ -47,7 +43,7 @@ final class UserQuery {
       history.addIfNamed(new Session(connection, errors), sql);
       try (PreparedStatement statement = connection.prepareStatement(sql)) {
         if (statement.execute()) {
-          hand(statement.getResultSet(), rows);
+          QueryRows.hand(statement.getResultSet(), rows, true);
         }
       }
     } catch (SQLException e) {
@@ -58,9 +54,7 @@ final class UserQuery {
 
   private static WorldStoreException failure(SqliteFile file, Duration timeLimit, SQLException e) {
     return switch (SQLiteErrorCode.getErrorCode(e.getErrorCode() & 0xff)) {
-      case SQLITE_INTERRUPT ->
-          new WorldStoreException.LimitExceeded(
-              "The query ran longer than its limit of " + timeLimit.toMillis() + " ms");
+      case SQLITE_INTERRUPT -> QueryText.tooSlow(timeLimit);
       case SQLITE_TOOBIG ->
           new WorldStoreException.LimitExceeded("The query makes a value of more than 7 MiB");
       case SQLITE_READONLY -> new WorldStoreException.Invalid("Queries are read-only", e);
@@ -82,23 +76,6 @@ final class UserQuery {
       for (String view : new SchemaGuard(file.path(), connection).genuineViews()) {
         statement.executeUpdate("PRAGMA query_only = OFF;" + view + ";PRAGMA query_only = ON");
       }
-    }
-  }
-
-  private static void hand(ResultSet result, World.Rows rows) throws SQLException {
-    ResultSetMetaData columns = result.getMetaData();
-    List<String> names = new ArrayList<>();
-    for (int i = 1; i <= columns.getColumnCount(); i++) {
-      names.add(columns.getColumnLabel(i));
-    }
-    rows.columns(List.copyOf(names));
-    for (boolean wanted = true; wanted && result.next(); ) {
-      List<@Nullable Object> values = new ArrayList<>(names.size());
-      for (int i = 1; i <= names.size(); i++) {
-        Object value = result.getObject(i);
-        values.add(value instanceof Integer small ? (Object) small.longValue() : value);
-      }
-      wanted = rows.row(values);
     }
   }
 }

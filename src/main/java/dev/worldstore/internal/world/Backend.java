@@ -9,6 +9,7 @@ import dev.worldstore.WorldOptions;
 import dev.worldstore.WorldSpec;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.config.Settings;
+import dev.worldstore.internal.contents.WorldCopy;
 import dev.worldstore.internal.export.JsonImport;
 import dev.worldstore.internal.journal.JournalWriter;
 import dev.worldstore.internal.state.WorldState;
@@ -106,6 +107,20 @@ public abstract class Backend implements Saves {
   @Override
   public World open(String slot, WorldSpec spec, WorldOptions options) {
     return openForWriting(checked(slot), requireNonNull(spec), Settings.of(options));
+  }
+
+  @Override
+  public void copy(String slot, Saves target, String newSlot) {
+    try (World source = openReadOnly(slot)) {
+      ((Backend) target)
+          .createFrom(
+              newSlot,
+              storage -> {
+                try (StorageReader db = ((OpenWorld) source).engine().state().read()) {
+                  WorldCopy.copy(db, storage);
+                }
+              });
+    }
   }
 
   protected static WorldStoreException taken(String slot) {

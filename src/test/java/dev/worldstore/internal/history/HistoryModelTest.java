@@ -25,11 +25,13 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Random changes, questions and rollbacks, against a list of every edit and state there was. */
+@Tag("contract")
 class HistoryModelTest {
   private static final RecordType<byte[]> NOTES = RecordType.bytes("note", 1);
   private static final List<String> BLOCKS = List.of("air", "stone", "dirt");

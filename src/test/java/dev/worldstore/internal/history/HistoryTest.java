@@ -10,7 +10,6 @@ import dev.worldstore.Box;
 import dev.worldstore.Change;
 import dev.worldstore.History;
 import dev.worldstore.History.Filter;
-import dev.worldstore.Saves;
 import dev.worldstore.World;
 import dev.worldstore.WorldOptions;
 import dev.worldstore.WorldStoreException;
@@ -24,10 +23,12 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Reading history: through the API, the index and the view. */
+@Tag("contract")
 class HistoryTest {
   private static final Instant NOON = Instant.parse("2015-10-24T12:00:00Z");
   private static final Box ORIGIN = Box.of(0, 0, 0, 0, 0, 0);
@@ -142,7 +143,7 @@ class HistoryTest {
       world.change("alice", NOON).fill(ORIGIN, world.blockId("wood")).commit();
     }
     try (World game = Worlds.open(saves, WorldOptions.defaults().withBlockRename("wood", "oak"));
-        World reader = Saves.in(saves).openReadOnly("w")) {
+        World reader = Worlds.saves(saves).openReadOnly("w")) {
       game.change("eve", NOON).fill(ORIGIN, game.blockId("lava")).commit();
       game.flush();
       History history = reader.history();
@@ -164,6 +165,7 @@ class HistoryTest {
 
   @Test
   void theViewGivesTheSameRowsWithAndWithoutTheIndex() {
+    Worlds.assumeFiles();
     try (World world = Worlds.open(saves)) {
       world.change("a").fill(Box.of(0, 0, 0, 15, 1, 15), world.blockId("dirt")).commit();
       world.change("b").fill(Box.of(-2, 0, 0, 2, 0, 2).inDimension(7), world.blockId("x")).commit();

@@ -25,9 +25,11 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Random;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("contract")
 class RetentionTest {
   private static final Instant START = Instant.parse("2030-01-01T00:00:00Z");
   private static final Duration YEAR = Duration.ofDays(365);

@@ -34,6 +34,12 @@ public final class WorldEdits implements Store {
     world = Saves.in(saves).openOrCreate(SLOT, SPEC, options);
   }
 
+  /** Wraps a world that is not in a folder, and so cannot be weighed. */
+  public WorldEdits(World world) {
+    this.saves = null;
+    this.world = world;
+  }
+
   public static Path file(Path saves) {
     return saves.resolve(SLOT).resolve("world.db");
   }

@@ -1,0 +1,36 @@
+package dev.worldstore.cli;
+
+import dev.worldstore.World;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "copy",
+    description = "Copy a world with its history, between folders and PostgreSQL.")
+final class CopyCommand extends Subcommand {
+  @Mixin WorldArgument world;
+
+  @Parameters(
+      index = "1",
+      paramLabel = "TARGET",
+      description = "The new world: a slot's folder, or jdbc:postgresql://host/db?user=u#slot.")
+  String target;
+
+  @Mixin Report report;
+
+  @Override
+  void run(Terminal terminal) {
+    WorldAddress from = world.address();
+    WorldAddress to = WorldAddress.parse(target);
+    from.saves().copy(from.slot(), to.saves(), to.slot());
+    try (World copy = to.openReadOnly(terminal)) {
+      report
+          .add("world", to.name())
+          .add("revision", copy.revision())
+          .add("content_hash", copy.contentHash())
+          .print(
+              terminal, "Copied revision " + copy.revision() + " of " + from + " to " + to + ".");
+    }
+  }
+}

@@ -1,0 +1,57 @@
+package dev.worldstore.internal.postgres;
+
+import dev.worldstore.internal.history.HistoryTable;
+import dev.worldstore.internal.sql.HistoryHints;
+import dev.worldstore.internal.sql.Session;
+import dev.worldstore.internal.sql.SqlTransaction;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.StringJoiner;
+
+/**
+ * Gives one query {@code block_history}, as a temporary table of the rows that may matter to it.
+ */
+final class HistoryRows {
+  private static final int ROWS_AN_INSERT = 4096;
+  private static final List<String> TYPES =
+      List.of("bigint", "text", "text", "integer", "integer", "integer", "integer", "text", "text");
+
+  private HistoryRows() {}
+
+  /** Fills the table in the session's transaction. {@code onTime} throws once the time is up. */
+  static void fill(Session db, String sql, Runnable onTime) {
+    StringJoiner columns = new StringJoiner(", ", "CREATE TEMPORARY TABLE block_history (", ")");
+    StringJoiner arrays =
+        new StringJoiner(", ", "INSERT INTO pg_temp.block_history SELECT * FROM unnest(", ")");
+    for (int i = 0; i < TYPES.size(); i++) {
+      columns.add(HistoryTable.COLUMNS.get(i) + " " + TYPES.get(i));
+      arrays.add("?::text[]::" + TYPES.get(i) + "[]");
+    }
+    db.execute(columns.toString());
+    HistoryHints hints = HistoryHints.of(sql);
+    HistoryTable table = new HistoryTable(new SqlTransaction(db, () -> {}), hints::min, hints::max);
+    List<int[]> runAndStep = new ArrayList<>();
+    for (long segment : table.segments()) {
+      int[] lengths = table.runLengths(segment);
+      for (int run = 0; run < lengths.length; run++) {
+        for (int step = 0; step < lengths[run]; step++) {
+          runAndStep.add(new int[] {run, step});
+        }
+        if (runAndStep.size() >= ROWS_AN_INSERT || run == lengths.length - 1) {
+          onTime.run();
+          Object[] values = new Object[TYPES.size()];
+          Arrays.setAll(
+              values,
+              column ->
+                  runAndStep.stream()
+                      .map(at -> Objects.toString(table.value(segment, at[0], at[1], column), null))
+                      .toArray(String[]::new));
+          db.update(arrays.toString(), values);
+          runAndStep.clear();
+        }
+      }
+    }
+  }
+}

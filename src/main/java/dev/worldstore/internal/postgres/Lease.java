@@ -1,0 +1,227 @@
+package dev.worldstore.internal.postgres;
+
+import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.sql.Session;
+import dev.worldstore.internal.sql.SqlTransaction;
+import dev.worldstore.internal.state.Background;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The right to write to one world, for as long as it is renewed. Time only decides when another
+ * server may take over. Safety rests on the fence alone: taking over raises it, and each
+ * transaction checks it as its last step, on the server.
+ */
+final class Lease implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger("dev.worldstore");
+  private static final String HOLDER =
+      "? || ' at ' || coalesce(host(inet_client_addr()), 'localhost')";
+  private static final String UNTIL = "clock_timestamp() + ? * interval '1 millisecond'";
+
+  /** "WSTD": the first half of the advisory lock that marks a world's write transaction. */
+  private static final int LOCK_SPACE = 0x57535444;
+
+  private final Database database;
+  private final String slot;
+  private final long world;
+  private final long fence;
+  private final long millis;
+  private final CompletableFuture<WorldStoreException> lost = new CompletableFuture<>();
+  private volatile long renewedNanos = System.nanoTime();
+  private volatile boolean closed;
+
+  private Lease(Database database, String slot, ResultSet row, Duration length)
+      throws SQLException {
+    this.database = database;
+    this.slot = slot;
+    world = row.getLong(1);
+    fence = row.getLong(2);
+    millis = length.toMillis();
+  }
+
+  /** Adds a world with no slot yet, and returns its lease. */
+  static Lease ofNewWorld(Database database, String slot, Duration length) {
+    Lease lease =
+        database.call(
+            db ->
+                db.list(
+                        "INSERT INTO worldstore.worlds (fence, holder, lease_until) VALUES (1, "
+                            + HOLDER
+                            + ", "
+                            + UNTIL
+                            + ") RETURNING world, fence",
+                        row -> new Lease(database, slot, row, length),
+                        holder(),
+                        length.toMillis())
+                    .get(0));
+    lease.scheduleRenewal();
+    return lease;
+  }
+
+  /** Takes a world's lease if it has run out, or throws {@link WorldStoreException.InUse}. */
+  static Lease take(Database database, String slot, long world, Duration length) {
+    Lease lease =
+        database.call(
+            db -> {
+              Lease taken =
+                  db.first(
+                      "UPDATE worldstore.worlds SET fence = fence + 1, holder = "
+                          + HOLDER
+                          + ", lease_until = "
+                          + UNTIL
+                          + " WHERE world = ? AND lease_until <= clock_timestamp() RETURNING world, fence",
+                      row -> new Lease(database, slot, row, length),
+                      holder(),
+                      length.toMillis(),
+                      world);
+              if (taken == null) {
+                throw inUse(db, slot, world);
+              }
+              taken.endStaleTransaction(db);
+              return taken;
+            });
+    lease.scheduleRenewal();
+    return lease;
+  }
+
+  private static WorldStoreException inUse(Session db, String slot, long world) {
+    String by =
+        db.first(
+            "SELECT holder, ceil(extract(epoch FROM lease_until - clock_timestamp())) FROM worldstore.worlds WHERE world = ?",
+            row ->
+                " by "
+                    + row.getString(1)
+                    + ", whose lease ends in "
+                    + row.getLong(2)
+                    + " s unless it is renewed",
+            world);
+    return new WorldStoreException.InUse(
+        "World '" + slot + "' is in use" + Objects.requireNonNullElse(by, ""));
+  }
+
+  private static String holder() {
+    return "process " + ProcessHandle.current().pid();
+  }
+
+  /**
+   * A writer that was paused in mid-transaction can commit nothing now, but still holds row locks.
+   */
+  private void endStaleTransaction(Session db) {
+    try {
+      db.list(
+          "SELECT pg_terminate_backend(pid) FROM pg_locks WHERE locktype = 'advisory' AND granted"
+              + " AND database = (SELECT oid FROM pg_database WHERE datname = current_database())"
+              + " AND classid::bigint = ? AND objid::bigint = ? AND objsubid = 2",
+          row -> true,
+          LOCK_SPACE,
+          lockKey());
+    } catch (WorldStoreException e) {
+      LOG.info(
+          "World {}: its last writer's transaction is left to time out: {}", slot, e.getMessage());
+    }
+  }
+
+  private int lockKey() {
+    return (int) (world & Integer.MAX_VALUE);
+  }
+
+  long world() {
+    return world;
+  }
+
+  long fence() {
+    return fence;
+  }
+
+  /** Returns a future that completes, with the reason, if another writer takes the world. */
+  CompletableFuture<WorldStoreException> lost() {
+    return lost;
+  }
+
+  /** Begins a transaction that commits only if this is still the world's lease. */
+  SqlTransaction write() {
+    return database.begin(
+        "BEGIN ISOLATION LEVEL READ COMMITTED READ WRITE; SELECT worldstore.enter("
+            + world
+            + ", "
+            + fence
+            + ")"
+            + "; SET LOCAL idle_in_transaction_session_timeout = "
+            + Math.max(60_000, millis)
+            + "; SELECT pg_advisory_xact_lock("
+            + LOCK_SPACE
+            + ", "
+            + lockKey()
+            + ")",
+        renewal(),
+        this::error);
+  }
+
+  /** Notes that a commit has just renewed it. */
+  void renewed() {
+    renewedNanos = System.nanoTime();
+  }
+
+  WorldStoreException error(SQLException e) {
+    if (!Database.FENCED.equals(e.getSQLState())) {
+      return database.error(e);
+    }
+    WorldStoreException reason =
+        new WorldStoreException.InUse(
+            "World '" + slot + "' was taken over by another writer after this one's lease ran out");
+    lost.complete(reason);
+    return reason;
+  }
+
+  private String renewal() {
+    return "SELECT worldstore.renew(" + world + ", " + fence + ", " + millis + ")";
+  }
+
+  private void scheduleRenewal() {
+    CompletableFuture.delayedExecutor(millis / 6, TimeUnit.MILLISECONDS, Background::run)
+        .execute(this::renewIfDue);
+  }
+
+  private void renewIfDue() {
+    if (closed || lost.isDone()) {
+      return;
+    }
+    try {
+      if (System.nanoTime() - renewedNanos >= TimeUnit.MILLISECONDS.toNanos(millis / 4)) {
+        try (SqlTransaction transaction =
+            database.begin("BEGIN ISOLATION LEVEL READ COMMITTED", renewal(), this::error)) {
+          transaction.commit();
+        }
+        renewed();
+      }
+    } catch (RuntimeException e) {
+      LOG.debug("World {}: its lease could not be renewed", slot, e);
+    }
+    scheduleRenewal();
+  }
+
+  /** Lets another writer have the world at once. The fence moves, so nothing late renews this. */
+  @Override
+  public void close() {
+    if (closed) {
+      return;
+    }
+    closed = true;
+    try {
+      database.call(
+          db ->
+              db.update(
+                  "UPDATE worldstore.worlds SET fence = fence + 1, lease_until = '-infinity' WHERE world = ? AND fence = ?",
+                  world,
+                  fence));
+    } catch (WorldStoreException e) {
+      LOG.warn("World {}: its lease is left to run out: {}", slot, e.getMessage());
+    }
+  }
+}

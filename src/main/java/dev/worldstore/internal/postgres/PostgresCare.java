@@ -1,0 +1,106 @@
+package dev.worldstore.internal.postgres;
+
+import dev.worldstore.Care;
+import dev.worldstore.Compaction;
+import dev.worldstore.SlotCare;
+import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.compact.Compactor;
+import dev.worldstore.internal.engine.Engine;
+import dev.worldstore.internal.storage.Inspection;
+import dev.worldstore.internal.verify.Findings;
+import dev.worldstore.internal.verify.Verifier;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** The care of a world in a database: it can be verified and compacted, and has no files. */
+final class PostgresCare {
+  private PostgresCare() {}
+
+  private static Care.Report verify(PostgresStorage storage) {
+    Findings findings = new Findings();
+    try (Inspection world = storage.inspect()) {
+      Verifier.check(world, Verifier.Depth.FULL, findings);
+    }
+    return findings;
+  }
+
+  private static WorldStoreException onlyForFiles(String what) {
+    return new WorldStoreException.Invalid(
+        what
+            + " is for worlds in folders, and this one is in PostgreSQL: use the database's own backups, or copy the world to a folder");
+  }
+
+  /** Of a world that is open. */
+  record Open(Engine engine, PostgresStorage storage) implements Care {
+    @Override
+    public Report verify() {
+      engine.flush();
+      return PostgresCare.verify(storage);
+    }
+
+    @Override
+    public Backup backup() {
+      throw onlyForFiles("Backing up");
+    }
+
+    @Override
+    public List<Backup> backups() {
+      return List.of();
+    }
+
+    @Override
+    public Compaction compaction() {
+      return new Compactor(engine);
+    }
+
+    @Override
+    public Hold holdWrites(Duration limit) {
+      throw onlyForFiles("Holding writes");
+    }
+  }
+
+  /** Of a slot; {@code existing} throws if it holds no world. */
+  record Closed(Supplier<PostgresStorage> existing) implements SlotCare {
+    @Override
+    public Care.Report verify() {
+      return PostgresCare.verify(existing.get());
+    }
+
+    @Override
+    public Care.Backup backup() {
+      throw onlyForFiles("Backing up");
+    }
+
+    @Override
+    public List<Care.Backup> backups() {
+      throw onlyForFiles("The list of backups");
+    }
+
+    @Override
+    public Result restore(String backup) {
+      throw onlyForFiles("Restoring");
+    }
+
+    @Override
+    public Result restore(long revision) {
+      throw onlyForFiles("Restoring");
+    }
+
+    @Override
+    public Result restore(Instant time) {
+      throw onlyForFiles("Restoring");
+    }
+
+    @Override
+    public Result repair() {
+      throw onlyForFiles("Repairing");
+    }
+
+    @Override
+    public Result salvage(String newSlot) {
+      throw onlyForFiles("Salvaging");
+    }
+  }
+}

@@ -1,0 +1,252 @@
+package dev.worldstore.internal.postgres;
+
+import dev.worldstore.Slot;
+import dev.worldstore.SlotCare;
+import dev.worldstore.World;
+import dev.worldstore.WorldInfo;
+import dev.worldstore.WorldOptions;
+import dev.worldstore.WorldSpec;
+import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.config.Settings;
+import dev.worldstore.internal.model.InfoSnapshot;
+import dev.worldstore.internal.model.MetaKeys;
+import dev.worldstore.internal.state.WorldState;
+import dev.worldstore.internal.storage.Storage;
+import dev.worldstore.internal.storage.StorageReader;
+import dev.worldstore.internal.world.Backend;
+import dev.worldstore.internal.world.OpenWorld;
+import dev.worldstore.internal.world.Opening;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The worlds of one database. A world is filled before it gets its slot, and loses its slot before
+ * its rows are deleted, so a slot is always whole or absent.
+ */
+public final class PostgresSaves extends Backend {
+  private static final Logger LOG = LoggerFactory.getLogger("dev.worldstore");
+  private static final Duration DEFAULT_LEASE = Settings.DEFAULTS.lease();
+
+  private final Database database;
+  private final PostgresSchema schema;
+
+  private PostgresSaves(Database database) {
+    this.database = database;
+    schema = new PostgresSchema(database);
+  }
+
+  public static PostgresSaves of(DataSource source) {
+    return new PostgresSaves(new Database(source, "PostgreSQL"));
+  }
+
+  public static PostgresSaves of(String url) {
+    try {
+      return new PostgresSaves(UrlPools.get(url));
+    } catch (NoClassDefFoundError e) {
+      throw PostgresSchema.missingDependency(e);
+    }
+  }
+
+  @Override
+  public void createFrom(String slot, Consumer<Storage> fill) {
+    requireFree(slot);
+    schema.ensure();
+    sweep();
+    try (Lease lease = Lease.ofNewWorld(database, slot, DEFAULT_LEASE)) {
+      try {
+        fill.accept(PostgresStorage.forWriting(database, slot, lease, false));
+        assign(lease, slot);
+      } catch (RuntimeException | Error e) {
+        discard(lease.world());
+        throw e;
+      }
+    }
+  }
+
+  @Override
+  protected World openForWriting(String slot, @Nullable WorldSpec spec, Settings settings) {
+    Lease lease = Lease.take(database, slot, existing(slot), settings.lease());
+    OpenWorld world =
+        start(slot, PostgresStorage.forWriting(database, slot, lease, true), spec, settings, true);
+    var unused = lease.lost().thenAccept(world.engine().writer()::abort);
+    return world;
+  }
+
+  @Override
+  public World openReadOnly(String slot, WorldOptions options) {
+    return start(
+        slot,
+        PostgresStorage.forReading(database, slot, existing(slot)),
+        null,
+        Settings.of(options),
+        false);
+  }
+
+  private static OpenWorld start(
+      String slot,
+      PostgresStorage storage,
+      @Nullable WorldSpec spec,
+      Settings settings,
+      boolean writable) {
+    WorldState state;
+    try (StorageReader db = storage.read()) {
+      state = Opening.load(slot, storage, db, spec, settings, writable);
+    } catch (RuntimeException | Error e) {
+      storage.close();
+      throw e;
+    }
+    return Opening.start(state, engine -> new PostgresCare.Open(engine, storage));
+  }
+
+  @Override
+  public boolean exists(String slot) {
+    return find(slot) != null;
+  }
+
+  @Override
+  public List<Slot> list() {
+    if (!schema.isCurrent()) {
+      return List.of();
+    }
+    List<Map.Entry<String, Long>> worlds =
+        database.call(
+            db ->
+                db.list(
+                    "SELECT slot, world FROM worldstore.worlds WHERE slot IS NOT NULL ORDER BY slot",
+                    row -> Map.entry(row.getString(1), row.getLong(2))));
+    return worlds.stream()
+        .flatMap(world -> describe(world.getKey(), world.getValue()).stream())
+        .toList();
+  }
+
+  private Optional<Slot> describe(String slot, long world) {
+    Storage storage = PostgresStorage.forReading(database, slot, world);
+    long bytes = storage.bytes();
+    try (StorageReader db = storage.read()) {
+      WorldInfo info = new InfoSnapshot(slot, PostgresSchema.VERSION, db.head(), db.meta(), bytes);
+      MetaKeys.spec(info.metadata());
+      return Optional.of(new Slot(slot, Slot.State.OK, Optional.of(info), ""));
+    } catch (WorldStoreException.Damaged e) {
+      return Optional.of(
+          new Slot(slot, Slot.State.DAMAGED, Optional.empty(), String.valueOf(e.getMessage())));
+    } catch (WorldStoreException.NotFound deletedMeanwhile) {
+      return Optional.empty();
+    }
+  }
+
+  @Override
+  public void rename(String slot, String newSlot) {
+    long world = existing(slot);
+    requireFree(newSlot);
+    try (Lease lease = Lease.take(database, slot, world, DEFAULT_LEASE)) {
+      assign(lease, newSlot);
+    }
+  }
+
+  @Override
+  public void copy(String slot, String newSlot) {
+    copy(slot, this, newSlot);
+  }
+
+  @Override
+  public SlotCare care(String slot) {
+    checked(slot);
+    return new PostgresCare.Closed(
+        () -> PostgresStorage.forReading(database, slot, existing(slot)));
+  }
+
+  @Override
+  public void delete(String slot) {
+    try (Lease lease = Lease.take(database, slot, existing(slot), DEFAULT_LEASE)) {
+      assign(lease, null);
+      discard(lease.world());
+    }
+  }
+
+  private void assign(Lease lease, @Nullable String slot) {
+    try {
+      int rows =
+          database.call(
+              db ->
+                  db.update(
+                      "UPDATE worldstore.worlds SET slot = ? WHERE world = ? AND fence = ?",
+                      slot,
+                      lease.world(),
+                      lease.fence()));
+      if (rows == 0) {
+        throw lease.error(new SQLException("fenced", Database.FENCED));
+      }
+    } catch (WorldStoreException e) {
+      boolean duplicate =
+          e.getCause() instanceof SQLException cause && "23505".equals(cause.getSQLState());
+      throw duplicate && slot != null ? taken(slot) : e;
+    }
+  }
+
+  /** Removes what a crash in the middle of a creation or a deletion left. */
+  private void sweep() {
+    database
+        .call(
+            db ->
+                db.list(
+                    "UPDATE worldstore.worlds SET fence = fence + 1 WHERE slot IS NULL"
+                        + " AND lease_until < clock_timestamp() - interval '1 minute' RETURNING world",
+                    row -> row.getLong(1)))
+        .forEach(this::discard);
+  }
+
+  /** Deletes a world unless it has a slot, as it does if the answer to giving it one was lost. */
+  private void discard(long world) {
+    String unnamed =
+        "(SELECT world FROM worldstore.worlds WHERE world = " + world + " AND slot IS NULL)";
+    try {
+      for (String table : PostgresSchema.TABLES) {
+        database.call(
+            db -> db.update("DELETE FROM worldstore." + table + " WHERE world = " + unnamed));
+      }
+      database.call(db -> db.update("DELETE FROM worldstore.worlds WHERE world = " + unnamed));
+    } catch (WorldStoreException e) {
+      LOG.warn(
+          "A deleted world's rows are left for the next creation of a world: {}", e.getMessage());
+    }
+  }
+
+  private @Nullable Long find(String slot) {
+    checked(slot);
+    return schema.isCurrent()
+        ? database.call(
+            db ->
+                db.first(
+                    "SELECT world FROM worldstore.worlds WHERE slot = ?",
+                    row -> row.getLong(1),
+                    slot))
+        : null;
+  }
+
+  private long existing(String slot) {
+    Long world = find(slot);
+    if (world == null) {
+      throw new WorldStoreException.NotFound("There is no world '" + slot + "' in " + database);
+    }
+    return world;
+  }
+
+  private void requireFree(String slot) {
+    if (exists(slot)) {
+      throw taken(slot);
+    }
+  }
+
+  @Override
+  public String toString() {
+    return database.toString();
+  }
+}

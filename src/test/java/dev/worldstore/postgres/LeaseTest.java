@@ -1,0 +1,146 @@
+package dev.worldstore.postgres;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.worldstore.Property;
+import dev.worldstore.Saves;
+import dev.worldstore.Warning;
+import dev.worldstore.World;
+import dev.worldstore.WorldOptions;
+import dev.worldstore.WorldStatus;
+import dev.worldstore.WorldStoreException;
+import dev.worldstore.testing.Child;
+import dev.worldstore.testing.ChildJvm;
+import dev.worldstore.testing.Postgres;
+import dev.worldstore.testing.Worlds;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+@Tag("postgres")
+class LeaseTest {
+  private static final int MANY = 1_000_000;
+
+  private String url;
+  private Saves saves;
+
+  @BeforeEach
+  void createWorld() {
+    url = Postgres.shared().newDatabase();
+    saves = Saves.inDatabase(url);
+    saves.create("w", Worlds.SPEC).close();
+  }
+
+  private static long lastRevision(String output, long otherwise) {
+    return output
+        .lines()
+        .filter(line -> line.matches("\\d+"))
+        .mapToLong(Long::parseLong)
+        .max()
+        .orElse(otherwise);
+  }
+
+  private static void signal(String signal, Child child) {
+    try (Child kill =
+        Child.start(new ProcessBuilder("sh", "-c", "kill -" + signal + " " + child.pid()))) {
+      kill.finish().successfulOutput();
+    }
+  }
+
+  @Test
+  void twoServers_takeTurnsAndAHandOverLosesNothing() {
+    try (Child a = ChildJvm.start(Counter.class, url, "a", 200);
+        Child b = ChildJvm.start(Counter.class, url, "b", 200)) {
+      List<String> all = new ArrayList<>(a.finish().successfulLines());
+      all.addAll(b.finish().successfulLines());
+      assertThat(all)
+          .containsExactlyInAnyOrderElementsOf(
+              IntStream.rangeClosed(1, 400).mapToObj(Integer::toString).toList());
+    }
+    try (World world = saves.open("w")) {
+      Counter.assertWhole(world);
+    }
+  }
+
+  @Test
+  void whenAServerDies_anotherTakesOverAtItsLastDurableRevision() {
+    long durable;
+    try (Child server = ChildJvm.start(Counter.class, url, "a", MANY);
+        World follower = saves.openReadOnly("w")) {
+      server.readLine();
+      assertThatThrownBy(() -> saves.open("w"))
+          .isInstanceOf(WorldStoreException.InUse.class)
+          .hasMessageContaining("process " + server.pid());
+      Worlds.eventually(() -> follower.revision() > 20);
+      assertThat(follower.blockName(follower.getBlock(20, 0, 0))).isEqualTo("a");
+      durable = lastRevision(server.kill().out(), 1);
+    }
+    try (World world = Counter.takeOver(saves, WorldOptions.defaults())) {
+      assertThat(world.revision()).isBetween(durable, durable + 1);
+      Counter.assertWhole(world);
+    }
+  }
+
+  @ParameterizedTest(name = "in mid-transaction: {0}")
+  @ValueSource(booleans = {false, true})
+  void aServerPausedPastItsLease_writesNothingAndIsTold(boolean midTransaction) {
+    try (Child old = ChildJvm.start(Counter.class, url, "old", MANY)) {
+      old.readLine();
+      Worlds.eventually(
+          () -> {
+            signal("CONT", old);
+            signal("STOP", old);
+            return midTransaction
+                != Postgres.query(
+                        url,
+                        "SELECT 1 FROM pg_stat_activity WHERE datname = current_database()"
+                            + " AND state = 'idle in transaction' AND backend_xid IS NOT NULL")
+                    .isEmpty();
+          });
+      try (World world = Counter.takeOver(saves, WorldOptions.defaults())) {
+        long takenAt = world.revision();
+        Counter.step(world, "new");
+        world.flush();
+        signal("CONT", old);
+        String output = old.finish().out();
+        assertThat(output).contains("taken over by another writer");
+        assertThat(lastRevision(output, 1)).isLessThanOrEqualTo(takenAt);
+        Counter.step(world, "new");
+        Counter.assertWhole(world);
+        assertThat(
+                Worlds.rows(world, "SELECT DISTINCT block FROM block_edits WHERE x > " + takenAt))
+            .containsExactly("new");
+      }
+    }
+  }
+
+  @Test
+  void anIdleWriter_keepsItsLeaseAndHearsIfItLosesIt() {
+    List<Warning> warnings = new CopyOnWriteArrayList<>();
+    try (World old =
+        saves.open("w", Worlds.warningsTo(warnings).withLease(Duration.ofSeconds(2)))) {
+      Set<String> ends = new HashSet<>();
+      Worlds.eventually(
+          () ->
+              ends.addAll(Postgres.query(url, "SELECT lease_until FROM worldstore.worlds"))
+                  && ends.size() > 3);
+      Postgres.query(url, "UPDATE worldstore.worlds SET fence = fence + 1");
+      Worlds.eventually(
+          () -> warnings.stream().anyMatch(warning -> warning.message().contains("taken over")));
+      assertThat(old.status()).isEqualTo(WorldStatus.FAILED);
+      assertThatThrownBy(() -> old.change("a").set(Property.GAME_MODE, "x").commit())
+          .hasMessageContaining("taken over");
+      assertThatThrownBy(() -> old.getBlock(0, 0, 0)).isInstanceOf(WorldStoreException.InUse.class);
+    }
+  }
+}
