@@ -118,8 +118,14 @@ public final class Batch {
   }
 
   /** Returns the stored id that its newest write gave a block, 0 for a removal, or -1 for none. */
-  public synchronized int newestBlock(int dimension, int x, int y, int z) {
-    return edits.newestBlock(dimension, x, y, z);
+  public int newestBlock(int dimension, int x, int y, int z) {
+    // Most reads are of chunks that it does not touch, and then game threads need not take turns.
+    if (!edits.mayWrite(dimension, x, y, z)) {
+      return -1;
+    }
+    synchronized (this) {
+      return edits.newestBlock(dimension, x, y, z);
+    }
   }
 
   /** Returns the first change in a range that takes away what is attached to a block, or -1. */

@@ -19,6 +19,7 @@ public final class EditIndex {
   static final int CHUNK_BYTES = 32;
 
   private static final int HEAD_LONGS = 3;
+  private static final int FILTER_BITS = 13;
   private static final int PAGE_BITS = 10;
   private static final int PAGE_MASK = (1 << PAGE_BITS) - 1;
   private static final int WALK_BEFORE_MEMO = 64;
@@ -34,6 +35,9 @@ public final class EditIndex {
   private int[] table = new int[32];
   private long[] heads = new long[16 * HEAD_LONGS];
   private int chunks;
+
+  // A bit for the hash of each chunk. Bits are only ever set, so it may be read without the lock.
+  private final long[] filter = new long[(1 << FILTER_BITS) / Long.SIZE];
 
   private final Map<Integer, Memo> memos = new HashMap<>();
 
@@ -144,6 +148,12 @@ public final class EditIndex {
     return new SortedWrites(all, starts, sorted);
   }
 
+  /** Returns false if nothing added before this call began is in a block's chunk. Needs no lock. */
+  boolean mayWrite(int dimension, int x, int y, int z) {
+    int bit = filterBit(pack(dimension, y >> 4), pack(x >> 4, z >> 4));
+    return (filter[bit >> 6] & (1L << bit)) != 0;
+  }
+
   /** Returns the stored id that the newest write to a block gave it, 0 for a removal, or -1. */
   int newestBlock(int dimension, int x, int y, int z) {
     int cell = Cells.of(x, y, z);
@@ -218,10 +228,17 @@ public final class EditIndex {
     return table[slot(keyA, keyB)] - 1;
   }
 
+  private static long hash(long keyA, long keyB) {
+    return (keyA * 0x9e3779b97f4a7c15L + keyB) * 0xd6e8feb86659fd93L;
+  }
+
+  private static int filterBit(long keyA, long keyB) {
+    return (int) (hash(keyA, keyB) >>> (Long.SIZE - FILTER_BITS));
+  }
+
   private int slot(long keyA, long keyB) {
-    long hash = (keyA * 0x9e3779b97f4a7c15L + keyB) * 0xd6e8feb86659fd93L;
     int mask = table.length - 1;
-    int slot = (int) (hash >>> Long.numberOfLeadingZeros(mask));
+    int slot = (int) (hash(keyA, keyB) >>> Long.numberOfLeadingZeros(mask));
     for (int chunk = table[slot] - 1; chunk >= 0; chunk = table[slot] - 1) {
       if (heads[chunk] == keyA && heads[chunk + 1] == keyB) {
         break;
@@ -242,6 +259,8 @@ public final class EditIndex {
       heads[chunk + 1] = keyB;
       heads[chunk + 2] = pack(0, -1);
       table[slot] = chunk + 1;
+      int bit = filterBit(keyA, keyB);
+      filter[bit >> 6] |= 1L << bit;
     }
     return table[slot] - 1;
   }
