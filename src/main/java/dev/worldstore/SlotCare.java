@@ -66,6 +66,30 @@ public interface SlotCare {
    */
   Result salvage(String newSlot);
 
+  /**
+   * Brings a closed world to today's format, as opening it would: migrates and verifies a copy,
+   * backs the world up, then replaces it. After any failure it is as it was.
+   *
+   * @throws WorldStoreException.InUse if it is open for writing
+   * @throws WorldStoreException.Damaged if the copy fails its verification
+   */
+  Upgrade upgrade(UpgradeProgress progress);
+
+  /** As {@link #upgrade}, but stops once the copy is verified, and changes nothing. */
+  Upgrade rehearseUpgrade(UpgradeProgress progress);
+
+  /** What an upgrade did, or would do. Immutable. */
+  interface Upgrade {
+    /** Returns the format that the world had. */
+    int fromFormat();
+
+    /** Returns today's format; if it is the same, there was nothing to do. */
+    int toFormat();
+
+    /** Returns the backup in the old format, if one was taken. */
+    Optional<Care.Backup> backup();
+  }
+
   /** What a restore, repair or salvage did. Immutable. */
   interface Result {
     /** Returns the revision that the resulting world is at. */

@@ -11,12 +11,12 @@ public interface UpgradeProgress {
 
   /** What an upgrade is doing. Later releases may add stages. */
   enum Stage {
-    /** Backing up a world in an older format. */
-    BACK_UP,
-    /** Running the migrations on a copy; a unit is one migration. */
+    /** Running the migrations on a copy of a world in an older format; a unit is one migration. */
     MIGRATE,
     /** Checking the migrated copy, before it takes the world's place. */
     VERIFY,
+    /** Backing up the world in its old format. */
+    BACK_UP,
     /** Storing the old generator's land near edits; a unit is one edited chunk. */
     BAKE
   }

@@ -25,6 +25,7 @@ final class Commands {
     all.put("import", ImportCommand::new);
     all.put("export", ExportCommand::new);
     all.put("map", MapCommand::new);
+    all.put("migrate", MigrateCommand::new);
     all.put("diff", DiffCommand::new);
     all.put("verify", VerifyCommand::new);
     all.put("backup", BackupCommand::new);

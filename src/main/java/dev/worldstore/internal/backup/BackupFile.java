@@ -159,7 +159,7 @@ public record BackupFile(Path path, long bytes, Header header, boolean onTimelin
 
   /** Returns whether today's journal can be replayed onto it. */
   public boolean isBase() {
-    return onTimeline && header.format == Format.VERSION;
+    return onTimeline && header.format <= Format.VERSION;
   }
 
   @Override

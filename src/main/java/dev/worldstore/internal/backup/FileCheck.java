@@ -5,6 +5,7 @@ import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.model.Head;
 import dev.worldstore.internal.model.MetaKeys;
 import dev.worldstore.internal.sqlite.Format;
+import dev.worldstore.internal.sqlite.MigratedCopy;
 import dev.worldstore.internal.sqlite.SqliteFile;
 import dev.worldstore.internal.sqlite.SqliteInspection;
 import dev.worldstore.internal.verify.Findings;
@@ -31,7 +32,7 @@ public final class FileCheck {
   public static Head requireWhole(SqliteFile file, String what) {
     try (SqliteInspection world = SqliteInspection.open(file, () -> false)) {
       Findings findings = new Findings();
-      check(world, Verifier.Depth.FULL, findings);
+      check(file, world, Verifier.Depth.FULL, findings);
       if (!findings.isSound()) {
         throw new WorldStoreException.Damaged(what + " is damaged. " + findings.summary());
       }
@@ -42,7 +43,7 @@ public final class FileCheck {
   public Findings run(SqliteFile file, Verifier.Depth depth, BooleanSupplier cancelled) {
     Findings findings = new Findings();
     try (SqliteInspection world = SqliteInspection.open(file, cancelled)) {
-      check(world, depth, findings);
+      check(file, world, depth, findings);
       String worldId = world.readableMeta().get(MetaKeys.WORLD_ID);
       Head head = findings.head();
       String loss = head == null ? null : loss(durable, worldId, head);
@@ -59,11 +60,12 @@ public final class FileCheck {
     return findings;
   }
 
-  private static void check(SqliteInspection world, Verifier.Depth depth, Findings findings) {
+  private static void check(
+      SqliteFile file, SqliteInspection world, Verifier.Depth depth, Findings findings) {
     if (world.format() == Format.VERSION) {
       Verifier.check(world, depth, findings);
-    } else if (depth != Verifier.Depth.HEAD) {
-      Verifier.structure(world, findings);
+    } else {
+      checkOlder(file, world, depth, findings);
     }
     if (depth != Verifier.Depth.HEAD) {
       world
@@ -86,5 +88,20 @@ public final class FileCheck {
         + (durable.closed()
             ? "an older copy was put in its place"
             : "its write-ahead log was damaged or deleted, or it is an older copy");
+  }
+
+  /** Today's code reads only an older format's head, so the rest is checked in a migrated copy. */
+  private static void checkOlder(
+      SqliteFile file, SqliteInspection world, Verifier.Depth depth, Findings findings) {
+    if (depth != Verifier.Depth.HEAD) {
+      Verifier.structure(world, findings);
+    }
+    Verifier.check(world, Verifier.Depth.HEAD, findings);
+    if (depth == Verifier.Depth.FULL && findings.isSound()) {
+      try (MigratedCopy copy = MigratedCopy.temporary(file, (stage, done, total) -> {});
+          SqliteInspection migrated = SqliteInspection.open(copy.file(), () -> false)) {
+        Verifier.check(migrated, depth, findings);
+      }
+    }
   }
 }

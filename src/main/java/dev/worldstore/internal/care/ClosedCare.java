@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.worldstore.Care;
 import dev.worldstore.SlotCare;
+import dev.worldstore.UpgradeProgress;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.backup.Backups;
 import dev.worldstore.internal.backup.FileCheck;
 import dev.worldstore.internal.backup.Notes;
 import dev.worldstore.internal.backup.SlotFolder;
 import dev.worldstore.internal.files.SlotLock;
+import dev.worldstore.internal.migrate.FormatUpgrade;
 import dev.worldstore.internal.repair.Outcome;
 import dev.worldstore.internal.repair.Repair;
 import dev.worldstore.internal.repair.Replacement;
@@ -17,6 +19,7 @@ import dev.worldstore.internal.repair.Restore;
 import dev.worldstore.internal.repair.Salvage;
 import dev.worldstore.internal.sqlite.Format;
 import dev.worldstore.internal.sqlite.SqliteInspection;
+import dev.worldstore.internal.sqlite.SqliteStorage;
 import dev.worldstore.internal.verify.Findings;
 import dev.worldstore.internal.world.Backend;
 import java.nio.file.Files;
@@ -93,6 +96,19 @@ public final class ClosedCare implements SlotCare {
   }
 
   @Override
+  public Upgrade upgrade(UpgradeProgress progress) {
+    // A world that needs nothing may be open.
+    return SqliteStorage.formatOf(existing.get().database()) == Format.VERSION
+        ? rehearseUpgrade(progress)
+        : locked(folder -> FormatUpgrade.run(folder, progress, clock));
+  }
+
+  @Override
+  public Upgrade rehearseUpgrade(UpgradeProgress progress) {
+    return FormatUpgrade.rehearse(existing.get(), progress);
+  }
+
+  @Override
   public Result salvage(String newSlot) {
     SlotFolder folder = existing.get();
     Findings findings = examine(folder);
@@ -128,7 +144,7 @@ public final class ClosedCare implements SlotCare {
     }
   }
 
-  private Result locked(Function<SlotFolder, Result> work) {
+  private <R> R locked(Function<SlotFolder, R> work) {
     SlotFolder folder = existing.get();
     SlotLock lock = SlotLock.take(folder.path());
     try {

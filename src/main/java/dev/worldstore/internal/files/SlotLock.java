@@ -18,7 +18,8 @@ import java.nio.file.attribute.BasicFileAttributes;
  */
 public final class SlotLock implements AutoCloseable {
   private static final String FILE = "world.lock";
-  private static final String HELD = "dev.worldstore.lock.";
+  // No package name: shading would give each plugin's copy of the library a list of its own.
+  private static final String HELD = "worldstore.lock.";
 
   private final String entry;
   private final RandomAccessFile file;

@@ -140,10 +140,12 @@ public final class FolderSaves extends Backend {
     try {
       long bytes = file.bytes();
       WorldInfo info =
-          SqliteStorage.inspect(
-              file, db -> new InfoSnapshot(slot, Format.VERSION, db.head(), db.meta(), bytes));
+          SqliteStorage.inspectAnyFormat(
+              file, (db, format) -> new InfoSnapshot(slot, format, db.head(), db.meta(), bytes));
       MetaKeys.spec(info.metadata());
-      return new Slot(slot, Slot.State.OK, Optional.of(info), "");
+      boolean current = info.formatVersion() == Format.VERSION;
+      return new Slot(
+          slot, current ? Slot.State.OK : Slot.State.NEEDS_UPGRADE, Optional.of(info), "");
     } catch (WorldStoreException e) {
       Slot.State state =
           e instanceof WorldStoreException.UnsupportedFormat

@@ -10,6 +10,9 @@ import dev.worldstore.internal.care.ReadingCare;
 import dev.worldstore.internal.care.WritingCare;
 import dev.worldstore.internal.config.Settings;
 import dev.worldstore.internal.files.SlotLock;
+import dev.worldstore.internal.migrate.FormatUpgrade;
+import dev.worldstore.internal.sqlite.Format;
+import dev.worldstore.internal.sqlite.MigratedCopy;
 import dev.worldstore.internal.sqlite.SqliteFile;
 import dev.worldstore.internal.sqlite.SqliteStorage;
 import dev.worldstore.internal.state.Notifier;
@@ -22,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The steps of opening a world that is in a folder. */
 final class SlotOpener {
+  private record Loaded(WorldState state, int format) {}
+
   private SlotOpener() {}
 
   static World forWriting(
@@ -29,6 +34,10 @@ final class SlotOpener {
     SlotLock lock = SlotLock.take(folder.path());
     List<Warning> warnings;
     try {
+      if (!settings.formatUpgrade()) {
+        FormatUpgrade.requireCurrent(folder);
+      }
+      FormatUpgrade.discardLeftovers(folder);
       warnings = Checkup.run(folder, settings);
     } catch (RuntimeException | Error e) {
       lock.close();
@@ -50,12 +59,20 @@ final class SlotOpener {
           load(
               storage,
               () -> {
-                WorldState loaded =
-                    SqliteStorage.inspect(
-                        file, db -> Opening.load(slot, storage, db, spec, settings, true));
+                // A world that is refused for its spec is not upgraded. No migration alters what is
+                // loaded.
+                Loaded loaded =
+                    SqliteStorage.inspectAnyFormat(
+                        file,
+                        (db, format) ->
+                            new Loaded(
+                                Opening.load(slot, storage, db, spec, settings, true), format));
+                if (loaded.format < Format.VERSION) {
+                  FormatUpgrade.run(folder, settings.upgradeProgress(), settings.clock());
+                }
                 storage.connect();
                 Checkup.takeNotes(folder, settings);
-                return loaded;
+                return loaded.state;
               });
     } catch (RuntimeException e) {
       // A repair has happened even though the world is refused.
@@ -68,8 +85,13 @@ final class SlotOpener {
 
   static World forReading(String slot, SlotFolder folder, Settings settings) {
     DurableMark durable = DurableMark.read(folder);
-    SqliteFile file = folder.database();
-    SqliteStorage storage = SqliteStorage.forReading(file);
+    MigratedCopy copy =
+        SqliteStorage.formatOf(folder.database()) < Format.VERSION
+            ? MigratedCopy.temporary(folder.database(), settings.upgradeProgress())
+            : null;
+    SqliteFile file = copy == null ? folder.database() : copy.file();
+    SqliteStorage storage =
+        copy == null ? SqliteStorage.forReading(file) : SqliteStorage.forReading(copy);
     WorldState state =
         load(
             storage,

@@ -3,6 +3,7 @@ package dev.worldstore.internal.postgres;
 import dev.worldstore.Care;
 import dev.worldstore.Compaction;
 import dev.worldstore.SlotCare;
+import dev.worldstore.UpgradeProgress;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.compact.Compactor;
 import dev.worldstore.internal.engine.Engine;
@@ -96,6 +97,16 @@ final class PostgresCare {
     @Override
     public Result repair() {
       throw onlyForFiles("Repairing");
+    }
+
+    @Override
+    public Upgrade upgrade(UpgradeProgress progress) {
+      throw onlyForFiles("Upgrading one world");
+    }
+
+    @Override
+    public Upgrade rehearseUpgrade(UpgradeProgress progress) {
+      throw onlyForFiles("Upgrading one world");
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.worldstore.internal.postgres;
 
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.sql.Session;
+import dev.worldstore.internal.sqlite.Migrations;
 import dev.worldstore.internal.storage.Log;
 import java.util.List;
 import java.util.stream.Stream;
@@ -73,7 +74,8 @@ final class PostgresSchema {
           database + " has the encoding " + encoding + "; players' text needs UTF8");
     }
     try {
-      Flyway.configure(PostgresSchema.class.getClassLoader())
+      Flyway.configure(Migrations.withoutHostCallbacks())
+          .loggers("slf4j")
           .dataSource(database.source())
           .locations("classpath:worldstore-postgresql-migrations")
           .schemas("worldstore")

@@ -5,6 +5,7 @@ import dev.worldstore.internal.backup.Notes;
 import dev.worldstore.internal.model.Head;
 import dev.worldstore.internal.model.Mark;
 import dev.worldstore.internal.model.MetaKeys;
+import dev.worldstore.internal.sqlite.Format;
 import dev.worldstore.internal.sqlite.Migrations;
 import dev.worldstore.internal.sqlite.SqliteFile;
 import dev.worldstore.internal.sqlite.SqliteStorage;
@@ -54,6 +55,9 @@ record Base(@Nullable BackupFile backup, SortedMap<String, String> origin) {
   void lay(SqliteFile target) {
     if (backup != null) {
       backup.unpack(target);
+      if (backup.header().format() < Format.VERSION) {
+        Migrations.upgrade(target, (stage, done, total) -> {});
+      }
       return;
     }
     Migrations.create(target);

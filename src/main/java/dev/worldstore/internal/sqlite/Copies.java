@@ -38,10 +38,16 @@ public final class Copies {
       var db = ((SQLiteConnection) session.connection()).getDatabase();
       session.call(() -> require(db.backup("main", uri(aside), null)));
       keepAside.run();
-      session.call(() -> require(db.restore("main", uri(replacement), null)));
+      restore(session, replacement);
     } finally {
       SqliteFile.close(session);
     }
+  }
+
+  /** Overwrites a writing connection's file with another, in one transaction. */
+  static void restore(Session live, SqliteFile replacement) {
+    org.sqlite.core.DB db = ((SQLiteConnection) live.connection()).getDatabase();
+    live.call(() -> require(db.restore("main", uri(replacement), null)));
   }
 
   private static boolean require(int code) throws SQLException {

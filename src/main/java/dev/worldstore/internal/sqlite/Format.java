@@ -13,16 +13,6 @@ public final class Format {
 
   private Format() {}
 
-  /** As {@link #version(SqliteFile, Session)}, on a connection of its own. */
-  public static int version(SqliteFile file) {
-    Session session = file.open(file.inspection());
-    try {
-      return version(file, session);
-    } finally {
-      SqliteFile.close(session);
-    }
-  }
-
   /** Returns the file's format version, or refuses a file that this release cannot open. */
   public static int version(SqliteFile file, Session session) {
     if (number(session, "PRAGMA application_id") != APPLICATION_ID) {

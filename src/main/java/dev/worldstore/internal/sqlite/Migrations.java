@@ -1,7 +1,10 @@
 package dev.worldstore.internal.sqlite;
 
+import dev.worldstore.UpgradeProgress;
 import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.model.Head;
 import dev.worldstore.internal.sql.Session;
+import dev.worldstore.internal.storage.StorageReader;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.StringReader;
@@ -11,6 +14,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
+import java.util.Map;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
 import org.flywaydb.core.api.ResourceProvider;
@@ -20,6 +24,13 @@ import org.jspecify.annotations.Nullable;
 /** Runs the Flyway scripts. That takes half a second, so it is done only when a format changes. */
 public final class Migrations {
   private static final String HISTORY_TABLE = "worldstore_migrations";
+
+  /** What no migration may alter. A full verification ties every other row to the head. */
+  private record Identity(Head head, Map<String, String> meta, Map<Integer, String> blockNames) {
+    static Identity of(StorageReader db) {
+      return new Identity(db.head(), db.meta(), db.blockNames());
+    }
+  }
 
   private Migrations() {}
 
@@ -36,8 +47,24 @@ public final class Migrations {
     }
   }
 
-  /** Runs the scripts up to a format version, on a file that nothing else is writing to. */
-  public static void migrate(SqliteFile file, int version) {
+  /** Brings a private copy of a world to today's format, and returns the format that it had. */
+  public static int upgrade(SqliteFile copy, UpgradeProgress progress) {
+    // Refuses a stranger's triggers before any script runs.
+    SqliteFile.close(copy.openWriter());
+    int from = SqliteStorage.formatOf(copy);
+    Identity before = SqliteStorage.inspect(copy, Identity::of);
+    for (int version = from; version < Format.VERSION; version++) {
+      progress.report(UpgradeProgress.Stage.MIGRATE, version - from, Format.VERSION - from);
+      migrate(copy, version + 1);
+    }
+    progress.report(UpgradeProgress.Stage.MIGRATE, Format.VERSION - from, Format.VERSION - from);
+    if (!SqliteStorage.inspect(copy, Identity::of).equals(before)) {
+      throw new WorldStoreException("Migrating altered the head, the metadata or the block names");
+    }
+    return from;
+  }
+
+  private static void migrate(SqliteFile file, int version) {
     String script = Scripts.NAMES.get(version - 1);
     try {
       Flyway.configure(withoutHostCallbacks())
@@ -57,7 +84,7 @@ public final class Migrations {
     } catch (FlywayException e) {
       throw new WorldStoreException("Migration " + script + " failed: " + reason(e), e);
     }
-    if (Format.version(file) != version) {
+    if (SqliteStorage.formatOf(file) != version) {
       throw new WorldStoreException("Migration " + script + " did not reach format " + version);
     }
   }

@@ -15,6 +15,7 @@ import dev.worldstore.internal.storage.StorageWriter;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -23,12 +24,15 @@ public final class SqliteStorage implements Storage {
   private final SqliteFile file;
   private final SqliteFile.Access readAccess;
   private final ReaderPool readers;
+  private final int format;
   private final Runnable unlock;
   private final AtomicBoolean closed = new AtomicBoolean();
   private final WriterConnection writer;
   private final SpaceWatch space;
 
-  private SqliteStorage(SqliteFile file, SqliteFile.Access readAccess, Runnable unlock) {
+  private SqliteStorage(
+      SqliteFile file, SqliteFile.Access readAccess, int format, Runnable unlock) {
+    this.format = format;
     this.file = file;
     this.readAccess = readAccess;
     this.unlock = unlock;
@@ -39,15 +43,26 @@ public final class SqliteStorage implements Storage {
 
   /** Returns the storage of a file whose lock the caller holds; closing it runs {@code unlock}. */
   public static SqliteStorage forWriting(SqliteFile file, Runnable unlock) {
-    return new SqliteStorage(file, SqliteFile.Access.READ, unlock);
+    return new SqliteStorage(file, SqliteFile.Access.READ, Format.VERSION, unlock);
   }
 
   public static SqliteStorage forReading(SqliteFile file) {
-    return new SqliteStorage(file, file.inspection(), () -> {});
+    return new SqliteStorage(file, file.inspection(), Format.VERSION, () -> {});
+  }
+
+  /** Returns storage that reads a copy in place of an older world; closing it deletes the copy. */
+  public static SqliteStorage forReading(MigratedCopy copy) {
+    return new SqliteStorage(copy.file(), copy.file().inspection(), copy.from(), copy::close);
   }
 
   /** Reads a file through a connection of its own, if it is a world that this release can open. */
   public static <R> R inspect(SqliteFile file, Function<StorageReader, R> read) {
+    return inspectAnyFormat(file, (db, format) -> read.apply(db));
+  }
+
+  /** As {@link #inspect}, with the format. Of an older one, read only head, metadata and names. */
+  public static <R> R inspectAnyFormat(
+      SqliteFile file, BiFunction<StorageReader, Integer, R> read) {
     if (file.path().toFile().length() == 0) {
       throw new WorldStoreException.Damaged(
           file.path() + (Files.exists(file.path()) ? " is empty" : " is missing"));
@@ -55,14 +70,19 @@ public final class SqliteStorage implements Storage {
     Session session = file.open(file.inspection());
     try {
       Format.requireSafeSqlite(session);
-      Format.version(file, session);
+      int format = Format.version(file, session);
       session.update("BEGIN");
       try (StorageReader db = new SqlTransaction(session, () -> {})) {
-        return read.apply(db);
+        return read.apply(db, format);
       }
     } finally {
       SqliteFile.close(session);
     }
+  }
+
+  /** Returns a file's format, if it is a world that this release can open. */
+  public static int formatOf(SqliteFile file) {
+    return inspectAnyFormat(file, (db, format) -> format);
   }
 
   /** Opens the writing connection now, so that a file that cannot be written is refused at open. */
@@ -131,7 +151,7 @@ public final class SqliteStorage implements Storage {
 
   @Override
   public int formatVersion() {
-    return Format.VERSION;
+    return format;
   }
 
   @Override
