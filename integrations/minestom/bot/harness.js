@@ -14,7 +14,7 @@ const JAVA_OPTIONS = [
   '-Dminestom.chunk-view-distance=2',
   // A client on a busy machine may answer late, which is not what is being tested.
   `-Dminestom.keep-alive-kick=${PATIENCE_MS}`,
-  `-Dminestom.known-packs-response-timeout=${PATIENCE_MS}`
+  `-Dminestom.socket-timeout=${PATIENCE_MS}`
 ]
 const running = new Set()
 let failure
