@@ -137,6 +137,10 @@ final class Rebuild {
                   db.putMeta(key, value);
                 }
               });
+      // The base may be from before a promotion.
+      if (replaced.lacks(MetaKeys.REPLICA_OF)) {
+        db.putMeta(MetaKeys.REPLICA_OF, null);
+      }
       db.commit();
     }
   }

@@ -24,6 +24,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Supplier;
+import dev.worldstore.internal.model.MetaKeys;
 import org.jspecify.annotations.Nullable;
 
 /** What can still be read of a world's file, which may be nothing. */
@@ -112,6 +113,15 @@ final class Remains implements AutoCloseable {
 
   SortedMap<String, String> meta() {
     return meta;
+  }
+
+  /** Returns whether an item of metadata is surely absent, and not just hidden by damage. */
+  boolean lacks(String key) {
+    Inspection open = file;
+    return open != null
+        && meta.containsKey(MetaKeys.WORLD_ID)
+        && Boolean.TRUE.equals(
+            attempt(() -> open.metaIsWhole() && !open.db().meta().containsKey(key)));
   }
 
   /** Returns the block names that can be read, with those that {@link #reach} has met. */
