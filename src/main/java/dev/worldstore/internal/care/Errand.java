@@ -4,12 +4,14 @@ import dev.worldstore.internal.state.Background;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** Work that runs in the background, one run at a time, until the world closes. */
 final class Errand {
   private final Runnable work;
   private final Semaphore running = new Semaphore(1);
+  private final AtomicBoolean waiting = new AtomicBoolean();
   private volatile boolean stopped;
   private @Nullable CompletableFuture<Boolean> timer;
 
@@ -25,7 +27,7 @@ final class Errand {
       var unused =
           timer
               .completeOnTimeout(true, delayMillis, TimeUnit.MILLISECONDS)
-              .thenRun(() -> Background.run(this::run));
+              .thenRun(this::fallDue);
     }
   }
 
@@ -35,8 +37,16 @@ final class Errand {
     }
   }
 
+  /** A run that waits for the one under way holds a thread, so only one may. */
+  private void fallDue() {
+    if (waiting.compareAndSet(false, true)) {
+      Background.run(this::run);
+    }
+  }
+
   private void run() {
     running.acquireUninterruptibly();
+    waiting.set(false);
     try {
       if (!stopped) {
         work.run();
