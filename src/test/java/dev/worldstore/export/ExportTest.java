@@ -37,6 +37,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import java.util.StringJoiner;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @Tag("contract")
@@ -241,6 +242,29 @@ class ExportTest {
   }
 
   @ParameterizedTest
+  @ValueSource(ints = {2, 3, 30})
+  void import_refusesACycleOfParents_andTakesAChain(int length) throws IOException {
+    for (int step : new int[] {1, length - 1}) {
+      assertThatThrownBy(() -> read("cycle", linked(length, length, step)))
+          .isInstanceOf(WorldStoreException.Invalid.class)
+          .hasMessageContaining("cycle");
+    }
+    read("up", linked(length, length + 1, 1));
+    read("down", linked(length, length + 1, length));
+  }
+
+  /** Returns a file in which the parent of record n is n plus a step, modulo a number. */
+  private static byte[] linked(int records, int modulus, int step) {
+    StringJoiner json = new StringJoiner(",", "{'version':1,'spec':{'seed':'s'},'records':[", "]}");
+    for (int id = 0; id < records; id++) {
+      json.add(
+          "{'type':'t','id':%s,'value':1,'parent':{'type':'t','id':%s}}"
+              .formatted(id, (id + step) % modulus));
+    }
+    return json.toString().replace('\'', '"').getBytes(UTF_8);
+  }
+
+  @ParameterizedTest
   @ValueSource(
       strings = {"2024-05-01 18:30:00Z", "2024-05-01T20:30+0200", "2024-05-01T17:30:00.000-01:00"})
   void import_readsOtherSpellingsOfATime(String time) throws IOException {
@@ -266,7 +290,9 @@ class ExportTest {
       world.flush();
       assertThat(Cli.json("export", slot, file).get("content_hash").asText())
           .isEqualTo(world.contentHash());
-      assertThat(Cli.run("export", slot, slot.resolve("world.db")).refusal(1)).contains("own file");
+      for (String own : new String[] {"world.db", "world.mark", "world.notes"}) {
+        assertThat(Cli.run("export", slot, slot.resolve(own)).refusal(1)).contains("own file");
+      }
     }
     String written = Files.readString(file);
     assertThat(written)

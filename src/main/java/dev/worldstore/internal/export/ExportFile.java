@@ -10,15 +10,15 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.Locale;
 import java.util.Set;
+import dev.worldstore.internal.files.Folders;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** Exports to a file that appears whole or not at all. */
 public final class ExportFile {
   private static final Set<String> OWN_FILES =
-      Set.of("world.db", "world.db-wal", "world.db-shm", "world.lock");
+      Set.of("world.db", "world.db-wal", "world.db-shm", "world.lock", "world.mark", "world.notes", "backup.lock");
 
   private ExportFile() {}
 
@@ -42,7 +42,7 @@ public final class ExportFile {
         written = JsonExport.write(world, out);
         out.getFD().sync();
       }
-      Files.move(scratch, target, StandardCopyOption.ATOMIC_MOVE);
+      Folders.move(scratch, target);
       return written;
     } finally {
       Files.deleteIfExists(scratch);

@@ -29,6 +29,8 @@ import java.util.List;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
+import dev.worldstore.internal.model.RecordQuery;
+import dev.worldstore.internal.storage.StorageReader;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +38,8 @@ import org.jspecify.annotations.Nullable;
  * for a later key: the rows are written as they come, and the spec and the head at the end.
  */
 public final class JsonImport {
+  private static final int SHALLOW_DEPTH = 8;
+
   private final JsonInput in;
   private final BaseWriter base;
   private final Instant now;
@@ -214,7 +218,27 @@ public final class JsonImport {
     } else if (base.written().record(record.key()) != null) {
       throw new WorldStoreException.Invalid(record.key() + " comes twice");
     }
+    refuseCycle(record);
     base.record(record);
+  }
+
+  /** In any order of the records, it is a cycle's last one that closes it. */
+  private void refuseCycle(StoredRecord record) {
+    RecordKey above = record.parent();
+    for (int depth = 0; above != null; depth++) {
+      if (above.equals(record.key())) {
+        throw new WorldStoreException.Invalid(
+            "Record " + above + " cannot have the parent " + record.parent() + ": that would make a cycle");
+      }
+      StorageReader db = base.written();
+      // A record without children closes none, which spares a long chain a walk for each link.
+      if (depth == SHALLOW_DEPTH
+          && db.records(RecordQuery.childrenOf(null, record.key()).paged(null, 1)).isEmpty()) {
+        return;
+      }
+      StoredRecord ancestor = db.record(above);
+      above = ancestor == null ? null : ancestor.parent();
+    }
   }
 
   private Head finish() {
