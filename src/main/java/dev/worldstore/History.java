@@ -24,7 +24,7 @@ public interface History {
   /**
    * Returns the matching edits up to the present revision, in order of revision. The stream reads
    * as it goes, in bounded memory, and need not be closed. It leaves out what is no longer kept:
-   * see {@link #covers}.
+   * see {@link #covers(Filter)}.
    */
   Stream<Edit> edits(Filter filter, Order order);
 
@@ -38,6 +38,15 @@ public interface History {
 
   /** Returns false if the filter may match edits that are no longer kept. */
   boolean covers(Filter filter);
+
+  /**
+   * Returns false if {@link #readBlocks(Box, long)} may not show a box as it was: since that
+   * revision one of its chunks was stored or removed, or the generator changed, or the journal no
+   * longer tells. It reads the journal from that revision on.
+   *
+   * @throws WorldStoreException.NotFound if there is no such revision
+   */
+  boolean covers(Box box, long revision);
 
   /** Returns how far back history reaches, and what it weighs. */
   Kept kept();
@@ -57,7 +66,8 @@ public interface History {
   long revisionAt(Instant time);
 
   /**
-   * Returns a box with the edits that it had at a revision, over the stored chunks of today.
+   * Returns a box with the edits that it had at a revision, over the stored chunks and the terrain
+   * of today; {@link #covers(Box, long)} tells whether those are as they were.
    *
    * @throws WorldStoreException.NotFound if there is no such revision, or it is no longer kept
    * @throws WorldStoreException.LimitExceeded if the box touches more than 8,192 chunks

@@ -2,10 +2,12 @@ package dev.worldstore.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.worldstore.History;
 import dev.worldstore.World;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -20,6 +22,7 @@ import picocli.CommandLine.Parameters;
     })
 final class SqlCommand extends Subcommand {
   private static final int MAX_QUERY_BYTES = 1_000_000;
+  private static final Pattern HISTORY_VIEW = Pattern.compile("(?i)\\bblock_history\\b");
 
   @Mixin WorldArgument world;
 
@@ -43,6 +46,9 @@ final class SqlCommand extends Subcommand {
       opened.query(sql, timeLimit, printer);
       progress.close();
       printer.table().finish();
+      if (HISTORY_VIEW.matcher(sql).find() && !opened.history().covers(History.Filter.all())) {
+        HistoryFilter.noteIncomplete(terminal, opened.history());
+      }
     }
   }
 

@@ -93,6 +93,9 @@ class HistoryCommandsTest {
     Outcome listed = Cli.run("history", saves.resolve("w"));
 
     assertThat(listed.refusal(0)).contains("history is kept only after revision 1");
+    assertThat(Cli.run("sql", saves.resolve("w"), "SELECT * FROM Block_History").refusal(0))
+        .contains("history is kept only after revision 1");
+    assertThat(Cli.run("sql", saves.resolve("w"), "SELECT * FROM block_edits").err()).isEmpty();
   }
 
   @Test

@@ -174,6 +174,9 @@ final class AutoBackups {
         .notifier()
         .warn(
             new Warning(
-                Warning.Kind.BACKUP_FAILED, "A backup failed; the earlier ones stand, and the journal grows until one succeeds. " + why, e));
+                Warning.Kind.BACKUP_FAILED,
+                "A backup failed; the earlier ones stand, and the journal grows until one succeeds. "
+                    + why,
+                e));
   }
 }

@@ -25,9 +25,7 @@ final class Errand {
     if (!stopped) {
       timer = new CompletableFuture<>();
       var unused =
-          timer
-              .completeOnTimeout(true, delayMillis, TimeUnit.MILLISECONDS)
-              .thenRun(this::fallDue);
+          timer.completeOnTimeout(true, delayMillis, TimeUnit.MILLISECONDS).thenRun(this::fallDue);
     }
   }
 

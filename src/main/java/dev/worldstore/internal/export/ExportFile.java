@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.worldstore.WorldInfo;
 import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.files.Folders;
 import dev.worldstore.internal.state.WorldState;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -12,13 +13,19 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Set;
-import dev.worldstore.internal.files.Folders;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** Exports to a file that appears whole or not at all. */
 public final class ExportFile {
   private static final Set<String> OWN_FILES =
-      Set.of("world.db", "world.db-wal", "world.db-shm", "world.lock", "world.mark", "world.notes", "backup.lock");
+      Set.of(
+          "world.db",
+          "world.db-wal",
+          "world.db-shm",
+          "world.lock",
+          "world.mark",
+          "world.notes",
+          "backup.lock");
 
   private ExportFile() {}
 

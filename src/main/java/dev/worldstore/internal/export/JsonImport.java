@@ -15,10 +15,12 @@ import dev.worldstore.internal.model.Digests;
 import dev.worldstore.internal.model.Head;
 import dev.worldstore.internal.model.InfoSnapshot;
 import dev.worldstore.internal.model.MetaKeys;
+import dev.worldstore.internal.model.RecordQuery;
 import dev.worldstore.internal.model.StoredRecord;
 import dev.worldstore.internal.model.Untrusted;
 import dev.worldstore.internal.operation.OperationTypes;
 import dev.worldstore.internal.storage.Storage;
+import dev.worldstore.internal.storage.StorageReader;
 import java.io.CharConversionException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -29,8 +31,6 @@ import java.util.List;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
-import dev.worldstore.internal.model.RecordQuery;
-import dev.worldstore.internal.storage.StorageReader;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -228,7 +228,11 @@ public final class JsonImport {
     for (int depth = 0; above != null; depth++) {
       if (above.equals(record.key())) {
         throw new WorldStoreException.Invalid(
-            "Record " + above + " cannot have the parent " + record.parent() + ": that would make a cycle");
+            "Record "
+                + above
+                + " cannot have the parent "
+                + record.parent()
+                + ": that would make a cycle");
       }
       StorageReader db = base.written();
       // A record without children closes none, which spares a long chain a walk for each link.

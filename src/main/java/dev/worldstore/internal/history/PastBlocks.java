@@ -9,20 +9,60 @@ import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.codec.EditRuns;
 import dev.worldstore.internal.engine.Engine;
 import dev.worldstore.internal.journal.EditLog;
+import dev.worldstore.internal.journal.EffectLog;
+import dev.worldstore.internal.journal.JournalReader;
 import dev.worldstore.internal.model.Cells;
+import dev.worldstore.internal.model.Effect;
+import dev.worldstore.internal.model.Head;
+import dev.worldstore.internal.model.MetaKeys;
 import dev.worldstore.internal.read.BoxBlocks;
 import dev.worldstore.internal.read.ChunkReads;
 import dev.worldstore.internal.read.View;
 import dev.worldstore.internal.state.ChunkState;
+import dev.worldstore.internal.storage.Log;
 import dev.worldstore.internal.storage.StorageReader;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Reads a box as it is, and undoes the edits since a revision. */
 final class PastBlocks {
+  private static final Set<String> GENERATOR_KEYS =
+      Set.of(MetaKeys.GENERATOR, MetaKeys.GENERATOR_VERSION, MetaKeys.GENERATOR_SETTINGS);
+
   private PastBlocks() {}
+
+  /** Returns whether the journal shows that what lies under a box's edits is as at a revision. */
+  static boolean isExact(StorageReader db, Box box, long revision) {
+    Head head = db.head();
+    if (revision >= 0 && revision < Math.max(head.historyFloor(), head.redoFloor())) {
+      return false;
+    }
+    Timeline.requireKept(db, revision, head.revision());
+    boolean[] exact = {true};
+    JournalReader.forEachSegment(
+        db,
+        Log.REDO,
+        revision + 1,
+        head.revision(),
+        segment ->
+            exact[0] =
+                exact[0]
+                    && EffectLog.of(Log.REDO, segment).stream()
+                        .noneMatch(
+                            item ->
+                                item.revision() > revision && altersGround(item.effect(), box)));
+    return exact[0];
+  }
+
+  private static boolean altersGround(Effect effect, Box box) {
+    if (effect instanceof Effect.OnChunk write) {
+      return write.writesBlocks() && Cells.touch(box, write.chunk());
+    }
+    return effect instanceof Effect.Meta meta && GENERATOR_KEYS.contains(meta.key());
+  }
 
   static Blocks read(Engine engine, Box box, long revision) {
     List<ChunkPos> chunks = BoxBlocks.chunksOf(box);

@@ -11,7 +11,6 @@ import dev.worldstore.internal.model.MetaKeys;
 import dev.worldstore.internal.state.WorldState;
 import dev.worldstore.internal.storage.StorageReader;
 import java.time.Instant;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -56,6 +55,11 @@ public final class WorldHistory implements History {
   @Override
   public boolean covers(Filter filter) {
     return reading(db -> Timeline.covers(db, filter));
+  }
+
+  @Override
+  public boolean covers(Box box, long revision) {
+    return reading(db -> PastBlocks.isExact(db, box, revision));
   }
 
   @Override
@@ -107,10 +111,7 @@ public final class WorldHistory implements History {
     WorldState world = engine.state();
     Set<String> names =
         filter.blocks().stream()
-            .map(
-                name ->
-                    Objects.requireNonNullElse(
-                        world.metadata().get(MetaKeys.BLOCK_ALIAS + name), name))
+            .map(name -> world.blockAliases().current().getOrDefault(name, name))
             .collect(Collectors.toSet());
     return id -> id != 0 && names.contains(EditCursor.name(world.blocks(), id));
   }

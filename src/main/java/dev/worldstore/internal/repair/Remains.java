@@ -11,6 +11,7 @@ import dev.worldstore.internal.journal.ChangeLog;
 import dev.worldstore.internal.journal.JournalReader;
 import dev.worldstore.internal.model.Head;
 import dev.worldstore.internal.model.Mark;
+import dev.worldstore.internal.model.MetaKeys;
 import dev.worldstore.internal.sqlite.Format;
 import dev.worldstore.internal.sqlite.SchemaGraft;
 import dev.worldstore.internal.sqlite.SqliteFile;
@@ -24,7 +25,6 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Supplier;
-import dev.worldstore.internal.model.MetaKeys;
 import org.jspecify.annotations.Nullable;
 
 /** What can still be read of a world's file, which may be nothing. */

@@ -8,18 +8,22 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.worldstore.BlockPos;
 import dev.worldstore.Box;
 import dev.worldstore.Change;
+import dev.worldstore.ChunkPos;
 import dev.worldstore.History;
 import dev.worldstore.History.Filter;
+import dev.worldstore.StoredChunk;
 import dev.worldstore.World;
 import dev.worldstore.WorldOptions;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.storage.StorageReader;
+import dev.worldstore.testing.Feeds;
 import dev.worldstore.testing.Worlds;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
@@ -134,6 +138,44 @@ class HistoryTest {
       assertThatThrownBy(() -> Filter.all().by()).isInstanceOf(WorldStoreException.Invalid.class);
       assertThatThrownBy(() -> history.readBlocks(Box.of(0, 0, 0, 9999, 999, 9999), 0))
           .isInstanceOf(WorldStoreException.LimitExceeded.class);
+    }
+  }
+
+  @Test
+  void aRenameThatTheWorldHasNotSavedIsFoundByBothNames() {
+    try (World world = Worlds.open(saves)) {
+      world.change("alice").fill(ORIGIN, world.blockId("wood")).commit();
+    }
+    WorldOptions renaming = WorldOptions.defaults().withBlockRename("wood", "oak");
+    try (World reader = Worlds.saves(saves).openReadOnly("w", renaming)) {
+      for (String name : List.of("wood", "oak")) {
+        assertThat(reader.history().edits(Filter.all().ofBlock(name), OLDEST_FIRST)).hasSize(1);
+      }
+    }
+  }
+
+  @Test
+  void aBoxIsNotCoveredFromBeforeItsChunkWasStoredOrRemoved() {
+    Box chunk = ChunkPos.of(0, 0, 0).box();
+    try (World world = Worlds.open(saves)) {
+      History history = world.history();
+      int[] stone = new int[4096];
+      Arrays.fill(stone, world.blockId("stone"));
+      long edited = world.change("alice").fill(ORIGIN, world.blockId("wood")).commit();
+      long stored = world.change("").putBlocks(chunk, stone, StoredChunk.Origin.GENERATED).commit();
+      world.change("eve").fill(ORIGIN, world.blockId("lava")).commit();
+
+      assertThat(history.covers(ORIGIN, edited)).isFalse();
+      assertThat(history.covers(ChunkPos.of(1, 0, 0).box(), edited)).isTrue();
+      assertThat(history.covers(ORIGIN, stored)).isTrue();
+
+      long removed = world.change("").removeChunks(chunk).commit();
+      assertThat(history.covers(ORIGIN, stored)).isFalse();
+      Feeds.dropJournal(world);
+      assertThat(history.covers(ORIGIN, stored)).isFalse();
+      assertThat(history.covers(ORIGIN, removed)).isTrue();
+      assertThatThrownBy(() -> history.covers(ORIGIN, removed + 1))
+          .isInstanceOf(WorldStoreException.NotFound.class);
     }
   }
 
