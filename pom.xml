@@ -559,7 +559,7 @@
               </execution>
             </executions>
             <configuration>
-              <excludePackageNames>dev.worldstore.internal:dev.worldstore.internal.*:dev.worldstore.cli:dev.worldstore.cli.*:dev.worldstore.lab</excludePackageNames>
+              <excludePackageNames>dev.worldstore.internal:dev.worldstore.internal.*:dev.worldstore.cli:dev.worldstore.cli.*:dev.worldstore.lab:dev.worldstore.lab.*</excludePackageNames>
               <doclint>all,-missing</doclint>
               <detectOfflineLinks>false</detectOfflineLinks>
               <notimestamp>true</notimestamp>

@@ -28,6 +28,15 @@ public interface SlotCare {
   List<Care.Backup> backups();
 
   /**
+   * Copies the last durable revision, with the backups, to the same slot in another folder of
+   * saves. Unlike that of {@link Saves#copy} it is the same world, so it can be restored or
+   * repaired there. The copy appears whole or not at all.
+   *
+   * @throws WorldStoreException.AlreadyExists if that slot is taken
+   */
+  void copyTo(Path saves);
+
+  /**
    * Returns the world to a backup.
    *
    * @throws WorldStoreException.NotFound if no backup has this name

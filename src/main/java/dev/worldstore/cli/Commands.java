@@ -26,6 +26,7 @@ final class Commands {
     all.put("export", ExportCommand::new);
     all.put("map", MapCommand::new);
     all.put("migrate", MigrateCommand::new);
+    all.put("lab", LabCommand::new);
     all.put("diff", DiffCommand::new);
     all.put("verify", VerifyCommand::new);
     all.put("backup", BackupCommand::new);

@@ -19,12 +19,16 @@ final class CsvTable implements Table {
 
   @Override
   public void row(List<? extends @Nullable Object> values) {
+    terminal.print(line(values));
+  }
+
+  static String line(List<? extends @Nullable Object> values) {
     StringJoiner line = new StringJoiner(",");
     for (Object value : values) {
       line.add(value instanceof Number ? value.toString() : cell(Text.of(value)));
     }
     // Readers skip an empty line, and would lose the row.
-    terminal.print(line.length() == 0 ? "\"\"\n" : line + "\n");
+    return line.length() == 0 ? "\"\"\n" : line + "\n";
   }
 
   private static String cell(String text) {

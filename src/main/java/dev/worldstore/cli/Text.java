@@ -1,5 +1,7 @@
 package dev.worldstore.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.File;
 import java.util.HexFormat;
 import java.util.Locale;
@@ -81,7 +83,20 @@ final class Text {
     if (SHELL_WORD.matcher(text).matches()) {
       return text;
     }
-    return File.separatorChar == '\\' ? '"' + text + '"' : "'" + text.replace("'", "'\\''") + "'";
+    if (File.separatorChar == '\\') {
+      // What cmd or PowerShell would act on inside quotes is shown as a question mark.
+      return '"' + printable(text).replaceAll("[\"%$`\u201c-\u201e]", "?") + '"';
+    }
+    if (text.chars().noneMatch(Text::isControl)) {
+      return "'" + text.replace("'", "'\\''") + "'";
+    }
+    // A pasted control character would reach the terminal before the shell sees its quotes.
+    StringBuilder escaped = new StringBuilder("$'");
+    for (byte b : text.getBytes(UTF_8)) {
+      boolean plain = b == ' ' || (b > 0 && Character.isLetterOrDigit(b));
+      escaped.append(plain ? Character.toString(b) : String.format("\\%03o", b & 255));
+    }
+    return escaped + "'";
   }
 
   /** Returns "1 row" or "2 rows". */

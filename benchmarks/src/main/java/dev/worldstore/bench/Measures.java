@@ -7,6 +7,7 @@ import dev.worldstore.bench.measure.CommitMeasure;
 import dev.worldstore.bench.measure.DirtyMeasure;
 import dev.worldstore.bench.measure.EditsMeasure;
 import dev.worldstore.bench.measure.HistoryMeasure;
+import dev.worldstore.bench.measure.LabMeasure;
 import dev.worldstore.bench.measure.OperationsMeasure;
 import dev.worldstore.bench.measure.PostgresMeasure;
 import dev.worldstore.bench.measure.ReadersMeasure;
@@ -30,7 +31,8 @@ final class Measures {
           new SoakMeasure(),
           new HistoryMeasure(),
           new OperationsMeasure(),
-          new PostgresMeasure());
+          new PostgresMeasure(),
+          new LabMeasure());
 
   private Measures() {}
 }

@@ -23,11 +23,13 @@ import dev.worldstore.internal.sqlite.SqliteStorage;
 import dev.worldstore.internal.verify.Findings;
 import dev.worldstore.internal.world.Backend;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -35,12 +37,14 @@ import java.util.function.Supplier;
 public final class ClosedCare implements SlotCare {
   private final Supplier<SlotFolder> existing;
   private final Backend saves;
+  private final Consumer<Path> copier;
   private final Clock clock = Clock.systemUTC();
 
   /** {@code existing} gives the slot's folder, or throws if it holds no world. */
-  public ClosedCare(Supplier<SlotFolder> existing, Backend saves) {
+  public ClosedCare(Supplier<SlotFolder> existing, Backend saves, Consumer<Path> copier) {
     this.existing = existing;
     this.saves = saves;
+    this.copier = copier;
   }
 
   @Override
@@ -56,6 +60,11 @@ public final class ClosedCare implements SlotCare {
   @Override
   public List<Care.Backup> backups() {
     return List.copyOf(new Backups(existing.get(), clock).list());
+  }
+
+  @Override
+  public void copyTo(Path saves) {
+    copier.accept(saves);
   }
 
   @Override

@@ -114,7 +114,7 @@ public final class FolderSaves extends Backend {
   @Override
   public SlotCare care(String slot) {
     checked(slot);
-    return new ClosedCare(() -> new SlotFolder(existing(slot)), this);
+    return new ClosedCare(() -> new SlotFolder(existing(slot)), this, other -> copyTo(slot, other));
   }
 
   @Override
@@ -187,6 +187,11 @@ public final class FolderSaves extends Backend {
               });
           Checkup.enrol(folder, Notes.read(source).forCopy(worldId));
         });
+  }
+
+  private void copyTo(String slot, Path otherRoot) {
+    SlotFolder source = new SlotFolder(existing(slot));
+    new FolderSaves(otherRoot).createFolder(slot, target -> SlotCopy.make(source, target));
   }
 
   @Override

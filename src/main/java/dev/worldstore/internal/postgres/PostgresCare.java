@@ -10,6 +10,7 @@ import dev.worldstore.internal.engine.Engine;
 import dev.worldstore.internal.storage.Inspection;
 import dev.worldstore.internal.verify.Findings;
 import dev.worldstore.internal.verify.Verifier;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -77,6 +78,11 @@ final class PostgresCare {
     @Override
     public List<Care.Backup> backups() {
       throw onlyForFiles("The list of backups");
+    }
+
+    @Override
+    public void copyTo(Path saves) {
+      throw onlyForFiles("Copying with backups");
     }
 
     @Override

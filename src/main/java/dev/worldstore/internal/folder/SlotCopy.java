@@ -1,0 +1,54 @@
+package dev.worldstore.internal.folder;
+
+import dev.worldstore.internal.backup.BackupFile;
+import dev.worldstore.internal.backup.Backups;
+import dev.worldstore.internal.backup.Notes;
+import dev.worldstore.internal.backup.SlotFolder;
+import dev.worldstore.internal.care.Checkup;
+import dev.worldstore.internal.files.Folders;
+import dev.worldstore.internal.sqlite.Copies;
+import dev.worldstore.internal.sqlite.SqliteStorage;
+import dev.worldstore.internal.storage.StorageReader;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Clock;
+
+/** Copies a slot that a game may have open, so that the copy is the same world. */
+final class SlotCopy {
+  private SlotCopy() {}
+
+  static void make(SlotFolder source, SlotFolder target) {
+    SqliteStorage.inspect(source.database(), StorageReader::head);
+    // The backups go first, so that none is newer than the copy.
+    try {
+      for (BackupFile backup : new Backups(source, Clock.systemUTC()).list()) {
+        Folders.create(target.backups());
+        copy(backup.path(), target.backups().resolve(backup.name()));
+        Folders.sync(target.backups());
+      }
+    } catch (IOException e) {
+      throw Folders.failure("The backups cannot be copied", target.path(), e);
+    }
+    Copies.compact(source.database(), target.database(), () -> false);
+    // Connecting as a writer gives the copy its write-ahead log.
+    try (SqliteStorage storage = SqliteStorage.forWriting(target.database(), () -> {})) {
+      storage.connect();
+    }
+    Notes notes = Notes.read(source);
+    notes.startAfresh();
+    Checkup.enrol(target, notes);
+  }
+
+  private static void copy(Path backup, Path to) throws IOException {
+    try {
+      Folders.sync(Files.copy(backup, to));
+    } catch (NoSuchFileException e) {
+      // A running game may have rotated it away.
+      if (Files.exists(backup)) {
+        throw e;
+      }
+    }
+  }
+}

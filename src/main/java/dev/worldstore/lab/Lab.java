@@ -1,0 +1,64 @@
+package dev.worldstore.lab;
+
+import com.sun.net.httpserver.HttpServer;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** A page for looking into a folder of saves, served on loopback. It writes to no world there. */
+public final class Lab implements AutoCloseable {
+  private static final int THREADS = 8;
+  private static final int CLOSE_WAIT_SECONDS = 10;
+
+  /** How the command line reads and writes things, so that the page does the same. */
+  public interface Conventions {
+    /** Returns a line of CSV, with its end, in which a spreadsheet finds nothing to run. */
+    String csvLine(List<? extends @Nullable Object> values);
+
+    /** Returns a word as it has to be typed into a shell. */
+    String shellWord(String word);
+
+    /** Reads a time, or throws {@link dev.worldstore.WorldStoreException.Invalid}. */
+    Instant time(String text);
+  }
+
+  private final HttpServer server;
+  private final ExecutorService threads = Executors.newFixedThreadPool(THREADS);
+
+  /** Starts serving, on any free port for 0. */
+  public Lab(Path folder, int port, Conventions conventions) throws IOException {
+    // Without this each small answer waits 40 ms for an acknowledgement.
+    System.getProperties().putIfAbsent("sun.net.httpserver.nodelay", "true");
+    Router router = new Router(new Slots(folder), conventions);
+    InetAddress loopback = InetAddress.getByAddress(new byte[] {127, 0, 0, 1});
+    server = HttpServer.create(new InetSocketAddress(loopback, port), 0);
+    server.createContext("/", router);
+    server.setExecutor(threads);
+    server.start();
+  }
+
+  /** Returns the address of the page. */
+  public URI uri() {
+    return URI.create("http://127.0.0.1:" + server.getAddress().getPort() + "/");
+  }
+
+  /** Stops serving, and waits a little so that a drill can remove its copy. */
+  @Override
+  public void close() {
+    server.stop(0);
+    threads.shutdownNow();
+    try {
+      threads.awaitTermination(CLOSE_WAIT_SECONDS, TimeUnit.SECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

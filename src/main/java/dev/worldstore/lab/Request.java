@@ -1,0 +1,110 @@
+package dev.worldstore.lab;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.sun.net.httpserver.HttpExchange;
+import dev.worldstore.Box;
+import java.io.IOException;
+import java.util.concurrent.TimeUnit;
+
+/** The checked parameters of a question, and the time that it may take. */
+final class Request {
+  private static final int MAX_BYTES = 1 << 20;
+  private static final int MAX_SECONDS = 20;
+
+  private final JsonNode body;
+  private final long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(MAX_SECONDS);
+
+  private Request(JsonNode body) {
+    this.body = body;
+  }
+
+  static Request read(HttpExchange exchange) throws IOException {
+    // No other site can send this type without asking first, and none is told yes.
+    String type = exchange.getRequestHeaders().getFirst("Content-Type");
+    if (type == null || !type.startsWith("application/json")) {
+      throw new Refusal(415, "A request must be application/json");
+    }
+    byte[] bytes = exchange.getRequestBody().readNBytes(MAX_BYTES + 1);
+    if (bytes.length > MAX_BYTES) {
+      throw new Refusal(413, "A request takes at most 1 MiB");
+    }
+    try {
+      return new Request(Reply.JSON.readTree(bytes));
+    } catch (JsonProcessingException e) {
+      throw new Refusal(400, "The request is not JSON: " + e.getOriginalMessage());
+    }
+  }
+
+  /** Ends work that has taken too long, or whose lab is closing. Call it at each small step. */
+  void tick() {
+    if (System.nanoTime() - deadline > 0 || Thread.currentThread().isInterrupted()) {
+      throw new Refusal(
+          422, "That takes more than " + MAX_SECONDS + " seconds; try a smaller area");
+    }
+  }
+
+  boolean has(String name) {
+    return body.hasNonNull(name);
+  }
+
+  String slot() {
+    return text("slot");
+  }
+
+  String text(String name) {
+    if (!body.path(name).isTextual()) {
+      throw new Refusal(400, name + " must be text");
+    }
+    return body.path(name).asText();
+  }
+
+  String text(String name, String absent) {
+    return has(name) ? text(name) : absent;
+  }
+
+  int integer(String name) {
+    return (int) number(name, Integer.MIN_VALUE, Integer.MAX_VALUE);
+  }
+
+  long number(String name, long min, long max) {
+    return number(body.path(name), name, min, max);
+  }
+
+  long revision(long absent) {
+    return has("revision") ? number("revision", 0, Long.MAX_VALUE) : absent;
+  }
+
+  /** Reads one of an enum's constants, in any letter case. */
+  <E extends Enum<E>> E choice(String name, Class<E> type) {
+    for (E constant : type.getEnumConstants()) {
+      if (constant.name().equalsIgnoreCase(text(name))) {
+        return constant;
+      }
+    }
+    throw new Refusal(400, "There is no such " + name);
+  }
+
+  Box box() {
+    return new Box(
+        side("dimension"),
+        side("minX"),
+        side("minY"),
+        side("minZ"),
+        side("maxX"),
+        side("maxY"),
+        side("maxZ"));
+  }
+
+  private int side(String name) {
+    return (int) number(body.path("box").path(name), name, Integer.MIN_VALUE, Integer.MAX_VALUE);
+  }
+
+  private static long number(JsonNode value, String name, long min, long max) {
+    boolean whole = value.isIntegralNumber() && value.canConvertToLong();
+    if (!whole || value.asLong() < min || value.asLong() > max) {
+      throw new Refusal(400, name + " must be a whole number from " + min + " to " + max);
+    }
+    return value.asLong();
+  }
+}

@@ -1,0 +1,138 @@
+package dev.worldstore.lab;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpHandler;
+import dev.worldstore.World;
+import dev.worldstore.WorldStoreException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.BiFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.slf4j.LoggerFactory;
+
+/** Serves the page's files by GET, and its questions by POST to {@code /api/NAME}. */
+final class Router implements HttpHandler {
+  private static final String API = "/api/";
+  private static final Pattern FILE = Pattern.compile("/[a-z-]+\\.(html|css|js|svg)");
+  private static final Map<String, String> TYPES =
+      Map.of(
+          "html", "text/html; charset=utf-8",
+          "css", "text/css; charset=utf-8",
+          "js", "text/javascript; charset=utf-8",
+          "svg", "image/svg+xml");
+
+  /** Returns a {@link Reply}, or a value to be sent as JSON. */
+  private interface Route {
+    Object answer(Request request) throws IOException;
+  }
+
+  private record Failure(String error) {}
+
+  private final Slots slots;
+  private final Map<String, Route> routes = new HashMap<>();
+
+  Router(Slots slots, Lab.Conventions conventions) {
+    this.slots = slots;
+    routes.put("slots", request -> slots.list());
+    routes.put("slot", request -> slots.describe(request.slot()));
+    Health health = new Health(slots, conventions);
+    routes.put("backups", request -> health.backups(request.slot()));
+    routes.put("verify", request -> health.verify(request.slot()));
+    routes.put("drill", health::drill);
+    reading("sizes", (world, request) -> Sizes.of(world));
+    reading("start", Start::of);
+    reading("moment", (world, request) -> Moment.of(world, request, conventions));
+    reading("picture", Picture::of);
+    reading("places", Start::places);
+    reading("block", BlockDetails::of);
+    reading("activity", Activity::of);
+    reading("rollback", new RollbackPreview(slots, conventions)::of);
+    reading("players", Records::players);
+    reading("types", (world, request) -> Records.types(world));
+    reading("records", Records::page);
+    reading("sql", SqlConsole::table);
+    reading("csv", (world, request) -> SqlConsole.csv(world, request, conventions));
+  }
+
+  /** A world is open for one request only, so that it may be restored or deleted between two. */
+  private void reading(String name, BiFunction<World, Request, Object> answer) {
+    routes.put(
+        name,
+        request -> {
+          try (World world = slots.open(request.slot())) {
+            return answer.apply(world, request);
+          }
+        });
+  }
+
+  @Override
+  public void handle(HttpExchange exchange) throws IOException {
+    try (exchange) {
+      Reply reply;
+      try {
+        reply = answer(exchange);
+      } catch (IOException | RuntimeException | OutOfMemoryError e) {
+        reply = explain(e);
+      }
+      Gate.protect(exchange.getResponseHeaders());
+      exchange.getResponseHeaders().set("Content-Type", reply.type());
+      if (exchange.getRequestMethod().equals("HEAD")) {
+        exchange.sendResponseHeaders(reply.status(), -1);
+      } else {
+        exchange.sendResponseHeaders(reply.status(), reply.body().length);
+        exchange.getResponseBody().write(reply.body());
+      }
+    }
+  }
+
+  private Reply answer(HttpExchange exchange) throws IOException {
+    Gate.check(exchange.getRequestHeaders());
+    String path = exchange.getRequestURI().getRawPath();
+    Route route = path.startsWith(API) ? routes.get(path.substring(API.length())) : null;
+    String allowed = route == null ? "GET, HEAD" : "POST";
+    if (!Arrays.asList(allowed.split(", ", -1)).contains(exchange.getRequestMethod())) {
+      exchange.getResponseHeaders().set("Allow", allowed);
+      throw new Refusal(405, "This address takes " + allowed);
+    }
+    if (route == null) {
+      return file(path.equals("/") ? "/index.html" : path);
+    }
+    Object answer = route.answer(Request.read(exchange));
+    return answer instanceof Reply reply ? reply : Reply.json(200, answer);
+  }
+
+  private static Reply file(String path) throws IOException {
+    Matcher name = FILE.matcher(path);
+    try (InputStream in = name.matches() ? Router.class.getResourceAsStream("page" + path) : null) {
+      if (in == null) {
+        throw new Refusal(404, "There is no such page");
+      }
+      return new Reply(200, Objects.requireNonNull(TYPES.get(name.group(1))), in.readAllBytes());
+    }
+  }
+
+  private static Reply explain(Throwable failure) {
+    int status = 500;
+    String message = String.valueOf(failure.getMessage());
+    if (failure instanceof Refusal refusal) {
+      status = refusal.status();
+    } else if (failure instanceof WorldStoreException.NotFound) {
+      status = 404;
+    } else if (failure instanceof WorldStoreException.Invalid) {
+      status = 400;
+    } else if (failure instanceof WorldStoreException) {
+      status = 422;
+    } else if (failure instanceof OutOfMemoryError) {
+      message = "The lab ran out of memory; ask for less, or give it more in WORLDSTORE_OPTS";
+    } else {
+      LoggerFactory.getLogger("dev.worldstore").error("A request of the lab failed", failure);
+      message = "The lab failed: " + failure;
+    }
+    return Reply.json(status, new Failure(message));
+  }
+}

@@ -1,0 +1,125 @@
+package dev.worldstore.lab;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
+import dev.worldstore.BlockPos;
+import dev.worldstore.Box;
+import dev.worldstore.ChunkPos;
+import dev.worldstore.History;
+import dev.worldstore.Position;
+import dev.worldstore.Property;
+import dev.worldstore.World;
+import dev.worldstore.lab.map.Grid;
+import dev.worldstore.lab.map.Sites;
+import dev.worldstore.lab.map.Survey;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where the map opens: on the busiest place of late, else near the spawn, else on the first chunk.
+ * Finding it takes no longer in a larger world.
+ *
+ * @param focus null if there is nothing to see
+ * @param oldestRevision how far back the map can be turned
+ */
+record Start(Set<Integer> dimensions, @Nullable Box focus, long oldestRevision) {
+  private static final int RECENT_EDITS = 4000;
+  private static final int REACH = 160;
+  private static final int MAX_PLACES = 100;
+
+  record Places(List<Sites.Site> sites, int count) {}
+
+  static Start of(World world, Request request) {
+    SortedMap<Integer, ChunkPos> firstChunks = Sites.dimensions(world);
+    Integer asked = request.has("dimension") ? request.integer("dimension") : null;
+    History.Filter all = History.Filter.all();
+    Optional<Box> focus =
+        busiest(world, asked == null ? all : all.inDimension(asked))
+            .or(() -> stored(world, firstChunks, asked, request));
+    Set<Integer> dimensions = new TreeSet<>(firstChunks.keySet());
+    focus.ifPresent(box -> dimensions.add(box.dimension()));
+    return new Start(dimensions, focus.orElse(null), world.history().kept().oldestRevision());
+  }
+
+  /** Lists the largest sites of a dimension, for which it reads the key of every chunk there. */
+  static Places places(World world, Request request) {
+    Box all = Grid.everywhere(request.integer("dimension"));
+    List<Sites.Site> sites = Sites.in(world, all, Survey.NOW, request::tick);
+    return new Places(sites.stream().limit(MAX_PLACES).toList(), sites.size());
+  }
+
+  private static Optional<Box> busiest(World world, History.Filter filter) {
+    List<BlockPos> recent =
+        world
+            .history()
+            .edits(filter, History.Order.NEWEST_FIRST)
+            .limit(RECENT_EDITS)
+            .map(History.Edit::position)
+            .toList();
+    return recent.stream()
+        .collect(groupingBy(Start::square, TreeMap::new, toList()))
+        .values()
+        .stream()
+        .max(Comparator.comparingInt(List::size))
+        .map(busiest -> around(busiest.get(0)))
+        .flatMap(near -> recent.stream().filter(near::contains).map(Box::of).reduce(Grid::union));
+  }
+
+  private static ChunkPos square(BlockPos at) {
+    return new ChunkPos(at.dimension(), at.x() >> 6, 0, at.z() >> 6);
+  }
+
+  private static Optional<Box> stored(
+      World world,
+      SortedMap<Integer, ChunkPos> firstChunks,
+      @Nullable Integer asked,
+      Request request) {
+    int usual = firstChunks.isEmpty() || firstChunks.containsKey(0) ? 0 : firstChunks.firstKey();
+    int dimension = asked == null ? usual : asked;
+    Optional<BlockPos> spawn = world.get(Property.SPAWN).map(Position::block);
+    Optional<BlockPos> first =
+        Optional.ofNullable(firstChunks.get(dimension))
+            .map(ChunkPos::box)
+            .map(box -> new BlockPos(dimension, shifted(box.minX(), REACH), 0, box.minZ()));
+    return Stream.of(spawn, first)
+        .flatMap(Optional::stream)
+        .filter(at -> at.dimension() == dimension)
+        .flatMap(at -> siteNear(world, at, request).stream())
+        .findFirst()
+        .map(site -> siteNear(world, middle(site), request).orElse(site));
+  }
+
+  private static Optional<Box> siteNear(World world, BlockPos at, Request request) {
+    return Sites.in(world, around(at), Survey.NOW, request::tick).stream()
+        .map(Sites.Site::box)
+        .findFirst();
+  }
+
+  private static BlockPos middle(Box box) {
+    return new BlockPos(
+        box.dimension(), box.minX() / 2 + box.maxX() / 2, 0, box.minZ() / 2 + box.maxZ() / 2);
+  }
+
+  private static Box around(BlockPos at) {
+    return new Box(
+        at.dimension(),
+        shifted(at.x(), -REACH),
+        Integer.MIN_VALUE,
+        shifted(at.z(), -REACH),
+        shifted(at.x(), REACH),
+        Integer.MAX_VALUE,
+        shifted(at.z(), REACH));
+  }
+
+  private static int shifted(int coordinate, long by) {
+    return (int) Math.max(Integer.MIN_VALUE, Math.min(Integer.MAX_VALUE, coordinate + by));
+  }
+}
