@@ -1,0 +1,15 @@
+package dev.worldstore.proof;
+
+/** What a {@link Game} is doing when the fault strikes. */
+enum Act {
+  /** Creates a second world, which runs the migrations, and deletes it. */
+  CREATE,
+  OPEN,
+  PLAY,
+  AUTOSAVE,
+  CLOSE,
+  BACKUP,
+  RESTORE,
+  REPAIR,
+  COMPACT
+}
