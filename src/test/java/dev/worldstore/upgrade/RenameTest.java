@@ -99,6 +99,14 @@ class RenameTest {
   }
 
   @Test
+  void aReplicaDoesNotSaveItsOwn(@TempDir Path other) {
+    try (World replica = Worlds.open(other, RENAMED.asReplica())) {
+      assertThat(replica.blockName(replica.blockId("wood"))).isEqualTo("oak_log");
+      assertThat(replica.revision()).isZero();
+    }
+  }
+
+  @Test
   void aReaderAppliesItsOwnWithoutWriting() {
     try (World world = Worlds.saves(saves).openReadOnly("w", RENAMED)) {
       assertRenamed(world);
