@@ -25,11 +25,12 @@ public interface DirtySet<T> {
   /**
    * Puts and deletes the marked records in a change, on the calling thread. The marks are cleared
    * when the change commits, so one that conflicts or is abandoned loses nothing. If the change is
-   * nine tenths full the rest stay marked; an {@link Autosave} then goes on with another.
+   * nine tenths full the rest stay marked; an {@link Autosave} then goes on with another. So a
+   * record's parent need not exist yet, and the order of the marks does not matter.
    *
    * @return how many it wrote
-   * @throws WorldStoreException as {@link Change#put} does; that record's mark is dropped, so that
-   *     it cannot keep the others from being saved
+   * @throws WorldStoreException as {@link Change#put} does, or if a supplier throws; that record's
+   *     mark is dropped, so that it cannot keep the others from being saved
    */
   int drainInto(Change change);
 

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class Draft {
   /** How far the dirty sets that were drained into it got. */
   public enum Drained {
+    NOTHING,
     WHOLLY,
     PARTLY,
     WITH_A_BAD_RECORD
@@ -33,7 +34,7 @@ public final class Draft {
   private @Nullable ReadSet reads;
   private long metaGrowth;
   private List<Runnable> afterCommit = List.of();
-  private Drained drained = Drained.WHOLLY;
+  private Drained drained = Drained.NOTHING;
   private boolean committed;
 
   /** Starts a change; with no time it is timed at its commit. */

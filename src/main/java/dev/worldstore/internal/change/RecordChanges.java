@@ -31,6 +31,7 @@ public final class RecordChanges {
 
   private final Draft draft;
   private final Map<RecordKey, RecordKey> childByAwaitedParent = new HashMap<>();
+  private final Set<RecordKey> mayLackParents = new HashSet<>();
 
   public RecordChanges(Draft draft) {
     this.draft = draft;
@@ -229,6 +230,13 @@ public final class RecordChanges {
     return tree.size() - (rootExists ? 0 : 1);
   }
 
+  /** Lets the record that was just put be committed even if its parent does not exist. */
+  public void excuseParent(RecordKey key) {
+    if (!childByAwaitedParent.isEmpty()) {
+      mayLackParents.add(key);
+    }
+  }
+
   /** Refuses a change that left a record under a parent that neither exists nor was put. */
   void requireParents() {
     RecordWrites own = draft.mutation().records();
@@ -237,6 +245,7 @@ public final class RecordChanges {
           RecordWrites.Version put = own.newest(parent);
           boolean stillWanted =
               own.candidates(RecordQuery.childrenOf(null, parent)).stream()
+                  .filter(key -> !mayLackParents.contains(key))
                   .anyMatch(key -> parent.equals(parentOf(get(key))));
           if (stillWanted && (put == null || put.record() == null)) {
             throw new WorldStoreException.Invalid(

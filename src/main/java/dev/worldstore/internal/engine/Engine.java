@@ -113,6 +113,7 @@ public final class Engine {
     long start = System.nanoTime();
     overdue = () -> deadline != null && System.nanoTime() - start > Limits.nanos(deadline);
     List<RuntimeException> failures = new ArrayList<>();
+    state.queue().beginClosing();
     beforeClose.forEach(hook -> attempt(hook, failures));
     state.queue().stop(this::closedError);
     if (writer == null) {

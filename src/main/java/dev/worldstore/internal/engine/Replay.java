@@ -25,12 +25,6 @@ public final class Replay {
   /** Returns an entry in this world's stored ids, without committing it. */
   public Mutation translate(Entry entry) {
     Mutation mutation = new Mutation(true);
-    EditLog edits = entry.edits();
-    for (int i = 0; i < edits.size(); i++) {
-      mutation
-          .blocks()
-          .setRun(edits.chunk(i), edits.cell(i), edits.length(i), ownId(edits.newBlock(i)));
-    }
     for (Effect effect : entry.effects()) {
       if (effect instanceof Effect.PutBlocks put) {
         mutation
@@ -47,6 +41,13 @@ public final class Replay {
       } else if (effect instanceof Effect.LastId last) {
         world.lastId().accumulateAndGet(last.id(), Math::max);
       }
+    }
+    // Edits lie over stored chunks, and a read of one block takes the last write to it.
+    EditLog edits = entry.edits();
+    for (int i = 0; i < edits.size(); i++) {
+      mutation
+          .blocks()
+          .setRun(edits.chunk(i), edits.cell(i), edits.length(i), ownId(edits.newBlock(i)));
     }
     return mutation;
   }

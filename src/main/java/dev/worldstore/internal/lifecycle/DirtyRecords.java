@@ -31,6 +31,8 @@ public final class DirtyRecords<T> implements DirtySet<T> {
     }
   }
 
+  private record Refused<T>(Mark<T> mark, @Nullable T value, WorldStoreException why) {}
+
   private final RecordType<T> type;
   private final Map<String, Mark<T>> marks = new LinkedHashMap<>();
 
@@ -59,7 +61,7 @@ public final class DirtyRecords<T> implements DirtySet<T> {
     synchronized (this) {
       due = List.copyOf(marks.values());
     }
-    return write(change, due);
+    return new Drain(change).run(due);
   }
 
   @Override
@@ -68,44 +70,100 @@ public final class DirtyRecords<T> implements DirtySet<T> {
     synchronized (this) {
       due = ids.stream().distinct().filter(marks::containsKey).map(marks::get).toList();
     }
-    return write(change, due);
+    return new Drain(change).run(due);
   }
 
-  private int write(Change change, List<Mark<T>> due) {
-    Draft draft = ((ChangeBuilder) change).draft();
-    List<Mark<T>> written = new ArrayList<>(due.size());
-    draft.afterCommit(() -> clear(written));
-    for (Mark<T> mark : due) {
-      if (change.fullness() >= FULL_ENOUGH || !write(change, draft, mark, written.isEmpty())) {
-        // With nothing written, another change like this one would get no further.
-        if (!written.isEmpty()) {
-          draft.drained(Draft.Drained.PARTLY);
+  /** One draining into one change. */
+  private final class Drain {
+    private final ChangeBuilder change;
+    private final Draft draft;
+    private final List<Mark<T>> written = new ArrayList<>();
+    private List<Refused<T>> refused = new ArrayList<>();
+
+    Drain(Change change) {
+      this.change = (ChangeBuilder) change;
+      draft = this.change.draft();
+    }
+
+    int run(List<Mark<T>> due) {
+      draft.afterCommit(() -> clear(written));
+      for (Mark<T> mark : due) {
+        if (isFull() || !write(mark, valueOf(mark))) {
+          return stopEarly();
         }
-        break;
+      }
+      // Marks are in no useful order: a later one may free a unique key, or undo a cycle.
+      while (!refused.isEmpty()) {
+        List<Refused<T>> again = refused;
+        refused = new ArrayList<>();
+        for (Refused<T> put : again) {
+          if (isFull() || !write(put.mark, put.value)) {
+            return stopEarly();
+          }
+        }
+        if (refused.size() == again.size()) {
+          throw dropped(refused.get(0).mark, refused.get(0).why);
+        }
+      }
+      return written.size();
+    }
+
+    private boolean anyDrained() {
+      return draft.drained() != Draft.Drained.NOTHING;
+    }
+
+    private boolean isFull() {
+      return anyDrained() && change.fullness() >= FULL_ENOUGH;
+    }
+
+    private int stopEarly() {
+      // If no set has written anything, another change like this one would get no further.
+      if (anyDrained()) {
+        draft.drained(Draft.Drained.PARTLY);
+      }
+      return written.size();
+    }
+
+    /** Returns null for a removal. */
+    private @Nullable T valueOf(Mark<T> mark) {
+      try {
+        return mark.value == null ? null : requireNonNull(mark.value.get(), "the value is null");
+      } catch (RuntimeException e) {
+        String message = "Record " + type.name() + " '" + mark.id + "' cannot be saved: " + e;
+        throw dropped(mark, new WorldStoreException.Invalid(message, e));
+      }
+    }
+
+    /** Returns false if the record does not fit beside those before it. */
+    private boolean write(Mark<T> mark, @Nullable T value) {
+      try {
+        if (value == null) {
+          change.delete(type, mark.id);
+        } else {
+          change.put(type, mark.id, value);
+          // The parent may be among the marks that are left for a later change.
+          change.records().excuseParent(type.key(mark.id));
+        }
+      } catch (WorldStoreException.Invalid | WorldStoreException.AlreadyExists e) {
+        refused.add(new Refused<>(mark, value, e));
+        return true;
+      } catch (WorldStoreException.LimitExceeded e) {
+        if (!written.isEmpty() || change.fullness() > 0.5) {
+          return false;
+        }
+        throw dropped(mark, e);
       }
       written.add(mark);
-    }
-    return written.size();
-  }
-
-  /** Returns false if the record does not fit beside those before it. */
-  private boolean write(Change change, Draft draft, Mark<T> mark, boolean first) {
-    try {
-      if (mark.value == null) {
-        change.delete(type, mark.id);
-      } else {
-        change.put(type, mark.id, mark.value.get());
+      if (!anyDrained()) {
+        draft.drained(Draft.Drained.WHOLLY);
       }
       return true;
-    } catch (WorldStoreException.LimitExceeded
-        | WorldStoreException.Invalid
-        | WorldStoreException.AlreadyExists e) {
-      if (e instanceof WorldStoreException.LimitExceeded && (!first || change.fullness() > 0.5)) {
-        return false;
-      }
+    }
+
+    private WorldStoreException dropped(Mark<T> mark, WorldStoreException why) {
       clear(List.of(mark));
       draft.drained(Draft.Drained.WITH_A_BAD_RECORD);
-      throw e;
+      return why;
     }
   }
 

@@ -79,6 +79,7 @@ final class ScheduledSave implements Autosave {
       int conflicts = 0;
       for (boolean more = true; more; ) {
         ChangeBuilder change = (ChangeBuilder) world.change(ACTOR);
+        change.draft().mutation().markAutosave();
         try {
           save.accept(change);
           saved(change, change.commit());

@@ -30,6 +30,7 @@ public final class BlockWrites {
   private long[] data = NO_WRITES;
   private boolean borrowed;
   private int end;
+  private int frozenEnd;
   private long blocks;
   private long bytes;
   private int chunkSwitches;
@@ -41,7 +42,7 @@ public final class BlockWrites {
     long keyB = EditIndex.pack(x >> 4, z >> 4);
     int cell = Cells.of(x, y, z);
     blocks++;
-    if (lastIsIn(keyA, keyB) && (x & 15) != 0) {
+    if (end > frozenEnd && lastIsIn(keyA, keyB) && (x & 15) != 0) {
       long last = data[end - 1];
       int first = Write.firstCell(last);
       if (first >> 4 == cell >> 4 && last == Write.box(first, cell - 1, block)) {
@@ -124,6 +125,11 @@ public final class BlockWrites {
 
   List<Effect.OnChunk> onChunks() {
     return onChunks;
+  }
+
+  /** Keeps the writes so far as they are, because an index has copied them. */
+  void freeze() {
+    frozenEnd = end;
   }
 
   /** Gives up the array, once the writes are in a batch. */

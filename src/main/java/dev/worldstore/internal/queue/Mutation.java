@@ -23,6 +23,7 @@ public final class Mutation {
   private List<Box> kept = List.of();
   private List<Object> signals = List.of();
   private long otherBytes = CHANGE_BYTES;
+  private boolean autosave;
 
   /**
    * Starts an empty one.
@@ -36,6 +37,15 @@ public final class Mutation {
 
   public boolean resolved() {
     return resolved;
+  }
+
+  /** Marks it as an autosave, which waits for no room once the world is closing. */
+  public void markAutosave() {
+    autosave = true;
+  }
+
+  boolean isAutosave() {
+    return autosave;
   }
 
   public BlockWrites blocks() {
@@ -111,6 +121,7 @@ public final class Mutation {
       ownEdits = new EditIndex();
     }
     ownEdits.add(blocks, ownEdits.size(), 0, 0);
+    blocks.freeze();
     return ownEdits;
   }
 

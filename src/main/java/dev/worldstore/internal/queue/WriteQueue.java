@@ -59,6 +59,7 @@ public final class WriteQueue {
   private @Nullable Batch open;
   private long hurryUpTo;
   private boolean woken;
+  private boolean closing;
 
   /** Starts after {@code revision}. {@code onMeta} hears of each write of metadata, in order. */
   public WriteQueue(long revision, long limitBytes, Consumer<Effect.Meta> onMeta) {
@@ -77,7 +78,8 @@ public final class WriteQueue {
     try {
       for (boolean first = true; ; first = false) {
         admit(mutation, reads);
-        if (!hasWrites || bytes == 0 || bytes + need <= limitBytes) {
+        boolean fits = bytes == 0 || bytes + need <= limitBytes;
+        if (!hasWrites || fits || (closing && mutation.isAutosave())) {
           break;
         }
         fullCommits += first ? 1 : 0;
@@ -279,6 +281,18 @@ public final class WriteQueue {
   /** Returns why the game's commits are refused, if they are. */
   public @Nullable String refusal() {
     return refusal;
+  }
+
+  /**
+   * Lets autosaves past the bound from now on. Were the last one to wait for a failing disk,
+   * closing could neither keep its deadline nor count that save among what is unsaved.
+   */
+  public void beginClosing() {
+    locked(
+        () -> {
+          closing = true;
+          space.signalAll();
+        });
   }
 
   /** Fails every commit from now on, also those that wait. */

@@ -58,7 +58,7 @@ public final class ChunkReads {
     BitSet missed = new BitSet();
     for (int i = 0; i < states.length; i++) {
       ChunkState cached = world.cache().get(chunks.get(i));
-      if (cached != null && cached.revision() <= revision) {
+      if (cached != null && view.canUse(cached)) {
         states[i] = cached;
       } else {
         missed.set(i);

@@ -2,6 +2,7 @@ package dev.worldstore.internal.read;
 
 import dev.worldstore.internal.model.Head;
 import dev.worldstore.internal.queue.Pending;
+import dev.worldstore.internal.state.ChunkState;
 import dev.worldstore.internal.state.WorldState;
 import dev.worldstore.internal.storage.StorageReader;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +20,7 @@ public final class View implements AutoCloseable {
   private Pending pending;
   private @Nullable StorageReader db;
   private long savedRevision;
+  private boolean movedUp;
 
   public View(WorldState world) {
     this.world = world;
@@ -39,9 +41,18 @@ public final class View implements AutoCloseable {
       savedRevision = db.revision();
       if (savedRevision > pending.revision()) {
         pending = pending.after(savedRevision);
+        movedUp = true;
       }
     }
     return db;
+  }
+
+  /**
+   * Returns whether a cached chunk and {@link #pending} together give the view's revision. A view
+   * that has moved up has let go of its changes, and the cache may not have heard of them yet.
+   */
+  boolean canUse(ChunkState cached) {
+    return movedUp ? cached.revision() == revision() : cached.revision() <= revision();
   }
 
   /** Returns the revision of {@link #db}. */

@@ -26,6 +26,7 @@ import dev.worldstore.internal.model.Limits;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Saves a class as JSON. Jackson is loaded at first use, so that opening a world does not wait. */
 public final class JsonCodec<T> implements JsonFormat<T> {
@@ -104,7 +105,7 @@ public final class JsonCodec<T> implements JsonFormat<T> {
   }
 
   private final Class<T> valueClass;
-  private volatile boolean readsBack;
+  private final Set<Class<?>> readBack = ConcurrentHashMap.newKeySet();
 
   JsonCodec(Class<T> valueClass) {
     this.valueClass = valueClass;
@@ -123,17 +124,19 @@ public final class JsonCodec<T> implements JsonFormat<T> {
   @Override
   public byte[] encode(T value) throws IOException {
     BoundedOutput out = new BoundedOutput();
-    try {
-      mapper().writeValue(out, value);
+    Novelties novelties = new Novelties(mapper().createGenerator(out), readBack);
+    try (novelties) {
+      novelties.note(value);
+      mapper().writeValue(novelties, value);
     } catch (IOException | RuntimeException e) {
       out.requireNotOverrun();
       throw e;
     }
     byte[] json = out.toByteArray();
-    if (!readsBack) {
-      // A class that can be written but not read must fail now, not when the save is loaded.
+    if (novelties.any()) {
+      // What can be written but not read must fail now, not when the save is loaded.
       decode(json);
-      readsBack = true;
+      readBack.addAll(novelties.classes());
     }
     return json;
   }

@@ -59,6 +59,11 @@ public final class ChunkCache {
       return;
     }
     Entry entry = new Entry(state);
+    if (entry.weight > limitBytes) {
+      // Not even for a moment: nothing keeps the cache of a world open for reading up to date.
+      drop(chunk);
+      return;
+    }
     Entry replaced = entries.put(chunk, entry);
     bytes += entry.weight - (replaced == null ? 0 : replaced.weight);
     // Readers may mark entries as fast as the hand clears them, so it spares only so many.
