@@ -31,6 +31,7 @@ final class SlotOpener {
 
   static World forWriting(
       String slot, SlotFolder folder, @Nullable WorldSpec spec, Settings settings) {
+    Preload.once();
     SlotLock lock = SlotLock.take(folder.path());
     List<Warning> warnings;
     try {
