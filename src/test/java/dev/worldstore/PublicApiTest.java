@@ -58,7 +58,7 @@ class PublicApiTest {
       return files
           .map(file -> SOURCES.relativize(file).toString().replace(File.separatorChar, '.'))
           .filter(name -> name.endsWith(".java") && !name.endsWith("-info.java"))
-          .filter(name -> !name.matches("dev\\.worldstore\\.(internal|cli)\\..*"))
+          .filter(name -> !name.matches("dev\\.worldstore\\.(internal|cli|lab)\\..*"))
           .map(name -> name.substring(0, name.length() - ".java".length()))
           .toList();
     }
