@@ -8,6 +8,7 @@ enum Act {
   PLAY,
   AUTOSAVE,
   CLOSE,
+  MIGRATE,
   BACKUP,
   RESTORE,
   REPAIR,

@@ -19,6 +19,10 @@ final class Checker {
   static void check(Path folder, Promises promises, boolean json) {
     Saves saves = Saves.in(folder);
     checkSide(saves, promises);
+    if (promises.old != null || saves.exists(NextFormat.SLOT)) {
+      String history = promises.littered ? "littering\nact COMPACT\n" : "";
+      NextFormat.open(folder, history + (promises.old != null ? promises.old : "done"));
+    }
     if (!saves.exists(Game.SLOT)) {
       assertThat(promises.created).as("a world that was created is there").isFalse();
       return;

@@ -102,6 +102,7 @@ final class Game {
         step();
         during(act, this::close);
       }
+      case MIGRATE -> migrate();
       case BACKUP -> whileOpen(act, () -> playBeside(() -> world.care().backup()));
       case RESTORE -> restore();
       case REPAIR -> repair();
@@ -220,6 +221,24 @@ final class Game {
     notes.accept("side either");
     saves.delete(SIDE);
     notes.accept("side absent");
+  }
+
+  private void migrate() {
+    open();
+    play(5);
+    close();
+    dropOld();
+    saves.copy(SLOT, NextFormat.SLOT);
+    notes.accept("old present");
+    during(Act.MIGRATE, () -> NextFormat.open(folder, ""));
+    dropOld();
+  }
+
+  private void dropOld() {
+    notes.accept("old either");
+    if (saves.exists(NextFormat.SLOT)) {
+      saves.delete(NextFormat.SLOT);
+    }
   }
 
   private void restore() {
