@@ -5,6 +5,7 @@ import java.math.MathContext;
 import java.text.DecimalFormat;
 import java.text.DecimalFormatSymbols;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -16,11 +17,23 @@ public final class Figures {
 
   /** Returns the median of the figures with a name. */
   public double get(String name) {
+    List<Double> sorted = sorted(name);
+    return (sorted.get(sorted.size() / 2) + sorted.get((sorted.size() - 1) / 2)) / 2;
+  }
+
+  public double lowest(String name) {
+    return sorted(name).get(0);
+  }
+
+  public double highest(String name) {
+    return Collections.max(sorted(name));
+  }
+
+  private List<Double> sorted(String name) {
     if (!samples.containsKey(name)) {
       throw new IllegalArgumentException("No figure '" + name + "' in " + samples.keySet());
     }
-    List<Double> sorted = samples.get(name).stream().sorted().toList();
-    return (sorted.get(sorted.size() / 2) + sorted.get((sorted.size() - 1) / 2)) / 2;
+    return samples.get(name).stream().sorted().toList();
   }
 
   /** Adds the figures of a repeated trial. */

@@ -13,8 +13,6 @@ import java.util.stream.Stream;
 
 /** What a {@link Measure} works with: it starts trials here, and writes its rows here. */
 public final class Run {
-  /** The heap is touched at the start, so that no trial pays for the first use of its pages. */
-  public static final List<String> USUAL_HEAP = List.of("-Xms1g", "-Xmx1g", "-XX:+AlwaysPreTouch");
 
   private static final long TRIAL_LIMIT_MINUTES = 15;
   private static final List<String> JVM_OPTIONS =
@@ -51,10 +49,18 @@ public final class Run {
     return Optional.of(data.resolve(name)).filter(Files::exists);
   }
 
+  /** Returns the options for a heap that is touched first, so that no trial pays for new pages. */
+  public List<String> heap(int megabytes) {
+    return List.of(
+        "-Xms" + megabytes + "m",
+        "-Xmx" + megabytes + "m",
+        quick ? "-XX:-AlwaysPreTouch" : "-XX:+AlwaysPreTouch");
+  }
+
   /** Runs a trial in a new JVM with a heap of 1 GB. The arguments are passed as text. */
   public Figures fork(Class<? extends Trial> trial, Object... args)
       throws IOException, InterruptedException {
-    return forkWith(USUAL_HEAP, trial, args);
+    return forkWith(heap(1024), trial, args);
   }
 
   /** Runs a trial in a new JVM with options of its own. */

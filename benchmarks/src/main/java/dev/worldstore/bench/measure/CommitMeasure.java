@@ -53,7 +53,7 @@ public final class CommitMeasure implements Measure {
                     .include(CommitBenchmark.class.getName() + "." + benchmark)
                     .param("folder", run.folder().toString())
                     .forks(1)
-                    .jvmArgs(Run.jvmOptions(Run.USUAL_HEAP).toArray(String[]::new))
+                    .jvmArgs(Run.jvmOptions(run.heap(1024)).toArray(String[]::new))
                     .warmupIterations(run.size(30, 2))
                     .measurementIterations(run.size(30, 2))
                     .shouldFailOnError(true)

@@ -3,6 +3,7 @@ package dev.worldstore.bench.measure;
 import com.sun.management.OperatingSystemMXBean;
 import dev.worldstore.bench.frame.Fork;
 import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryType;
 import java.lang.management.ThreadInfo;
 import java.lang.management.ThreadMXBean;
 
@@ -40,10 +41,13 @@ final class Meter {
     return threadName.contains("-writer");
   }
 
-  /** Returns the heap in use after a full collection. */
+  /** Returns the heap in use after a full collection, without what threads allocate since. */
   static double liveHeapMegabytes() {
     System.gc();
-    return (double) ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() / 1e6;
+    return ManagementFactory.getMemoryPoolMXBeans().stream()
+        .filter(pool -> pool.getType() == MemoryType.HEAP)
+        .mapToDouble(pool -> (double) pool.getCollectionUsage().getUsed() / 1e6)
+        .sum();
   }
 
   private static long writerNanos() {

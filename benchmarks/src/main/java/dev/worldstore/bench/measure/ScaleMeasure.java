@@ -14,12 +14,9 @@ import dev.worldstore.bench.workload.Walkers;
 import dev.worldstore.bench.workload.Workload;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 
 /** A world and one ten times its size in the same small heap, and opening each in a cold JVM. */
 public final class ScaleMeasure implements Measure {
-  static final List<String> SMALL_HEAP = List.of("-Xms256m", "-Xmx256m", "-XX:+AlwaysPreTouch");
-
   @Override
   public String name() {
     return "scale";
@@ -30,8 +27,8 @@ public final class ScaleMeasure implements Measure {
     int edits = run.size(10_000_000, 200_000);
     Path smallSaves = run.folder().resolve("small");
     Path largeSaves = run.folder().resolve("large");
-    Figures small = run.forkWith(SMALL_HEAP, Growth.class, smallSaves, edits, edits);
-    Figures large = run.forkWith(SMALL_HEAP, Growth.class, largeSaves, 10 * edits, edits);
+    Figures small = run.forkWith(run.heap(256), Growth.class, smallSaves, edits, edits);
+    Figures large = run.forkWith(run.heap(256), Growth.class, largeSaves, 10 * edits, edits);
     String sizes = format(edits / 1e5) + " M edits against " + format(edits / 1e6) + " M";
     run.row(
         "Edits/s over " + sizes + ", in a heap of 256 MB",

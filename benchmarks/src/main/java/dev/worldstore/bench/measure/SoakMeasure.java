@@ -34,25 +34,25 @@ public final class SoakMeasure implements Measure {
   @Override
   public void run(Run run) throws Exception {
     int ticks = run.size(72_000, 1200);
-    Figures hour = run.forkWith(ScaleMeasure.SMALL_HEAP, Hour.class, ticks);
+    Figures hour = run.forkWith(run.heap(256), Hour.class, ticks);
     for (String what : Hour.WATCHED) {
-      double early = hour.get("early " + what);
-      double late = hour.get("late " + what);
+      // A backup is often under way, so it is the floor that shows a leak.
+      double early = hour.lowest("early " + what);
+      double late = hour.lowest("late " + what);
       run.row(
-          what
-              + " in the last third of "
-              + format(ticks / 1200.0)
-              + " minutes of play, against the middle third",
+          "%s at their lowest in the last third of %s minutes of play, against the middle third"
+              .formatted(what, format(ticks / 1200.0)),
           Target.atMost(1.1, "×"),
           late / early,
-          format(late)
-              + " and "
-              + format(early)
-              + "; played in "
-              + format(hour.get("seconds"))
-              + " s");
+          "%s and %s; at their highest, %s and %s"
+              .formatted(
+                  format(late),
+                  format(early),
+                  format(hour.highest("late " + what)),
+                  format(hour.highest("early " + what))));
     }
-    Figures idle = run.fork(Idle.class, run.size(WORLDS, 5), run.size(5000, 500));
+    run.row("Time to play those minutes", hour.get("seconds"), " s", "in a heap of 256 MB");
+    Figures idle = run.fork(Idle.class, run.size(WORLDS, 5), run.size(12_000, 500));
     run.row(
         "CPU of " + run.size(WORLDS, 5) + " open, idle worlds",
         Target.atMost(0.1, "% of a core"),
@@ -64,8 +64,9 @@ public final class SoakMeasure implements Measure {
    * Plays so many ticks, with reads, on a clock that gains 50 ms at each. The first third warms.
    */
   public static final class Hour implements Trial {
-    static final List<String> WATCHED = List.of("Live heap (MB)", "Threads", "File handles");
-    private static final int SAMPLES = 15;
+    static final List<String> WATCHED =
+        List.of("Megabytes of live heap", "Threads", "File handles");
+    private static final int SAMPLES = 30;
 
     @Override
     public void run(Fork fork) throws Exception {
@@ -99,7 +100,7 @@ public final class SoakMeasure implements Measure {
   }
 
   /**
-   * Opens, writes and reads so many worlds, then watches all Java threads for some milliseconds.
+   * Opens, writes and reads so many worlds, waits some milliseconds, then watches all Java threads.
    */
   public static final class Idle implements Trial {
     @Override
@@ -112,10 +113,11 @@ public final class SoakMeasure implements Measure {
         Fork.check("The player", Optional.of(Player.NEW), world.get(Player.TYPE, "one"));
         worlds.add(world);
       }
-      Thread.sleep(fork.number(1) / 2);
+      // The last save is followed by one look at what can be trimmed.
+      Thread.sleep(fork.number(1));
       Map<Long, Long> before = cpuNanos();
       long start = System.nanoTime();
-      Thread.sleep(fork.number(1));
+      Thread.sleep(fork.number(1) / 2);
       Map<Long, Long> after = cpuNanos();
       after.replaceAll((thread, nanos) -> nanos - before.getOrDefault(thread, 0L));
       double used = after.values().stream().mapToDouble(nanos -> nanos / 1e9).sum();
