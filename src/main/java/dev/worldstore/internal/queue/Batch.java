@@ -49,9 +49,30 @@ public final class Batch {
     this.resolved = resolved;
   }
 
-  /** Adds a change, and returns the bytes that the batch grew by. */
+  /** Adds a change whole or not at all, and returns the bytes that the batch grew by. */
   synchronized long append(Mutation mutation, long time, String actor) {
     int chunksBefore = edits.chunkCount();
+    int writesBefore = edits.size();
+    int chunkWritesBefore = edits.chunkWrites();
+    try {
+      addWrites(mutation);
+    } catch (OutOfMemoryError e) {
+      // Left here, its first writes would be saved as part of the next change.
+      edits.truncate(writesBefore, chunksBefore, chunkWritesBefore);
+      records.forget(changes);
+      effects.remove(changes);
+      kept.remove(changes);
+      throw e;
+    }
+    times[changes] = time;
+    actors[changes++] = actor;
+    long added =
+        mutation.bytes() + (long) (edits.chunkCount() - chunksBefore) * EditIndex.CHUNK_BYTES;
+    bytes += added;
+    return added;
+  }
+
+  private void addWrites(Mutation mutation) {
     if (changes == times.length) {
       actors = Arrays.copyOf(actors, changes * 2);
       times = Arrays.copyOf(times, changes * 2);
@@ -66,12 +87,6 @@ public final class Batch {
     if (!mutation.kept().isEmpty()) {
       kept.put(changes, mutation.kept());
     }
-    times[changes] = time;
-    actors[changes++] = actor;
-    long added =
-        mutation.bytes() + (long) (edits.chunkCount() - chunksBefore) * EditIndex.CHUNK_BYTES;
-    bytes += added;
-    return added;
   }
 
   public long firstRevision() {

@@ -84,6 +84,22 @@ public final class EditIndex {
     }
   }
 
+  /** Takes back what was added since it had these counts. It allocates nothing. */
+  void truncate(int oldSize, int oldChunks, int oldChunkWrites) {
+    chunks = oldChunks;
+    for (int chunk = 0; chunk < HEAD_LONGS * chunks; chunk += HEAD_LONGS) {
+      while (newestIn(chunk) >= oldSize) {
+        heads[chunk + 2] = pack(countIn(chunk) - 1, previous(newestIn(chunk)));
+      }
+    }
+    size = oldSize;
+    while (onChunks.size() > oldChunkWrites) {
+      onChunks.remove(onChunks.size() - 1);
+    }
+    Arrays.fill(table, 0);
+    fillTable();
+  }
+
   int size() {
     return size;
   }
@@ -266,8 +282,13 @@ public final class EditIndex {
   }
 
   private void growTable() {
+    int[] larger = new int[chunks * 4];
     heads = Arrays.copyOf(heads, heads.length * 2);
-    table = new int[chunks * 4];
+    table = larger;
+    fillTable();
+  }
+
+  private void fillTable() {
     for (int chunk = 0; chunk < HEAD_LONGS * chunks; chunk += HEAD_LONGS) {
       table[slot(heads[chunk], heads[chunk + 1])] = chunk + 1;
     }
@@ -276,8 +297,8 @@ public final class EditIndex {
   private void addPage() {
     int page = size >> PAGE_BITS;
     if (page == writes.length) {
-      writes = Arrays.copyOf(writes, page * 2);
       previous = Arrays.copyOf(previous, page * 2);
+      writes = Arrays.copyOf(writes, page * 2);
     }
     writes[page] = new long[PAGE_MASK + 1];
     previous[page] = new int[PAGE_MASK + 1];

@@ -59,6 +59,19 @@ public final class RecordWrites {
     }
   }
 
+  /** Takes back the writes of the newest change. */
+  void forget(int change) {
+    for (var entries = newest.entrySet().iterator(); entries.hasNext(); ) {
+      Map.Entry<RecordKey, Version> entry = entries.next();
+      Version before = entry.getValue().upTo(change - 1);
+      if (before == null) {
+        entries.remove();
+      } else {
+        entry.setValue(before);
+      }
+    }
+  }
+
   public @Nullable Version newest(RecordKey key) {
     return newest.get(key);
   }

@@ -145,24 +145,43 @@ public final class WriteQueue {
   }
 
   private void append(Mutation mutation, long time, String actor) {
+    Unsaved before = unsaved;
+    Batch openBefore = open;
+    try {
+      Batch batch = batchFor(mutation);
+      watches.signal(mutation);
+      bytes += batch.append(mutation, time, actor);
+    } catch (OutOfMemoryError e) {
+      // The writer must never meet a batch with no change in it.
+      unsaved = before;
+      open = openBefore;
+      throw e;
+    }
+    try {
+      for (int i = 0; i < mutation.effects().size(); i++) {
+        if (mutation.effects().get(i) instanceof Effect.Meta meta) {
+          onMeta.accept(meta);
+        }
+      }
+      mutation.blocks().release();
+    } finally {
+      revision += 1;
+    }
+  }
+
+  private Batch batchFor(Mutation mutation) {
+    Batch batch = open;
     // A batch holds one kind of change, so that the writer asks only once which it is.
-    if (open == null || open.hasResolvedChanges() != mutation.resolved()) {
-      open = new Batch(revision + 1, System.nanoTime(), mutation.resolved());
+    if (batch == null || batch.hasResolvedChanges() != mutation.resolved()) {
+      batch = new Batch(revision + 1, System.nanoTime(), mutation.resolved());
+      open = batch;
       List<Batch> batches = new ArrayList<>(unsaved.batches);
-      batches.add(open);
+      batches.add(batch);
       unsaved = new Unsaved(unsaved.durableRevision, batches);
       work.signal();
       onNewBatch.run();
     }
-    watches.signal(mutation);
-    bytes += open.append(mutation, time, actor);
-    for (int i = 0; i < mutation.effects().size(); i++) {
-      if (mutation.effects().get(i) instanceof Effect.Meta meta) {
-        onMeta.accept(meta);
-      }
-    }
-    mutation.blocks().release();
-    revision += 1;
+    return batch;
   }
 
   private void sealIfFull() {
