@@ -79,8 +79,7 @@ class EditsTest {
           }
         }
         List<String> outcome =
-            Worlds.rows(
-                world, "SELECT length(data), checksum FROM edit_rows ORDER BY chunk_x, chunk_z");
+            Worlds.rows(world, "SELECT data, checksum FROM edit_rows ORDER BY chunk_x, chunk_z");
         outcome.add(world.contentHash());
         outcomes.add(outcome);
       }

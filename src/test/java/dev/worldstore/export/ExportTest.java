@@ -91,7 +91,7 @@ class ExportTest {
             "SELECT "
                 + switch (view) {
                   case "records" ->
-                      "type, id, version, data, hex(bytes), dimension, x, y, z, attached, parent_type, parent_id";
+                      "type, id, version, data, bytes, dimension, x, y, z, attached, parent_type, parent_id";
                   case "stored_chunks" -> "dimension, chunk_x, chunk_y, chunk_z, saved_at, state";
                   default -> "*";
                 }
@@ -111,6 +111,7 @@ class ExportTest {
   @ParameterizedTest
   @ValueSource(strings = {"UTF-8", "UTF-16LE"})
   void import_takesABomCrlfAndAnyOrder(String encoding) throws IOException {
+    Worlds.assumeFiles();
     // The shortest digits, as in the file: a record's numbers count as they are written.
     ObjectMapper mapper =
         new ObjectMapper(
@@ -238,7 +239,8 @@ class ExportTest {
     assertThatThrownBy(() -> read("w", json))
         .isInstanceOf(WorldStoreException.class)
         .hasMessageContaining(message);
-    assertThat(folder.resolve("saves")).isEmptyDirectory();
+    assertThat(Worlds.saves(folder.resolve("saves")).list()).isEmpty();
+    assertThat(folder.resolve("saves").toFile().list()).isNullOrEmpty();
   }
 
   @ParameterizedTest
@@ -283,6 +285,7 @@ class ExportTest {
   @Test
   void exportCommand_worksBesideTheGame_andAFailedOneLeavesTheOldFile()
       throws IOException, SQLException {
+    Worlds.assumeFiles();
     Path slot = folder.resolve("saves/w");
     Path file = Files.createDirectory(folder.resolve("out")).resolve("w.json");
     try (World world = Worlds.open(slot.getParent())) {

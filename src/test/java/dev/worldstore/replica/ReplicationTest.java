@@ -208,6 +208,7 @@ class ReplicationTest {
 
   @Test
   void anotherTimeline_isRefused_evenWithTheSameWorldId() throws IOException {
+    Worlds.assumeFiles();
     set(source, 0, "stone");
     source.close();
     Path earlier =
@@ -301,6 +302,7 @@ class ReplicationTest {
 
   @Test
   void divergedReplica_failsLoudly_andOnlyTheChunksThatDifferAreSentAgain() throws SQLException {
+    Worlds.assumeFiles();
     changes.commit(source, 50);
     for (int x = 0; x < 64; x += 16) {
       set(source, x, "stone");
@@ -335,6 +337,7 @@ class ReplicationTest {
 
   @Test
   void repair_atTheSameRevision_redrawsOnlyWhatDiffered() throws SQLException {
+    Worlds.assumeFiles();
     set(source, 0, "stone");
     set(source, 16, "stone");
     Feeds.join(source, replica, FOLLOW);

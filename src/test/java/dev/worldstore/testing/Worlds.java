@@ -23,6 +23,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -103,8 +104,12 @@ public final class Worlds {
     world.query(
         sql,
         Duration.ofMinutes(1),
-        row -> rows.add(row.stream().map(String::valueOf).collect(Collectors.joining("|"))));
+        row -> rows.add(row.stream().map(Worlds::text).collect(Collectors.joining("|"))));
     return rows;
+  }
+
+  private static String text(Object value) {
+    return value instanceof byte[] bytes ? HexFormat.of().formatHex(bytes) : String.valueOf(value);
   }
 
   /** Connects to a world's file as another program would. */

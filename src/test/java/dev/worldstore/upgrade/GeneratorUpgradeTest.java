@@ -135,6 +135,7 @@ class GeneratorUpgradeTest {
 
   @Test
   void itResumesAfterACrash() {
+    Worlds.assumeFiles();
     assertThat(ChildJvm.run(Crash.class, folder).exitCode()).isEqualTo(9);
     long stored;
     try (World world = saves.open("w", Worlds.SPEC, GAME.withTerrain(OLD))) {

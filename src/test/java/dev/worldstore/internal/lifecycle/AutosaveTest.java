@@ -135,6 +135,7 @@ class AutosaveTest {
 
   @Test
   void theShutdownHook_makesTheLastSave() {
+    Worlds.assumeFiles();
     Worlds.open(saves).close();
     ChildJvm.run(Quitter.class, saves).successfulOutput();
     try (World world = Worlds.open(saves)) {
