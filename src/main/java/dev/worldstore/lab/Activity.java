@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells what happened in a box as visits, and notes whose blocks each visit destroyed. */
 final class Activity {
-  private static final int MAX_EDITS = 50_000;
+  private static final int MAX_EDITS = 25_000;
+  private static final int MAX_READ = 100_000;
   private static final int MAX_VISITS = 300;
 
   /** How many of an actor's visits may be under way at once, as with a bot in many places. */
@@ -37,6 +38,8 @@ final class Activity {
   private final Map<BlockPos, Effect> effects = new HashMap<>();
   private final Map<String, Boolean> solid = new HashMap<>();
 
+  private int unexplainedRemovals;
+
   private Activity() {}
 
   static Answer of(World world, Request request) {
@@ -47,14 +50,17 @@ final class Activity {
     Activity activity = new Activity();
     Long older = null;
     long last = -1;
-    for (int read = 0; read < 2 * MAX_EDITS && edits.hasNext(); read++) {
+    for (int read = 0; read < MAX_READ && edits.hasNext(); read++) {
       request.tick();
       History.Edit edit = edits.next();
       if (older == null && edit.revision() != last && activity.isFull(read)) {
         older = edit.revision();
       }
       last = edit.revision();
-      // Those past the end are still read, to learn whose blocks were destroyed.
+      // Those past the end are still read, to learn whose blocks were removed.
+      if (older != null && activity.unexplainedRemovals == 0) {
+        break;
+      }
       activity.add(edit, older == null);
     }
     boolean cutShort = older == null && edits.hasNext();
@@ -72,6 +78,7 @@ final class Activity {
   private void add(History.Edit edit, boolean listed) {
     Visit visit = listed ? visitOf(edit) : null;
     Effect later = effects.remove(edit.position());
+    unexplainedRemovals -= later != null && removes(later) ? 1 : 0;
     String after = edit.newBlock();
     if (later != null && later.visit.equals(visit)) {
       after = later.after;
@@ -80,8 +87,14 @@ final class Activity {
     }
     if (visit != null) {
       visit.add(edit, isSolid(edit.oldBlock()), isSolid(edit.newBlock()));
-      effects.put(edit.position(), new Effect(visit, edit.oldBlock(), after));
+      Effect effect = new Effect(visit, edit.oldBlock(), after);
+      effects.put(edit.position(), effect);
+      unexplainedRemovals += removes(effect) ? 1 : 0;
     }
+  }
+
+  private boolean removes(Effect effect) {
+    return isSolid(effect.before) && !isSolid(effect.after);
   }
 
   /** A door that is opened and shut again is not destroyed. */

@@ -32,6 +32,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Start(Set<Integer> dimensions, @Nullable Box focus, long oldestRevision) {
   private static final int RECENT_EDITS = 4000;
+  private static final int FIRST_REVISIONS = 64;
   private static final int REACH = 160;
   private static final int MAX_PLACES = 100;
 
@@ -57,13 +58,7 @@ record Start(Set<Integer> dimensions, @Nullable Box focus, long oldestRevision) 
   }
 
   private static Optional<Box> busiest(World world, History.Filter filter) {
-    List<BlockPos> recent =
-        world
-            .history()
-            .edits(filter, History.Order.NEWEST_FIRST)
-            .limit(RECENT_EDITS)
-            .map(History.Edit::position)
-            .toList();
+    List<BlockPos> recent = recent(world, filter);
     return recent.stream()
         .collect(groupingBy(Start::square, TreeMap::new, toList()))
         .values()
@@ -71,6 +66,24 @@ record Start(Set<Integer> dimensions, @Nullable Box focus, long oldestRevision) 
         .max(Comparator.comparingInt(List::size))
         .map(busiest -> around(busiest.get(0)))
         .flatMap(near -> recent.stream().filter(near::contains).map(Box::of).reduce(Grid::union));
+  }
+
+  /** Asks for few revisions at first: history sorts all that it is asked for of a large batch. */
+  private static List<BlockPos> recent(World world, History.Filter filter) {
+    long latest = world.revision();
+    for (long revisions = FIRST_REVISIONS; ; revisions *= 16) {
+      History.Filter newest = filter.revisions(Math.max(0, latest - revisions), latest);
+      List<BlockPos> recent =
+          world
+              .history()
+              .edits(newest, History.Order.NEWEST_FIRST)
+              .limit(RECENT_EDITS)
+              .map(History.Edit::position)
+              .toList();
+      if (recent.size() == RECENT_EDITS || revisions >= latest) {
+        return recent;
+      }
+    }
   }
 
   private static ChunkPos square(BlockPos at) {
