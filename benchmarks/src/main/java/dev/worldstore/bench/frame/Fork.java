@@ -50,13 +50,6 @@ public final class Fork {
     figures.add(name, value);
   }
 
-  /** Runs some work, and reports the seconds that it took. */
-  public void time(String name, Runnable work) {
-    long start = System.nanoTime();
-    work.run();
-    report(name, secondsSince(start));
-  }
-
   public static double secondsSince(long startNanos) {
     return (System.nanoTime() - startNanos) / 1e9;
   }

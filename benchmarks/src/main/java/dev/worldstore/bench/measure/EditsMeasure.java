@@ -112,11 +112,17 @@ public final class EditsMeasure implements Measure {
   private void size(Run run, Stores peer, String workload, double target) {
     double ours = outcomes.get(workload).bytesAnEdit(Stores.WORLDSTORE);
     double theirs = outcomes.get(workload).bytesAnEdit(peer);
+    double withLz4 =
+        outcomes.get(workload).get(peer, "LZ4 bytes") / outcomes.get(workload).liveEdits;
     run.row(
         "Bytes per live edit on *" + workload + "* against " + peer.label(),
         Target.atMost(target, "×"),
         ours / theirs,
-        format(ours) + " and " + format(theirs) + " bytes");
+        format(ours)
+            + " and "
+            + format(theirs)
+            + " bytes"
+            + (withLz4 > 0 ? " with Zstd; " + format(withLz4) + " with LZ4" : ""));
   }
 
   private void loading(Run run) {

@@ -9,8 +9,10 @@ import dev.worldstore.bench.store.WorldEdits;
 import dev.worldstore.bench.workload.Expected;
 import dev.worldstore.bench.workload.Keys;
 import dev.worldstore.bench.workload.Workload;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.stream.Stream;
 
 /**
  * Plays a workload into one store, then weighs it and reads it back. It takes the store, the
@@ -42,12 +44,18 @@ public final class EditsTrial implements Trial {
     } while (++rounds < MOST_ROUNDS && spent < seconds);
     Expected expected = Expected.of(workload, edits, 8);
     try (Store store = kind.openUntimed(full)) {
-      fork.report("bytes", (double) store.settledBytes());
+
       if (store instanceof WorldEdits ours) {
         fork.report("journal bytes/edit", (double) ours.journalBytes() / edits);
         fork.report("live edits", (double) ours.world().info().edits());
       }
+      fork.report("bytes", (double) store.settledBytes());
       expected.check(store);
+    }
+    try (Stream<Path> files = Files.list(full)) {
+      Stream<Path> rocksTables = files.filter(file -> file.toString().endsWith(".sst"));
+      fork.report(
+          "LZ4 bytes", rocksTables.mapToDouble(file -> (double) file.toFile().length()).sum());
     }
     long[] chunks = expected.chunks();
     long[] loaded = Arrays.copyOf(chunks, Math.min(chunks.length, CHUNKS_LOADED));

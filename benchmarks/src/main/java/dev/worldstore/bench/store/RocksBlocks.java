@@ -4,7 +4,6 @@ import dev.worldstore.bench.workload.Keys;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
-import org.rocksdb.CompressionType;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.RocksIterator;
 import org.rocksdb.WriteBatch;
@@ -18,8 +17,8 @@ final class RocksBlocks extends Rocks {
   private final ByteBuffer value = ByteBuffer.allocateDirect(Short.BYTES);
   private ByteBuffer puts = ByteBuffer.allocate(1 << 20);
 
-  RocksBlocks(Path folder, CompressionType compression) throws RocksDBException {
-    super(folder, compression, false);
+  RocksBlocks(Path folder) throws RocksDBException {
+    super(folder, false);
   }
 
   /** Builds the write batch in its serial form, which saves a native call for each block. */

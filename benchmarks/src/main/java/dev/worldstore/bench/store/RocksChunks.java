@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntConsumer;
-import org.rocksdb.CompressionType;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.WriteBatch;
 
@@ -28,7 +27,7 @@ final class RocksChunks extends Rocks {
   private final byte[] packed = new byte[5 * Keys.CELLS];
 
   RocksChunks(Path folder) throws RocksDBException {
-    super(folder, CompressionType.LZ4_COMPRESSION, true);
+    super(folder, true);
   }
 
   @Override

@@ -107,6 +107,7 @@ final class SqlitePeer implements Peer {
 
   @Override
   public long settledBytes() throws SQLException {
+    execute("VACUUM");
     execute("PRAGMA wal_checkpoint(TRUNCATE)");
     return file.toFile().length();
   }

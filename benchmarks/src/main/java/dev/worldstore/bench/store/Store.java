@@ -8,7 +8,7 @@ public interface Store extends Edits, Expected.Reader, AutoCloseable {
   /** Returns once all that is committed would survive a power cut. */
   void flush();
 
-  /** Returns the bytes that the edits take on the disk, with no log and no history. */
+  /** Compacts, and returns the bytes that the edits take, with no log and no history. */
   long settledBytes() throws Exception;
 
   @Override

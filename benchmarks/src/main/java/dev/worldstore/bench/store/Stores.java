@@ -2,7 +2,6 @@ package dev.worldstore.bench.store;
 
 import dev.worldstore.WorldOptions;
 import java.nio.file.Path;
-import org.rocksdb.CompressionType;
 
 /** worldstore and its peers. */
 public enum Stores {
@@ -41,8 +40,7 @@ public enum Stores {
       case SQLITE_INDEXED -> new WriteBehind(new SqlitePeer(folder, true));
       case SQLITE_SORTED -> new WriteBehind(new SqlitePeer(folder, false));
       case MVSTORE -> new WriteBehind(new MvStorePeer(folder));
-      case ROCKS_BLOCKS ->
-          new WriteBehind(new RocksBlocks(folder, CompressionType.LZ4_COMPRESSION));
+      case ROCKS_BLOCKS -> new WriteBehind(new RocksBlocks(folder));
       case ROCKS_CHUNKS -> new WriteBehind(new RocksChunks(folder));
     };
   }

@@ -85,6 +85,7 @@ public final class WorldEdits implements Store {
 
   @Override
   public long settledBytes() throws SQLException {
+    world.care().compaction().run();
     return bytesOf("%") - journalBytes();
   }
 
