@@ -35,6 +35,7 @@ function drawSlots() {
   const links = listing.slots.map(({ id, info, state }) =>
     h('a', { href: link(id, view), ariaCurrent: id === shown?.entry?.id ? 'page' : null },
       h('strong', info?.name ?? id),
+      info && info.name !== id && h('small', id),
       h(info ? 'small' : 'small.bad',
         info ? `${size(info.bytes)} · ${ago(info.lastSaved)}` : STATES[state])));
   const more = listing.more && h('p.hint', 'Only the first 1,000 worlds are listed.');
@@ -119,6 +120,7 @@ async function watch(round) {
   if (watched !== shown) return;
   if (isReplaced(before, now)) return show(now);
   watched.entry = now;
+  if (now.info?.name !== before.info?.name) fill(part('name'), now.info.name);
   if (now.info && now.info.revision > before.info.revision) {
     lastChange = performance.now();
     watched.view.changed?.(now);
