@@ -1,6 +1,7 @@
 package dev.worldstore.internal.world;
 
 import dev.worldstore.ChunkPos;
+import dev.worldstore.RecordKey;
 import dev.worldstore.internal.queue.Batch;
 import dev.worldstore.internal.queue.Mutation;
 import dev.worldstore.internal.read.View;
@@ -14,9 +15,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.LoggerFactory;
 
 /**
- * Goes through an edit and a read in the background when a JVM opens its first world, so that no
- * tick waits for their classes or for HikariCP's. It changes nothing, and leaves nothing in the
- * cache.
+ * Goes through edits and reads in the background when a JVM opens its first world, so that no tick
+ * waits for their classes or for HikariCP's. It changes nothing, and leaves nothing in the cache.
  */
 final class WarmUp {
   private static final AtomicBoolean STARTED = new AtomicBoolean();
@@ -36,6 +36,8 @@ final class WarmUp {
       SavedChunks.fill(view.db(), view.savedRevision(), true, List.of(chunk), saved);
       Mutation removal = new Mutation(true);
       removal.blocks().set(0, 0, 0, 0, 0);
+      RecordKey key = new RecordKey("", "");
+      removal.write(key, view.db().record(key));
       Batch batch = removal.asBatch();
       // A removal asks the game's terrain nothing.
       new ChunkResolver(world.terrain(), world.blocks(), ChunkResolver.Observer.NONE)
