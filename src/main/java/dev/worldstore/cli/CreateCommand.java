@@ -2,6 +2,8 @@ package dev.worldstore.cli;
 
 import dev.worldstore.Property;
 import dev.worldstore.Seed;
+import dev.worldstore.World;
+import dev.worldstore.WorldStoreException;
 import dev.worldstore.WorldOptions;
 import dev.worldstore.WorldSpec;
 import org.jspecify.annotations.Nullable;
@@ -44,17 +46,14 @@ final class CreateCommand extends Subcommand {
     Seed seed = seedText == null ? Seed.random() : Seed.parse(seedText);
     WorldSpec spec = new WorldSpec(seed, generator, generatorVersion, settings);
     WorldOptions options = WorldAddress.options(terminal);
-    String name = displayName;
-    if (name == null) {
-      address.saves().create(address.slot(), spec, options).close();
-    } else {
-      address
-          .saves()
-          .build(
-              address.slot(),
-              spec,
-              options,
-              created -> created.change("console").set(Property.DISPLAY_NAME, name).commit());
+    World created = address.saves().create(address.slot(), spec, options);
+    try (created) {
+      if (displayName != null) {
+        created.change("console").set(Property.DISPLAY_NAME, displayName).commit();
+      }
+    } catch (WorldStoreException.Invalid badName) {
+      address.saves().delete(address.slot());
+      throw badName;
     }
     report.add("world", address.name()).add("seed", seed.text()).add("seed_value", seed.value());
     report.print(terminal, "Created " + address + " with seed " + seed + ".");
