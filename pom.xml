@@ -330,7 +330,9 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.4</version>
         <configuration>
-          <argLine>--enable-native-access=ALL-UNNAMED</argLine>
+          <!-- The tests are short, so the optimizing compiler would cost more than it saves. -->
+          <argLine>--enable-native-access=ALL-UNNAMED -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <forkCount>2</forkCount>
           <!-- Child JVMs take their class path from this one's. -->
           <useManifestOnlyJar>false</useManifestOnlyJar>
           <!-- In an ASCII locale a JVM cannot name the folders that some tests use. -->

@@ -106,7 +106,9 @@ class SlotCommandsTest {
     Path world = folder.resolve("named");
     Cli.run("create", world, "--name", "x".repeat(70_000)).refusal(1);
     Cli.run("create", world, "--name", "Home").successfulOutput();
-    assertThat(Cli.run("sql", world, "SELECT history_floor FROM head", "--format", "csv").successfulLines())
+    assertThat(
+            Cli.run("sql", world, "SELECT history_floor FROM head", "--format", "csv")
+                .successfulLines())
         .containsExactly("history_floor", "0");
   }
 }
