@@ -59,9 +59,9 @@ public final class EditsTrial implements Trial {
     }
     long[] chunks = expected.chunks();
     long[] loaded = Arrays.copyOf(chunks, Math.min(chunks.length, CHUNKS_LOADED));
-    for (int round = 0; round < (seconds > 0 ? MOST_ROUNDS : 1); round++) {
-      fork.report("load us", load(full, loaded));
-    }
+    Path folder = full;
+    Repeat.forSeconds(seconds / 3, () -> load(folder, loaded));
+    Repeat.forSeconds(seconds / 3, () -> fork.report("load us", load(folder, loaded)));
   }
 
   private void warmUp(Path empty) throws Exception {
