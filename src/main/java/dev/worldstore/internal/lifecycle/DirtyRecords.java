@@ -13,6 +13,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -25,9 +26,14 @@ public final class DirtyRecords<T> implements DirtySet<T> {
     final String id;
     final @Nullable Supplier<? extends T> value;
 
-    Mark(String id, @Nullable Supplier<? extends T> value) {
+    /** Shared with the marks that it replaced, and holds the newest of them all. */
+    final AtomicReference<Mark<T>> newest;
+
+    Mark(String id, @Nullable Supplier<? extends T> value, @Nullable Mark<T> replaced) {
       this.id = id;
       this.value = value;
+      newest = replaced == null ? new AtomicReference<>() : replaced.newest;
+      newest.set(this);
     }
   }
 
@@ -42,12 +48,12 @@ public final class DirtyRecords<T> implements DirtySet<T> {
 
   @Override
   public synchronized void markChanged(String id, Supplier<? extends T> value) {
-    marks.put(id, new Mark<>(id, requireNonNull(value)));
+    marks.put(id, new Mark<>(id, requireNonNull(value), marks.get(id)));
   }
 
   @Override
   public synchronized void markRemoved(String id) {
-    marks.put(id, new Mark<>(id, null));
+    marks.put(id, new Mark<>(id, null, marks.get(id)));
   }
 
   @Override
@@ -168,6 +174,14 @@ public final class DirtyRecords<T> implements DirtySet<T> {
   }
 
   private synchronized void clear(List<Mark<T>> saved) {
-    saved.forEach(mark -> marks.remove(mark.id, mark));
+    for (Mark<T> mark : saved) {
+      Mark<T> newest = requireNonNull(mark.newest.get());
+      if (newest == mark) {
+        marks.remove(mark.id, mark);
+      } else {
+        // Another change may have saved the newer value first, and this one has overwritten it.
+        marks.putIfAbsent(mark.id, newest);
+      }
+    }
   }
 }

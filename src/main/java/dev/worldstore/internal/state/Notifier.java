@@ -111,7 +111,7 @@ public final class Notifier {
       for (Consumer<WorldListener> event = next(); event != null; event = next()) {
         try {
           event.accept(subscription.listener());
-        } catch (RuntimeException | AssertionError | LinkageError e) {
+        } catch (RuntimeException | Error e) {
           LOG.warn("World {}: a listener threw", slot, e);
         }
       }

@@ -122,6 +122,24 @@ class AutosaveTest {
   }
 
   @Test
+  void anOlderDrainThatCommitsLast_leavesTheNewerValueMarked() {
+    try (World world = Worlds.open(saves)) {
+      DirtySet<Integer> dirty = world.dirtySet(MOBS);
+      List<Change> changes = List.of(world.change("a"), world.change("b"), world.change("c"));
+      dirty.markChanged("wolf", () -> 1);
+      dirty.drainInto(changes.get(0));
+      dirty.markChanged("wolf", () -> 2);
+      dirty.drainInto(changes.get(1));
+      changes.get(1).commit();
+      changes.get(0).commit();
+      dirty.drainInto(changes.get(2));
+      changes.get(2).commit();
+      assertThat(world.get(MOBS, "wolf")).contains(2);
+      assertThat(dirty.size()).isZero();
+    }
+  }
+
+  @Test
   void theLastSave_takesMoreThanOneChangeHoldsAndGetsPastABadRecord() {
     World world = Worlds.open(saves, WorldOptions.defaults().withQueueBytes(64 << 10));
     DirtySet<Integer> dirty = world.dirtySet(MOBS);
