@@ -93,6 +93,7 @@ class ExportTest {
                   case "records" ->
                       "type, id, version, data, bytes, dimension, x, y, z, attached, parent_type, parent_id";
                   case "stored_chunks" -> "dimension, chunk_x, chunk_y, chunk_z, saved_at, state";
+                  case "record_keys" -> "type, key, id";
                   default -> "*";
                 }
                 + " FROM "
