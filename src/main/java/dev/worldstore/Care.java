@@ -74,7 +74,7 @@ public interface Care {
     String reason();
 
     /** Returns false if the world has since been restored to an earlier point, or replaced. */
-    boolean onTimeline();
+    boolean isOnTimeline();
   }
 
   /** What a verification found. Immutable. */

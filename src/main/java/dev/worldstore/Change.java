@@ -44,13 +44,13 @@ public interface Change {
    * Stores whole chunks as given, and clears the earlier edits in them. The box must begin and end
    * at chunk borders, and the array must cover it in the order of {@link Box#index}.
    */
-  Change putBlocks(Box box, int[] blocks, StoredChunk.Origin origin);
+  Change putChunks(Box box, int[] blocks, StoredChunk.Origin origin);
 
-  /** As {@link #putBlocks(Box, int[], StoredChunk.Origin)}, with unsigned ids. */
-  Change putBlocks(Box box, short[] blocks, StoredChunk.Origin origin);
+  /** As {@link #putChunks(Box, int[], StoredChunk.Origin)}, with unsigned ids. */
+  Change putChunks(Box box, short[] blocks, StoredChunk.Origin origin);
 
-  /** As {@link #putBlocks(Box, int[], StoredChunk.Origin)}, with unsigned ids. */
-  Change putBlocks(Box box, byte[] blocks, StoredChunk.Origin origin);
+  /** As {@link #putChunks(Box, int[], StoredChunk.Origin)}, with unsigned ids. */
+  Change putChunks(Box box, byte[] blocks, StoredChunk.Origin origin);
 
   /** Stores a layer of one byte a block, such as light, for whole chunks. Blocks are untouched. */
   Change putLayer(Box box, String layer, byte[] values);
@@ -78,7 +78,7 @@ public interface Change {
 
   /**
    * Attaches a record to a block; a block has at most one of each type. It goes with the next
-   * change that writes to that position (also by {@code fill}, {@code putBlocks} or {@code
+   * change that writes to that position (also by {@code fill}, {@code putChunks} or {@code
    * removeChunks}), unless that change attaches it again or keeps it.
    */
   <T> Change attach(RecordType<T> type, BlockPos block, T value);
@@ -98,7 +98,7 @@ public interface Change {
    * @return the values as they are saved, which are what the game must apply
    * @throws WorldStoreException.Invalid if a value is not finite, or the result is out of bounds
    */
-  Operation record(OperationType type, double... values);
+  Operation addOperation(OperationType type, double... values);
 
   /** Sets an item of metadata. */
   <T> Change set(Property<T> property, T value);

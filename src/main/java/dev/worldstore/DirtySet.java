@@ -17,7 +17,7 @@ public interface DirtySet<T> {
   void markChanged(String id, Supplier<? extends T> value);
 
   /** Marks a record as gone. */
-  void markRemoved(String id);
+  void markDeleted(String id);
 
   /** Returns the number of marks. */
   int size();

@@ -189,7 +189,7 @@ public interface History {
     List<Long> revisions();
 
     /** Returns false if the filter may match edits that are no longer kept, and so still stand. */
-    boolean complete();
+    boolean isComplete();
   }
 
   /**

@@ -5,14 +5,14 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /**
- * A world's log of operations, which {@link Change#record} appends to and nothing trims. Any thread
- * may call it. The replays flush, block on the disk, call the game on the calling thread, and hold
- * little memory however long the log is.
+ * A world's log of operations, which {@link Change#addOperation} appends to and nothing trims. Any
+ * thread may call it. The replays flush, block on the disk, call the game on the calling thread,
+ * and hold little memory however long the log is.
  *
  * <p>Recording is off from the start of a replay until it returns or throws, so the game's code for
- * a live operation can serve a replayed one too. On the replaying thread {@code record} then saves
- * nothing and returns the values unclamped. On any other it throws {@link IllegalStateException},
- * as does a second replay.
+ * a live operation can serve a replayed one too. On the replaying thread {@code addOperation} then
+ * saves nothing and returns the values unclamped. On any other it throws {@link
+ * IllegalStateException}, as does a second replay.
  */
 public interface Operations {
   /**
@@ -58,7 +58,7 @@ public interface Operations {
     long revision();
 
     /** Returns how long it took in all, with the game's own code. */
-    Duration time();
+    Duration duration();
   }
 
   /** An entry has an unknown code, or values that are no numbers, out of range or out of bounds. */

@@ -13,11 +13,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A ready record for a player. It is immutable; each {@code with} method returns a new one. Its
- * values are checked when it is put and when it is loaded, against the {@link Rules} of its type.
+ * values are checked when it is put and when it is loaded, against the {@link PlayerRules} of its
+ * type.
  */
 public final class Player {
   /** The type of players under the default rules. */
-  public static final RecordType<Player> TYPE = type(Rules.DEFAULT);
+  public static final RecordType<Player> TYPE = type(PlayerRules.DEFAULT);
 
   /** A new player: at 0, 64, 0, with health, hunger and oxygen 20, and 41 empty slots. */
   public static final Player NEW = new Player();
@@ -37,12 +38,12 @@ public final class Player {
   private Player() {}
 
   /** Returns the type of players under other rules. It is saved as {@code player}. */
-  public static RecordType<Player> type(Rules rules) {
+  public static RecordType<Player> type(PlayerRules rules) {
     return type(rules, 1);
   }
 
   /** Returns the type of players at a later version, for a game that has upgrade steps for them. */
-  public static RecordType<Player> type(Rules rules, int version) {
+  public static RecordType<Player> type(PlayerRules rules, int version) {
     return PlayerRecords.type(rules, version);
   }
 
@@ -224,33 +225,4 @@ public final class Player {
 
   /** An orientation as a quaternion, whose squared length is at least 0.0001. */
   public record Rotation(double x, double y, double z, double w) {}
-
-  /**
-   * What a valid player is. Vitals lie between 0 and their maximum.
-   *
-   * @param maxHealth the highest health
-   * @param maxHunger the highest hunger
-   * @param maxOxygen the highest oxygen
-   * @param hotbarSlots the number of hotbar slots
-   * @param stackLimits the item catalog: each known item's largest count; empty allows any item
-   */
-  public record Rules(
-      double maxHealth,
-      double maxHunger,
-      double maxOxygen,
-      int hotbarSlots,
-      Map<String, Integer> stackLimits) {
-    /** Vitals up to 20, nine hotbar slots, and any item. */
-    public static final Rules DEFAULT = new Rules(20, 20, 20, 9, Map.of());
-
-    /** Copies the catalog. */
-    public Rules {
-      stackLimits = Map.copyOf(stackLimits);
-    }
-
-    /** Returns these rules with an item catalog. */
-    public Rules withStackLimits(Map<String, Integer> stackLimits) {
-      return new Rules(maxHealth, maxHunger, maxOxygen, hotbarSlots, stackLimits);
-    }
-  }
 }

@@ -19,8 +19,8 @@ public interface RawRecord {
   /** Returns its position, if it has one; for an attached record, its block's lowest corner. */
   @Nullable Position position();
 
-  /** Returns whether it is attached to the block at its position. */
-  boolean attached();
+  /** Returns the block that it is attached to, if any. */
+  @Nullable BlockPos attachedTo();
 
   /** Returns its parent, if it has one. */
   @Nullable RecordKey parent();

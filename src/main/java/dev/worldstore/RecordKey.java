@@ -1,12 +1,10 @@
 package dev.worldstore;
 
-import java.util.Comparator;
-
-/** Names one record: its type's name and its id. Keys are ordered by type, then id. */
+/**
+ * Names one record: its type's name and its id. Keys are ordered by type, then id, by code point as
+ * in the database.
+ */
 public record RecordKey(String type, String id) implements Comparable<RecordKey> {
-  /** The order of ids: by code point, as in the database. */
-  public static final Comparator<String> ID_ORDER = RecordKey::compareCodePoints;
-
   @Override
   public int compareTo(RecordKey other) {
     int byType = compareCodePoints(type, other.type);

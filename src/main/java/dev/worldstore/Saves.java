@@ -75,8 +75,8 @@ public interface Saves {
   }
 
   /**
-   * Creates a world from what {@link World#export(Path)} wrote, in little memory. The slot appears
-   * only once all of it has proved valid and is durable. The stream is left open.
+   * Creates a world from what {@link World#exportJson(Path)} wrote, in little memory. The slot
+   * appears only once all of it has proved valid and is durable. The stream is left open.
    *
    * @return what the new world holds
    * @throws WorldStoreException.Invalid with the line and the path of the first mistake

@@ -2,17 +2,22 @@ package dev.worldstore;
 
 import java.util.Optional;
 
-/**
- * One line of a slot menu.
- *
- * @param id the slot
- * @param state whether it can be opened
- * @param info its metadata, if that could be read
- * @param problem what is wrong, or empty
- */
-public record Slot(String id, State state, Optional<WorldInfo> info, String problem) {
+/** One line of a slot menu. Immutable. */
+public interface Slot {
+  /** Returns the slot, as {@link Saves} takes it. */
+  String id();
+
+  /** Returns whether it can be opened. */
+  State state();
+
+  /** Returns its metadata, if that could be read. */
+  Optional<WorldInfo> info();
+
+  /** Returns what is wrong, or an empty text. */
+  String problem();
+
   /** What a look at a world's head and metadata shows. It is no full verification. */
-  public enum State {
+  enum State {
     /** It can be opened. */
     OK,
     /** It is in an older format, and opening it will upgrade it. */

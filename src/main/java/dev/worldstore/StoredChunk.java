@@ -2,15 +2,16 @@ package dev.worldstore;
 
 import java.time.Instant;
 
-/**
- * What is known about a stored chunk, besides its blocks.
- *
- * @param origin whether its blocks are as generated
- * @param savedAt the time, to the second, of the last change that altered it
- */
-public record StoredChunk(Origin origin, Instant savedAt) {
+/** What is known about a stored chunk, besides its blocks. Immutable. */
+public interface StoredChunk {
+  /** Returns whether its blocks are as generated. */
+  Origin origin();
+
+  /** Returns the time, to the second, of the last change that altered it. */
+  Instant savedAt();
+
   /** Where a stored chunk's blocks come from. */
-  public enum Origin {
+  enum Origin {
     /** As the generator made them, so compaction may drop them on request. */
     GENERATED,
     /** Changed since they were generated. */

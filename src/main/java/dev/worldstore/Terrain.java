@@ -29,6 +29,7 @@ public interface Terrain {
   }
 
   /** A generator that works a chunk at a time. The store then never asks it for single blocks. */
+  @FunctionalInterface
   interface ByChunk extends Terrain {
     @Override
     void fill(ChunkPos chunk, int[] blocks);

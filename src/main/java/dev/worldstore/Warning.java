@@ -2,14 +2,39 @@ package dev.worldstore;
 
 import org.jspecify.annotations.Nullable;
 
-/**
- * Something that the game or its admin should know.
- *
- * @param kind what it is about
- * @param message a sentence for a person, with the figures
- * @param cause the failure behind it, if any
- */
-public record Warning(Kind kind, String message, @Nullable Throwable cause) {
+/** Something that the game or its admin should know. Immutable. */
+public final class Warning {
+  private final Kind kind;
+  private final String message;
+  private final @Nullable Throwable cause;
+
+  /** Makes a warning, such as one to test a listener with. */
+  public Warning(Kind kind, String message, @Nullable Throwable cause) {
+    this.kind = kind;
+    this.message = message;
+    this.cause = cause;
+  }
+
+  /** Returns what it is about. */
+  public Kind kind() {
+    return kind;
+  }
+
+  /** Returns a sentence for a person, with the figures. */
+  public String message() {
+    return message;
+  }
+
+  /** Returns the failure behind it, if any. */
+  public @Nullable Throwable cause() {
+    return cause;
+  }
+
+  @Override
+  public String toString() {
+    return kind + ": " + message;
+  }
+
   /** What a warning is about. Later releases may add kinds. */
   public enum Kind {
     /** A batch could not be saved. It is kept and tried again. */

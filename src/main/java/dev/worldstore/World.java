@@ -94,7 +94,7 @@ public interface World extends AutoCloseable {
   Blocks readBlocks(Box box);
 
   /** As {@link #readBlocks}, and <i>reads</i> the records in the box at the same revision. */
-  Area read(Box box);
+  Area readArea(Box box);
 
   /**
    * <i>Reads</i> up to {@code limit} chunks that have edits, in order, after one or from the first.
@@ -171,10 +171,10 @@ public interface World extends AutoCloseable {
    *
    * @return what was written
    */
-  WorldInfo export(Path file) throws IOException;
+  WorldInfo exportJson(Path file) throws IOException;
 
-  /** As {@link #export(Path)}, to a stream, which is flushed and left open. */
-  WorldInfo export(OutputStream json) throws IOException;
+  /** As {@link #exportJson(Path)}, to a stream, which is flushed and left open. */
+  WorldInfo exportJson(OutputStream json) throws IOException;
 
   /** Flushes, then returns the hash of the blocks, records and operations as 16 hex digits. */
   String contentHash();

@@ -42,7 +42,7 @@ public interface WorldOptions {
   WorldOptions withRecordTypes(RecordType<?>... types);
 
   /** Registers the operations that the game records and replays. A code is given only once. */
-  WorldOptions withOperations(OperationType... types);
+  WorldOptions withOperationTypes(OperationType... types);
 
   /**
    * Opens the world as a {@linkplain Replication replica}: it takes no commits, and runs no

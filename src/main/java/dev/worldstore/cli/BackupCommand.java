@@ -64,6 +64,6 @@ final class BackupCommand extends Subcommand {
         backup.revision(),
         backup.bytes(),
         backup.reason(),
-        backup.onTimeline());
+        backup.isOnTimeline());
   }
 }

@@ -31,7 +31,7 @@ final class ExportCommand extends Subcommand {
     WorldInfo written;
     try (World opened = world.address().openReadOnly(terminal);
         Progress unused = terminal.progress("Exporting", Progress.UNKNOWN)) {
-      written = opened.export(file);
+      written = opened.exportJson(file);
     }
     report
         .add("file", file.toString())

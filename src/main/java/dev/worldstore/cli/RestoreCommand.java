@@ -61,7 +61,7 @@ final class RestoreCommand extends Subcommand {
 
   private static String newest(SlotCare care) {
     return care.backups().stream()
-        .filter(Care.Backup::onTimeline)
+        .filter(Care.Backup::isOnTimeline)
         .findFirst()
         .orElseThrow(
             () ->

@@ -42,7 +42,7 @@ final class RollbackCommand extends Subcommand {
     try (World opened = dryRun ? address.openReadOnly(terminal) : address.open(terminal)) {
       History history = opened.history();
       result = dryRun ? history.previewRollback(filter) : history.rollback(filter, actor);
-      if (!result.complete()) {
+      if (!result.isComplete()) {
         HistoryFilter.noteIncomplete(terminal, history);
       }
     }
@@ -56,7 +56,7 @@ final class RollbackCommand extends Subcommand {
         .add("records_left_out", result.recordsLeftOut())
         .add("chunks", result.chunks())
         .add("revisions", result.revisions())
-        .add("complete", result.complete())
+        .add("complete", result.isComplete())
         .print(terminal, sentence(result));
     List<Long> revisions = result.revisions();
     if (!report.json && !revisions.isEmpty()) {

@@ -131,7 +131,7 @@ final class Comparison {
       Difference.Kind kind, String what, @Nullable String before, @Nullable String after) {
     if (!Objects.equals(before, after)) {
       count++;
-      found.accept(new Difference(kind, what, before, after));
+      found.accept(new Mismatch(kind, what, before, after));
     }
   }
 }

@@ -27,7 +27,9 @@ public final class WorldDiff {
     return new Comparison(found).run(new WorldEntries(before), new WorldEntries(after));
   }
 
-  /** As {@link #compare(World, World, Consumer)}, from a listing that {@link #list} wrote. */
+  /**
+   * As {@link #compare(World, World, Consumer)}, from a listing that {@link #writeListing} wrote.
+   */
   public static long compare(Path listing, World after, Consumer<? super Difference> found) {
     try (InputStream in = Files.newInputStream(listing);
         JsonParser parser = Listing.JSON.createParser(in)) {
@@ -38,7 +40,7 @@ public final class WorldDiff {
   }
 
   /** Writes a world's contents as lines of text, replacing the file. */
-  public static void list(World world, Path listing) {
+  public static void writeListing(World world, Path listing) {
     try (Writer out = Files.newBufferedWriter(listing)) {
       Listing.write(new WorldEntries(world), out);
     } catch (IOException e) {

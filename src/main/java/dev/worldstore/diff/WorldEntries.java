@@ -130,7 +130,7 @@ final class WorldEntries implements Entry.Source {
     Position at = record.position();
     if (at != null) {
       value
-          .putObject(record.attached() ? "attached" : "position")
+          .putObject(record.attachedTo() != null ? "attached" : "position")
           .put("dimension", at.dimension())
           .put("x", at.x())
           .put("y", at.y())

@@ -106,7 +106,7 @@ final class ColumnWriter {
       blocks[i] = ids[indexes[i]];
     }
     // Nothing here can make Minecraft's terrain again, so compaction must never drop it.
-    change.putBlocks(box, blocks, StoredChunk.Origin.CHANGED);
+    change.putChunks(box, blocks, StoredChunk.Origin.CHANGED);
     if (section.light != null) {
       change.putLayer(box, "light", section.light);
     }

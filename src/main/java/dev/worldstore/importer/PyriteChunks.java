@@ -48,7 +48,7 @@ final class PyriteChunks {
       Change change =
           Source.changeAt(world, row.get("timestamp") instanceof Number n ? n.longValue() : 0);
       boolean generated = row.get("generated") instanceof Number n && n.intValue() == 1;
-      change.putBlocks(
+      change.putChunks(
           box, blocks, generated ? StoredChunk.Origin.GENERATED : StoredChunk.Origin.CHANGED);
       putLight(change, box, row.getOrDefault("lightmap", row.get("lightmap_data")), where);
       change.commit();

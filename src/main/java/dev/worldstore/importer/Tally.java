@@ -15,7 +15,20 @@ import java.util.TreeMap;
 final class Tally {
   static final String CHUNKS = "chunks";
 
+  static final int MAX_LISTED = 100;
   private static final int MAX_ENTRY_LENGTH = 1000;
+
+  private record Report(
+      String format,
+      Seed seed,
+      SortedMap<Integer, String> dimensions,
+      SortedMap<String, Long> imported,
+      SortedMap<String, Long> leftOut,
+      List<String> notRead,
+      List<String> notes,
+      List<String> problems,
+      long problemCount)
+      implements ImportReport {}
 
   private final Importer.Listener listener;
   private final SortedMap<Integer, String> dimensions = new TreeMap<>();
@@ -61,7 +74,7 @@ final class Tally {
   void problem(String things, String where, Unreadable why) {
     String problem = where + ": " + shortened(why.reason());
     leftOut(why.kind() + "_" + things, 1);
-    if (problemCount++ < ImportReport.MAX_LISTED) {
+    if (problemCount++ < MAX_LISTED) {
       problems.add(problem);
     }
     listener.onProblem(problem);
@@ -78,7 +91,7 @@ final class Tally {
   }
 
   ImportReport report(String format, Seed seed) {
-    return new ImportReport(
+    return new Report(
         format,
         seed,
         Collections.unmodifiableSortedMap(dimensions),
@@ -99,7 +112,7 @@ final class Tally {
   private static void list(Set<String> entries, String entry) {
     String text = shortened(entry);
     if (!entries.contains(text)) {
-      entries.add(entries.size() < ImportReport.MAX_LISTED - 1 ? text : "and more");
+      entries.add(entries.size() < MAX_LISTED - 1 ? text : "and more");
     }
   }
 

@@ -50,7 +50,7 @@ record BlockDetails(
     int y = request.has("y") ? request.integer("y") : column.isEmpty() ? 0 : column.get(0).y;
     BlockPos position = new BlockPos(dimension, x, y, z);
     Box box = Box.of(position);
-    Area today = world.read(box);
+    Area today = world.readArea(box);
     long revision = request.revision(today.revision());
     Blocks then = revision < today.revision() ? world.history().readBlocks(box, revision) : today;
     int block = then.getBlock(x, y, z);

@@ -44,7 +44,7 @@ final class Health {
             .map(
                 b ->
                     new Backup(
-                        b.name(), b.time(), b.revision(), b.bytes(), b.reason(), b.onTimeline()))
+                        b.name(), b.time(), b.revision(), b.bytes(), b.reason(), b.isOnTimeline()))
             .toList();
     return new Backups(backups, command("backup", slot));
   }

@@ -90,7 +90,7 @@ record RollbackPreview(Slots slots, Lab.Conventions conventions) {
         result.kept(),
         result.recordsRestored(),
         result.recordsLeftOut(),
-        result.complete(),
+        result.isComplete(),
         Visit.commonest(steps.coming, MAX_NAMES),
         Visit.commonest(steps.going, MAX_NAMES),
         steps.marks.values(),

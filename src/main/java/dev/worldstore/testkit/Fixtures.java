@@ -165,7 +165,7 @@ public final class Fixtures {
   private void writeExpected(Path database, Path release) {
     try (TempFolder scratch = TempFolder.create()) {
       Path listing = scratch.path().resolve(EXPECTED);
-      open(database, world -> WorldDiff.list(world, listing));
+      open(database, world -> WorldDiff.writeListing(world, listing));
       Files.createDirectories(release);
       Files.move(listing, release.resolve(EXPECTED), StandardCopyOption.REPLACE_EXISTING);
     } catch (IOException e) {

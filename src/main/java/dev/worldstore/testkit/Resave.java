@@ -1,7 +1,7 @@
 package dev.worldstore.testkit;
 
+import dev.worldstore.BlockPos;
 import dev.worldstore.Change;
-import dev.worldstore.Position;
 import dev.worldstore.RawRecord;
 import dev.worldstore.RecordType;
 import dev.worldstore.World;
@@ -43,9 +43,9 @@ final class Resave {
   private static <T> void resave(World world, RecordType<T> type, RawRecord record) {
     Change change = world.change("testkit");
     T value = change.get(type, record.key().id()).orElseThrow();
-    Position at = record.position();
-    if (record.attached() && at != null) {
-      change.attach(type, at.block(), value);
+    BlockPos block = record.attachedTo();
+    if (block != null) {
+      change.attach(type, block, value);
     } else {
       change.put(type, record.key().id(), value);
     }

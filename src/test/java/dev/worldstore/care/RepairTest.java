@@ -247,7 +247,7 @@ class RepairTest {
     String later = care().backup().name();
     Files.copy(made.resolve("older.db"), database, StandardCopyOption.REPLACE_EXISTING);
     assertThat(reopen(backedUp, Warning.Kind.DAMAGE_FOUND)).contains("older copy", later);
-    assertThat(care().backups()).extracting(Care.Backup::onTimeline).containsExactly(false, true);
+    assertThat(care().backups()).extracting(Care.Backup::isOnTimeline).containsExactly(false, true);
   }
 
   @Test

@@ -113,7 +113,7 @@ class RestoreTest {
 
     care.restore(left);
     assertThat(story.check(saves)).isEqualTo(second);
-    assertThat(care.backups()).hasSize(2).allMatch(Care.Backup::onTimeline);
+    assertThat(care.backups()).hasSize(2).allMatch(Care.Backup::isOnTimeline);
   }
 
   @Test

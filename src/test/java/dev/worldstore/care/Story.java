@@ -50,7 +50,7 @@ final class Story {
   }
 
   static WorldOptions options(WorldOptions options) {
-    return options.withRecordTypes(CHESTS).withOperations(DIG);
+    return options.withRecordTypes(CHESTS).withOperationTypes(DIG);
   }
 
   long revision() {
@@ -95,7 +95,7 @@ final class Story {
       change.attach(SIGNS, at, id);
       model.put("sign " + at, id);
     } else if (kind < 16) {
-      change.record(DIG);
+      change.addOperation(DIG);
       model.merge("operations", "i", String::concat);
     } else if (kind < 18) {
       change.set(DAY, revision());
@@ -104,7 +104,7 @@ final class Story {
       int x = random.nextInt(STORED_CHUNKS);
       List<String> names = random.ints(ChunkPos.VOLUME, 0, 40).mapToObj(n -> "s" + n / 39).toList();
       int[] blocks = names.stream().mapToInt(world::blockId).toArray();
-      change.putBlocks(ChunkPos.of(x, STORED_Y, 0).box(), blocks, StoredChunk.Origin.CHANGED);
+      change.putChunks(ChunkPos.of(x, STORED_Y, 0).box(), blocks, StoredChunk.Origin.CHANGED);
       model.put("stored " + x, Integer.toString(names.hashCode()));
     }
   }
@@ -112,7 +112,7 @@ final class Story {
   /** Reads everything as a game would, by each index too, and compares it with the maps. */
   void check(World world) {
     Map<String, String> found = new HashMap<>();
-    Area area = world.read(EDITED);
+    Area area = world.readArea(EDITED);
     area.forEachEdit(
         (x, y, z, block) -> found.put(BlockPos.of(x, y, z).toString(), world.blockName(block)));
     area.attached(SIGNS).forEach((at, text) -> found.put("sign " + at, text));

@@ -84,7 +84,7 @@ class FreshReadsTest {
       Arrays.fill(stone, source.blockId("stone"));
       source
           .change("a")
-          .putBlocks(CHUNK, stone, StoredChunk.Origin.GENERATED)
+          .putChunks(CHUNK, stone, StoredChunk.Origin.GENERATED)
           .setBlock(1, 2, 3, source.blockId("gold"))
           .commit();
       source.flush();

@@ -33,7 +33,7 @@ class PaletteTest {
         int[] cells = new int[ChunkPos.VOLUME];
         Arrays.setAll(
             cells, i -> world.blockId("b" + (kinds > 3 ? random.nextInt(kinds) : i / 99 % kinds)));
-        world.change("a").putBlocks(CHUNK.box(), cells, StoredChunk.Origin.CHANGED).commit();
+        world.change("a").putChunks(CHUNK.box(), cells, StoredChunk.Origin.CHANGED).commit();
         assertSameAsArray(world);
         world.flush();
         assertSameAsArray(world);

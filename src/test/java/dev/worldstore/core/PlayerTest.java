@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.worldstore.Player;
+import dev.worldstore.PlayerRules;
 import dev.worldstore.Position;
 import dev.worldstore.RecordType;
 import dev.worldstore.World;
@@ -27,7 +28,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 @Tag("contract")
 class PlayerTest {
   private static final RecordType<Player> PLAYERS =
-      Player.type(Player.Rules.DEFAULT.withStackLimits(Map.of("dirt", 64, "sword", 1)));
+      Player.type(PlayerRules.DEFAULT.withStackLimits(Map.of("dirt", 64, "sword", 1)));
 
   @TempDir static Path saves;
   private static World world;

@@ -12,10 +12,10 @@ import dev.worldstore.Change;
 import dev.worldstore.ChunkPos;
 import dev.worldstore.Position;
 import dev.worldstore.RecordType;
-import dev.worldstore.StoredChunk;
 import dev.worldstore.World;
 import dev.worldstore.WorldOptions;
 import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.model.ChunkFacts;
 import dev.worldstore.testing.ManualClock;
 import dev.worldstore.testing.Worlds;
 import java.nio.file.Path;
@@ -63,7 +63,7 @@ class StoredChunksTest {
     try (World world = Worlds.open(saves, OPTIONS.withCacheBytes(1 << 20))) {
       for (int number = 0; number < 1440; number++) {
         generate(number, blocks);
-        world.change("quit").putBlocks(bigChunk(number), blocks, CHANGED).commit();
+        world.change("quit").putChunks(bigChunk(number), blocks, CHANGED).commit();
       }
       world.flush();
       assertThat(world.stats().cacheBytes()).isLessThanOrEqualTo(1 << 20);
@@ -88,7 +88,7 @@ class StoredChunksTest {
     short[] blocks = new short[ChunkPos.VOLUME];
     String everything = "SELECT * FROM stored_chunks, (SELECT sum(items) FROM journal_redo) redo";
     try (World world = Worlds.open(saves, OPTIONS.withClock(clock))) {
-      world.change("a").putBlocks(CHUNK, blocks, GENERATED).commit();
+      world.change("a").putChunks(CHUNK, blocks, GENERATED).commit();
       assertThat(
               Worlds.rows(
                   world,
@@ -98,7 +98,7 @@ class StoredChunksTest {
       clock.advance(Duration.ofHours(1));
       world
           .change("a")
-          .putBlocks(CHUNK, blocks, CHANGED)
+          .putChunks(CHUNK, blocks, CHANGED)
           .putLayer(CHUNK, "light", new byte[ChunkPos.VOLUME])
           .commit();
     }
@@ -108,12 +108,12 @@ class StoredChunksTest {
       List<String> before = Worlds.rows(world, everything);
       world
           .change("a")
-          .putBlocks(CHUNK, blocks, CHANGED)
+          .putChunks(CHUNK, blocks, CHANGED)
           .putLayer(CHUNK, "light", new byte[ChunkPos.VOLUME])
           .commit();
       assertThat(Worlds.rows(world, everything)).isEqualTo(before);
       assertThat(world.readBlocks(CHUNK).storedChunks().values())
-          .containsExactly(new StoredChunk(CHANGED, changed));
+          .containsExactly(new ChunkFacts(CHANGED, changed));
     }
   }
 
@@ -130,7 +130,7 @@ class StoredChunksTest {
       world
           .change("a")
           .setBlock(-16, 0, 32, 1)
-          .putBlocks(CHUNK, blocks, GENERATED)
+          .putChunks(CHUNK, blocks, GENERATED)
           .setBlock(-15, 0, 32, 2)
           .commit();
       world.flush();
@@ -143,7 +143,7 @@ class StoredChunksTest {
           .commit();
       light[1] = 0;
 
-      Area area = world.readAsync(same -> same.read(column)).join();
+      Area area = world.readAsync(same -> same.readArea(column)).join();
       int[] loaded = new int[2 * ChunkPos.VOLUME];
       byte[] loadedLight = new byte[loaded.length];
       assertThat(area.copyTo(loaded)).containsExactly(ChunkPos.of(-1, 1, 2));
@@ -161,13 +161,13 @@ class StoredChunksTest {
     try (World world = Worlds.open(saves, OPTIONS)) {
       Change change = world.change("a");
       int[] blocks = new int[2 * ChunkPos.VOLUME];
-      assertThatThrownBy(() -> change.putBlocks(Box.column(0, 0, 1, 32), blocks, CHANGED))
+      assertThatThrownBy(() -> change.putChunks(Box.column(0, 0, 1, 32), blocks, CHANGED))
           .hasMessageContaining("multiples of 16");
-      assertThatThrownBy(() -> change.putBlocks(CHUNK, blocks, CHANGED))
+      assertThatThrownBy(() -> change.putChunks(CHUNK, blocks, CHANGED))
           .hasMessageContaining("8192 cells");
       for (int bad : List.of(256, World.NO_BLOCK)) {
         blocks[8191] = bad;
-        assertThatThrownBy(() -> change.putBlocks(Box.column(0, 0, 0, 31), blocks, CHANGED))
+        assertThatThrownBy(() -> change.putChunks(Box.column(0, 0, 0, 31), blocks, CHANGED))
             .isInstanceOf(WorldStoreException.Invalid.class);
       }
       assertThat(change.commit()).isZero();

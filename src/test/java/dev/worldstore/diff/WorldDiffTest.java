@@ -40,7 +40,7 @@ class WorldDiffTest {
 
   @BeforeEach
   void buildTheSameWithOtherIds() {
-    WorldOptions options = WorldOptions.defaults().withOperations(DIG);
+    WorldOptions options = WorldOptions.defaults().withOperationTypes(DIG);
     first = Worlds.open(folder.resolve("a"), options.withBlocks(List.of("stone", "dirt")));
     second = Worlds.open(folder.resolve("b"), options.withBlocks(List.of("dirt", "stone")));
     for (World world : List.of(first, second)) {
@@ -49,10 +49,10 @@ class WorldDiffTest {
       Change change = world.change("alice");
       change
           .fill(Box.of(0, 0, 0, 9, 9, 9), world.blockId("stone"))
-          .putBlocks(CHUNK, blocks, StoredChunk.Origin.CHANGED)
+          .putChunks(CHUNK, blocks, StoredChunk.Origin.CHANGED)
           .putLayer(CHUNK, "light", new byte[ChunkPos.VOLUME])
           .put(Player.TYPE, "al\nice", Player.NEW.withItem(0, Player.Item.of("gem", 1)));
-      change.record(DIG, 0.1);
+      change.addOperation(DIG, 0.1);
       change.commit();
       world.flush();
     }
@@ -69,7 +69,7 @@ class WorldDiffTest {
     List<String> direct = new ArrayList<>();
     long count = WorldDiff.compare(first, second, each -> direct.add(each.toString()));
     Path listing = folder.resolve("listing");
-    WorldDiff.list(first, listing);
+    WorldDiff.writeListing(first, listing);
     List<String> listed = new ArrayList<>();
     WorldDiff.compare(listing, second, each -> listed.add(each.toString()));
     assertThat(listed).isEqualTo(direct).hasSize((int) count);
@@ -87,11 +87,11 @@ class WorldDiffTest {
         .setBlock(-1, 33, 0, 0, second.blockId("stone"))
         .setBlock(33, 0, 0, second.blockId("stone"))
         .putLayer(CHUNK, "light", light)
-        .putBlocks(
+        .putChunks(
             ChunkPos.of(3, 0, 0).box(), new int[ChunkPos.VOLUME], StoredChunk.Origin.GENERATED)
         .put(Player.TYPE, "al\nice", Player.NEW.withItem(0, Player.Item.of("gem", 2)))
         .put(RecordType.bytes("blob", 1), "b", new byte[] {1, 2});
-    change.record(DIG, 2);
+    change.addOperation(DIG, 2);
     change.commit();
     second.flush();
   }
@@ -121,10 +121,10 @@ class WorldDiffTest {
     for (World world : List.of(first, second)) {
       for (int i = 0; i < 1100; i++) {
         Change change = world.change("bob").setBlock(0, 100, i * 16, world.blockId("dirt"));
-        change.record(DIG, world == second && i == 1099 ? 1 : 0);
+        change.addOperation(DIG, world == second && i == 1099 ? 1 : 0);
         change.put(RecordType.bytes("blob", 1), "b" + i % 70, new byte[1]).commit();
       }
-      world.change("bob").putBlocks(CHUNK, blocks, StoredChunk.Origin.CHANGED).commit();
+      world.change("bob").putChunks(CHUNK, blocks, StoredChunk.Origin.CHANGED).commit();
       Arrays.setAll(blocks, cell -> cell == 17 ? blocks[cell] : 1 - blocks[cell]);
     }
     second.change("bob").removeEdit(0, 100, 1099 * 16).commit();
@@ -136,7 +136,7 @@ class WorldDiffTest {
   @Test
   void aListingMayBeResavedByAnEditorButNotBroken() throws IOException {
     Path listing = folder.resolve("listing");
-    WorldDiff.list(first, listing);
+    WorldDiff.writeListing(first, listing);
     String text = Files.readString(listing);
     Files.writeString(listing, "\uFEFF" + text.replace("\n", " \r\n\r\n"));
     assertThat(WorldDiff.compare(listing, second, each -> {})).isZero();

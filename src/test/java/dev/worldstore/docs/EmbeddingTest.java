@@ -80,7 +80,7 @@ class EmbeddingTest {
       byte[] light = new byte[blocks.length];
       world
           .change("unload")
-          .putBlocks(column, blocks, StoredChunk.Origin.CHANGED)
+          .putChunks(column, blocks, StoredChunk.Origin.CHANGED)
           .putLayer(column, "light", light)
           .keepAttached(column) // chests and signs stay
           .commit();

@@ -34,7 +34,7 @@ class SqlRecipesTest {
               BlockPos.of(10, 64, -3),
               Map.of("diamonds", 3))
           .put(Player.TYPE, "alice", Player.NEW.withItem(0, Player.Item.of("diamond", 2)))
-          .putBlocks(
+          .putChunks(
               ChunkPos.of(5, 0, 0).box(), new int[ChunkPos.VOLUME], StoredChunk.Origin.GENERATED)
           .commit();
     }

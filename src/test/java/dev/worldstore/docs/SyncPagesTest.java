@@ -78,14 +78,14 @@ class SyncPagesTest {
             .withInt("material", 0, 15)
             .withDefault(0)
             .withBounds((spec, stroke) -> Math.abs(stroke.getFloat("x")) <= 512);
-    WorldOptions options = WorldOptions.defaults().withOperations(dig);
+    WorldOptions options = WorldOptions.defaults().withOperationTypes(dig);
 
     try (World world = saves.openOrCreate("cave", spec(), options)) {
       Operations.Report loaded = world.operations().replay(field::regenerate, field::apply);
-      log("Replayed " + loaded.operations() + " strokes in " + loaded.time());
+      log("Replayed " + loaded.operations() + " strokes in " + loaded.duration());
 
       Change change = world.change("alice");
-      Operation stroke = change.record(dig, 10.1, 20, 3); // the radius becomes 8
+      Operation stroke = change.addOperation(dig, 10.1, 20, 3); // the radius becomes 8
       change.commit();
       field.apply(stroke);
     }
@@ -100,7 +100,7 @@ class SyncPagesTest {
     saves.importJson("w", Files.writeString(folder.resolve("shown.json"), shown));
     Path file = folder.resolve("w.json");
     try (World world = saves.open("w")) {
-      WorldInfo written = world.export(file);
+      WorldInfo written = world.exportJson(file);
       WorldInfo copy = saves.importJson("copy", file);
       assertThat(copy.contentHash()).isEqualTo(written.contentHash());
     }

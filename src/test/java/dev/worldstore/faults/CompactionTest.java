@@ -194,6 +194,6 @@ class CompactionTest {
   }
 
   private static Change store(World world, int chunkX, Origin origin) {
-    return world.change("a").putBlocks(ChunkPos.of(chunkX, 0, 0).box(), new byte[4096], origin);
+    return world.change("a").putChunks(ChunkPos.of(chunkX, 0, 0).box(), new byte[4096], origin);
   }
 }

@@ -43,7 +43,7 @@ final class JsonDecoder implements Decoder {
   public List<byte[]> seeds() throws IOException {
     try (World world = SampleWorld.open(scratch)) {
       ByteArrayOutputStream json = new ByteArrayOutputStream();
-      world.export(json);
+      world.exportJson(json);
       return List.of(json.toByteArray());
     }
   }

@@ -21,7 +21,7 @@ public final class SampleWorld {
   private SampleWorld() {}
 
   public static World open(Path saves) {
-    World world = Worlds.open(saves, WorldOptions.defaults().withOperations(DIG));
+    World world = Worlds.open(saves, WorldOptions.defaults().withOperationTypes(DIG));
     if (world.revision() > 0) {
       return world;
     }
@@ -34,8 +34,8 @@ public final class SampleWorld {
     Arrays.fill(light, 2000, 3000, (byte) 15);
     Box chunk = ChunkPos.of(1, 0, -1).box();
     var change = world.change("alice").fill(Box.of(-2, 0, 0, 2, 1, 0), stone);
-    change.putBlocks(chunk, hill, StoredChunk.Origin.GENERATED).putLayer(chunk, "light", light);
-    change.attach(chests, new BlockPos(0, 1, 2, 3), new byte[] {1, 2}).record(DIG, 3);
+    change.putChunks(chunk, hill, StoredChunk.Origin.GENERATED).putLayer(chunk, "light", light);
+    change.attach(chests, new BlockPos(0, 1, 2, 3), new byte[] {1, 2}).addOperation(DIG, 3);
     change.put(Player.TYPE, "alice", Player.NEW.withItem(0, Player.Item.of("stone", 3))).commit();
     change = world.change("bob").setBlock(0, 0, 0, air).set(Property.ofText("motd"), "hi");
     change.removeChunks(ChunkPos.of(9, 9, 9).box()).delete(chests, "none").commit();

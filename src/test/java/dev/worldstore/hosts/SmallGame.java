@@ -34,7 +34,7 @@ public final class SmallGame implements Function<Path, String> {
       Arrays.setAll(blocks, cell -> cell % 3 % 2);
       world
           .change("alice")
-          .putBlocks(ChunkPos.of(0, 0, 0).box(), blocks, StoredChunk.Origin.CHANGED)
+          .putChunks(ChunkPos.of(0, 0, 0).box(), blocks, StoredChunk.Origin.CHANGED)
           .put(purses, "alice", new Purse(90))
           .commit();
     }

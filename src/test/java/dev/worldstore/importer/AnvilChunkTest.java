@@ -21,6 +21,7 @@ import dev.worldstore.ChunkPos;
 import dev.worldstore.Property;
 import dev.worldstore.RecordType;
 import dev.worldstore.StoredChunk;
+import dev.worldstore.internal.model.ChunkFacts;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -65,7 +66,7 @@ class AnvilChunkTest {
       assertThat(imported.block(0, 256, 0)).isEmpty();
       assertThat(imported.stored(0, 32, 0))
           .isEqualTo(
-              new StoredChunk(StoredChunk.Origin.CHANGED, Instant.ofEpochSecond(Region.SAVED_AT)));
+              new ChunkFacts(StoredChunk.Origin.CHANGED, Instant.ofEpochSecond(Region.SAVED_AT)));
       assertThat(imported.world.get(Property.ofLong("data_version_min"))).contains((long) V1_13);
     }
   }
@@ -203,7 +204,7 @@ class AnvilChunkTest {
       Map<BlockPos, byte[]> attached =
           imported
               .world
-              .read(Box.of(0, 0, 0, 111, 15, 15))
+              .readArea(Box.of(0, 0, 0, 111, 15, 15))
               .attached(RecordType.bytes("block_entity", 1));
       assertThat(attached).containsOnlyKeys(BlockPos.of(3, 4, 5), BlockPos.of(16, 9, 0));
       assertThat((Object) Nbt.read(attached.get(BlockPos.of(3, 4, 5)), Region.NONE))

@@ -12,6 +12,7 @@ import dev.worldstore.Saves;
 import dev.worldstore.StoredChunk;
 import dev.worldstore.WorldOptions;
 import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.model.ChunkFacts;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -111,7 +112,7 @@ class PyriteTest {
       assertThat(imported.layer("light", 1, 2, 47)).isEqualTo(9);
       assertThat(imported.stored(0, 0, 0))
           .isEqualTo(
-              new StoredChunk(StoredChunk.Origin.GENERATED, Instant.ofEpochSecond(1700000000)));
+              new ChunkFacts(StoredChunk.Origin.GENERATED, Instant.ofEpochSecond(1700000000)));
       assertThat(imported.stored(48, 0, 0).origin()).isEqualTo(StoredChunk.Origin.CHANGED);
       assertThat(imported.world.get(Player.TYPE, "1"))
           .contains(

@@ -148,8 +148,8 @@ class RegionFileTest {
       assertThat(
               leftOut.values().stream().reduce(imported.report.imported().get("chunks"), Long::sum))
           .isEqualTo(600);
-      assertThat(imported.report.problemCount()).isGreaterThan(ImportReport.MAX_LISTED);
-      assertThat(imported.report.problems()).hasSize(ImportReport.MAX_LISTED);
+      assertThat(imported.report.problemCount()).isGreaterThan(Tally.MAX_LISTED);
+      assertThat(imported.report.problems()).hasSize(Tally.MAX_LISTED);
     }
   }
 

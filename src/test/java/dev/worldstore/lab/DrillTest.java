@@ -101,7 +101,7 @@ class DrillTest {
     }
     SlotCare copied = Saves.in(elsewhere).care("w");
     assertThat(copied.verify().isSound()).isTrue();
-    assertThat(copied.backups()).isNotEmpty().allMatch(Care.Backup::onTimeline);
+    assertThat(copied.backups()).isNotEmpty().allMatch(Care.Backup::isOnTimeline);
     assertThat(copied.restore(1).revision()).isEqualTo(1);
     assertThatThrownBy(() -> care.copyTo(saves))
         .isInstanceOf(WorldStoreException.AlreadyExists.class);

@@ -108,7 +108,7 @@ final class RandomPlayer {
       String[] names = new String[ChunkPos.VOLUME];
       Arrays.setAll(
           names, i -> WorldModel.NAMES.get((kind + i / 5 % period) % WorldModel.NAMES.size()));
-      change.putBlocks(
+      change.putChunks(
           chunk.box(),
           Arrays.stream(names).mapToInt(world::blockId).toArray(),
           StoredChunk.Origin.CHANGED);
@@ -136,7 +136,7 @@ final class RandomPlayer {
   /** Compares one box, and one look-up of each kind. */
   void check(World world) {
     Box box = box(SPAN);
-    Area area = world.read(box);
+    Area area = world.readArea(box);
     int[] blocks = new int[(int) box.volume()];
     byte[] light = new byte[blocks.length];
     area.copyTo(blocks);

@@ -27,7 +27,7 @@ final class BrushGame {
                       : stroke)
           .withBounds((spec, stroke) -> Math.abs(stroke.getFloat("x")) <= SIZE);
   static final OperationType SMOOTH = OperationType.of(2, "smooth").withInt("row", 0, SIZE - 1);
-  static final WorldOptions OPTIONS = WorldOptions.defaults().withOperations(SPHERE, SMOOTH);
+  static final WorldOptions OPTIONS = WorldOptions.defaults().withOperationTypes(SPHERE, SMOOTH);
 
   private final float[] grid = new float[SIZE * SIZE];
 
@@ -47,7 +47,7 @@ final class BrushGame {
   /** The one way in which the field changes, live or in a replay. */
   void stroke(World world, OperationType brush, double... values) {
     Change change = world.change("sculptor");
-    Operation stroke = change.record(brush, values);
+    Operation stroke = change.addOperation(brush, values);
     change.commit();
     for (int i = 0; i < grid.length; i++) {
       if (brush.equals(SPHERE)) {

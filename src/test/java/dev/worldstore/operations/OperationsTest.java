@@ -41,12 +41,12 @@ class OperationsTest {
   @TempDir Path folder;
 
   private World open(OperationType... types) {
-    return Worlds.open(folder, WorldOptions.defaults().withOperations(types));
+    return Worlds.open(folder, WorldOptions.defaults().withOperationTypes(types));
   }
 
   private static long record(World world, OperationType type, double... values) {
     Change change = world.change("a");
-    change.record(type, values);
+    change.addOperation(type, values);
     return change.commit();
   }
 
@@ -78,10 +78,10 @@ class OperationsTest {
       Operations.Report report = game.load(world);
       assertThat(game.hash()).isEqualTo(played);
       assertThat(report.operations()).isEqualTo(500);
-      assertThat(report.time()).isPositive();
+      assertThat(report.duration()).isPositive();
       assertThat(world.revision()).as("loading records nothing").isEqualTo(500);
       assertThat(world.contentHash()).isEqualTo(saved);
-      world.export(folder.resolve("one.json"));
+      world.exportJson(folder.resolve("one.json"));
     }
     saves.importJson("again", folder.resolve("one.json"));
     try (World imported = saves.openReadOnly("again", BrushGame.OPTIONS)) {
@@ -98,9 +98,9 @@ class OperationsTest {
       double[] values = {0.1, 2.6};
       List<Operation> recorded =
           List.of(
-              change.record(NARROW, values),
-              change.record(NARROW, -1e300, 99),
-              change.record(NARROW, -0.0, -0.0));
+              change.addOperation(NARROW, values),
+              change.addOperation(NARROW, -1e300, 99),
+              change.addOperation(NARROW, -0.0, -0.0));
       values[0] = 5;
       change.commit();
       assertThat(recorded)
@@ -115,13 +115,17 @@ class OperationsTest {
   void record_refusesWhatALoadWouldReject_andLeavesTheChangeAsItWas() {
     try (World world = open(NARROW)) {
       Change change = world.change("a");
-      assertThatThrownBy(() -> change.record(NARROW, Double.NaN, 1))
+      assertThatThrownBy(() -> change.addOperation(NARROW, Double.NaN, 1))
           .hasMessageContaining("x is NaN");
-      assertThatThrownBy(() -> change.record(NARROW, 7, 1)).hasMessageContaining("out of bounds");
-      assertThatThrownBy(() -> change.record(NARROW, 1)).hasMessageContaining("no value for n");
-      assertThatThrownBy(() -> change.record(NARROW, 1, 2, 3)).hasMessageContaining("3 values");
-      assertThatThrownBy(() -> change.record(WIDE, 1, 2)).hasMessageContaining("another type");
-      assertThatThrownBy(() -> change.record(BrushGame.SMOOTH, 1))
+      assertThatThrownBy(() -> change.addOperation(NARROW, 7, 1))
+          .hasMessageContaining("out of bounds");
+      assertThatThrownBy(() -> change.addOperation(NARROW, 1))
+          .hasMessageContaining("no value for n");
+      assertThatThrownBy(() -> change.addOperation(NARROW, 1, 2, 3))
+          .hasMessageContaining("3 values");
+      assertThatThrownBy(() -> change.addOperation(WIDE, 1, 2))
+          .hasMessageContaining("another type");
+      assertThatThrownBy(() -> change.addOperation(BrushGame.SMOOTH, 1))
           .isInstanceOf(WorldStoreException.Invalid.class)
           .hasMessageContaining("not registered");
       assertThat(change.commit()).isZero();
@@ -130,7 +134,8 @@ class OperationsTest {
 
   @Test
   void definitions_refuseMistakes() {
-    assertThatThrownBy(() -> WorldOptions.defaults().withOperations(WIDE).withOperations(NARROW))
+    assertThatThrownBy(
+            () -> WorldOptions.defaults().withOperationTypes(WIDE).withOperationTypes(NARROW))
         .hasMessageContaining("one code");
     assertThatThrownBy(() -> WIDE.withInt("x", 0, 1)).hasMessageContaining("twice");
     assertThatThrownBy(() -> WIDE.withFloat("y", 0, Float.NaN))
@@ -230,11 +235,11 @@ class OperationsTest {
 
   @Test
   void longLog_keepsItsOrderAndRevisions_whenTheJournalIsTrimmed() {
-    try (World world = Worlds.open(folder, WorldOptions.defaults().withOperations(WIDE))) {
+    try (World world = Worlds.open(folder, WorldOptions.defaults().withOperationTypes(WIDE))) {
       for (int revision = 1, index = 0; revision <= 12; revision++) {
         Change change = world.change("a");
         for (int i = revision % 4 == 0 ? 45_000 : 3; i > 0; i--) {
-          change.record(WIDE, index++, revision);
+          change.addOperation(WIDE, index++, revision);
         }
         change.commit();
         world.flush();

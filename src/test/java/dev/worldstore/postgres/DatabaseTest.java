@@ -38,7 +38,7 @@ class DatabaseTest {
     world
         .change("alice")
         .fill(Box.of(-20, 0, 0, 20, 1, 1), world.blockId("Камень"))
-        .putBlocks(
+        .putChunks(
             ChunkPos.of(9, 9, 9).box(), new int[ChunkPos.VOLUME], StoredChunk.Origin.GENERATED)
         .attach(RecordType.bytes("nbt", 1), BlockPos.of(1, 1, 1), new byte[] {0, -1})
         .put(

@@ -97,7 +97,7 @@ final class Script {
   void build(Step done, Change change) {
     done.fills.forEach(change::fill);
     if (done.explored != null) {
-      change.putBlocks(
+      change.putChunks(
           done.explored.box(), chunk(explored.get(done.explored)), StoredChunk.Origin.GENERATED);
     }
     if (done.map != null) {

@@ -42,7 +42,7 @@ final class GoldenWorld {
   static final WorldOptions OPTIONS =
       WorldOptions.defaults()
           .withRecordTypes(CHESTS, MOBS, BLOBS, Player.TYPE)
-          .withOperations(BRUSH);
+          .withOperationTypes(BRUSH);
 
   private static final Instant START = Instant.parse("2026-01-01T12:00:00Z");
   private static final WorldSpec SPEC =
@@ -60,8 +60,8 @@ final class GoldenWorld {
       people(world, world.change("Bjørn", START.plusMillis(3500)));
       world.flush();
       Change griefing = world.change("mallory", START.plusSeconds(60));
-      griefing.record(BRUSH, -7, 0.1);
-      griefing.record(BRUSH, 99, 1);
+      griefing.addOperation(BRUSH, -7, 0.1);
+      griefing.addOperation(BRUSH, 99, 1);
       griefing
           .setBlock(BROKEN.x(), BROKEN.y(), BROKEN.z(), world.blockId("air"))
           .removeEdit(0, 0, 0)
@@ -103,11 +103,11 @@ final class GoldenWorld {
       light[cell] = (byte) (hill[cell] == names[2] ? 255 : 0);
     }
     change
-        .putBlocks(ChunkPos.of(4, 0, 0).box(), hill, StoredChunk.Origin.CHANGED)
+        .putChunks(ChunkPos.of(4, 0, 0).box(), hill, StoredChunk.Origin.CHANGED)
         .putLayer(ChunkPos.of(4, 0, 0).box(), "light", light)
         .setBlock(64, 15, 0, world.blockId("glass"))
-        .putBlocks(ChunkPos.of(5, 0, 0).box(), uniform, StoredChunk.Origin.GENERATED)
-        .putBlocks(ChunkPos.of(6, 0, 0).box(), uniform, StoredChunk.Origin.GENERATED)
+        .putChunks(ChunkPos.of(5, 0, 0).box(), uniform, StoredChunk.Origin.GENERATED)
+        .putChunks(ChunkPos.of(6, 0, 0).box(), uniform, StoredChunk.Origin.GENERATED)
         .putLayer(ChunkPos.of(7, 0, 0).box(), "moisture", new byte[ChunkPos.VOLUME])
         .commit();
   }

@@ -39,7 +39,7 @@ public final class MixedChanges {
       OperationType.of(-7, "dig").withFloat("x", -100, 100).withDouble("depth", -1, 1);
   public static final List<String> NAMES =
       List.of("air", "stone", "dirt", "gläss \"pane\"", "wood");
-  public static final WorldOptions OPTIONS = WorldOptions.defaults().withOperations(DIG);
+  public static final WorldOptions OPTIONS = WorldOptions.defaults().withOperationTypes(DIG);
 
   private static final List<String> TEXTS = List.of("plain", "línea\n\"2\"\\", "🌍 \u2028");
 
@@ -83,7 +83,7 @@ public final class MixedChanges {
         int other = world.blockId("stone");
         int level = random.nextInt(ChunkPos.VOLUME);
         Arrays.setAll(blocks, cell -> cell < level ? other : block);
-        change.putBlocks(
+        change.putChunks(
             at.chunk().box(),
             blocks,
             random.nextBoolean() ? StoredChunk.Origin.GENERATED : StoredChunk.Origin.CHANGED);
@@ -102,7 +102,7 @@ public final class MixedChanges {
       case 6 -> change.delete(THINGS, id);
       case 7 -> change.attach(SIGNS, at, text);
       case 8, 9 ->
-          change.record(
+          change.addOperation(
               DIG, random.nextGaussian() * 80, random.nextBoolean() ? -0.0 : random.nextDouble());
       case 10 -> change.set(Property.ofText(id), text);
       case 11 -> change.unset(Property.ofText(id));
@@ -119,7 +119,7 @@ public final class MixedChanges {
   public static String contents(World world) {
     ByteArrayOutputStream json = new ByteArrayOutputStream();
     try {
-      world.export(json);
+      world.exportJson(json);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -60,7 +60,7 @@ class GeneratorUpgradeTest {
           .setBlock(0, 3, 0, AIR)
           .setBlock(0, 16, 0, CHEST)
           .attach(LOOT, BlockPos.of(0, 16, 0), "gold")
-          .putBlocks(ChunkPos.of(1, 0, 0).box(), new int[4096], StoredChunk.Origin.GENERATED)
+          .putChunks(ChunkPos.of(1, 0, 0).box(), new int[4096], StoredChunk.Origin.GENERATED)
           .setBlock(Integer.MAX_VALUE, Integer.MIN_VALUE, Integer.MAX_VALUE, CHEST)
           .commit();
       for (int i = 0; i < LONE_EDITS; i++) {

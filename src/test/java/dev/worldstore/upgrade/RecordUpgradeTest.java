@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.worldstore.BlockPos;
 import dev.worldstore.Change;
 import dev.worldstore.Player;
+import dev.worldstore.PlayerRules;
 import dev.worldstore.RecordType;
 import dev.worldstore.World;
 import dev.worldstore.WorldStoreException;
@@ -170,7 +171,7 @@ class RecordUpgradeTest {
   void aGameUpgradesItsOwnFieldsOfPlayers() {
     save(change -> change.put(Player.TYPE, "a", Player.NEW));
     RecordType<Player> type =
-        Player.type(Player.Rules.DEFAULT, 2)
+        Player.type(PlayerRules.DEFAULT, 2)
             .withUpgrade(1, json -> json.put("fields", Map.of("class", "bard")));
     try (World world = Worlds.open(saves)) {
       assertThat(world.get(type, "a")).contains(Player.NEW.withField("class", "bard"));

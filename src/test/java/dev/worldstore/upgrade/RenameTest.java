@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.worldstore.ChunkPos;
 import dev.worldstore.Player;
+import dev.worldstore.PlayerRules;
 import dev.worldstore.RecordType;
 import dev.worldstore.StoredChunk;
 import dev.worldstore.World;
@@ -30,7 +31,7 @@ class RenameTest {
       RecordType.json("shop", 1, Shop.class)
           .withItems((shop, rename) -> new Shop(rename.apply(shop.sells())));
   private static final RecordType<Player> PLAYERS =
-      Player.type(Player.Rules.DEFAULT.withStackLimits(Map.of("plank", 64)));
+      Player.type(PlayerRules.DEFAULT.withStackLimits(Map.of("plank", 64)));
   private static final WorldOptions RENAMED =
       WorldOptions.defaults()
           .withBlocks(List.of("air", "oak_log"))
@@ -51,7 +52,7 @@ class RenameTest {
           .change("alice")
           .setBlock(0, 0, 0, world.blockId("wood"))
           .setBlock(1, 0, 0, world.blockId("mod:pipe"))
-          .putBlocks(ChunkPos.of(1, 0, 0).box(), blocks, StoredChunk.Origin.CHANGED)
+          .putChunks(ChunkPos.of(1, 0, 0).box(), blocks, StoredChunk.Origin.CHANGED)
           .put(Player.TYPE, "alice", Player.NEW.withItem(0, Player.Item.of("board", 3)))
           .put(SHOPS, "s", new Shop("board"))
           .commit();

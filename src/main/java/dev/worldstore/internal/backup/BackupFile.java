@@ -33,7 +33,7 @@ import java.util.function.BooleanSupplier;
  * A backup: a database compressed with Zstandard and its checksum, behind a skippable frame that
  * describes it. So the stock {@code zstd -d} gives a {@code world.db}.
  */
-public record BackupFile(Path path, long bytes, Header header, boolean onTimeline)
+public record BackupFile(Path path, long bytes, Header header, boolean isOnTimeline)
     implements Care.Backup {
   static final String SUFFIX = ".db.zst";
 
@@ -159,7 +159,7 @@ public record BackupFile(Path path, long bytes, Header header, boolean onTimelin
 
   /** Returns whether today's journal can be replayed onto it. */
   public boolean isBase() {
-    return onTimeline && header.format <= Format.VERSION;
+    return isOnTimeline && header.format <= Format.VERSION;
   }
 
   @Override

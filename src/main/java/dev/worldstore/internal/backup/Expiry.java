@@ -16,13 +16,13 @@ final class Expiry {
   /** Takes the backups newest first. Days and weeks count only if they have a backup. */
   static List<BackupFile> of(List<BackupFile> all, Settings.Rotation rotation) {
     Set<BackupFile> kept = new HashSet<>();
-    List<BackupFile> current = all.stream().filter(BackupFile::onTimeline).toList();
+    List<BackupFile> current = all.stream().filter(BackupFile::isOnTimeline).toList();
     current.stream().limit(rotation.last()).forEach(kept::add);
     keepNewestOfEach(current, rotation.daily(), Expiry::day, kept);
     // Day 0 was a Thursday, and a week starts on Monday.
     keepNewestOfEach(current, rotation.weekly(), file -> Math.floorDiv(day(file) + 3, 7), kept);
     // What a restore left behind must not crowd out the others, nor go at once.
-    all.stream().filter(file -> !file.onTimeline()).limit(rotation.last()).forEach(kept::add);
+    all.stream().filter(file -> !file.isOnTimeline()).limit(rotation.last()).forEach(kept::add);
     all.stream()
         .filter(file -> file.reason().equals(Backups.Reason.UPGRADE.word()))
         .limit(1)

@@ -67,13 +67,15 @@ public final class Checkup {
     List<BackupFile> all = new Backups(folder, clock).list();
     List<BackupFile> later =
         all.stream()
-            .filter(file -> file.onTimeline() && file.revision() > head.revision())
+            .filter(file -> file.isOnTimeline() && file.revision() > head.revision())
             .toList();
     Notes.update(
         folder,
         notes ->
             notes.abandon(
-                all.stream().filter(file -> !file.onTimeline() || later.contains(file)).toList()));
+                all.stream()
+                    .filter(file -> !file.isOnTimeline() || later.contains(file))
+                    .toList()));
     new DurableMark(durable.world(), head.mark(), true).write(folder);
     return new Warning(
         Warning.Kind.DAMAGE_FOUND,

@@ -46,7 +46,7 @@ final class BlockChanges {
     }
   }
 
-  static void putBlocks(Draft draft, Box box, IdArray source, StoredChunk.Origin origin) {
+  static void putChunks(Draft draft, Box box, IdArray source, StoredChunk.Origin origin) {
     BlockTable table = draft.world().blocks();
     int[] row = new int[ChunkPos.SIZE];
     write(

@@ -69,20 +69,20 @@ public final class ChangeBuilder implements Change {
   }
 
   @Override
-  public Change putBlocks(Box box, int[] blocks, StoredChunk.Origin origin) {
-    BlockChanges.putBlocks(draft, box, IdArray.of(box, blocks), origin);
+  public Change putChunks(Box box, int[] blocks, StoredChunk.Origin origin) {
+    BlockChanges.putChunks(draft, box, IdArray.of(box, blocks), origin);
     return this;
   }
 
   @Override
-  public Change putBlocks(Box box, short[] blocks, StoredChunk.Origin origin) {
-    BlockChanges.putBlocks(draft, box, IdArray.of(box, blocks), origin);
+  public Change putChunks(Box box, short[] blocks, StoredChunk.Origin origin) {
+    BlockChanges.putChunks(draft, box, IdArray.of(box, blocks), origin);
     return this;
   }
 
   @Override
-  public Change putBlocks(Box box, byte[] blocks, StoredChunk.Origin origin) {
-    BlockChanges.putBlocks(draft, box, IdArray.of(box, blocks), origin);
+  public Change putChunks(Box box, byte[] blocks, StoredChunk.Origin origin) {
+    BlockChanges.putChunks(draft, box, IdArray.of(box, blocks), origin);
     return this;
   }
 
@@ -137,7 +137,7 @@ public final class ChangeBuilder implements Change {
   }
 
   @Override
-  public Operation record(OperationType type, double... values) {
+  public Operation addOperation(OperationType type, double... values) {
     return requireNonNull(operations)
         .record(type, values, effect -> draft.reserve(Mutation.weight(effect), 0).add(effect));
   }

@@ -9,6 +9,7 @@ import dev.worldstore.internal.model.RecordQuery;
 import dev.worldstore.internal.model.StoredRecord;
 import dev.worldstore.internal.record.RecordDefinition;
 import dev.worldstore.internal.state.Background;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +25,8 @@ import org.slf4j.LoggerFactory;
 /** The record types that a world has been used with in this run. */
 public final class RecordTypes {
   private static final Logger LOG = LoggerFactory.getLogger("dev.worldstore");
+  private static final Comparator<String> ID_ORDER =
+      Comparator.comparing(id -> new RecordKey("", id));
 
   private final Engine engine;
   private final Map<String, RecordDefinition<?>> byName = new ConcurrentHashMap<>();
@@ -99,7 +102,7 @@ public final class RecordTypes {
 
   /** Decodes those of the records that are of the type. */
   public <T> SortedMap<String, T> byId(RecordDefinition<T> type, List<StoredRecord> records) {
-    SortedMap<String, T> values = new TreeMap<>(RecordKey.ID_ORDER);
+    SortedMap<String, T> values = new TreeMap<>(ID_ORDER);
     for (StoredRecord record : records) {
       if (record.key().type().equals(type.name())) {
         values.put(record.key().id(), decode(type, record));

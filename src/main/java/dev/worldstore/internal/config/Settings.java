@@ -128,7 +128,7 @@ public final class Settings implements WorldOptions, Cloneable {
   }
 
   @Override
-  public Settings withOperations(OperationType... types) {
+  public Settings withOperationTypes(OperationType... types) {
     List<OperationType> all = new ArrayList<>(operations);
     for (OperationType type : types) {
       for (OperationType other : all) {

@@ -15,6 +15,7 @@ import dev.worldstore.internal.config.Settings;
 import dev.worldstore.internal.files.Folders;
 import dev.worldstore.internal.files.SlotLock;
 import dev.worldstore.internal.model.InfoSnapshot;
+import dev.worldstore.internal.model.ListedSlot;
 import dev.worldstore.internal.model.Mark;
 import dev.worldstore.internal.model.MetaKeys;
 import dev.worldstore.internal.sqlite.Copies;
@@ -144,14 +145,14 @@ public final class FolderSaves extends Backend {
               file, (db, format) -> new InfoSnapshot(slot, format, db.head(), db.meta(), bytes));
       MetaKeys.spec(info.metadata());
       boolean current = info.formatVersion() == Format.VERSION;
-      return new Slot(
+      return new ListedSlot(
           slot, current ? Slot.State.OK : Slot.State.NEEDS_UPGRADE, Optional.of(info), "");
     } catch (WorldStoreException e) {
       Slot.State state =
           e instanceof WorldStoreException.UnsupportedFormat
               ? Slot.State.UNSUPPORTED
               : Slot.State.DAMAGED;
-      return new Slot(slot, state, Optional.empty(), String.valueOf(e.getMessage()));
+      return new ListedSlot(slot, state, Optional.empty(), String.valueOf(e.getMessage()));
     }
   }
 

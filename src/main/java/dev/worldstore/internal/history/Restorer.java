@@ -44,7 +44,7 @@ final class Restorer {
       long recordsLeftOut,
       long chunks,
       List<Long> revisions,
-      boolean complete)
+      boolean isComplete)
       implements History.Rollback {}
 
   private final Engine engine;

@@ -52,7 +52,7 @@ public final class DirtyRecords<T> implements DirtySet<T> {
   }
 
   @Override
-  public synchronized void markRemoved(String id) {
+  public synchronized void markDeleted(String id) {
     marks.put(id, new Mark<>(id, null, marks.get(id)));
   }
 

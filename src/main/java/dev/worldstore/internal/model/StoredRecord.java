@@ -134,12 +134,11 @@ public final class StoredRecord implements RawRecord {
     return links.position;
   }
 
-  @Override
   public boolean attached() {
     return links.attached;
   }
 
-  /** Returns the block that it is attached to, if any. */
+  @Override
   public @Nullable BlockPos attachedTo() {
     return links.attached && links.position != null ? links.position.block() : null;
   }

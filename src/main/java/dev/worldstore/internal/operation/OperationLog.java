@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 public final class OperationLog implements Operations {
   private static final int SEGMENTS_A_READ = 8;
 
-  private record Replayed(long operations, long revision, Duration time) implements Report {}
+  private record Replayed(long operations, long revision, Duration duration) implements Report {}
 
   private record Stored(long revision, Effect.Operation saved) implements Raw {
     @Override

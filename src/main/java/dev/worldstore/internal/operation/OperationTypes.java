@@ -30,7 +30,7 @@ public final class OperationTypes {
     if (known == null || !known.equals(type)) {
       throw new WorldStoreException.Invalid(
           known == null
-              ? "it is not registered with WorldOptions.withOperations"
+              ? "it is not registered with WorldOptions.withOperationTypes"
               : "another type, " + known + ", is registered under its code");
     }
     return known;

@@ -9,6 +9,7 @@ import dev.worldstore.WorldSpec;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.config.Settings;
 import dev.worldstore.internal.model.InfoSnapshot;
+import dev.worldstore.internal.model.ListedSlot;
 import dev.worldstore.internal.model.MetaKeys;
 import dev.worldstore.internal.state.WorldState;
 import dev.worldstore.internal.storage.Storage;
@@ -133,10 +134,11 @@ public final class PostgresSaves extends Backend {
     try (StorageReader db = storage.read()) {
       WorldInfo info = new InfoSnapshot(slot, PostgresSchema.VERSION, db.head(), db.meta(), bytes);
       MetaKeys.spec(info.metadata());
-      return Optional.of(new Slot(slot, Slot.State.OK, Optional.of(info), ""));
+      return Optional.of(new ListedSlot(slot, Slot.State.OK, Optional.of(info), ""));
     } catch (WorldStoreException.Damaged e) {
       return Optional.of(
-          new Slot(slot, Slot.State.DAMAGED, Optional.empty(), String.valueOf(e.getMessage())));
+          new ListedSlot(
+              slot, Slot.State.DAMAGED, Optional.empty(), String.valueOf(e.getMessage())));
     } catch (WorldStoreException.NotFound deletedMeanwhile) {
       return Optional.empty();
     }

@@ -11,6 +11,7 @@ import dev.worldstore.internal.codec.EditRuns;
 import dev.worldstore.internal.model.BlockCube;
 import dev.worldstore.internal.model.Cells;
 import dev.worldstore.internal.model.ChunkData;
+import dev.worldstore.internal.model.ChunkFacts;
 import dev.worldstore.internal.model.LayerCube;
 import dev.worldstore.internal.model.Limits;
 import dev.worldstore.internal.state.BlockTable;
@@ -262,7 +263,7 @@ public class BoxBlocks implements Blocks {
       ChunkData data = states[i].data();
       if (data.blocks() != null) {
         var origin = data.generated() ? StoredChunk.Origin.GENERATED : StoredChunk.Origin.CHANGED;
-        stored.put(chunks.get(i), new StoredChunk(origin, Instant.ofEpochSecond(data.savedAt())));
+        stored.put(chunks.get(i), new ChunkFacts(origin, Instant.ofEpochSecond(data.savedAt())));
       }
     }
     return stored;

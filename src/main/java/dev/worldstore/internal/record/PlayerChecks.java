@@ -1,6 +1,7 @@
 package dev.worldstore.internal.record;
 
 import dev.worldstore.Player;
+import dev.worldstore.PlayerRules;
 import dev.worldstore.internal.model.Limits;
 import java.util.List;
 import java.util.Map;
@@ -13,7 +14,7 @@ final class PlayerChecks {
 
   private PlayerChecks() {}
 
-  static void check(Player player, Player.Rules rules) {
+  static void check(Player player, PlayerRules rules) {
     finite("position.x", player.position().x());
     finite("position.y", player.position().y());
     finite("position.z", player.position().z());

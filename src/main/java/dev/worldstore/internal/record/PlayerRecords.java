@@ -1,6 +1,7 @@
 package dev.worldstore.internal.record;
 
 import dev.worldstore.Player;
+import dev.worldstore.PlayerRules;
 import dev.worldstore.Position;
 import dev.worldstore.RecordType;
 import java.io.IOException;
@@ -44,7 +45,7 @@ public final class PlayerRecords implements JsonFormat<Player> {
 
   private PlayerRecords() {}
 
-  public static RecordType<Player> type(Player.Rules rules, int version) {
+  public static RecordType<Player> type(PlayerRules rules, int version) {
     return RecordDefinition.plain("player", version, Player.class, new PlayerRecords())
         .withPosition(Player::position)
         .withItems(PlayerRecords::renamed)
@@ -62,7 +63,7 @@ public final class PlayerRecords implements JsonFormat<Player> {
   public void warm() {
     try {
       Player sample = Player.NEW.withItem(0, Player.Item.of("item", 1)).withField("field", 1);
-      PlayerChecks.check(decode(encode(sample), new HashSet<>()), Player.Rules.DEFAULT);
+      PlayerChecks.check(decode(encode(sample), new HashSet<>()), PlayerRules.DEFAULT);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -213,7 +213,7 @@ public final class Repair {
     return backups.stream()
         .filter(
             backup ->
-                !backup.onTimeline()
+                !backup.isOnTimeline()
                     || strangers.contains(backup)
                     || backup.revision() > head.revision())
         .toList();

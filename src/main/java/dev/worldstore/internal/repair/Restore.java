@@ -208,9 +208,9 @@ public final class Restore {
 
   private List<BackupFile> abandoned(Built built) {
     BackupFile base = built.base.backup();
-    if (base == null || base.onTimeline()) {
+    if (base == null || base.isOnTimeline()) {
       return backups.stream()
-          .filter(backup -> !backup.onTimeline() || backup.revision() > built.revision)
+          .filter(backup -> !backup.isOnTimeline() || backup.revision() > built.revision)
           .toList();
     }
     try (Remains restored = Remains.of(built.file)) {

@@ -205,7 +205,7 @@ public final class OpenWorld implements World {
   }
 
   @Override
-  public Area read(Box box) {
+  public Area readArea(Box box) {
     return viewing(
         view -> {
           view.db();
@@ -298,13 +298,13 @@ public final class OpenWorld implements World {
   }
 
   @Override
-  public WorldInfo export(Path file) throws IOException {
+  public WorldInfo exportJson(Path file) throws IOException {
     engine.flush();
     return ExportFile.write(engine.state(), file);
   }
 
   @Override
-  public WorldInfo export(OutputStream json) throws IOException {
+  public WorldInfo exportJson(OutputStream json) throws IOException {
     engine.flush();
     return JsonExport.write(engine.state(), json);
   }

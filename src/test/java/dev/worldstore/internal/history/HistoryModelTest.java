@@ -194,7 +194,7 @@ class HistoryModelTest {
     }
     Map<BlockPos, Byte> found = new HashMap<>();
     for (Box plot : List.of(PLOT, PLOT.inDimension(-1))) {
-      world.read(plot).attached(NOTES).forEach((at, note) -> found.put(at, note[0]));
+      world.readArea(plot).attached(NOTES).forEach((at, note) -> found.put(at, note[0]));
     }
     assertThat(found).isEqualTo(notes);
   }

@@ -162,7 +162,7 @@ class HistoryTest {
       int[] stone = new int[4096];
       Arrays.fill(stone, world.blockId("stone"));
       long edited = world.change("alice").fill(ORIGIN, world.blockId("wood")).commit();
-      long stored = world.change("").putBlocks(chunk, stone, StoredChunk.Origin.GENERATED).commit();
+      long stored = world.change("").putChunks(chunk, stone, StoredChunk.Origin.GENERATED).commit();
       world.change("eve").fill(ORIGIN, world.blockId("lava")).commit();
 
       assertThat(history.covers(ORIGIN, edited)).isFalse();

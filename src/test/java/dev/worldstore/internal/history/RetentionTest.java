@@ -61,7 +61,7 @@ class RetentionTest {
       assertThat(history.covers(Filter.all().since(START))).isFalse();
       assertThat(history.covers(Filter.all().since(START.plus(Duration.ofDays(90))))).isTrue();
       assertThat(history.covers(Filter.all().revisions(602, 700))).isTrue();
-      assertThat(history.previewRollback(Filter.all()).complete()).isFalse();
+      assertThat(history.previewRollback(Filter.all()).isComplete()).isFalse();
       assertThat(history.readBlocks(PLOT, 601).revision()).isEqualTo(601);
       assertThatThrownBy(() -> history.readBlocks(PLOT, 600))
           .isInstanceOf(WorldStoreException.NotFound.class)
@@ -161,7 +161,7 @@ class RetentionTest {
       play(world, 1);
 
       assertThat(world.history().edits(Filter.all(), OLDEST_FIRST)).isEmpty();
-      assertThat(world.history().rollback(Filter.all(), "admin").complete()).isFalse();
+      assertThat(world.history().rollback(Filter.all(), "admin").isComplete()).isFalse();
       assertThat(Worlds.rows(world, "SELECT * FROM block_history")).isEmpty();
       assertThat(trim(world).redoFloor()).isZero();
       assertReplayable(world);

@@ -107,7 +107,7 @@ class AutosaveTest {
     try (World world = Worlds.open(saves)) {
       DirtySet<Integer> dirty = world.dirtySet(MOBS);
       world.change("a").put(MOBS, "dead", 1).put(MOBS, "idle", 1).commit();
-      dirty.markRemoved("dead");
+      dirty.markDeleted("dead");
       for (int i = 0; i < 100; i++) {
         dirty.markChanged("hurt", () -> (int) calls.incrementAndGet());
       }

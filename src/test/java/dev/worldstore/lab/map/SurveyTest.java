@@ -42,7 +42,7 @@ class SurveyTest {
     Arrays.fill(ground, world.blockId("stone"));
     world
         .change("import")
-        .putBlocks(ChunkPos.of(0, -1, 0).box(), ground, StoredChunk.Origin.GENERATED)
+        .putChunks(ChunkPos.of(0, -1, 0).box(), ground, StoredChunk.Origin.GENERATED)
         .commit();
     Random random = new Random(8);
     List<List<String>> expected = new ArrayList<>();

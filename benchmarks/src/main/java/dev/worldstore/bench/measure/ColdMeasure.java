@@ -108,7 +108,7 @@ public final class ColdMeasure implements Measure {
                         .put(Player.TYPE, "new", Player.NEW)
                         .put(purses, "new", new Purse(1))
                         .commit(),
-                () -> Fork.check("Players", 2, world.read(spawn).records(Player.TYPE).size()));
+                () -> Fork.check("Players", 2, world.readArea(spawn).records(Player.TYPE).size()));
         for (int i = 0; i < calls.size(); i++) {
           long start = System.nanoTime();
           calls.get(i).run();

@@ -26,7 +26,7 @@ public final class OperationsTrial implements Trial {
           .withFloat("radius", 0.5f, 8)
           .withInt("material", 0, 15)
           .withBounds((spec, stroke) -> stroke.getFloat("y") < 500);
-  private static final WorldOptions OPTIONS = WorldOptions.defaults().withOperations(BRUSH);
+  private static final WorldOptions OPTIONS = WorldOptions.defaults().withOperationTypes(BRUSH);
 
   private int hash;
 
@@ -39,7 +39,7 @@ public final class OperationsTrial implements Trial {
       try (World world = saves.open("w", OPTIONS)) {
         Operations.Report report = world.operations().replay(() -> hash = 0, this::apply);
         Fork.check("Operations", (long) fork.number(2), report.operations());
-        fork.report("seconds", report.time().toNanos() / 1e9);
+        fork.report("seconds", report.duration().toNanos() / 1e9);
       }
     }
     fork.report("hash", hash);
@@ -51,7 +51,7 @@ public final class OperationsTrial implements Trial {
       for (int i = 0; i < strokes; i++) {
         Change change = world.change("sculptor");
         apply(
-            change.record(
+            change.addOperation(
                 BRUSH,
                 random.nextDouble(-400, 400),
                 random.nextDouble(-400, 400),

@@ -20,7 +20,7 @@ public final class WorldChunks implements ChunkStore {
   @Override
   public void save(Chunk chunk) {
     Change change = world.change("server");
-    change.putBlocks(chunk.box(), chunk.blocks(), StoredChunk.Origin.CHANGED);
+    change.putChunks(chunk.box(), chunk.blocks(), StoredChunk.Origin.CHANGED);
     if (chunk.light() != null) {
       change.putLayer(chunk.box(), LIGHT, chunk.light());
     }

@@ -39,7 +39,7 @@ final class ColumnRefresh {
     var unused =
         dimension
             .world
-            .readAsync(world -> world.read(dimension.boxOf(column.key)))
+            .readAsync(world -> world.readArea(dimension.boxOf(column.key)))
             .thenAcceptAsync(refresh::finish, dimension.instance.scheduler())
             .exceptionally(
                 failure -> {

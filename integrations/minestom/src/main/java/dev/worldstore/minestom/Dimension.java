@@ -87,7 +87,7 @@ final class Dimension implements ChunkLoader {
   Area read(Column.Key key) {
     readers.acquireUninterruptibly();
     try {
-      return world.read(boxOf(key));
+      return world.readArea(boxOf(key));
     } finally {
       readers.release();
     }

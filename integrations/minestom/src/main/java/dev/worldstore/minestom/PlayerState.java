@@ -1,7 +1,7 @@
 package dev.worldstore.minestom;
 
 import dev.worldstore.Player.Item;
-import dev.worldstore.Player.Rules;
+import dev.worldstore.PlayerRules;
 import dev.worldstore.Position;
 import dev.worldstore.RecordType;
 import java.util.Locale;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** One connected player and their record. Thread-safe. */
 final class PlayerState {
   static final RecordType<dev.worldstore.Player> TYPE =
-      dev.worldstore.Player.type(new Rules(Float.MAX_VALUE, 20, 20, 9, Map.of()));
+      dev.worldstore.Player.type(PlayerRules.DEFAULT.withMaxHealth(Float.MAX_VALUE));
 
   /** What is saved as soon as it changes, besides the inventory. */
   private record Vitals(

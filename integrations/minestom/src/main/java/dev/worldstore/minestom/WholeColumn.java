@@ -64,7 +64,7 @@ final class WholeColumn {
           }
         }
       }
-      change.putBlocks(at.box(), cells, StoredChunk.Origin.CHANGED);
+      change.putChunks(at.box(), cells, StoredChunk.Origin.CHANGED);
       target.biomes.write(
           change,
           at,

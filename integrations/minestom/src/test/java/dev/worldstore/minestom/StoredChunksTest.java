@@ -71,7 +71,7 @@ class StoredChunksTest extends Game {
     Change change =
         world
             .change("import")
-            .putBlocks(SECTION, cells, StoredChunk.Origin.CHANGED)
+            .putChunks(SECTION, cells, StoredChunk.Origin.CHANGED)
             .putLayer(SECTION, "biome", new byte[ChunkPos.VOLUME])
             .set(Property.ofText("biomes"), "mod:moor")
             .setBlock(0, 9, 0, world.blockId("mod:lamp"));
@@ -118,7 +118,7 @@ class StoredChunksTest extends Game {
   void aStoredSectionReplacesTheGeneratorsBlockEntities() {
     int[] air = new int[ChunkPos.VOLUME];
     Arrays.fill(air, world.blockId("minecraft:air"));
-    world.change("import").putBlocks(SECTION, air, StoredChunk.Origin.CHANGED).commit();
+    world.change("import").putChunks(SECTION, air, StoredChunk.Origin.CHANGED).commit();
     instance.setGenerator(unit -> unit.modifier().setBlock(1, -1, 1, sign()));
 
     assertThat(blockAt(1, -1, 1)).isEqualTo(Block.AIR);

@@ -120,7 +120,7 @@ final class HistoryCommands {
     if (result.kept() > 0) {
       lines.add("Kept " + result.kept() + " that others have changed since.");
     }
-    if (!result.complete()) {
+    if (!result.isComplete()) {
       lines.add("Older edits are no longer in the history, and still stand.");
     }
     return lines;
