@@ -58,10 +58,7 @@ public final class Batch {
       addWrites(mutation);
     } catch (OutOfMemoryError e) {
       // Left here, its first writes would be saved as part of the next change.
-      edits.truncate(writesBefore, chunksBefore, chunkWritesBefore);
-      records.forget(changes);
-      effects.remove(changes);
-      kept.remove(changes);
+      forget(changes, writesBefore, chunksBefore, chunkWritesBefore);
       throw e;
     }
     times[changes] = time;
@@ -70,6 +67,34 @@ public final class Batch {
         mutation.bytes() + (long) (edits.chunkCount() - chunksBefore) * EditIndex.CHUNK_BYTES;
     bytes += added;
     return added;
+  }
+
+  /** As {@link #append}, for several changes: neither a reader nor the writer sees only some. */
+  synchronized long appendAll(List<WriteQueue.Part> parts) {
+    int first = changes;
+    int chunksBefore = edits.chunkCount();
+    int writesBefore = edits.size();
+    int chunkWritesBefore = edits.chunkWrites();
+    long bytesBefore = bytes;
+    try {
+      parts.forEach(part -> append(part.mutation(), part.time(), part.actor()));
+    } catch (OutOfMemoryError e) {
+      forget(first, writesBefore, chunksBefore, chunkWritesBefore);
+      bytes = bytesBefore;
+      throw e;
+    }
+    return bytes - bytesBefore;
+  }
+
+  /** Takes back every change from {@code first} on, and what there is of the next. */
+  private void forget(int first, int writes, int chunks, int chunkWrites) {
+    edits.truncate(writes, chunks, chunkWrites);
+    records.forget(first);
+    for (int change = first; change <= changes; change++) {
+      effects.remove(change);
+      kept.remove(change);
+    }
+    changes = first;
   }
 
   private void addWrites(Mutation mutation) {

@@ -59,7 +59,7 @@ public final class RecordWrites {
     }
   }
 
-  /** Takes back the writes of the newest change. */
+  /** Takes back the writes of a change, and of those after it. */
   void forget(int change) {
     for (var entries = newest.entrySet().iterator(); entries.hasNext(); ) {
       Map.Entry<RecordKey, Version> entry = entries.next();

@@ -118,8 +118,10 @@ public final class WriteQueue {
         hurry(revision);
         return FULL;
       }
-      writing.forEach(part -> append(part.mutation, part.time, part.actor));
-      sealIfFull();
+      if (!writing.isEmpty()) {
+        appendAll(writing);
+        sealIfFull();
+      }
       return revision;
     } finally {
       lock.unlock();
@@ -158,15 +160,38 @@ public final class WriteQueue {
       throw e;
     }
     try {
-      for (int i = 0; i < mutation.effects().size(); i++) {
-        if (mutation.effects().get(i) instanceof Effect.Meta meta) {
-          onMeta.accept(meta);
-        }
-      }
-      mutation.blocks().release();
+      appended(mutation);
     } finally {
       revision += 1;
     }
+  }
+
+  private void appendAll(List<Part> parts) {
+    Unsaved before = unsaved;
+    Batch openBefore = open;
+    try {
+      Batch batch = batchFor(parts.get(0).mutation);
+      parts.forEach(part -> watches.signal(part.mutation));
+      bytes += batch.appendAll(parts);
+    } catch (OutOfMemoryError e) {
+      unsaved = before;
+      open = openBefore;
+      throw e;
+    }
+    try {
+      parts.forEach(part -> appended(part.mutation));
+    } finally {
+      revision += parts.size();
+    }
+  }
+
+  private void appended(Mutation mutation) {
+    for (int i = 0; i < mutation.effects().size(); i++) {
+      if (mutation.effects().get(i) instanceof Effect.Meta meta) {
+        onMeta.accept(meta);
+      }
+    }
+    mutation.blocks().release();
   }
 
   private Batch batchFor(Mutation mutation) {

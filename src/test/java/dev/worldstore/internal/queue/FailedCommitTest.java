@@ -3,9 +3,11 @@ package dev.worldstore.internal.queue;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.worldstore.Property;
 import dev.worldstore.RecordKey;
 import dev.worldstore.RecordType;
 import dev.worldstore.World;
+import dev.worldstore.internal.model.Effect;
 import dev.worldstore.internal.model.StoredRecord;
 import dev.worldstore.testing.Worlds;
 import java.nio.file.Path;
@@ -13,7 +15,7 @@ import java.util.AbstractList;
 import java.util.List;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class FailedCommitTest {
   private static final RecordType<Integer> COINS = RecordType.json("coins", 1, Integer.class);
@@ -37,8 +39,9 @@ class FailedCommitTest {
   }
 
   @ParameterizedTest
-  @ValueSource(booleans = {true, false})
-  void aCommitThatRunsOutOfMemory_leavesNothingOfItself(boolean beginsBatch, @TempDir Path saves) {
+  @CsvSource({"true, false", "false, false", "true, true", "false, true"})
+  void aCommitThatRunsOutOfMemory_leavesNothingOfItself(
+      boolean beginsBatch, boolean inAGroup, @TempDir Path saves) {
     try (World world = Worlds.open(saves)) {
       int stone = world.blockId("stone");
       Runnable resume = Worlds.stall(world);
@@ -50,8 +53,19 @@ class FailedCommitTest {
       try {
         WriteQueue queue = Worlds.engine(world).state().queue();
         Mutation doomed = doomed(Worlds.engine(world).state().blocks().storedId("gold"));
-        assertThatThrownBy(() -> queue.commit(doomed, null, 0, "a", true))
+        assertThatThrownBy(
+                () -> {
+                  if (inAGroup) {
+                    queue.commitTogether(
+                        List.of(
+                            new WriteQueue.Part(sound(), 0, "b"),
+                            new WriteQueue.Part(doomed, 0, "a")));
+                  } else {
+                    queue.commit(doomed, null, 0, "a", true);
+                  }
+                })
             .isInstanceOf(OutOfMemoryError.class);
+        assertThat(world.get(Property.GAME_MODE)).isEmpty();
         assertThat(queue.pending().batches()).hasSize(beginsBatch ? 0 : 1);
         assertThat(world.change("a").setBlock(17, 0, 0, stone).commit()).isEqualTo(2);
         assertThat(world.getBlock(0, 0, 0)).isEqualTo(stone);
@@ -61,8 +75,17 @@ class FailedCommitTest {
       assertThat(Worlds.rows(world, "SELECT x, block FROM block_edits ORDER BY x"))
           .containsExactly("0|stone", "17|stone");
       assertThat(Worlds.rows(world, "SELECT id, data FROM records")).containsExactly("a|1");
+      assertThat(Worlds.rows(world, "SELECT key FROM world_info")).doesNotContain("game_mode");
       Worlds.assertConsistent(world);
     }
+  }
+
+  private static Mutation sound() {
+    Mutation mutation = new Mutation(false);
+    mutation.blocks().set(0, 0, 0, 0, 0);
+    mutation.write(COINS.key("c"), record(COINS.key("c"), List.of()));
+    mutation.add(new Effect.Meta(Property.GAME_MODE.key(), "creative"));
+    return mutation;
   }
 
   private static Mutation doomed(int block) {
