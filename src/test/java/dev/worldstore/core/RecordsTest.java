@@ -230,6 +230,35 @@ class RecordsTest {
   }
 
   @Test
+  void anIndexAddedWithoutAuthority_isBuiltOnceThatIsBack() {
+    RecordType<Purse> indexed = PURSES.withIndex("coins", purse -> "" + purse.coins());
+    world.change("a").put(PURSES, "old", new Purse(1)).commit();
+    reopen();
+    world.yieldAuthority();
+    var purses = world.repository(indexed);
+    assertThatThrownBy(() -> purses.find("coins", "1"))
+        .isInstanceOf(WorldStoreException.ReadOnly.class);
+    world.takeAuthority();
+    world.change("a").put(indexed, "new", new Purse(1)).commit();
+    assertThat(purses.find("coins", "1")).containsOnlyKeys("old", "new");
+  }
+
+  @Test
+  void twoRecords_swapAUniqueKeyByWayOfNone() {
+    RecordType<Purse> unique =
+        PURSES.withUniqueIndex("coins", purse -> purse.coins() == 0 ? null : "" + purse.coins());
+    world.change("a").put(unique, "a", new Purse(1)).put(unique, "b", new Purse(2)).commit();
+    world
+        .change("a")
+        .put(unique, "a", new Purse(0))
+        .put(unique, "b", new Purse(1))
+        .put(unique, "a", new Purse(2))
+        .commit();
+    assertThat(world.repository(unique).find("coins", "1")).containsOnlyKeys("b");
+    assertThat(world.repository(unique).find("coins", "2")).containsOnlyKeys("a");
+  }
+
+  @Test
   void newIds_neverComeAgain() {
     long first = world.newId();
     world.change("a").put(PURSES, "" + first, new Purse(0)).delete(PURSES, "" + first).commit();

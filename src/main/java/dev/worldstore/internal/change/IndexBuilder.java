@@ -34,7 +34,10 @@ final class IndexBuilder {
         || RecordReads.find(world, RecordQuery.page(type.name(), null, 1)).isEmpty();
   }
 
-  static void build(Engine engine, RecordDefinition<?> type) {
+  static void buildIfNew(Engine engine, RecordDefinition<?> type) {
+    if (isCurrent(engine.open(), type)) {
+      return;
+    }
     setSignature(engine, type, null);
     Map<String, RecordKey> uniqueKeys = new HashMap<>();
     for (RecordKey after = null; ; ) {

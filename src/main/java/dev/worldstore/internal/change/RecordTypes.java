@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
@@ -30,6 +31,10 @@ public final class RecordTypes {
 
   private final Engine engine;
   private final Map<String, RecordDefinition<?>> byName = new ConcurrentHashMap<>();
+
+  /** Registered while the world took no commits, so their indexes may not be built. */
+  private final Set<String> unchecked = ConcurrentHashMap.newKeySet();
+
   private final AtomicBoolean warmed = new AtomicBoolean();
 
   public RecordTypes(Engine engine) {
@@ -53,6 +58,7 @@ public final class RecordTypes {
               + " and as "
               + definition);
     }
+    checkIndexes(definition);
     return definition;
   }
 
@@ -61,14 +67,26 @@ public final class RecordTypes {
     if (known != null) {
       return known;
     }
-    if (engine.open().queue().refusal() == null && !IndexBuilder.isCurrent(engine.state(), type)) {
-      IndexBuilder.build(engine, type);
+    if (engine.open().queue().refusal() == null) {
+      IndexBuilder.buildIfNew(engine, type);
+    } else {
+      unchecked.add(type.name());
     }
     byName.put(type.name(), type);
     if (engine.state().writable()) {
       warm(type);
     }
     return type;
+  }
+
+  /** Builds what registering could not, before a put notes the type's indexes as whole. */
+  private void checkIndexes(RecordDefinition<?> type) {
+    if (unchecked.contains(type.name()) && engine.state().queue().refusal() == null) {
+      synchronized (this) {
+        IndexBuilder.buildIfNew(engine, type);
+        unchecked.remove(type.name());
+      }
+    }
   }
 
   /** Returns the type that is registered under a name, if one is. */
@@ -83,11 +101,12 @@ public final class RecordTypes {
   /** Returns the query for a key in an index, or refuses if the index could not be built. */
   public RecordQuery byIndex(RecordDefinition<?> type, String index, String key) {
     RecordQuery query = type.byIndex(index, key);
+    checkIndexes(type);
     if (!IndexBuilder.isCurrent(engine.open(), type)) {
       throw new WorldStoreException.ReadOnly(
           "The indexes of record type '"
               + type.name()
-              + "' are not built, and the world took no commits when it was registered");
+              + "' are not built, and the world takes no commits");
     }
     return query;
   }
