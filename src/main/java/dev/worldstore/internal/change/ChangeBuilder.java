@@ -33,6 +33,7 @@ public final class ChangeBuilder implements Change {
   private final RecordTypes types;
   private final @Nullable OperationLog operations;
   private @Nullable RecordChanges records;
+  private @Nullable Drains drains;
 
   /** Starts a change of the store's own, which records no operations. */
   public ChangeBuilder(Draft draft, RecordTypes types) {
@@ -54,6 +55,13 @@ public final class ChangeBuilder implements Change {
       records = new RecordChanges(draft);
     }
     return records;
+  }
+
+  public Drains drains() {
+    if (drains == null) {
+      drains = new Drains();
+    }
+    return drains;
   }
 
   @Override
@@ -217,7 +225,7 @@ public final class ChangeBuilder implements Change {
       return Math.max(draft.world().queue().revision(), draft.world().head().revision());
     }
     if (records != null) {
-      records.requireParents();
+      records.trees().requireParents();
     }
     return draft.commit(wait);
   }

@@ -22,7 +22,7 @@ public final class ChangeGroup {
       if (!drafts.add(builder.draft())) {
         throw new WorldStoreException.Invalid("A change is in the list twice");
       }
-      builder.records().requireParents();
+      builder.records().trees().requireParents();
     }
     List<WriteQueue.Part> parts = drafts.stream().map(Draft::asPart).toList();
     long bytes = parts.stream().mapToLong(part -> part.mutation().bytes()).sum();

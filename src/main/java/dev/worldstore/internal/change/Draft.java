@@ -17,14 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A change that is being built: its writes, what it has read, and its cap. */
 public final class Draft {
-  /** How far the dirty sets that were drained into it got. */
-  public enum Drained {
-    NOTHING,
-    WHOLLY,
-    PARTLY,
-    WITH_A_BAD_RECORD
-  }
-
   private final Engine engine;
   private final WorldState world;
   private final Mutation mutation = new Mutation(false);
@@ -34,7 +26,6 @@ public final class Draft {
   private @Nullable ReadSet reads;
   private long metaGrowth;
   private List<Runnable> afterCommit = List.of();
-  private Drained drained = Drained.NOTHING;
   private boolean committed;
 
   /** Starts a change; with no time it is timed at its commit. */
@@ -145,14 +136,6 @@ public final class Draft {
 
   public void watch(BlockPos block) {
     world.queue().watches().watchBlock(reads(), block);
-  }
-
-  public Drained drained() {
-    return drained;
-  }
-
-  public void drained(Drained drained) {
-    this.drained = drained;
   }
 
   /** Has an action run on the committing thread, if the change commits. */

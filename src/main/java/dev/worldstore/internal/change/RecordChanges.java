@@ -1,8 +1,5 @@
 package dev.worldstore.internal.change;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.worldstore.BlockPos;
 import dev.worldstore.RecordKey;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.model.Limits;
@@ -15,70 +12,73 @@ import dev.worldstore.internal.queue.Watches;
 import dev.worldstore.internal.read.RecordReads;
 import dev.worldstore.internal.record.RecordDefinition;
 import dev.worldstore.internal.record.RecordLoader;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A change's writes to records, and the reads that keep trees whole and unique keys unique. */
+/** A change's writes to records, and the reads that keep unique keys unique. */
 public final class RecordChanges {
-  /** Past this depth, asking whether a record has children is cheaper than walking to the root. */
-  private static final int SHALLOW_DEPTH = 4;
-
   private final Draft draft;
-  private final Map<RecordKey, RecordKey> childByAwaitedParent = new HashMap<>();
-  private final Set<RecordKey> mayLackParents = new HashSet<>();
+  private final ChangeReads reads;
+  private final Trees trees;
 
   public RecordChanges(Draft draft) {
     this.draft = draft;
+    reads = new ChangeReads(draft);
+    trees = new Trees(reads);
+  }
+
+  public Trees trees() {
+    return trees;
   }
 
   /** Reads a record through the change. */
   public @Nullable StoredRecord get(RecordKey key) {
-    RecordWrites.Version own = draft.mutation().records().newest(key);
-    if (own != null) {
-      return own.record();
-    }
-    draft.watch(key);
-    StoredRecord record = RecordReads.get(draft.world(), key);
-    BlockPos block = record == null ? null : record.attachedTo();
-    if (block == null) {
-      return record;
-    }
-    // Its block was not yet watched during that read.
-    draft.watch(block);
-    return draft.mutation().displaces(block) ? null : RecordReads.get(draft.world(), key);
+    return reads.get(key);
   }
 
   /** Reads the children of a record, or the records with an index key, through the change. */
   public List<StoredRecord> find(RecordQuery query) {
-    draft.watch(requireNonNull(query.lookup()));
-    long revision = draft.world().queue().revision();
-    List<StoredRecord> committed = RecordReads.find(draft.world(), query);
-    committed.forEach(record -> draft.watch(record.key()));
-    boolean current = revision == draft.world().queue().revision();
-    RecordWrites own = draft.mutation().records();
-    Map<RecordKey, @Nullable StoredRecord> found = new TreeMap<>();
-    for (StoredRecord record : committed) {
-      boolean asRead = current && !record.attached() && own.newest(record.key()) == null;
-      found.put(record.key(), asRead ? record : get(record.key()));
-    }
-    own.candidates(query).forEach(key -> found.put(key, get(key)));
-    List<StoredRecord> answer = new ArrayList<>();
-    for (StoredRecord record : found.values()) {
-      if (record != null && query.matches(record)) {
-        answer.add(record);
-      }
-    }
-    return answer;
+    return reads.find(query);
   }
 
   /** Puts a record that is already encoded. */
   public void put(RecordDefinition<?> type, StoredRecord record) {
+    put(type, record, Set.of());
+  }
+
+  /**
+   * Puts records that may take each other's unique keys: all, or none. {@code next} is told of each
+   * before it is tried, so the last that it heard of is the one that was refused.
+   */
+  public void exchange(
+      RecordDefinition<?> type, List<StoredRecord> records, Consumer<RecordKey> next) {
+    Set<RecordKey> yielding = new HashSet<>();
+    records.forEach(record -> yielding.add(record.key()));
+    Map<RecordKey, @Nullable StoredRecord> replaced = new HashMap<>();
+    long roomToUndo = 0;
+    try {
+      for (StoredRecord record : records) {
+        next.accept(record.key());
+        StoredRecord before = get(record.key());
+        roomToUndo += Mutation.weight(before);
+        draft.reserve(roomToUndo + Mutation.weight(record), 0);
+        put(type, record, yielding);
+        yielding.remove(record.key());
+        replaced.put(record.key(), before);
+      }
+    } catch (RuntimeException e) {
+      replaced.forEach(draft.mutation()::write);
+      throw e;
+    }
+  }
+
+  /** The unique keys of the {@code yielding} records count as free. */
+  private void put(RecordDefinition<?> type, StoredRecord record, Set<RecordKey> yielding) {
     RecordWrites.Version own = draft.mutation().records().newest(record.key());
     int highest = highestVersion(type);
     if (own == null && highest > type.version()) {
@@ -89,12 +89,12 @@ public final class RecordChanges {
     }
     for (String indexKey : record.links().indexKeys()) {
       if (type.isUnique(indexKey)) {
-        requireFree(record.key(), indexKey);
+        requireFree(record.key(), indexKey, yielding);
       }
     }
     RecordKey parent = record.parent();
-    boolean moved = parent != null && !parent.equals(parentOf(get(record.key())));
-    boolean awaited = parent != null && moved && !checkPlace(record.key(), parent);
+    boolean moved = parent != null && !parent.equals(Trees.parentOf(get(record.key())));
+    boolean awaited = parent != null && moved && !trees.checkPlace(record.key(), parent);
     draft.reserve(Mutation.weight(record), 0);
     draft.ensureMeta(MetaKeys.INDEXES + type.name(), type.indexSignature());
     if (highest < type.version()) {
@@ -111,7 +111,7 @@ public final class RecordChanges {
       draft.mutation().signal(new Watches.Placement(record.key()));
     }
     if (awaited) {
-      childByAwaitedParent.put(parent, record.key());
+      trees.await(parent, record.key());
     }
   }
 
@@ -129,10 +129,10 @@ public final class RecordChanges {
     try {
       for (String key : keys) {
         if (indexes.contains(key.substring(0, key.indexOf('=')) + "!")) {
-          requireFree(record.key(), key);
+          requireFree(record.key(), key, Set.of());
         }
       }
-      if (parent != null && !checkPlace(record.key(), parent)) {
+      if (parent != null && !trees.checkPlace(record.key(), parent)) {
         return false;
       }
     } catch (WorldStoreException.AlreadyExists | WorldStoreException.Invalid clash) {
@@ -160,9 +160,9 @@ public final class RecordChanges {
     }
   }
 
-  private void requireFree(RecordKey key, String indexKey) {
+  private void requireFree(RecordKey key, String indexKey, Set<RecordKey> yielding) {
     for (StoredRecord other : find(RecordQuery.byIndex(key.type(), indexKey))) {
-      if (!other.key().equals(key)) {
+      if (!other.key().equals(key) && !yielding.contains(other.key())) {
         throw new WorldStoreException.AlreadyExists(
             "Record "
                 + key
@@ -175,82 +175,13 @@ public final class RecordChanges {
     }
   }
 
-  /** Refuses a cycle, and returns whether the parent exists. */
-  private boolean checkPlace(RecordKey key, RecordKey parent) {
-    Set<RecordKey> seen = new HashSet<>();
-    boolean parentExists = false;
-    for (RecordKey above = parent; above != null && seen.add(above); ) {
-      if (above.equals(key)) {
-        throw new WorldStoreException.Invalid(
-            "Record " + key + " cannot have the parent " + parent + ": that would make a cycle");
-      }
-      if (seen.size() == SHALLOW_DEPTH && find(RecordQuery.childrenOf(null, key)).isEmpty()) {
-        break;
-      }
-      StoredRecord ancestor = placeOf(above);
-      parentExists |= ancestor != null;
-      above = parentOf(ancestor);
-    }
-    return parentExists;
-  }
-
-  /**
-   * Reads an ancestor so that its being moved or deleted is a conflict, but not its being saved.
-   */
-  private @Nullable StoredRecord placeOf(RecordKey key) {
-    RecordWrites.Version own = draft.mutation().records().newest(key);
-    if (own != null) {
-      return own.record();
-    }
-    draft.watch(new Watches.Placement(key));
-    return RecordReads.get(draft.world(), key);
-  }
-
-  private static @Nullable RecordKey parentOf(@Nullable StoredRecord record) {
-    return record == null ? null : record.parent();
-  }
-
   public void delete(RecordKey key) {
     draft.reserve(Mutation.weight((StoredRecord) null), 0).write(Limits.key(key), null);
   }
 
   int deleteTree(RecordKey root) {
-    List<RecordKey> tree = new ArrayList<>(List.of(Limits.key(root)));
-    boolean rootExists = get(root) != null;
-    for (int i = 0; i < tree.size(); i++) {
-      for (StoredRecord child : find(RecordQuery.childrenOf(null, tree.get(i)))) {
-        // Each record has one parent, so only the root could come round again.
-        if (!child.key().equals(root)) {
-          tree.add(child.key());
-        }
-      }
-      draft.reserve((long) tree.size() * Mutation.weight((StoredRecord) null), 0);
-    }
-    tree.subList(rootExists ? 0 : 1, tree.size()).forEach(this::delete);
-    return tree.size() - (rootExists ? 0 : 1);
-  }
-
-  /** Lets the record that was just put be committed even if its parent does not exist. */
-  public void excuseParent(RecordKey key) {
-    if (!childByAwaitedParent.isEmpty()) {
-      mayLackParents.add(key);
-    }
-  }
-
-  /** Refuses a change that left a record under a parent that neither exists nor was put. */
-  void requireParents() {
-    RecordWrites own = draft.mutation().records();
-    childByAwaitedParent.forEach(
-        (parent, child) -> {
-          RecordWrites.Version put = own.newest(parent);
-          boolean stillWanted =
-              own.candidates(RecordQuery.childrenOf(null, parent)).stream()
-                  .filter(key -> !mayLackParents.contains(key))
-                  .anyMatch(key -> parent.equals(parentOf(get(key))));
-          if (stillWanted && (put == null || put.record() == null)) {
-            throw new WorldStoreException.Invalid(
-                "Record " + child + " has the parent " + parent + ", which does not exist");
-          }
-        });
+    List<RecordKey> tree = trees.toDelete(root);
+    tree.forEach(this::delete);
+    return tree.size();
   }
 }

@@ -6,9 +6,10 @@ import dev.worldstore.SaveSchedule;
 import dev.worldstore.World;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.change.ChangeBuilder;
-import dev.worldstore.internal.change.Draft;
 import dev.worldstore.internal.engine.Engine;
 import dev.worldstore.internal.queue.WriteQueue;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
@@ -67,7 +68,13 @@ final class ScheduledSave implements Autosave {
     save.accept(change);
     // One that finds the queue full is dropped: committed later, it could undo newer changes.
     OptionalLong revision = change.tryCommit();
-    revision.ifPresent(committed -> saved(change, committed));
+    if (revision.isPresent()) {
+      lastRevision = revision.getAsLong();
+      // If no set has written anything, another change like this one would get no further.
+      if (change.drains().rest().isEmpty() || !change.drains().wroteAny()) {
+        schedule.markSaved();
+      }
+    }
     return revision.isPresent();
   }
 
@@ -75,29 +82,16 @@ final class ScheduledSave implements Autosave {
   public long saveNow() {
     saving.lock();
     try {
-      RuntimeException firstFailure = null;
-      int conflicts = 0;
-      for (boolean more = true; more; ) {
-        ChangeBuilder change = (ChangeBuilder) world.change(ACTOR);
-        change.draft().mutation().markAutosave();
-        try {
-          save.accept(change);
-          saved(change, change.commit());
-          more = change.draft().drained() == Draft.Drained.PARTLY;
-        } catch (WorldStoreException.Conflict e) {
-          if (++conflicts == MAX_CONFLICTS) {
-            throw e;
-          }
-        } catch (WorldStoreException e) {
-          // A dirty set has dropped a bad record; all else is still worth saving.
-          if (change.draft().drained() != Draft.Drained.WITH_A_BAD_RECORD) {
-            throw e;
-          }
-          firstFailure = firstFailure != null ? firstFailure : e;
-        }
+      // A dirty set drops a bad record and goes on, as all else is still worth saving.
+      List<WorldStoreException> bad = new ArrayList<>();
+      List<Consumer<Change>> steps = List.of(save::accept);
+      while (!steps.isEmpty()) {
+        // Not the callback again: if that marks records itself, the saving would never end.
+        steps = commit(steps, bad);
       }
-      if (firstFailure != null) {
-        throw firstFailure;
+      schedule.markSaved();
+      if (!bad.isEmpty()) {
+        throw bad.get(0);
       }
       return lastRevision;
     } finally {
@@ -105,10 +99,22 @@ final class ScheduledSave implements Autosave {
     }
   }
 
-  private void saved(ChangeBuilder change, long revision) {
-    lastRevision = revision;
-    if (change.draft().drained() != Draft.Drained.PARTLY) {
-      schedule.markSaved();
+  /** Commits one change, and returns the drains that it had no room for. */
+  private List<Consumer<Change>> commit(
+      List<Consumer<Change>> steps, List<WorldStoreException> bad) {
+    for (int attempt = 1; ; attempt++) {
+      ChangeBuilder change = (ChangeBuilder) world.change(ACTOR);
+      change.draft().mutation().markAutosave();
+      change.drains().onBadRecord(bad::add);
+      try {
+        steps.forEach(step -> step.accept(change));
+        lastRevision = change.commit();
+        return change.drains().rest();
+      } catch (WorldStoreException.Conflict e) {
+        if (attempt == MAX_CONFLICTS) {
+          throw e;
+        }
+      }
     }
   }
 

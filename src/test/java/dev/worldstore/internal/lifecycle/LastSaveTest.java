@@ -3,6 +3,7 @@ package dev.worldstore.internal.lifecycle;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.worldstore.Change;
 import dev.worldstore.DirtySet;
 import dev.worldstore.Property;
 import dev.worldstore.RecordKey;
@@ -14,10 +15,12 @@ import dev.worldstore.WorldStoreException;
 import dev.worldstore.testing.Worlds;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The save on closing ends, and leaves out nothing that can be saved. */
@@ -101,6 +104,78 @@ class LastSaveTest {
     try (World world = Worlds.open(saves)) {
       assertThat(world.repository(ITEMS).find("name", "best")).containsOnlyKeys("new");
       assertThat(world.children(ITEMS.key("inner"))).containsExactly(ITEMS.key("outer"));
+    }
+  }
+
+  @Test
+  void marks_mayPassUniqueKeysRoundWhileATakenKeyCostsOnlyItsOwnRecord() {
+    World world = Worlds.open(saves);
+    for (String id : List.of("a", "b", "c", "idle")) {
+      world.change("a").put(ITEMS, id, new Item(id, null)).commit();
+    }
+    DirtySet<Item> dirty = autosaved(world);
+    dirty.markChanged("a", () -> new Item("b", null));
+    dirty.markChanged("thief", () -> new Item("idle", null));
+    dirty.markChanged("b", () -> new Item("c", null));
+    dirty.markChanged("c", () -> new Item("a", null));
+    assertThatThrownBy(world::close).hasMessageContainingAll("item 'thief'", "name=idle");
+    try (World again = Worlds.open(saves)) {
+      assertThat(again.repository(ITEMS).scan(null, 9).values())
+          .extracting(Item::name)
+          .containsExactly("b", "c", "a", "idle");
+      Worlds.assertConsistent(again);
+    }
+  }
+
+  @Test
+  void aSwapThatIsRefusedHalfWay_leavesTheKeysUnique() {
+    try (World world = Worlds.open(saves)) {
+      world
+          .change("a")
+          .put(ITEMS, "a", new Item("a", null))
+          .put(ITEMS, "b", new Item("b", null))
+          .commit();
+      DirtySet<Item> dirty = world.dirtySet(ITEMS);
+      dirty.markChanged("a", () -> new Item("b", null));
+      dirty.markChanged("b", () -> new Item("a", "b"));
+      Change change = world.change("a");
+      assertThatThrownBy(() -> dirty.drainInto(change)).hasMessageContaining("cycle");
+      change.commit();
+      assertThat(world.repository(ITEMS).scan(null, 9).values())
+          .extracting(Item::name)
+          .containsExactly("a", "b");
+    }
+  }
+
+  @Test
+  @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+  void aCallbackThatMarksAllItsRecordsEachTime_ends() {
+    World world = Worlds.open(saves, SMALL);
+    DirtySet<String> dirty = world.dirtySet(NOTES);
+    world.autosave(
+        SaveSchedule.defaults(),
+        save -> {
+          IntStream.range(0, 500)
+              .forEach(i -> dirty.markChanged("n" + i, () -> i == 7 ? null : "x"));
+          dirty.drainInto(save);
+        });
+    assertThatThrownBy(world::close).hasMessageContaining("note 'n7'");
+    try (World again = Worlds.open(saves)) {
+      assertThat(again.repository(NOTES).count()).isEqualTo(499);
+    }
+  }
+
+  @Test
+  void aRecordWithNoRoomBesideTheCallbacksOwn_getsAChangeOfItsOwn() {
+    try (World world = Worlds.open(saves, SMALL)) {
+      DirtySet<String> dirty = world.dirtySet(NOTES);
+      dirty.markChanged("marked", () -> "x".repeat(10_000));
+      world.autosave(
+          SaveSchedule.defaults(),
+          save -> dirty.drainInto(save.put(NOTES, "own", "x".repeat(10_000))));
+    }
+    try (World world = Worlds.open(saves)) {
+      assertThat(world.repository(NOTES).scan(null, 9)).containsOnlyKeys("own", "marked");
     }
   }
 
