@@ -207,7 +207,7 @@ ALTER TABLE worldstore.journal_redo ALTER data SET STORAGE EXTERNAL;
 CREATE FUNCTION worldstore.enter(id bigint, own_fence bigint) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
   PERFORM set_config('worldstore.world', id::text, true),
-    set_config('search_path', 'worldstore_world', true),
+    set_config('search_path', 'worldstore_world, pg_temp', true),
     set_config('enable_seqscan', 'off', true),
     set_config('enable_hashjoin', 'off', true),
     set_config('enable_mergejoin', 'off', true),
@@ -220,14 +220,20 @@ BEGIN
   END IF;
 END $$;
 
+-- Makes this transaction durable when it commits, whatever the server's setting.
+CREATE FUNCTION worldstore.commit_in_sync() RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+  IF current_setting('synchronous_commit') IN ('off', 'local', 'remote_write') THEN
+    PERFORM set_config('synchronous_commit', 'on', true);
+  END IF;
+END $$;
+
 -- Extends a lease, or fails if the fence has moved. It is the last statement of every transaction
 -- that writes: it holds the row until the commit, so no other writer can come between.
 CREATE FUNCTION worldstore.renew(id bigint, own_fence bigint, millis bigint) RETURNS void
 LANGUAGE plpgsql AS $$
 BEGIN
-  IF current_setting('synchronous_commit') IN ('off', 'local', 'remote_write') THEN
-    PERFORM set_config('synchronous_commit', 'on', true);
-  END IF;
+  PERFORM worldstore.commit_in_sync();
   UPDATE worldstore.worlds SET lease_until = clock_timestamp() + millis * interval '1 millisecond'
   WHERE world = id AND fence = own_fence;
   IF NOT FOUND THEN
@@ -242,6 +248,16 @@ RETURN to_char(to_timestamp(millis / 1000.0) AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"H
 CREATE FUNCTION worldstore.readable(data text) RETURNS json LANGUAGE sql IMMUTABLE
 RETURN regexp_replace(data,
   '\\u0000|\\ud[89ab]..(?!\\ud[c-f])|(?<!\\ud[89ab]..)\\ud[c-f]..', '\\ufffd', 'gi')::json;
+
+-- A game may have a type 'player' of its own shape, and a cast that fails would hide every player.
+CREATE FUNCTION worldstore.as_number(value json) RETURNS float8 LANGUAGE sql IMMUTABLE
+RETURN CASE WHEN json_typeof(value) = 'number' THEN value::text::float8 END;
+
+CREATE FUNCTION worldstore.as_integer(value json) RETURNS bigint LANGUAGE sql IMMUTABLE
+RETURN CASE WHEN value::text ~ '^-?[0-9]{1,18}$' THEN value::text::bigint END;
+
+CREATE FUNCTION worldstore.as_array(value json) RETURNS json LANGUAGE sql IMMUTABLE
+RETURN CASE WHEN json_typeof(value) = 'array' THEN value END;
 
 CREATE VIEW worldstore.world_info (world_slot, key, value) AS
 SELECT slot, key, value FROM worldstore.meta JOIN worldstore.worlds USING (world) WHERE slot IS NOT NULL
@@ -281,19 +297,21 @@ SELECT slot AS world_slot, type, id, version, data::json AS data, bytes, dimensi
 FROM worldstore.record_rows JOIN worldstore.worlds USING (world) WHERE slot IS NOT NULL;
 
 CREATE VIEW worldstore.players (world_slot, id, x, y, z, health, hunger, oxygen, dimension, yaw, pitch, hotbar_slot, fields) AS
-SELECT world_slot, id, x, y, z, (data ->> 'health')::float8, (data ->> 'hunger')::float8,
-  (data ->> 'oxygen')::float8, dimension, (data ->> 'yaw')::float8, (data ->> 'pitch')::float8,
-  (data ->> 'hotbarSlot')::integer, data -> 'fields'
+SELECT world_slot, id, x, y, z, worldstore.as_number(data -> 'health'), worldstore.as_number(data -> 'hunger'),
+  worldstore.as_number(data -> 'oxygen'), dimension,
+  worldstore.as_number(data -> 'yaw'), worldstore.as_number(data -> 'pitch'),
+  worldstore.as_integer(data -> 'hotbarSlot'), data -> 'fields'
 FROM (SELECT world_slot, id, x, y, z, dimension, worldstore.readable(data::text) AS data
   FROM worldstore.records WHERE type = 'player') player;
 
 CREATE VIEW worldstore.player_items (world_slot, player, slot, item, count, data) AS
-SELECT slot, id, (stack ->> 'slot')::integer,
+SELECT slot, id, worldstore.as_integer(stack -> 'slot'),
   coalesce(
     (SELECT value FROM worldstore.meta m WHERE m.world = r.world AND m.key = ('item_alias:' || (stack ->> 'item')) COLLATE "C"),
     stack ->> 'item'),
-  (stack ->> 'count')::integer, stack ->> 'data'
-FROM worldstore.record_rows r JOIN worldstore.worlds USING (world), json_array_elements(worldstore.readable(r.data) -> 'items') stack
+  worldstore.as_integer(stack -> 'count'), stack ->> 'data'
+FROM worldstore.record_rows r JOIN worldstore.worlds USING (world),
+  json_array_elements(worldstore.as_array(worldstore.readable(r.data) -> 'items')) stack
 WHERE type = 'player' AND slot IS NOT NULL;
 
 CREATE VIEW worldstore_world.head AS

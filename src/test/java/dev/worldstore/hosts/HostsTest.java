@@ -7,6 +7,7 @@ import dev.worldstore.World;
 import dev.worldstore.testing.Child;
 import dev.worldstore.testing.ClassPath;
 import dev.worldstore.testing.Outcome;
+import dev.worldstore.testing.Postgres;
 import dev.worldstore.testing.Worlds;
 import java.io.File;
 import java.io.IOException;
@@ -23,8 +24,10 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.spi.ToolProvider;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.flywaydb.core.Flyway;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -57,11 +60,15 @@ class HostsTest {
   }
 
   private List<String> java(String... arguments) {
+    return javaOn(folder.resolve("saves").toString(), arguments);
+  }
+
+  private static List<String> javaOn(String saves, String... arguments) {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"));
     command.addAll(List.of(arguments));
-    command.add(folder.resolve("saves").toString());
+    command.add(saves);
     try (Child child = Child.start(new ProcessBuilder(command))) {
       Outcome outcome = child.finish();
       List<String> lines = outcome.successfulLines();
@@ -91,6 +98,26 @@ class HostsTest {
     }
     assertThat(java("-jar", shaded.toString()))
         .containsExactly(PLAYED, "game.lib.saves.World in null");
+  }
+
+  @Test
+  @Tag("postgres")
+  void withPostgresOnceBothOptionalJarsAreThere() {
+    String url = Postgres.shared().newDatabase();
+    Path driver = ClassPath.jar("postgresql");
+    Path flyway = ClassPath.jar("flyway-database-postgresql");
+    assertThat(playOn(url)).contains("needs the optional dependencies");
+    assertThat(playOn(url, driver)).contains("needs the optional dependencies");
+    assertThat(playOn(url, driver, flyway, ClassPath.jar("flyway-database-cockroachdb")))
+        .isEqualTo(PLAYED);
+  }
+
+  private static String playOn(String url, Path... more) {
+    String path =
+        Stream.concat(libraryAnd(more).stream(), Stream.of(ClassPath.tests()))
+            .map(Path::toString)
+            .collect(Collectors.joining(File.pathSeparator));
+    return javaOn(url, "-cp", path, SmallGame.class.getName()).get(0);
   }
 
   @Test

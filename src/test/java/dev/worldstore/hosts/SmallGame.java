@@ -8,6 +8,7 @@ import dev.worldstore.StoredChunk;
 import dev.worldstore.World;
 import dev.worldstore.WorldOptions;
 import dev.worldstore.WorldSpec;
+import dev.worldstore.WorldStoreException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -18,16 +19,27 @@ public final class SmallGame implements Function<Path, String> {
   record Purse(int coins) {}
 
   public static void main(String[] args) {
-    System.out.println(new SmallGame().apply(Path.of(args[0])));
+    try {
+      System.out.println(
+          play(
+              args[0].startsWith("jdbc:")
+                  ? Saves.inDatabase(args[0])
+                  : Saves.in(Path.of(args[0]))));
+    } catch (WorldStoreException e) {
+      System.out.println(e.getMessage());
+    }
     System.out.println(World.class.getName() + " in " + World.class.getModule().getName());
   }
 
   @Override
   public String apply(Path folder) {
+    return play(Saves.in(folder));
+  }
+
+  private static String play(Saves saves) {
     RecordType<Purse> purses =
         RecordType.json("purse", 1, Purse.class).withIndex("rich", purse -> "yes");
     WorldOptions options = WorldOptions.defaults().withBlocks(List.of("air", "stone"));
-    Saves saves = Saves.in(folder);
     try (World world =
         saves.openOrCreate("w", WorldSpec.of(Seed.parse("hello"), "hills", 1), options)) {
       int[] blocks = new int[ChunkPos.VOLUME];

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.worldstore.BlockPos;
 import dev.worldstore.Box;
+import dev.worldstore.Change;
 import dev.worldstore.ChunkPos;
 import dev.worldstore.Player;
 import dev.worldstore.Position;
@@ -25,6 +26,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -105,6 +108,9 @@ class DatabaseTest {
     Cli.run("import", url + "#again", folder.resolve("w.json")).successfulOutput();
     assertThat(Cli.run("list", url, "--format", "csv").successfulOutput())
         .contains("again,ok", "w,ok,w,7");
+    assertThat(Cli.run("list", world).refusal(1)).contains("without #slot");
+    assertThat(Cli.run("sql", world, "SELECT nope").refusal(1))
+        .endsWith("column \"nope\" does not exist\n");
     for (String command : List.of("backup", "repair", "restore")) {
       assertThat(Cli.run(command, world).refusal(1)).as(command).contains("PostgreSQL");
     }
@@ -149,6 +155,64 @@ class DatabaseTest {
     }
   }
 
+  record OwnPlayer(String health, double hotbarSlot, Object items) {}
+
+  @Test
+  void aGamesOwnKindOfPlayer_breaksNoView() {
+    RecordType<OwnPlayer> own = RecordType.json("player", 1, OwnPlayer.class);
+    try (World world = Saves.inDatabase(Postgres.shared().newDatabase()).create("w", Worlds.SPEC)) {
+      world
+          .change("a")
+          .put(own, "a", new OwnPlayer("full", 0.5, Map.of("gem", 1)))
+          .put(own, "b", new OwnPlayer("", 0, List.of(Map.of("slot", "hand", "count", 1L << 40))))
+          .commit();
+      world.flush();
+      assertThat(Worlds.rows(world, "SELECT * FROM players")).hasSize(2);
+      assertThat(Worlds.rows(world, "SELECT player, count FROM player_items WHERE slot IS NULL"))
+          .containsExactly("b|" + (1L << 40));
+    }
+  }
+
+  @Test
+  void aQuery_mayUseItsTimeLimitThoughTheConnectionIsLessPatient() {
+    String url = Postgres.shared().newDatabase();
+    Saves.inDatabase(url).create("w", Worlds.SPEC).close();
+    try (World world = Saves.inDatabase(url + "&socketTimeout=1").openReadOnly("w")) {
+      assertThat(Worlds.rows(world, "SELECT 7 FROM pg_sleep(1.2)")).containsExactly("7");
+    }
+  }
+
+  @Test
+  void aLargeWorld_isMeasuredAndThenDeletedToItsLastRow() {
+    String url = Postgres.shared().newDatabase();
+    Saves saves = Saves.inDatabase(url);
+    try (World world = saves.create("w", Worlds.SPEC)) {
+      Change change = world.change("a");
+      for (int i = 0; i < 10_500; i++) {
+        change.setBlock(i % 100 * 16, 0, i / 100 * 16, world.blockId("stone"));
+      }
+      byte[] noise = new byte[3 << 20];
+      new Random(1).nextBytes(noise);
+      change.put(RecordType.bytes("noise", 1), "n", noise).commit();
+      world.flush();
+      // The record is there twice: in the state and in the journal.
+      assertThat(world.info().bytes()).isBetween(6L << 20, 8L << 20);
+    }
+    saves.delete("w");
+    assertThat(Postgres.query(url, "SELECT count(*) FROM worldstore.edit_rows"))
+        .containsExactly("0");
+  }
+
+  @Test
+  void aUserWhoMayNotMakeTheSchemas_isToldSoInOneLine() {
+    String url = Postgres.shared().newDatabase();
+    Postgres.query(url, "CREATE USER guest");
+    assertThatThrownBy(
+            () -> Saves.inDatabase(url + "&options=-c%20role=guest").create("w", Worlds.SPEC))
+        .hasMessageContaining("permission denied for database")
+        .hasMessageNotContaining("\n");
+  }
+
   @Test
   void aNewerFormat_isRefused() {
     String url = Postgres.shared().newDatabase();
@@ -166,9 +230,11 @@ class DatabaseTest {
     String world = server.url("game").replace("user=postgres", "user=game") + "#w";
     Path pgpass = Files.writeString(folder.resolve("pgpass"), "*:*:game:game:s3cret\n");
 
-    cli("PGPASSWORD", "s3cret", "create", world).successfulOutput();
-    cli("PGPASSFILE", pgpass.toString(), "hash", world).successfulOutput();
-    assertThat(cli("PGPASSWORD", "s3cret-old", "hash", world).refusal(1))
+    cli(Map.of("PGPASSWORD", "s3cret"), "create", world).successfulOutput();
+    cli(Map.of("PGPASSFILE", pgpass.toString()), "hash", world).successfulOutput();
+    // As in psql, the variable comes before the file.
+    Map<String, String> both = Map.of("PGPASSWORD", "s3cret-old", "PGPASSFILE", pgpass.toString());
+    assertThat(cli(both, "hash", world).refusal(1))
         .contains("authentication failed")
         .doesNotContain("s3cret");
     for (String secret :
@@ -180,9 +246,9 @@ class DatabaseTest {
     }
   }
 
-  private static Outcome cli(String variable, String value, Object... args) {
+  private static Outcome cli(Map<String, String> environment, Object... args) {
     ProcessBuilder command = ChildJvm.command(List.of(), Main.class, args);
-    command.environment().put(variable, value);
+    command.environment().putAll(environment);
     try (Child child = Child.start(command)) {
       return child.finish();
     }

@@ -14,11 +14,16 @@ import dev.worldstore.testing.Child;
 import dev.worldstore.testing.ChildJvm;
 import dev.worldstore.testing.Postgres;
 import dev.worldstore.testing.Worlds;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
@@ -122,6 +127,48 @@ class LeaseTest {
             .containsExactly("new");
       }
     }
+  }
+
+  /** Else a crash could take the slot from a world that was reported as made, and so delete it. */
+  @Test
+  void slotsLeasesAndBatches_areCommittedSynchronouslyWhateverTheServersSetting() {
+    Postgres.query(
+        url,
+        """
+        CREATE FUNCTION public.watch() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+          ASSERT current_setting('synchronous_commit') = 'on', 'an asynchronous commit';
+          RETURN NULL;
+        END $$;
+        CREATE CONSTRAINT TRIGGER watch AFTER UPDATE ON worldstore.worlds INITIALLY DEFERRED
+          FOR EACH ROW WHEN (NEW.lease_until > '-infinity') EXECUTE FUNCTION public.watch()
+        """);
+    Saves hasty = Saves.inDatabase(url + "&options=-c%20synchronous_commit=off");
+    hasty.copy("w", "copy");
+    hasty.rename("copy", "renamed");
+    try (World world = hasty.open("renamed")) {
+      Counter.step(world, "a");
+    }
+    hasty.delete("renamed");
+    assertThat(hasty.list()).hasSize(1);
+  }
+
+  @Test
+  void aWorldThatIsRenamedAsItsDeletionBegins_stays() throws SQLException {
+    try (Connection other = DriverManager.getConnection(url);
+        Statement rename = other.createStatement()) {
+      rename.execute("BEGIN; UPDATE worldstore.worlds SET slot = 'kept'");
+      CompletableFuture<Void> deletion = CompletableFuture.runAsync(() -> saves.delete("w"));
+      Worlds.eventually(
+          () ->
+              !Postgres.query(
+                      url,
+                      "SELECT 1 FROM pg_stat_activity"
+                          + " WHERE datname = current_database() AND wait_event_type = 'Lock'")
+                  .isEmpty());
+      rename.execute("COMMIT");
+      assertThatThrownBy(deletion::join).hasCauseInstanceOf(WorldStoreException.NotFound.class);
+    }
+    assertThat(saves.exists("kept")).isTrue();
   }
 
   @Test

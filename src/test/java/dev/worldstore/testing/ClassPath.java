@@ -33,6 +33,14 @@ public final class ClassPath {
         .toList();
   }
 
+  /** Returns the jar of an artifact. */
+  public static Path jar(String artifact) {
+    return entries()
+        .filter(entry -> entry.getFileName().toString().matches(artifact + "-\\d.*"))
+        .findFirst()
+        .orElseThrow();
+  }
+
   /** Returns the folder of the tests' classes. */
   public static Path tests() {
     try {

@@ -179,6 +179,23 @@ class FormatUpgradeTest {
     }
   }
 
+  @Test
+  @NextRelease({ADD_TABLE, REBUILD_TABLE})
+  void whatFlywayNotedInAWorldCannotStopItsUpgrade(@TempDir Path folder)
+      throws IOException, SQLException {
+    Saves saves = old(folder, "altered", "gone");
+    Worlds.byHand(
+        folder.resolve("altered/world.db"), "UPDATE worldstore_migrations SET checksum = 1");
+    Worlds.byHand(folder.resolve("gone/world.db"), "DROP TABLE worldstore_migrations");
+    for (String slot : List.of("altered", "gone")) {
+      try (World world = saves.open(slot)) {
+        assertGolden(world);
+        assertThat(Worlds.rows(world, "SELECT max(version) FROM worldstore_migrations"))
+            .containsExactly("" + Format.VERSION);
+      }
+    }
+  }
+
   private static void assertFailsCleanly(Path folder, String... cause) throws IOException {
     Saves saves = old(folder, "w");
     assertThatThrownBy(() -> saves.open("w"))

@@ -8,7 +8,6 @@ import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
 import java.util.function.Function;
 import javax.sql.DataSource;
-import org.jooq.SQLDialect;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -60,6 +59,7 @@ final class Database {
     }
   }
 
+  /** The caller gives it back. */
   Session borrow(Function<SQLException, WorldStoreException> errors) {
     return borrow(new PostgresDialect(null), errors);
   }
@@ -118,38 +118,24 @@ final class Database {
             : e;
     String state = String.valueOf(reason.getSQLState());
     if (state.equals("XX001") || state.equals("XX002")) {
-      return new WorldStoreException.Damaged(name + " is damaged: " + reason.getMessage(), e);
+      return new WorldStoreException.Damaged(name + " is damaged: " + sentence(reason), e);
     }
     String what =
         state.startsWith("08") || state.startsWith("57P") ? " cannot be reached: " : " failed: ";
-    return new WorldStoreException(name + what + reason.getMessage(), e);
+    return new WorldStoreException(name + what + sentence(reason), e);
+  }
+
+  WorldStoreException noWorld(String slot) {
+    return new WorldStoreException.NotFound("There is no world '" + slot + "' in " + name);
+  }
+
+  /** The driver adds lines about the server's insides, and about SQL that the user never saw. */
+  static String sentence(SQLException e) {
+    return String.valueOf(e.getMessage()).lines().findFirst().orElse("");
   }
 
   @Override
   public String toString() {
     return name;
-  }
-
-  private record PostgresDialect(@Nullable String beforeCommit) implements Session.Dialect {
-    @Override
-    public String adapt(String sql) {
-      if (sql.contains(") k CROSS JOIN ")) {
-        // SQLite takes CROSS JOIN to mean "look each key up"; here it takes a sealed subquery.
-        return sql.replace(" CROSS JOIN ", " CROSS JOIN LATERAL (SELECT * FROM ")
-            + " OFFSET 0) found";
-      }
-      return sql.replace("ON CONFLICT (", "ON CONFLICT (world, ");
-    }
-
-    @Override
-    public void commit(Session db) {
-      // One message, so that a process that is paused cannot stop between the two.
-      db.execute(beforeCommit == null ? "COMMIT" : beforeCommit + "; COMMIT");
-    }
-
-    @Override
-    public SQLDialect jooq() {
-      return SQLDialect.POSTGRES;
-    }
   }
 }

@@ -7,9 +7,9 @@ import dev.worldstore.internal.state.Background;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -23,6 +23,18 @@ final class Lease implements AutoCloseable {
   private static final String HOLDER =
       "? || ' at ' || coalesce(host(inet_client_addr()), 'localhost')";
   private static final String UNTIL = "clock_timestamp() + ? * interval '1 millisecond'";
+  private static final String RETURNING = " RETURNING world, fence, worldstore.commit_in_sync()";
+  private static final String ADD =
+      "INSERT INTO worldstore.worlds (fence, holder, lease_until) VALUES (1, %s, %s)"
+              .formatted(HOLDER, UNTIL)
+          + RETURNING;
+  private static final String TAKE =
+      "UPDATE worldstore.worlds SET fence = fence + 1, holder = %s, lease_until = %s"
+              .formatted(HOLDER, UNTIL)
+          + " WHERE slot = ? AND lease_until <= clock_timestamp()"
+          + RETURNING;
+  private static final String ASSIGN =
+      "UPDATE worldstore.worlds SET slot = ? WHERE world = ? AND fence = ?" + RETURNING;
 
   /** "WSTD": the first half of the advisory lock that marks a world's write transaction. */
   private static final int LOCK_SPACE = 0x57535444;
@@ -47,41 +59,26 @@ final class Lease implements AutoCloseable {
 
   /** Adds a world with no slot yet, and returns its lease. */
   static Lease ofNewWorld(Database database, String slot, Duration length) {
-    Lease lease =
-        database.call(
-            db ->
-                db.list(
-                        "INSERT INTO worldstore.worlds (fence, holder, lease_until) VALUES (1, "
-                            + HOLDER
-                            + ", "
-                            + UNTIL
-                            + ") RETURNING world, fence",
-                        row -> new Lease(database, slot, row, length),
-                        holder(),
-                        length.toMillis())
-                    .get(0));
+    Session.RowReader<Lease> reader = row -> new Lease(database, slot, row, length);
+    Lease lease = database.call(db -> db.list(ADD, reader, holder(), length.toMillis()).get(0));
     lease.scheduleRenewal();
     return lease;
   }
 
-  /** Takes a world's lease if it has run out, or throws {@link WorldStoreException.InUse}. */
-  static Lease take(Database database, String slot, long world, Duration length) {
+  /** Takes the lease of the world that has a slot, or throws why it cannot be had. */
+  static Lease take(Database database, String slot, Duration length) {
     Lease lease =
         database.call(
             db -> {
               Lease taken =
                   db.first(
-                      "UPDATE worldstore.worlds SET fence = fence + 1, holder = "
-                          + HOLDER
-                          + ", lease_until = "
-                          + UNTIL
-                          + " WHERE world = ? AND lease_until <= clock_timestamp() RETURNING world, fence",
+                      TAKE,
                       row -> new Lease(database, slot, row, length),
                       holder(),
                       length.toMillis(),
-                      world);
+                      slot);
               if (taken == null) {
-                throw inUse(db, slot, world);
+                throw refusal(db, database, slot);
               }
               taken.endStaleTransaction(db);
               return taken;
@@ -90,19 +87,17 @@ final class Lease implements AutoCloseable {
     return lease;
   }
 
-  private static WorldStoreException inUse(Session db, String slot, long world) {
+  private static WorldStoreException refusal(Session db, Database database, String slot) {
     String by =
         db.first(
-            "SELECT holder, ceil(extract(epoch FROM lease_until - clock_timestamp())) FROM worldstore.worlds WHERE world = ?",
-            row ->
-                " by "
-                    + row.getString(1)
-                    + ", whose lease ends in "
-                    + row.getLong(2)
-                    + " s unless it is renewed",
-            world);
-    return new WorldStoreException.InUse(
-        "World '" + slot + "' is in use" + Objects.requireNonNullElse(by, ""));
+            "SELECT holder, ceil(extract(epoch FROM greatest(lease_until, now()) - now()))"
+                + " FROM worldstore.worlds WHERE slot = ?",
+            row -> row.getString(1) + ", whose lease ends in " + row.getLong(2) + " s",
+            slot);
+    return by == null
+        ? database.noWorld(slot)
+        : new WorldStoreException.InUse(
+            "World '" + slot + "' is in use by " + by + " unless it is renewed");
   }
 
   private static String holder() {
@@ -163,15 +158,23 @@ final class Lease implements AutoCloseable {
         this::error);
   }
 
+  /** Gives the world a slot, or takes its slot away, if this is still its lease. */
+  void assign(@Nullable String newSlot) {
+    if (database.call(db -> db.list(ASSIGN, row -> true, newSlot, world, fence)).isEmpty()) {
+      throw takenOver();
+    }
+  }
+
   /** Notes that a commit has just renewed it. */
   void renewed() {
     renewedNanos = System.nanoTime();
   }
 
   WorldStoreException error(SQLException e) {
-    if (!Database.FENCED.equals(e.getSQLState())) {
-      return database.error(e);
-    }
+    return Database.FENCED.equals(e.getSQLState()) ? takenOver() : database.error(e);
+  }
+
+  private WorldStoreException takenOver() {
     WorldStoreException reason =
         new WorldStoreException.InUse(
             "World '" + slot + "' was taken over by another writer after this one's lease ran out");
@@ -213,6 +216,8 @@ final class Lease implements AutoCloseable {
       return;
     }
     closed = true;
+    // The next renewal's timer holds this lease, and must not hold the closed world through it.
+    lost.cancel(false);
     try {
       database.call(
           db ->

@@ -7,6 +7,7 @@ import dev.worldstore.internal.sql.HistoryHints;
 import dev.worldstore.internal.sql.QueryRows;
 import dev.worldstore.internal.sql.QueryText;
 import dev.worldstore.internal.sql.Session;
+import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -52,7 +53,7 @@ final class PostgresQuery {
           "SET TRANSACTION READ ONLY; SET LOCAL enable_seqscan = on; SET LOCAL enable_hashjoin = on; SET LOCAL enable_mergejoin = on; SET LOCAL enable_material = on");
       try (Statement statement = db.connection().createStatement()) {
         statement.setEscapeProcessing(false);
-        fetch(statement, query, deadline, rows);
+        fetchPatiently(statement, query, deadline, rows);
       }
     } catch (SQLException e) {
       String state = String.valueOf(e.getSQLState());
@@ -60,11 +61,27 @@ final class PostgresQuery {
         throw QueryText.tooSlow(timeLimit);
       }
       throw state.matches("(0A|21|22|25|42|54).*")
-          ? new WorldStoreException.Invalid("The query is wrong: " + e.getMessage(), e)
+          ? new WorldStoreException.Invalid("The query is wrong: " + Database.sentence(e), e)
           : errors.apply(e);
     } finally {
       db.rollback();
       database.giveBack(db);
+    }
+  }
+
+  /** The server is silent while it works, which the connection would take for an outage. */
+  private static void fetchPatiently(
+      Statement statement, String query, long deadline, World.Rows rows) throws SQLException {
+    Connection connection = statement.getConnection();
+    int usual = connection.getNetworkTimeout();
+    long patience = usual + Math.max(0, millisUntil(deadline));
+    connection.setNetworkTimeout(Runnable::run, (int) Math.min(Integer.MAX_VALUE, patience));
+    try {
+      fetch(statement, query, deadline, rows);
+    } finally {
+      if (!connection.isClosed()) {
+        connection.setNetworkTimeout(Runnable::run, usual);
+      }
     }
   }
 
@@ -86,10 +103,14 @@ final class PostgresQuery {
   }
 
   private static void limit(Statement statement, long deadline) throws SQLException {
-    long millis = TimeUnit.NANOSECONDS.toMillis(deadline - System.nanoTime());
+    long millis = millisUntil(deadline);
     if (millis <= 0) {
       throw new SQLException("out of time", "57014");
     }
     statement.execute("SET LOCAL statement_timeout = " + Math.min(Integer.MAX_VALUE, millis));
+  }
+
+  private static long millisUntil(long deadline) {
+    return TimeUnit.NANOSECONDS.toMillis(deadline - System.nanoTime());
   }
 }

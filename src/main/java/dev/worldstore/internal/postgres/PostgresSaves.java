@@ -25,23 +25,22 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * The worlds of one database. A world is filled before it gets its slot, and loses its slot before
  * its rows are deleted, so a slot is always whole or absent.
  */
 public final class PostgresSaves extends Backend {
-  private static final Logger LOG = LoggerFactory.getLogger("dev.worldstore");
   private static final Duration DEFAULT_LEASE = Settings.DEFAULTS.lease();
 
   private final Database database;
   private final PostgresSchema schema;
+  private final Leftovers leftovers;
 
   private PostgresSaves(Database database) {
     this.database = database;
     schema = new PostgresSchema(database);
+    leftovers = new Leftovers(database);
   }
 
   public static PostgresSaves of(DataSource source) {
@@ -60,13 +59,13 @@ public final class PostgresSaves extends Backend {
   public void createFrom(String slot, Consumer<Storage> fill) {
     requireFree(slot);
     schema.ensure();
-    sweep();
+    leftovers.sweep();
     try (Lease lease = Lease.ofNewWorld(database, slot, DEFAULT_LEASE)) {
       try {
         fill.accept(PostgresStorage.forWriting(database, slot, lease, false));
         assign(lease, slot);
       } catch (RuntimeException | Error e) {
-        discard(lease.world());
+        leftovers.discard(lease.world());
         throw e;
       }
     }
@@ -74,7 +73,7 @@ public final class PostgresSaves extends Backend {
 
   @Override
   protected World openForWriting(String slot, @Nullable WorldSpec spec, Settings settings) {
-    Lease lease = Lease.take(database, slot, existing(slot), settings.lease());
+    Lease lease = take(slot, settings.lease());
     OpenWorld world =
         start(slot, PostgresStorage.forWriting(database, slot, lease, true), spec, settings, true);
     var unused = lease.lost().thenAccept(world.engine().writer()::abort);
@@ -146,9 +145,9 @@ public final class PostgresSaves extends Backend {
 
   @Override
   public void rename(String slot, String newSlot) {
-    long world = existing(slot);
+    existing(slot);
     requireFree(newSlot);
-    try (Lease lease = Lease.take(database, slot, world, DEFAULT_LEASE)) {
+    try (Lease lease = take(slot, DEFAULT_LEASE)) {
       assign(lease, newSlot);
     }
   }
@@ -167,57 +166,26 @@ public final class PostgresSaves extends Backend {
 
   @Override
   public void delete(String slot) {
-    try (Lease lease = Lease.take(database, slot, existing(slot), DEFAULT_LEASE)) {
-      assign(lease, null);
-      discard(lease.world());
+    try (Lease lease = take(slot, DEFAULT_LEASE)) {
+      lease.assign(null);
+      leftovers.discard(lease.world());
     }
   }
 
-  private void assign(Lease lease, @Nullable String slot) {
+  private Lease take(String slot, Duration length) {
+    if (!exists(slot)) {
+      throw database.noWorld(slot);
+    }
+    return Lease.take(database, slot, length);
+  }
+
+  private static void assign(Lease lease, String slot) {
     try {
-      int rows =
-          database.call(
-              db ->
-                  db.update(
-                      "UPDATE worldstore.worlds SET slot = ? WHERE world = ? AND fence = ?",
-                      slot,
-                      lease.world(),
-                      lease.fence()));
-      if (rows == 0) {
-        throw lease.error(new SQLException("fenced", Database.FENCED));
-      }
+      lease.assign(slot);
     } catch (WorldStoreException e) {
       boolean duplicate =
           e.getCause() instanceof SQLException cause && "23505".equals(cause.getSQLState());
-      throw duplicate && slot != null ? taken(slot) : e;
-    }
-  }
-
-  /** Removes what a crash in the middle of a creation or a deletion left. */
-  private void sweep() {
-    database
-        .call(
-            db ->
-                db.list(
-                    "UPDATE worldstore.worlds SET fence = fence + 1 WHERE slot IS NULL"
-                        + " AND lease_until < clock_timestamp() - interval '1 minute' RETURNING world",
-                    row -> row.getLong(1)))
-        .forEach(this::discard);
-  }
-
-  /** Deletes a world unless it has a slot, as it does if the answer to giving it one was lost. */
-  private void discard(long world) {
-    String unnamed =
-        "(SELECT world FROM worldstore.worlds WHERE world = " + world + " AND slot IS NULL)";
-    try {
-      for (String table : PostgresSchema.TABLES) {
-        database.call(
-            db -> db.update("DELETE FROM worldstore." + table + " WHERE world = " + unnamed));
-      }
-      database.call(db -> db.update("DELETE FROM worldstore.worlds WHERE world = " + unnamed));
-    } catch (WorldStoreException e) {
-      LOG.warn(
-          "A deleted world's rows are left for the next creation of a world: {}", e.getMessage());
+      throw duplicate ? taken(slot) : e;
     }
   }
 
@@ -236,7 +204,7 @@ public final class PostgresSaves extends Backend {
   private long existing(String slot) {
     Long world = find(slot);
     if (world == null) {
-      throw new WorldStoreException.NotFound("There is no world '" + slot + "' in " + database);
+      throw database.noWorld(slot);
     }
     return world;
   }

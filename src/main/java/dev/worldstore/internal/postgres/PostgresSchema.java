@@ -1,17 +1,20 @@
 package dev.worldstore.internal.postgres;
 
 import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.sql.Flyways;
+import dev.worldstore.internal.sql.Scripts;
 import dev.worldstore.internal.sql.Session;
-import dev.worldstore.internal.sqlite.Migrations;
 import dev.worldstore.internal.storage.Log;
 import java.util.List;
 import java.util.stream.Stream;
-import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
 
 /** The store's tables in a database. Flyway is run only if they are missing or older. */
 final class PostgresSchema {
-  static final int VERSION = 1;
+  private static final Scripts SCRIPTS =
+      new Scripts("worldstore-postgresql-migrations", List.of("V1__worlds.sql"));
+
+  static final int VERSION = SCRIPTS.names().size();
 
   /** The tables whose rows belong to a world, the head first. */
   static final List<String> TABLES =
@@ -74,24 +77,14 @@ final class PostgresSchema {
           database + " has the encoding " + encoding + "; players' text needs UTF8");
     }
     try {
-      Flyway.configure(Migrations.withoutHostCallbacks())
-          .loggers("slf4j")
-          .dataSource(database.source())
-          .locations("classpath:worldstore-postgresql-migrations")
-          .schemas("worldstore")
-          .table("worldstore_migrations")
-          .failOnMissingLocations(true)
-          .validateMigrationNaming(true)
-          .placeholderReplacement(false)
-          .load()
-          .migrate();
+      Flyways.over(database.source(), SCRIPTS).schemas("worldstore").load().migrate();
     } catch (FlywayException e) {
       if (String.valueOf(e.getMessage())
           .matches("(?s).*(Unsupported Database|No Flyway database plugin).*")) {
         throw missingDependency(e);
       }
       throw new WorldStoreException(
-          "The tables could not be made in " + database + ": " + e.getMessage(), e);
+          "The tables could not be made in " + database + ": " + Flyways.reason(e), e);
     }
     if (!isCurrent()) {
       throw new WorldStoreException(
@@ -101,7 +94,8 @@ final class PostgresSchema {
 
   static WorldStoreException missingDependency(Throwable cause) {
     return new WorldStoreException(
-        "PostgreSQL needs the optional dependencies org.postgresql:postgresql and org.flywaydb:flyway-database-postgresql",
+        "PostgreSQL needs the optional dependencies org.postgresql:postgresql and org.flywaydb:flyway-database-postgresql"
+            + "; a shaded jar must merge their service files",
         cause);
   }
 }

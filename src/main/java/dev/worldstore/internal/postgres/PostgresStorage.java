@@ -9,6 +9,7 @@ import dev.worldstore.internal.model.Head;
 import dev.worldstore.internal.sql.Session;
 import dev.worldstore.internal.sql.SqlTransaction;
 import dev.worldstore.internal.storage.Inspection;
+import dev.worldstore.internal.storage.Log;
 import dev.worldstore.internal.storage.Space;
 import dev.worldstore.internal.storage.Storage;
 import dev.worldstore.internal.storage.StorageReader;
@@ -18,11 +19,13 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One world in PostgreSQL. It holds no connection between transactions. */
 final class PostgresStorage implements Storage {
   private static final String BEGIN_READ = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; ";
+  private static final int BYTES_BESIDE_DATA = 72;
 
   private final Database database;
   private final String slot;
@@ -148,13 +151,18 @@ final class PostgresStorage implements Storage {
         PostgresSchema.TABLES.stream()
             .map(
                 table ->
-                    "(SELECT coalesce(sum(pg_column_size(t.*)), 0) FROM worldstore."
-                        + table
-                        + " t WHERE world = "
-                        + world
-                        + ")")
+                    "(SELECT coalesce(sum(%s), 0) FROM worldstore.%s t WHERE world = %s)"
+                        .formatted(rowBytes(table), table, world))
             .collect(Collectors.joining(" + ", "SELECT ", ""));
     return database.call(db -> db.list(sum, row -> row.getLong(1)).get(0));
+  }
+
+  /** The size of a whole row fetches its large values, and that of one column does not. */
+  private static String rowBytes(String table) {
+    boolean large =
+        table.equals("chunk_rows")
+            || Stream.of(Log.values()).map(Log::table).anyMatch(table::equals);
+    return large ? "pg_column_size(data) + " + BYTES_BESIDE_DATA : "pg_column_size(t.*)";
   }
 
   @Override

@@ -30,6 +30,9 @@ final class UrlPools {
       throw new WorldStoreException.Invalid(
           "Keep the password out of the URL: set PGPASSWORD, or put it in ~/.pgpass. The user goes in ?user=name");
     }
+    if (url.contains("#")) {
+      throw new WorldStoreException.Invalid("Name the database alone, without #slot");
+    }
     return BY_URL.computeIfAbsent(url, UrlPools::open);
   }
 
@@ -42,11 +45,8 @@ final class UrlPools {
           "That is no valid URL of the form " + PREFIX + "//host:port/database?user=name");
     }
     driver.setTcpKeepAlive(true);
-    // Without one, the driver looks in .pgpass.
-    String password = System.getenv("PGPASSWORD");
-    if (password != null && driver.getPassword() == null) {
-      driver.setPassword(password);
-    }
+    // Without one, the driver reads .pgpass at each connection, and so follows a change.
+    driver.setPassword(System.getenv("PGPASSWORD"));
     HikariConfig config = new HikariConfig();
     config.setPoolName("worldstore-postgresql");
     config.setDataSource(driver);

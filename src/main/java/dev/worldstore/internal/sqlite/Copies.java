@@ -16,10 +16,10 @@ public final class Copies {
     Session session = SqliteInspection.connect(source, access);
     try {
       SqliteInspection.cancelWhen(session, cancelled);
-      SqliteFile.execute(session, "PRAGMA query_only = OFF");
+      session.execute("PRAGMA query_only = OFF");
       if (access.isReadOnly()) {
         // Spares the copy a sync. A connection that may checkpoint the source must keep syncing.
-        SqliteFile.execute(session, "PRAGMA synchronous = OFF");
+        session.execute("PRAGMA synchronous = OFF");
       }
       session.update("VACUUM INTO ?", uri(target));
     } finally {

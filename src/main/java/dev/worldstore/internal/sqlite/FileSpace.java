@@ -31,8 +31,7 @@ final class FileSpace implements Space {
     Session db = file.open(access);
     try {
       // Under its own name, dbstat could be a view that the file defines.
-      SqliteFile.execute(
-          db,
+      db.execute(
           "PRAGMA temp_store = MEMORY",
           "PRAGMA query_only = OFF",
           "CREATE VIRTUAL TABLE temp.pages USING dbstat(main)",
@@ -42,7 +41,7 @@ final class FileSpace implements Space {
               * number(db, "PRAGMA page_size");
       // First what needs no room, in case the disk is nearly full.
       add(FileSpace::releasePages);
-      for (Schema.Item item : Schema.expected(Schema.SCRIPTS.size()).items()) {
+      for (Schema.Item item : Schema.expected(Format.VERSION).items()) {
         if (item.type().equals("table")) {
           plan(db, new TableRewrite(db, item));
         }
@@ -98,7 +97,7 @@ final class FileSpace implements Space {
   /** A log that took every rewritten page would be the second copy. */
   private void keepWalSmall() {
     if (file.walBytes() > WAL_BYTES_A_CHECKPOINT) {
-      SqliteFile.execute(writer.session(), "PRAGMA wal_checkpoint(PASSIVE)");
+      writer.session().execute("PRAGMA wal_checkpoint(PASSIVE)");
     }
     if (file.walBytes() > SpaceWatch.LARGE_WAL_BYTES && !SpaceWatch.truncateWal(writer.session())) {
       throw new WorldStoreException(

@@ -1,12 +1,16 @@
 package dev.worldstore.internal.sqlite;
 
 import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.sql.Scripts;
 import dev.worldstore.internal.sql.Session;
 
 /** Tells whether a file is a world, and in which format. */
 public final class Format {
+  static final Scripts SCRIPTS =
+      Scripts.listedIn("worldstore-formats.txt", "worldstore-migrations");
+
   /** The version of the format that this release writes: that of its last migration. */
-  public static final int VERSION = Scripts.NAMES.size();
+  public static final int VERSION = SCRIPTS.names().size();
 
   /** "WSTD". */
   private static final int APPLICATION_ID = 0x57535444;

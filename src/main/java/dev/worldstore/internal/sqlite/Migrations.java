@@ -3,28 +3,14 @@ package dev.worldstore.internal.sqlite;
 import dev.worldstore.UpgradeProgress;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.model.Head;
+import dev.worldstore.internal.sql.Flyways;
 import dev.worldstore.internal.sql.Session;
 import dev.worldstore.internal.storage.StorageReader;
-import java.io.IOException;
-import java.io.Reader;
-import java.io.StringReader;
-import java.net.URL;
-import java.util.Arrays;
-import java.util.Collection;
-import java.util.Collections;
-import java.util.Enumeration;
-import java.util.List;
 import java.util.Map;
-import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
-import org.flywaydb.core.api.ResourceProvider;
-import org.flywaydb.core.api.resource.LoadableResource;
-import org.jspecify.annotations.Nullable;
 
 /** Runs the Flyway scripts. That takes half a second, so it is done only when a format changes. */
 public final class Migrations {
-  private static final String HISTORY_TABLE = "worldstore_migrations";
-
   /** What no migration may alter. A full verification ties every other row to the head. */
   private record Identity(Head head, Map<String, String> meta, Map<Integer, String> blockNames) {
     static Identity of(StorageReader db) {
@@ -39,7 +25,7 @@ public final class Migrations {
     Session session = file.open(SqliteFile.Access.CREATE);
     try {
       // The first two are ignored once the file is in WAL mode.
-      SqliteFile.execute(session, "PRAGMA page_size = 4096", "PRAGMA auto_vacuum = INCREMENTAL");
+      session.execute("PRAGMA page_size = 4096", "PRAGMA auto_vacuum = INCREMENTAL");
       file.requireWal(session);
       migrate(file, Format.VERSION);
     } finally {
@@ -49,8 +35,7 @@ public final class Migrations {
 
   /** Brings a private copy of a world to today's format, and returns the format that it had. */
   public static int upgrade(SqliteFile copy, UpgradeProgress progress) {
-    // Refuses a stranger's triggers before any script runs.
-    SqliteFile.close(copy.openWriter());
+    forgetHistory(copy);
     int from = SqliteStorage.formatOf(copy);
     Identity before = SqliteStorage.inspect(copy, Identity::of);
     for (int version = from; version < Format.VERSION; version++) {
@@ -64,96 +49,37 @@ public final class Migrations {
     return from;
   }
 
-  private static void migrate(SqliteFile file, int version) {
-    String script = Scripts.NAMES.get(version - 1);
+  /**
+   * The header says which format a file is in. Flyway's record of that has no checksum, and may be
+   * from a Flyway that kept it differently, so it is begun afresh and can stop no upgrade.
+   */
+  private static void forgetHistory(SqliteFile copy) {
+    // Also refuses a stranger's triggers before any script runs.
+    Session session = copy.openWriter();
     try {
-      Flyway.configure(withoutHostCallbacks())
-          .dataSource(new Connections(file, SqliteFile.Access.WRITE))
-          .resourceProvider(new OwnScripts())
-          .javaMigrationClassProvider(List::of)
-          // Left to itself, Flyway prints to the console of a game that has no SLF4J provider.
-          .loggers("slf4j")
-          .table(HISTORY_TABLE)
+      session.execute("DROP TABLE IF EXISTS " + Flyways.HISTORY_TABLE);
+    } finally {
+      SqliteFile.close(session);
+    }
+  }
+
+  /** Takes an empty file, or one of the format before, to a format. */
+  private static void migrate(SqliteFile file, int version) {
+    String script = Format.SCRIPTS.names().get(version - 1);
+    try {
+      Flyways.over(new Connections(file, SqliteFile.Access.WRITE), Format.SCRIPTS)
           .installedBy("worldstore")
+          .baselineOnMigrate(true)
+          .baselineVersion(Integer.toString(version - 1))
           .target(Integer.toString(version))
-          .validateMigrationNaming(true)
-          .placeholderReplacement(false)
           .ignoreMigrationPatterns("*:pending")
           .load()
           .migrate();
     } catch (FlywayException e) {
-      throw new WorldStoreException("Migration " + script + " failed: " + reason(e), e);
+      throw new WorldStoreException("Migration " + script + " failed: " + Flyways.reason(e), e);
     }
     if (SqliteStorage.formatOf(file) != version) {
       throw new WorldStoreException("Migration " + script + " did not reach format " + version);
-    }
-  }
-
-  /** Flyway's report runs over many lines, and the driver's sentence is the useful one. */
-  private static String reason(Throwable failure) {
-    Throwable root = failure;
-    while (root.getCause() != null) {
-      root = root.getCause();
-    }
-    return String.valueOf(root.getMessage()).strip().replaceAll("\\s+", " ");
-  }
-
-  /** Whatever its settings, Flyway runs the callbacks that it finds in {@code db/callback}. */
-  public static ClassLoader withoutHostCallbacks() {
-    return new ClassLoader(Migrations.class.getClassLoader()) {
-      @Override
-      public Enumeration<URL> getResources(String name) throws IOException {
-        return name.startsWith("db/") ? Collections.emptyEnumeration() : super.getResources(name);
-      }
-    };
-  }
-
-  private static final class OwnScripts implements ResourceProvider {
-    @Override
-    public @Nullable LoadableResource getResource(String name) {
-      return Scripts.NAMES.contains(name) ? new Script(name) : null;
-    }
-
-    @Override
-    public Collection<LoadableResource> getResources(String prefix, String[] suffixes) {
-      return Scripts.NAMES.stream()
-          .filter(
-              name -> name.startsWith(prefix) && Arrays.stream(suffixes).anyMatch(name::endsWith))
-          .<LoadableResource>map(Script::new)
-          .toList();
-    }
-  }
-
-  private static final class Script extends LoadableResource {
-    private final String name;
-
-    Script(String name) {
-      this.name = name;
-    }
-
-    @Override
-    public Reader read() {
-      return new StringReader(Scripts.text(name));
-    }
-
-    @Override
-    public String getAbsolutePath() {
-      return Scripts.FOLDER + "/" + name;
-    }
-
-    @Override
-    public String getAbsolutePathOnDisk() {
-      return getAbsolutePath();
-    }
-
-    @Override
-    public String getFilename() {
-      return name;
-    }
-
-    @Override
-    public String getRelativePath() {
-      return name;
     }
   }
 }

@@ -10,7 +10,6 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Collection;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
@@ -20,9 +19,6 @@ import org.sqlite.jdbc4.JDBC4Connection;
 
 /** The tables, indexes, views and triggers of a database, as SQLite lists them. */
 final class Schema {
-  /** The script of each format version, in order. */
-  static final List<String> SCRIPTS = Scripts.NAMES;
-
   /** How much of a definition is read: more than any of the store's own has. */
   static final int SQL_CHARS = 8192;
 
@@ -79,8 +75,8 @@ final class Schema {
     try (Connection memory =
             new JDBC4Connection("jdbc:sqlite::memory:", ":memory:", new Properties());
         Statement statement = memory.createStatement()) {
-      for (String script : SCRIPTS.subList(0, version)) {
-        statement.executeUpdate(Scripts.text(script));
+      for (String script : Format.SCRIPTS.names().subList(0, version)) {
+        statement.executeUpdate(Format.SCRIPTS.text(script));
       }
       return of(memory);
     } catch (SQLException e) {

@@ -57,8 +57,7 @@ public final class SchemaGraft {
   private static byte[] firstPage(Map<String, Long> roots, SqliteFile template) throws IOException {
     Session session = template.open(SqliteFile.Access.CREATE);
     try {
-      SqliteFile.execute(
-          session, "PRAGMA page_size = " + PAGE_BYTES, "PRAGMA writable_schema = ON", "BEGIN");
+      session.execute("PRAGMA page_size = " + PAGE_BYTES, "PRAGMA writable_schema = ON", "BEGIN");
       for (Schema.Item table : Schema.expected(Format.VERSION).items()) {
         Long root = roots.get(table.name());
         if (root != null && !NOT_NEEDED.contains(table.name())) {

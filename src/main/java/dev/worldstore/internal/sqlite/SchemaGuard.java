@@ -1,6 +1,7 @@
 package dev.worldstore.internal.sqlite;
 
 import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.sql.Flyways;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -14,8 +15,6 @@ import java.util.List;
  * it did not write, and leaves an admin's own tables, views and plain indexes alone.
  */
 final class SchemaGuard {
-  private static final String FLYWAY_TABLE = "worldstore_migrations";
-
   private final Path file;
   private final Schema found;
   private final Schema expected;
@@ -28,9 +27,9 @@ final class SchemaGuard {
         ResultSet row = statement.executeQuery("PRAGMA user_version")) {
       version = row.next() ? row.getInt(1) : 0;
     }
-    knownVersion = version >= 1 && version <= Schema.SCRIPTS.size();
+    knownVersion = version >= 1 && version <= Format.VERSION;
     found = Schema.of(connection);
-    expected = Schema.expected(knownVersion ? version : Schema.SCRIPTS.size());
+    expected = Schema.expected(knownVersion ? version : Format.VERSION);
   }
 
   /** Refuses a file in which reading one of the store's tables would run something. */
@@ -87,7 +86,7 @@ final class SchemaGuard {
 
   private boolean isOurTable(String name) {
     Schema.Item ours = expected.get(name);
-    return name.equals(FLYWAY_TABLE) || (ours != null && ours.type().equals("table"));
+    return name.equals(Flyways.HISTORY_TABLE) || (ours != null && ours.type().equals("table"));
   }
 
   private static boolean isUnique(Schema.Item index) {

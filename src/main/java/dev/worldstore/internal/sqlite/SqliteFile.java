@@ -153,8 +153,7 @@ public record SqliteFile(Path path) {
     try {
       requireSafeToWrite(session);
       requireWal(session);
-      execute(
-          session,
+      session.execute(
           "PRAGMA synchronous = FULL",
           "PRAGMA temp_store = MEMORY",
           "PRAGMA cache_size = -16384",
@@ -177,20 +176,7 @@ public record SqliteFile(Path path) {
               + " does not support SQLite's write-ahead log; keep saves on a local disk");
     }
     // The log's shared memory is first needed by a read.
-    execute(session, "PRAGMA schema_version");
-  }
-
-  /** Runs statements that may or may not return rows. */
-  public static void execute(Session session, String... statements) {
-    session.call(
-        () -> {
-          try (Statement statement = session.connection().createStatement()) {
-            for (String sql : statements) {
-              statement.execute(sql);
-            }
-            return true;
-          }
-        });
+    session.execute("PRAGMA schema_version");
   }
 
   public static void close(Session session) {

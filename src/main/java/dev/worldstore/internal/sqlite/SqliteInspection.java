@@ -51,7 +51,7 @@ public final class SqliteInspection extends SqlInspection {
         file,
         session -> {
           // The connection still cannot write: this only makes SQLite overlook those two faults.
-          SqliteFile.execute(session, "PRAGMA writable_schema = ON");
+          session.execute("PRAGMA writable_schema = ON");
           session.update("BEGIN");
           session
               .call(() -> new SchemaGuard(file.path(), session.connection()))

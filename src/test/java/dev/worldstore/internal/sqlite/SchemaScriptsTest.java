@@ -14,7 +14,7 @@ import org.junit.jupiter.api.io.TempDir;
 class SchemaScriptsTest {
   @Test
   void everyScriptIsListed() {
-    assertThat(Schema.SCRIPTS)
+    assertThat(Format.SCRIPTS.names())
         .hasSize(Format.VERSION)
         .containsExactlyInAnyOrder(
             new File("migrations").list((in, name) -> name.endsWith(".sql")));
