@@ -15,6 +15,7 @@ import dev.worldstore.internal.sqlite.Format;
 import dev.worldstore.testing.Child;
 import dev.worldstore.testing.ChildJvm;
 import dev.worldstore.testing.Cli;
+import dev.worldstore.testing.LaterRelease;
 import dev.worldstore.testing.NextRelease;
 import dev.worldstore.testing.Outcome;
 import dev.worldstore.testing.Worlds;
@@ -229,8 +230,8 @@ class FormatUpgradeTest {
   @NextRelease({ADD_TABLE, REBUILD_TABLE})
   void aKillLeavesTheOldWorldAndTheNextOpeningUpgradesIt(@TempDir Path folder) throws IOException {
     Path release =
-        NextRelease.Runner.writeResources(
-            folder.resolve("release"), List.of(ADD_TABLE, REBUILD_TABLE));
+        LaterRelease.with(List.of(ADD_TABLE, REBUILD_TABLE))
+            .writeResources(folder.resolve("release"));
     Saves saves = old(folder, "w");
     ProcessBuilder command =
         ChildJvm.command(List.of("-Xbootclasspath/a:" + release), Game.class, folder);
