@@ -1,10 +1,11 @@
 package dev.worldstore;
 
-import dev.worldstore.internal.config.Settings;
+import dev.worldstore.internal.config.Options;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -16,13 +17,14 @@ import java.util.function.Function;
 public interface WorldOptions {
   /** Returns the default options. */
   static WorldOptions defaults() {
-    return Settings.DEFAULTS;
+    return Options.DEFAULTS;
   }
 
   /**
    * Sets the terrain, which answers in the ids of {@link #withBlocks}. By default there is none.
    */
   default WorldOptions withTerrain(Terrain terrain) {
+    Objects.requireNonNull(terrain);
     return withTerrainFrom(world -> terrain);
   }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.backup.FileCheck;
+import dev.worldstore.internal.config.Options;
 import dev.worldstore.internal.config.Settings;
 import dev.worldstore.internal.engine.Engine;
 import dev.worldstore.internal.engine.Replay;
@@ -25,7 +26,7 @@ import java.util.UUID;
 /** Makes a world's file from a base and a journal, through the ordinary queue and writer. */
 final class Rebuild {
   private static final Settings SETTINGS =
-      Settings.DEFAULTS.withQueueBytes(8 << 20).withCacheBytes(8 << 20);
+      Options.DEFAULTS.withQueueBytes(8 << 20).withCacheBytes(8 << 20).settings();
 
   private Rebuild() {}
 

@@ -96,13 +96,13 @@ public final class Opening {
       WarmUp.once(state);
     }
     Engine engine = new Engine(state);
-    OpenWorld world = new OpenWorld(engine, care.apply(engine));
     Settings settings = state.settings();
     try {
+      OpenWorld world = new OpenWorld(engine, care.apply(engine));
       if (state.queue().refusal() == null) {
-        AliasSaver.save(world.engine());
+        AliasSaver.save(engine);
       }
-      GeneratorUpgrade.run(world, world.engine());
+      GeneratorUpgrade.run(world, engine);
       if (settings.terrain() != null) {
         state
             .terrain()
@@ -115,15 +115,15 @@ public final class Opening {
         if (!world.replication().isReplica()) {
           settings.cleanups().forEach(rule -> rule.accept(world));
         }
-        world.engine().notePlayed();
-        Trimmer.start(world.engine());
+        engine.notePlayed();
+        Trimmer.start(engine);
       }
       reportUnknownBlocks(state);
       world.opened();
       return world;
     } catch (RuntimeException | Error e) {
       try {
-        world.close();
+        engine.close(null);
       } catch (RuntimeException alsoFailed) {
         e.addSuppressed(alsoFailed);
       }
