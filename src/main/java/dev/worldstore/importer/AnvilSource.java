@@ -53,7 +53,7 @@ final class AnvilSource implements Source {
     }
     tally.refuseTotalLoss();
     Change change = world.change(ACTOR).set(DIMENSIONS, names.toString());
-    level.copyTo(change, layout);
+    level.copyTo(change, layout, tally);
     writer.finish(change);
     change.commit();
   }

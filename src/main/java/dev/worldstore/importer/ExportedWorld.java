@@ -6,7 +6,6 @@ import dev.worldstore.WorldOptions;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
@@ -15,7 +14,7 @@ import java.util.regex.Pattern;
  * The store's own JSON export as a source. The library reads it; this adds progress and a report.
  */
 final class ExportedWorld {
-  private static final int SNIFFED_BYTES = 4096;
+
   private static final Pattern START =
       Pattern.compile("[\\x00\\s\\xef\\xbb\\xbf\\xfe\\xff]*(\\{|/\\x00*[/*])");
 
@@ -26,11 +25,9 @@ final class ExportedWorld {
     if (!Files.isRegularFile(source)) {
       return Files.exists(source) && !Files.isDirectory(source);
     }
-    try (InputStream in = Files.newInputStream(source)) {
-      String start = new String(in.readNBytes(SNIFFED_BYTES), StandardCharsets.ISO_8859_1);
-      return Folders.hasExtension(source, ".json")
-          || (!Folders.hasExtension(source, ".mca") && START.matcher(start).lookingAt());
-    }
+    return Folders.hasExtension(source, ".json")
+        || (!Folders.hasExtension(source, ".mca")
+            && START.matcher(Folders.start(source)).lookingAt());
   }
 
   static ImportReport run(Path source, Saves saves, String slot, WorldOptions options, Tally tally)

@@ -1,6 +1,8 @@
 package dev.worldstore.importer;
 
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -9,8 +11,10 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Looks into a source's folders. */
+/** Looks into a source's folders and files. */
 final class Folders {
+  private static final int SNIFFED_BYTES = 4096;
+
   private Folders() {}
 
   /** A folder's entries in order of name, or none if it is no folder. */
@@ -30,5 +34,12 @@ final class Folders {
 
   static boolean hasExtension(Path file, String extension) {
     return name(file).toLowerCase(Locale.ROOT).endsWith(extension);
+  }
+
+  /** A file's first bytes, one character each. */
+  static String start(Path file) throws IOException {
+    try (InputStream in = Files.newInputStream(file)) {
+      return new String(in.readNBytes(SNIFFED_BYTES), StandardCharsets.ISO_8859_1);
+    }
   }
 }

@@ -4,6 +4,7 @@ import dev.worldstore.Change;
 import dev.worldstore.Position;
 import dev.worldstore.Property;
 import dev.worldstore.Seed;
+import dev.worldstore.WorldStoreException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -49,9 +50,13 @@ final class LevelFile {
     return seed;
   }
 
-  void copyTo(Change change, AnvilLayout layout) {
-    if (!data.getString("LevelName").isEmpty()) {
-      change.set(Property.DISPLAY_NAME, data.getString("LevelName"));
+  void copyTo(Change change, AnvilLayout layout, Tally tally) {
+    try {
+      if (!data.getString("LevelName").isEmpty()) {
+        change.set(Property.DISPLAY_NAME, data.getString("LevelName"));
+      }
+    } catch (WorldStoreException.Invalid e) {
+      tally.problem(Tally.METADATA, "level.dat, LevelName", Unreadable.invalid(e));
     }
     setNamed(change, Property.GAME_MODE, GAME_MODES, data.getInt("GameType", -1));
     setNamed(change, Property.DIFFICULTY, DIFFICULTIES, data.getInt("Difficulty", -1));

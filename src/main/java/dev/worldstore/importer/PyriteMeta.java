@@ -40,20 +40,25 @@ final class PyriteMeta {
   }
 
   void add(Map<String, Object> row) {
+    Object value = row.get("value");
     if (!row.containsKey("key")) {
-      row.forEach((column, value) -> keep(column, value.toString()));
-    } else if (row.containsKey("value")) {
-      keep(String.valueOf(row.get("key")), unquoted(String.valueOf(row.get("value"))));
+      row.forEach(this::keep);
+    } else if (value != null) {
+      keep(String.valueOf(row.get("key")), value instanceof String text ? unquoted(text) : value);
     }
   }
 
   Seed seed() {
     String text = values.getOrDefault("seed", "");
-    if (text.isBlank()) {
-      tally.note("The save has no seed, so the world's is 0.");
-      return Seed.of(0);
+    try {
+      if (!text.isBlank()) {
+        return Seed.parse(text);
+      }
+    } catch (WorldStoreException.Invalid e) {
+      tally.problem(Tally.METADATA, file + ", seed", Unreadable.invalid(e));
     }
-    return Seed.parse(text);
+    tally.note("The save has no seed, so the world's is 0.");
+    return Seed.of(0);
   }
 
   void copyTo(Change change) {
@@ -75,10 +80,7 @@ final class PyriteMeta {
     } catch (NumberFormatException
         | WorldStoreException.Invalid
         | WorldStoreException.LimitExceeded e) {
-      tally.problem(
-          "metadata",
-          file + ", " + what,
-          new Unreadable("it is not valid (" + e.getMessage() + ")"));
+      tally.problem(Tally.METADATA, file + ", " + what, Unreadable.invalid(e));
     }
   }
 
@@ -86,11 +88,15 @@ final class PyriteMeta {
     return Double.parseDouble(values.getOrDefault(SPAWN.get(axis), ""));
   }
 
-  private void keep(String key, String text) {
-    if (PROPERTIES.containsKey(key) || SPAWN.contains(key) || key.equals("seed")) {
-      values.put(key, text);
-    } else if (!key.equals("id")) {
-      tally.notRead("world_meta." + key);
+  private void keep(String key, Object value) {
+    if (!PROPERTIES.containsKey(key) && !SPAWN.contains(key) && !key.equals("seed")) {
+      if (!key.equals("id")) {
+        tally.notRead("world_meta." + key);
+      }
+    } else if (value instanceof byte[]) {
+      tally.problem(Tally.METADATA, file + ", " + key, new Unreadable("it is a blob"));
+    } else {
+      values.put(key, value.toString());
     }
   }
 

@@ -39,6 +39,10 @@ final class PyriteSource implements Source {
     this.tally = tally;
     this.tables = database.tables();
     this.meta = new PyriteMeta(file, tally);
+    if (tables.contains("block_names") && tables.contains("head")) {
+      throw new WorldStoreException.UnsupportedFormat(
+          file + " is a world already; copy it instead");
+    }
     if (!tables.contains(CHUNKS) || !PyriteChunks.fit(database.columns(CHUNKS))) {
       throw new WorldStoreException.UnsupportedFormat(
           file + " is an SQLite file, but no Pyrite save: it has no table chunks(x, y, z, data)");
@@ -127,7 +131,7 @@ final class PyriteSource implements Source {
         row -> {
           String id = String.valueOf(row.get("id"));
           try {
-            put(world, type, id, converter.convert(row));
+            put(world, type, id, converter, row);
             tally.imported(things, 1);
           } catch (Unreadable e) {
             tally.problem(things, file + ", " + table + " " + id, e);
@@ -135,12 +139,13 @@ final class PyriteSource implements Source {
         });
   }
 
-  private static <T> void put(World world, RecordType<T> type, String id, T value)
+  private static <T> void put(
+      World world, RecordType<T> type, String id, Converter<T> converter, Map<String, Object> row)
       throws Unreadable {
     try {
-      world.change(ACTOR).put(type, id, value).commit();
+      world.change(ACTOR).put(type, id, converter.convert(row)).commit();
     } catch (WorldStoreException.Invalid | WorldStoreException.LimitExceeded e) {
-      throw new Unreadable("it is not valid (" + e.getMessage() + ")");
+      throw Unreadable.invalid(e);
     }
   }
 

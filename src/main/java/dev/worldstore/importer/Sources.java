@@ -2,8 +2,6 @@ package dev.worldstore.importer;
 
 import dev.worldstore.WorldStoreException;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -12,7 +10,6 @@ import java.util.List;
 /** Detects the format of a source. */
 final class Sources {
   private static final String SQLITE_MAGIC = "SQLite format 3\0";
-  private static final int SNIFFED_BYTES = 4096;
 
   private Sources() {}
 
@@ -24,8 +21,7 @@ final class Sources {
       return openFolder(path, tally);
     }
     if (Files.isRegularFile(path)) {
-      String start = start(path);
-      if (start.startsWith(SQLITE_MAGIC)) {
+      if (Folders.start(path).startsWith(SQLITE_MAGIC)) {
         return PyriteSource.open(path, tally);
       }
       // A region file has no signature.
@@ -53,13 +49,6 @@ final class Sources {
       throw unknown(folder);
     }
     return open(databases.get(0), tally);
-  }
-
-  /** The file's first bytes, one character each. */
-  private static String start(Path file) throws IOException {
-    try (InputStream in = Files.newInputStream(file)) {
-      return new String(in.readNBytes(SNIFFED_BYTES), StandardCharsets.ISO_8859_1);
-    }
   }
 
   private static WorldStoreException unknown(Path path) {

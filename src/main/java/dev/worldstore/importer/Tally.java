@@ -14,6 +14,7 @@ import java.util.TreeMap;
 /** Keeps an import's account in bounded memory, and tells the listener. One thread at a time. */
 final class Tally {
   static final String CHUNKS = "chunks";
+  static final String METADATA = "metadata";
 
   static final int MAX_LISTED = 100;
   private static final int MAX_ENTRY_LENGTH = 1000;

@@ -18,6 +18,11 @@ final class Unreadable extends Exception {
     this.kind = kind;
   }
 
+  /** Wraps the store's refusal of a value. */
+  static Unreadable invalid(RuntimeException refusal) {
+    return new Unreadable("it is not valid (" + refusal.getMessage() + ")");
+  }
+
   String kind() {
     return kind;
   }

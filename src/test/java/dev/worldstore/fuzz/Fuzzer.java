@@ -1,6 +1,7 @@
 package dev.worldstore.fuzz;
 
 import dev.worldstore.cli.CsvDecoder;
+import dev.worldstore.importer.PyriteDecoder;
 import dev.worldstore.importer.RegionDecoder;
 import dev.worldstore.internal.backup.BackupDecoder;
 import dev.worldstore.internal.replica.FrameDecoders;
@@ -31,6 +32,7 @@ public final class Fuzzer {
               Map.<String, Factory>entry("replica-frames", FrameDecoders::new),
               Map.<String, Factory>entry("json-import", JsonDecoder::new),
               Map.<String, Factory>entry("backup-headers", BackupDecoder::new),
+              Map.<String, Factory>entry("pyrite", PyriteDecoder::new),
               Map.<String, Factory>entry("csv", scratch -> new CsvDecoder()),
               Map.<String, Factory>entry(
                   "region-files", scratch -> new RegionDecoder(scratch, true)),

@@ -123,6 +123,18 @@ class AnvilLayoutTest {
     }
   }
 
+  @Test
+  void aNameThatNoWorldMayHaveIsLeftOut() throws IOException {
+    Path root = temp.resolve("source");
+    region(root, "test:a");
+    Region.writeDat(
+        root.resolve("level.dat"), "Data", tag().putString("LevelName", "a\0b").build());
+    try (Imported imported = new Imported(root, temp)) {
+      assertThat(imported.block(0, 0, 0)).isEqualTo("test:a");
+      assertThat(imported.report.problems()).singleElement().asString().contains("LevelName");
+    }
+  }
+
   private static void region(Path dimension, String block) throws IOException {
     new Region().add(0, 0, Chunks.of(0, 0, block)).write(dimension.resolve("region/r.0.0.mca"));
   }

@@ -13,6 +13,7 @@ import dev.worldstore.StoredChunk;
 import dev.worldstore.WorldOptions;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.model.ChunkFacts;
+import dev.worldstore.testing.Worlds;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -212,6 +213,13 @@ class PyriteTest {
     assertThatThrownBy(() -> new Imported(file, temp))
         .isInstanceOf(WorldStoreException.Damaged.class)
         .hasMessageContaining(file.toString());
+  }
+
+  @Test
+  void aWorldOfTheStoreIsToBeCopiedInstead() {
+    Saves.in(temp).create("own", Worlds.SPEC).close();
+    assertThatThrownBy(() -> new Imported(temp.resolve("own"), temp))
+        .hasMessageContaining("copy it");
   }
 
   /** A chunk of zeros but for 1,2,47. */
