@@ -4,11 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.worldstore.BlockPos;
 import dev.worldstore.ChunkPos;
-import dev.worldstore.internal.codec.EditRuns;
+import dev.worldstore.internal.codec.EditCells;
 import dev.worldstore.internal.contents.BaseWriter;
 import dev.worldstore.internal.model.Cells;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -30,9 +29,7 @@ final class EditMerger {
 
   private final BaseWriter base;
   private final SortedMap<ChunkPos, Group> groups = new TreeMap<>();
-  private final char[] cells = new char[Cells.COUNT];
-  private final BitSet edited = new BitSet(Cells.COUNT);
-  private final byte[] encoded = new byte[Cells.COUNT * EditRuns.RUN_BYTES];
+
   private int edits;
 
   EditMerger(BaseWriter base) {
@@ -65,29 +62,11 @@ final class EditMerger {
     edits = 0;
   }
 
-  private byte[] merged(byte[] row, Group group) {
-    for (int i = 0; i < EditRuns.count(row); i++) {
-      int run = EditRuns.run(row, i);
-      set(EditRuns.cell(run), EditRuns.length(run), EditRuns.block(run));
-    }
+  private static byte[] merged(byte[] row, Group group) {
+    char[] cells = EditCells.fromRuns(row);
     for (int i = 0; i < group.size; i++) {
-      set(group.edits[i] >> 16, 1, group.edits[i] & 0xffff);
+      cells[group.edits[i] >> 16] = (char) group.edits[i];
     }
-    int count = 0;
-    for (int start = edited.nextSetBit(0); start >= 0; ) {
-      int end = start + 1;
-      while ((end & 15) != 0 && edited.get(end) && cells[end] == cells[start]) {
-        end++;
-      }
-      EditRuns.set(encoded, count++, start, end - start, cells[start]);
-      start = edited.nextSetBit(end);
-    }
-    edited.clear();
-    return Arrays.copyOf(encoded, count * EditRuns.RUN_BYTES);
-  }
-
-  private void set(int cell, int length, int block) {
-    Arrays.fill(cells, cell, cell + length, (char) block);
-    edited.set(cell, cell + length);
+    return EditCells.toRuns(cells);
   }
 }

@@ -6,7 +6,7 @@ import dev.worldstore.Blocks;
 import dev.worldstore.Box;
 import dev.worldstore.ChunkPos;
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.codec.EditRuns;
+import dev.worldstore.internal.codec.EditCells;
 import dev.worldstore.internal.engine.Engine;
 import dev.worldstore.internal.journal.EditLog;
 import dev.worldstore.internal.journal.EffectLog;
@@ -21,7 +21,6 @@ import dev.worldstore.internal.read.View;
 import dev.worldstore.internal.state.ChunkState;
 import dev.worldstore.internal.storage.Log;
 import dev.worldstore.internal.storage.StorageReader;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -82,7 +81,7 @@ final class PastBlocks {
     for (int i = 0; i < states.length; i++) {
       char[] cells = past.remove(chunks.get(i));
       if (cells != null) {
-        states[i] = new ChunkState(revision, encode(cells), states[i].data());
+        states[i] = new ChunkState(revision, EditCells.toRuns(cells), states[i].data());
       }
     }
     return new BoxBlocks(engine.state(), box, revision, states);
@@ -104,7 +103,8 @@ final class PastBlocks {
       for (int run = log.size() - 1; run >= 0; run--) {
         char[] cells =
             past.computeIfAbsent(
-                log.chunk(run), chunk -> decode(requireNonNull(present.get(chunk)).runs()));
+                log.chunk(run),
+                chunk -> EditCells.fromRuns(requireNonNull(present.get(chunk)).runs()));
         for (int cell = log.cell(run); cell < log.cell(run) + log.length(run); cell++) {
           mismatch = cells[cell] == log.newBlock(run) ? mismatch : log.chunk(run);
           cells[cell] = (char) log.oldBlock(run);
@@ -119,29 +119,5 @@ final class PastBlocks {
           "The history of " + mismatch + " does not lead to the edits that it has");
     }
     return past;
-  }
-
-  private static char[] decode(byte[] runs) {
-    char[] cells = new char[Cells.COUNT];
-    for (int i = 0; i < EditRuns.count(runs); i++) {
-      int run = EditRuns.run(runs, i);
-      int cell = EditRuns.cell(run);
-      Arrays.fill(cells, cell, cell + EditRuns.length(run), (char) EditRuns.block(run));
-    }
-    return cells;
-  }
-
-  private static byte[] encode(char[] cells) {
-    byte[] runs = new byte[Cells.COUNT * EditRuns.RUN_BYTES];
-    int count = 0;
-    for (int start = 0, end = 1; start < Cells.COUNT; end++) {
-      if ((end & 15) == 0 || cells[end] != cells[start]) {
-        if (cells[start] != 0) {
-          EditRuns.set(runs, count++, start, end - start, cells[start]);
-        }
-        start = end;
-      }
-    }
-    return Arrays.copyOf(runs, count * EditRuns.RUN_BYTES);
   }
 }

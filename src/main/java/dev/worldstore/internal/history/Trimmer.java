@@ -24,7 +24,6 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -239,10 +238,6 @@ public final class Trimmer {
   }
 
   private Head update(BiFunction<StorageWriter, Head, Head> task) {
-    try {
-      return engine.writer().update(task).join();
-    } catch (CompletionException e) {
-      throw e.getCause() instanceof RuntimeException cause ? cause : e;
-    }
+    return Background.join(engine.writer().update(task));
   }
 }

@@ -11,14 +11,13 @@ import dev.worldstore.internal.model.Limits;
 import dev.worldstore.internal.model.Mark;
 import dev.worldstore.internal.model.MetaKeys;
 import dev.worldstore.internal.queue.Mutation;
+import dev.worldstore.internal.state.Background;
 import dev.worldstore.internal.state.WorldState;
 import dev.worldstore.internal.storage.StorageReader;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -262,7 +261,7 @@ final class ReplicaSide implements Replication.Replica {
    * It is saved beside the journal, since a change of its own would leave the source's timeline.
    */
   private void saveFollows(@Nullable String source) {
-    await(
+    Background.join(
         engine
             .writer()
             .update(
@@ -280,14 +279,5 @@ final class ReplicaSide implements Replication.Replica {
   static IllegalStateException noReplica(Engine engine) {
     return new IllegalStateException(
         "World '" + engine.state().slot() + "' is no replica; WorldOptions.asReplica opens one");
-  }
-
-  /** Waits for a task of the writer's, and throws what it threw. */
-  static void await(CompletableFuture<?> task) {
-    try {
-      task.join();
-    } catch (CompletionException e) {
-      throw e.getCause() instanceof RuntimeException cause ? cause : e;
-    }
   }
 }

@@ -23,6 +23,7 @@ import dev.worldstore.internal.model.Mark;
 import dev.worldstore.internal.model.MetaKeys;
 import dev.worldstore.internal.model.Untrusted;
 import dev.worldstore.internal.queue.Mutation;
+import dev.worldstore.internal.state.Background;
 import dev.worldstore.internal.state.WorldState;
 import dev.worldstore.internal.storage.StorageReader;
 import dev.worldstore.internal.storage.StorageWriter;
@@ -70,11 +71,11 @@ final class StateIn {
   static void install(Engine engine, MessageReader message, Mark mark) {
     WorldState world = engine.state();
     StateIn state = new StateIn(world, message, mark);
-    ReplicaSide.await(
+    Background.join(
         engine.writer().update((db, head) -> Wire.untrusted(() -> state.write(db, head))));
     world.reload(state.meta, state.names);
     world.lastId().accumulateAndGet(world.head().usage().lastId(), Math::max);
-    ReplicaSide.await(engine.writer().startFromNewBase());
+    Background.join(engine.writer().startFromNewBase());
     world.notifier().chunksChanged(state.redraw);
   }
 

@@ -1,5 +1,7 @@
 package dev.worldstore.internal.state;
 
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -45,5 +47,14 @@ public final class Background {
     thread.setDaemon(true);
     thread.setContextClassLoader(Background.class.getClassLoader());
     return thread;
+  }
+
+  /** Waits for a task, and throws what it threw. */
+  public static <T> T join(CompletableFuture<T> task) {
+    try {
+      return task.join();
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof RuntimeException cause ? cause : e;
+    }
   }
 }
