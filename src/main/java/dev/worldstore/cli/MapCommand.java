@@ -58,19 +58,24 @@ final class MapCommand extends Subcommand {
   int maxY = Integer.MAX_VALUE;
 
   @Option(
-      names = {"--color", "--colour"},
+      names = {"--colour", "--color"},
       paramLabel = "BY",
       description = "Colour by block (the default), actor or age.")
   Colouring colouring = Colouring.BLOCK;
 
-  @Option(names = "--at", paramLabel = "T", description = "Draw the edits as they were at a time.")
-  @Nullable Instant at;
+  @Option(
+      names = "--time",
+      paramLabel = "T",
+      description = "Draw the edits as they were at a time.")
+  @Nullable Instant time;
 
   @Option(
       names = "--size",
       paramLabel = "PIXELS",
       description = "The most for the map's longer side: 64 to 4096 (default: 1200).")
   int size = 1200;
+
+  @Mixin Report report;
 
   private long steps;
 
@@ -83,9 +88,11 @@ final class MapCommand extends Subcommand {
     String caption;
     try (World opened = world.address().openReadOnly(terminal);
         Progress progress = terminal.progress("Drawing", Progress.UNKNOWN)) {
-      long revision = at == null ? Survey.NOW : opened.history().revisionAt(at);
+      long revision = time == null ? Survey.NOW : opened.history().revisionAt(time);
       title = opened.info().displayName();
-      caption = caption(Math.min(revision, opened.revision()), asked);
+      long shown = Math.min(revision, opened.revision());
+      caption = caption(shown, asked);
+      report.add("world", world.text).add("file", file.toString()).add("revision", shown);
       surfaces = survey(opened, asked, revision, () -> progress.advanceTo(++steps));
       if (surfaces.get(0).filled() == 0) {
         Set<Integer> used = Sites.dimensions(opened).keySet();
@@ -172,7 +179,17 @@ final class MapCommand extends Subcommand {
     poster.writePng(png);
     Files.write(file, png.toByteArray());
     Box drawn = map.grid().box();
-    terminal.println(
+    report
+        .add("width", poster.width())
+        .add("height", poster.height())
+        .add("min_x", drawn.minX())
+        .add("max_x", drawn.maxX())
+        .add("min_z", drawn.minZ())
+        .add("max_z", drawn.maxZ())
+        .add("sampled", map.sampled())
+        .add("exact", map.isExact());
+    report.print(
+        terminal,
         String.format(
             Locale.ROOT,
             "Wrote %s: %d x %d pixels, x %d to %d, z %d to %d%s",
@@ -186,6 +203,10 @@ final class MapCommand extends Subcommand {
             map.grid().step() > 1 ? ", " + map.grid().step() + " blocks to a pixel" : ""));
     if (map.sampled()) {
       terminal.note("worldstore: the map shows a sample of the chunks; a smaller --box shows all");
+    }
+    if (!map.isExact()) {
+      terminal.note(
+          "worldstore: warning: stored chunks are drawn as they are today, and may have changed since");
     }
     if (!poster.hasFont()) {
       terminal.note(

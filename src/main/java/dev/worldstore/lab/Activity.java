@@ -51,7 +51,7 @@ final class Activity {
     Long older = null;
     long last = -1;
     for (int read = 0; read < MAX_READ && edits.hasNext(); read++) {
-      request.tick();
+
       History.Edit edit = edits.next();
       if (older == null && edit.revision() != last && activity.isFull(read)) {
         older = edit.revision();

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One block: its name at the revision shown, its data today, and its history.
  *
+ * @param exact false if it is today's stored block, which may have been another at that revision
  * @param column the newest edits above and below it
  * @param complete whether the world still has all of its history
  */
@@ -24,6 +25,7 @@ record BlockDetails(
     @Nullable String name,
     @Nullable String colour,
     boolean edited,
+    boolean exact,
     Map<String, Integer> layers,
     List<Records.Shown> records,
     List<Edit> history,
@@ -55,11 +57,14 @@ record BlockDetails(
     Blocks then = revision < today.revision() ? world.history().readBlocks(box, revision) : today;
     int block = then.getBlock(x, y, z);
     String name = block == World.NO_BLOCK ? null : world.blockName(block);
+    boolean edited = then.applyEditsTo(new int[1]) > 0;
+    boolean undated = name != null && !edited && revision < today.revision();
     return new BlockDetails(
         position,
         name,
         name == null || Colours.isAir(name) ? null : Colours.hex(Colours.ofBlock(name)),
-        then.applyEditsTo(new int[1]) > 0,
+        edited,
+        !undated || world.history().covers(box, revision),
         layers(today),
         today.rawRecords().stream().limit(MAX_RECORDS).map(Records.Shown::of).toList(),
         edits(world, box),

@@ -6,6 +6,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
@@ -31,13 +32,16 @@ public final class Lab implements AutoCloseable {
   }
 
   private final HttpServer server;
+  private final Deadline deadline = new Deadline(Duration.ofSeconds(20));
   private final ExecutorService threads = Executors.newFixedThreadPool(THREADS);
 
   /** Starts serving, on any free port for 0. */
   public Lab(Path folder, int port, Conventions conventions) throws IOException {
     // Without this each small answer waits 40 ms for an acknowledgement.
     System.getProperties().putIfAbsent("sun.net.httpserver.nodelay", "true");
-    Router router = new Router(new Slots(folder), conventions);
+    // Else a few clients that stop halfway through a request would hold every thread for good.
+    System.getProperties().putIfAbsent("sun.net.httpserver.maxReqTime", "60");
+    Router router = new Router(new Slots(folder), deadline, conventions);
     InetAddress loopback = InetAddress.getByAddress(new byte[] {127, 0, 0, 1});
     server = HttpServer.create(new InetSocketAddress(loopback, port), 0);
     server.createContext("/", router);
@@ -54,6 +58,7 @@ public final class Lab implements AutoCloseable {
   @Override
   public void close() {
     server.stop(0);
+    deadline.expire();
     threads.shutdownNow();
     try {
       threads.awaitTermination(CLOSE_WAIT_SECONDS, TimeUnit.SECONDS);

@@ -26,6 +26,7 @@ record Picture(
     int step,
     Moment moment,
     boolean sampled,
+    boolean exact,
     List<Key> legend,
     List<String> names) {
   private static final int MAX_SIDE = 2048;
@@ -44,7 +45,7 @@ record Picture(
     WorldInfo info = world.info();
     // A stored chunk takes far longer to decode than one of edits.
     int columns = info.storedChunks() > 0 ? MAX_STORED_COLUMNS : MAX_EDITED_COLUMNS;
-    Surface surface = Survey.read(world, grid, revision, colouring, columns, request::tick);
+    Surface surface = Survey.read(world, grid, revision, colouring, columns, () -> {});
     Legend legend = new Legend(colouring, List.of(surface));
     Picture picture =
         new Picture(
@@ -55,6 +56,7 @@ record Picture(
             grid.step(),
             Moment.at(world, Math.min(revision, info.revision())),
             surface.sampled(),
+            surface.isExact(),
             legend.entries().stream().map(e -> new Key(e.label(), Colours.hex(e.rgb()))).toList(),
             surface.names());
     return picture.with(surface, Relief.paint(surface, legend));

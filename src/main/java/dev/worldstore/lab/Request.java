@@ -5,15 +5,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpExchange;
 import dev.worldstore.Box;
 import java.io.IOException;
-import java.util.concurrent.TimeUnit;
 
-/** The checked parameters of a question, and the time that it may take. */
+/** The checked parameters of a question. */
 final class Request {
   private static final int MAX_BYTES = 1 << 20;
-  private static final int MAX_SECONDS = 20;
 
   private final JsonNode body;
-  private final long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(MAX_SECONDS);
 
   private Request(JsonNode body) {
     this.body = body;
@@ -33,14 +30,6 @@ final class Request {
       return new Request(Reply.JSON.readTree(bytes));
     } catch (JsonProcessingException e) {
       throw new Refusal(400, "The request is not JSON: " + e.getOriginalMessage());
-    }
-  }
-
-  /** Ends work that has taken too long, or whose lab is closing. Call it at each small step. */
-  void tick() {
-    if (System.nanoTime() - deadline > 0 || Thread.currentThread().isInterrupted()) {
-      throw new Refusal(
-          422, "That takes more than " + MAX_SECONDS + " seconds; try a smaller area");
     }
   }
 

@@ -58,7 +58,7 @@ record RollbackPreview(Slots slots, Lab.Conventions conventions) {
       option(words, "--until", until);
     }
     String command = words.stream().map(conventions::shellWord).collect(Collectors.joining(" "));
-    return preview(world, filter, command, request);
+    return preview(world, filter, command);
   }
 
   /** A value that starts like an option must be joined to its own. */
@@ -73,18 +73,9 @@ record RollbackPreview(Slots slots, Lab.Conventions conventions) {
         .collect(Collectors.joining(","));
   }
 
-  private static Answer preview(
-      World world, History.Filter filter, String command, Request request) {
+  private static Answer preview(World world, History.Filter filter, String command) {
     Steps steps = new Steps();
-    History.Rollback result =
-        world
-            .history()
-            .previewRollback(
-                filter,
-                step -> {
-                  request.tick();
-                  steps.add(step);
-                });
+    History.Rollback result = world.history().previewRollback(filter, steps::add);
     return new Answer(
         result.restored(),
         result.kept(),

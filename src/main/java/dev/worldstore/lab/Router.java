@@ -34,10 +34,12 @@ final class Router implements HttpHandler {
   private record Failure(String error) {}
 
   private final Slots slots;
+  private final Deadline deadline;
   private final Map<String, Route> routes = new HashMap<>();
 
-  Router(Slots slots, Lab.Conventions conventions) {
+  Router(Slots slots, Deadline deadline, Lab.Conventions conventions) {
     this.slots = slots;
+    this.deadline = deadline;
     routes.put("slots", request -> slots.list());
     routes.put("slot", request -> slots.describe(request.slot()));
     Health health = new Health(slots, conventions);
@@ -65,7 +67,7 @@ final class Router implements HttpHandler {
         name,
         request -> {
           try (World world = slots.open(request.slot())) {
-            return answer.apply(world, request);
+            return deadline.run(world, () -> answer.apply(world, request));
           }
         });
   }

@@ -44,7 +44,7 @@ record Start(Set<Integer> dimensions, @Nullable Box focus, long oldestRevision) 
     History.Filter all = History.Filter.all();
     Optional<Box> focus =
         busiest(world, asked == null ? all : all.inDimension(asked))
-            .or(() -> stored(world, firstChunks, asked, request));
+            .or(() -> stored(world, firstChunks, asked));
     Set<Integer> dimensions = new TreeSet<>(firstChunks.keySet());
     focus.ifPresent(box -> dimensions.add(box.dimension()));
     return new Start(dimensions, focus.orElse(null), world.history().kept().oldestRevision());
@@ -53,7 +53,7 @@ record Start(Set<Integer> dimensions, @Nullable Box focus, long oldestRevision) 
   /** Lists the largest sites of a dimension, for which it reads the key of every chunk there. */
   static Places places(World world, Request request) {
     Box all = Grid.everywhere(request.integer("dimension"));
-    List<Sites.Site> sites = Sites.in(world, all, Survey.NOW, request::tick);
+    List<Sites.Site> sites = Sites.in(world, all, Survey.NOW, () -> {});
     return new Places(sites.stream().limit(MAX_PLACES).toList(), sites.size());
   }
 
@@ -91,10 +91,7 @@ record Start(Set<Integer> dimensions, @Nullable Box focus, long oldestRevision) 
   }
 
   private static Optional<Box> stored(
-      World world,
-      SortedMap<Integer, ChunkPos> firstChunks,
-      @Nullable Integer asked,
-      Request request) {
+      World world, SortedMap<Integer, ChunkPos> firstChunks, @Nullable Integer asked) {
     int usual = firstChunks.isEmpty() || firstChunks.containsKey(0) ? 0 : firstChunks.firstKey();
     int dimension = asked == null ? usual : asked;
     Optional<BlockPos> spawn = world.get(Property.SPAWN).map(Position::block);
@@ -105,13 +102,13 @@ record Start(Set<Integer> dimensions, @Nullable Box focus, long oldestRevision) 
     return Stream.of(spawn, first)
         .flatMap(Optional::stream)
         .filter(at -> at.dimension() == dimension)
-        .flatMap(at -> siteNear(world, at, request).stream())
+        .flatMap(at -> siteNear(world, at).stream())
         .findFirst()
-        .map(site -> siteNear(world, middle(site), request).orElse(site));
+        .map(site -> siteNear(world, middle(site)).orElse(site));
   }
 
-  private static Optional<Box> siteNear(World world, BlockPos at, Request request) {
-    return Sites.in(world, around(at), Survey.NOW, request::tick).stream()
+  private static Optional<Box> siteNear(World world, BlockPos at) {
+    return Sites.in(world, around(at), Survey.NOW, () -> {}).stream()
         .map(Sites.Site::box)
         .findFirst();
   }

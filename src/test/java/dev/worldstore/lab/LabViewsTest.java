@@ -9,10 +9,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.worldstore.Box;
 import dev.worldstore.Change;
+import dev.worldstore.ChunkPos;
 import dev.worldstore.Saves;
+import dev.worldstore.StoredChunk;
 import dev.worldstore.World;
 import dev.worldstore.WorldOptions;
 import dev.worldstore.testing.Cli;
+import dev.worldstore.testing.Outcome;
 import dev.worldstore.testing.Worlds;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -96,6 +99,36 @@ class LabViewsTest {
         lab.ask("block", "dimension", 0, "x", -4998, "y", 65, "z", 7002, "revision", 1);
     assertThat(block.get("name").asText()).isEqualTo("chest");
     assertThat(block.get("history").findValuesAsText("actor")).startsWith("bob", "alice");
+  }
+
+  @Test
+  void saysWhenThePastShowsAChunkThatWasStoredSince() throws IOException {
+    Box chunk = ChunkPos.of(0, 0, 0).box();
+    try (World world = Worlds.open(saves)) {
+      int[] blocks = new int[ChunkPos.VOLUME];
+      for (String name : List.of("stone", "lava")) {
+        Arrays.fill(blocks, world.blockId(name));
+        world
+            .change("game", NOON.plusSeconds(60 * world.revision()))
+            .putChunks(chunk, blocks, StoredChunk.Origin.GENERATED)
+            .commit();
+      }
+      world.change("bob", NOON.plusSeconds(120)).setBlock(0, 99, 0, world.blockId("sand")).commit();
+    }
+    for (long revision = 1; revision <= 4; revision++) {
+      JsonNode block =
+          lab.ask("block", "dimension", 0, "x", 1, "y", 1, "z", 1, "revision", revision);
+      Outcome map =
+          Cli.run(
+              "map",
+              saves.resolve("w"),
+              saves.resolve("w.png"),
+              "--time",
+              NOON.plusSeconds(60 * (revision - 1)));
+      assertThat(block.get("exact").asBoolean()).isEqualTo(revision > 1);
+      assertThat(lab.picture(chunk, revision).get("exact").asBoolean()).isEqualTo(revision > 1);
+      assertThat(map.err().contains("as they are today")).isEqualTo(revision == 1);
+    }
   }
 
   @Test

@@ -29,6 +29,7 @@ final class Past {
   private final NavigableMap<ChunkPos, Undo> changed = new TreeMap<>();
   private long readUpTo;
   private int edits;
+  private boolean metStoredChunk;
 
   Past(World world, Box box, long revision, Runnable tick) {
     this.world = world;
@@ -47,6 +48,7 @@ final class Past {
   /** Turns back {@code cells}, which hold the blocks of {@code today}. */
   void rewind(ChunkPos chunk, Blocks today, int[] cells) {
     catchUp(today.revision());
+    metStoredChunk |= !today.storedChunks().isEmpty();
     Undo undo = changed.get(chunk);
     if (undo == null) {
       return;
@@ -61,18 +63,29 @@ final class Past {
     }
   }
 
+  /** Returns false if it was shown a stored chunk, and the box may have had others then. */
+  boolean isExact() {
+    return !metStoredChunk || readUpTo == revision || world.history().covers(box, revision);
+  }
+
   /** A running game moves on between two reads. */
   private void catchUp(long latest) {
     if (latest <= readUpTo) {
       return;
     }
     History.Filter since = History.Filter.all().in(box).revisions(readUpTo + 1, latest);
-    if (!world.history().covers(since)) {
+    requireKept(since);
+    world.history().edits(since, History.Order.OLDEST_FIRST).forEachOrdered(this::add);
+    // The game may have trimmed its history meanwhile, and the stream leaves such edits out.
+    requireKept(since);
+    readUpTo = latest;
+  }
+
+  private void requireKept(History.Filter edits) {
+    if (!world.history().covers(edits)) {
       throw new WorldStoreException.NotFound(
           "History no longer reaches back to revision " + revision);
     }
-    world.history().edits(since, History.Order.OLDEST_FIRST).forEachOrdered(this::add);
-    readUpTo = latest;
   }
 
   private void add(History.Edit edit) {

@@ -31,6 +31,7 @@ public final class Surface {
   private final @Nullable Stamp[] stamps;
   private int filled;
   private boolean sampled;
+  private boolean exact = true;
 
   Surface(Grid grid, boolean stamped) {
     this.grid = grid;
@@ -64,6 +65,11 @@ public final class Surface {
     return sampled;
   }
 
+  /** Returns false if this past shows today's stored chunks, which may have been others then. */
+  public boolean isExact() {
+    return exact;
+  }
+
   /** Returns the names of the blocks. */
   public List<String> names() {
     return names;
@@ -85,6 +91,10 @@ public final class Surface {
 
   @Nullable Stamp stamp(int cell) {
     return stamps[cell];
+  }
+
+  void markInexact() {
+    exact = false;
   }
 
   void markSampled() {

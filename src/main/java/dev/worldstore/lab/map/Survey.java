@@ -58,7 +58,7 @@ public final class Survey {
    * Reads a grid as it was at a revision.
    *
    * @param maxColumns how many columns of chunks to read, at least 4; of more, it takes a sample
-   * @param tick runs at each small step of the work, and may throw to end it
+   * @param tick runs at each small step of the work, for a progress bar
    */
   public static Surface read(
       World world, Grid grid, long revision, Colouring colouring, int maxColumns, Runnable tick) {
@@ -67,6 +67,9 @@ public final class Survey {
     Survey survey = new Survey(world, surface, revision, tick);
     survey.chooseLevel(maxColumns);
     survey.readColumns();
+    if (survey.past != null && !survey.past.isExact()) {
+      surface.markInexact();
+    }
     if (stamped) {
       History.Filter filter = History.Filter.all().in(grid.box()).revisions(0, revision);
       surface.stampFrom(world.history().edits(filter, History.Order.NEWEST_FIRST).iterator(), tick);

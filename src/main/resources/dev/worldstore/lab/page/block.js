@@ -27,7 +27,7 @@ async function details(map, at, inspect) {
   return [
     h('h3.block-name', block.colour && swatch(block.colour), kind),
     h('div.row', h('span', `x ${x}`), field('y', height), h('span', `z ${z}`)),
-    h('p.faint', source, revision !== null && ', at the time shown', '.'),
+    h('p.faint', source, revision !== null && (block.exact ? ', at the time shown' : ' as it is today, which may have changed since'), '.'),
     facts([...properties.map((text) => text.split(/=(.*)/s)), ...Object.entries(block.layers)]),
     block.records.map((record) => [h('h2', `${record.type} ${revision === null ? '' : '(today)'}`), recordValue(record)]),
     h('h2', 'History'),

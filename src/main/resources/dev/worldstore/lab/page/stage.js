@@ -91,7 +91,7 @@ export class Stage {
     this.element.ariaBusy = null;
   }
 
-  #describe({ legend, sampled }, colouring, revision) {
+  #describe({ legend, sampled, exact }, colouring, revision) {
     const named = colouring === 'block' ? shortName : String;
     const rest = legend.length - LEGEND_LINES;
     fill(this.#legend,
@@ -100,6 +100,10 @@ export class Stage {
     const nothing = revision === null
       ? 'Nothing is stored here. A save holds changes, not generated terrain.'
       : 'Nothing was stored here at this time.';
-    this.say(legend.length === 0 ? nothing : sampled && 'This is a sample. Zoom in to see every block.');
+    const caveats = [
+      sampled && 'This is a sample. Zoom in to see every block.',
+      !exact && 'Stored chunks are shown as they are today, and may have changed since.',
+    ];
+    this.say(legend.length === 0 ? nothing : caveats.filter(Boolean).join(' ') || null);
   }
 }

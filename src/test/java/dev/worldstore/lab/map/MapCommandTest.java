@@ -55,7 +55,7 @@ class MapCommandTest {
     assertThat(pixels(draw(), WATER)).isZero();
     assertThat(pixels(draw("--max-y", 69), WATER)).isGreaterThan(AN_AREA);
     assertThat(pixels(draw("--box", "-5,0,-5,5,65,5"), WATER)).isGreaterThan(AN_AREA);
-    assertThat(pixels(draw("--at", "2024-05-01T13:00Z"), WATER)).isGreaterThan(AN_AREA);
+    assertThat(pixels(draw("--time", "2024-05-01T13:00Z"), WATER)).isGreaterThan(AN_AREA);
     assertThat(pixels(draw("--color", "actor"), Colours.ofActor("bob"))).isGreaterThan(AN_AREA);
     assertThat(pixels(draw("--dimension", "nether"), ROOF)).isZero();
   }

@@ -1,6 +1,7 @@
 package dev.worldstore.lab.map;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.worldstore.Blocks;
 import dev.worldstore.Box;
@@ -8,8 +9,13 @@ import dev.worldstore.Change;
 import dev.worldstore.ChunkPos;
 import dev.worldstore.StoredChunk;
 import dev.worldstore.World;
+import dev.worldstore.WorldOptions;
+import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.history.Trimmer;
 import dev.worldstore.testing.Worlds;
 import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -79,6 +85,27 @@ class SurveyTest {
         };
     assertThat(solid(read(1, play))).isEqualTo(before);
     assertThat(world.revision()).isEqualTo(2);
+  }
+
+  @Test
+  void aPastThatIsTrimmedWhileItIsReadIsRefused(@TempDir Path saves) {
+    WorldOptions options = WorldOptions.defaults().withBackups(false);
+    try (World game = Worlds.open(saves, options)) {
+      game.change("alice").fill(BOX, game.blockId("sand")).commit();
+    }
+    Clock later = Clock.offset(Clock.systemUTC(), Duration.ofDays(365));
+    try (World game = Worlds.open(saves, options.withClock(later))) {
+      AtomicBoolean trimmed = new AtomicBoolean();
+      Runnable trim =
+          () -> {
+            if (!trimmed.getAndSet(true)) {
+              Trimmer.trimNow(Worlds.engine(game), true);
+            }
+          };
+      assertThatThrownBy(() -> Survey.read(game, new Grid(BOX, 1), 0, Colouring.BLOCK, 1000, trim))
+          .isInstanceOf(WorldStoreException.NotFound.class)
+          .hasMessageContaining("revision 0");
+    }
   }
 
   @Test
