@@ -32,13 +32,15 @@ final class ApplyCommand extends Subcommand {
 
   @Override
   void run(Terminal terminal) throws IOException {
-    editFile.checkOptions();
+    editFile.checkOptions(this);
     WorldAddress address = world.address();
     boolean existed = address.exists();
     try (EditSpool edits = new EditSpool()) {
       editFile.check(terminal, file, edits);
-      report.add("world", address.name()).add("rows", edits.rows());
+      report.add("world", address.name()).add("dry_run", dryRun).add("new_world", !existed);
+      report.add("rows", edits.rows());
       if (dryRun) {
+        report.add("changes", null).add("revision", null);
         report.print(
             terminal, "Checked " + Text.count(edits.rows(), "row") + "; nothing was written.");
         return;
@@ -50,7 +52,7 @@ final class ApplyCommand extends Subcommand {
         changes = edits.commitTo(opened, progress);
         revision = opened.revision();
       }
-      report.add("changes", changes).add("revision", revision).add("created", !existed);
+      report.add("changes", changes).add("revision", revision);
       report.print(
           terminal,
           "Applied %s as %s to %s%s, now at revision %s."

@@ -30,12 +30,14 @@ final class BackupCommand extends Subcommand {
       return;
     }
     Care.Backup taken = care.backup();
-    if (format.format == TableFormat.Format.CSV) {
+    TableFormat.Format chosen = format.or(TableFormat.Format.TABLE);
+    if (chosen == TableFormat.Format.CSV) {
       print(terminal, List.of(taken));
       return;
     }
     Report report = new Report();
-    report.json = format.json || format.format == TableFormat.Format.JSON;
+    report.json = chosen == TableFormat.Format.JSON;
+    report.add("world", address.name());
     List<Object> values = values(taken);
     for (int i = 0; i < COLUMNS.size(); i++) {
       report.add(COLUMNS.get(i), values.get(i));

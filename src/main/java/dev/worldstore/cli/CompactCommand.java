@@ -55,6 +55,7 @@ final class CompactCommand extends Subcommand {
       result = dryRun ? compaction.preview() : compaction.run();
     }
     report
+        .add("world", address.name())
         .add("dry_run", dryRun)
         .add("dropped_chunks", result.droppedChunks())
         .add("dropped_edits", result.droppedEdits())

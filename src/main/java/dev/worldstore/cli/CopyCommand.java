@@ -26,7 +26,8 @@ final class CopyCommand extends Subcommand {
     from.saves().copy(from.slot(), to.saves(), to.slot());
     try (World copy = to.openReadOnly(terminal)) {
       report
-          .add("world", to.name())
+          .add("world", from.name())
+          .add("target", to.name())
           .add("revision", copy.revision())
           .add("content_hash", copy.contentHash())
           .print(

@@ -17,10 +17,18 @@ final class CreateCommand extends Subcommand {
 
   @Mixin WorldArgument world;
 
-  @Option(names = "--seed", paramLabel = "S", description = "A number or text (default: random).")
+  @Option(
+      names = "--seed",
+      preprocessor = AnyText.class,
+      paramLabel = "S",
+      description = "A number or text (default: random).")
   @Nullable String seedText;
 
-  @Option(names = "--name", paramLabel = "TEXT", description = "The name that a slot menu shows.")
+  @Option(
+      names = "--name",
+      preprocessor = AnyText.class,
+      paramLabel = "TEXT",
+      description = "The name that a slot menu shows.")
   @Nullable String displayName;
 
   @Option(
@@ -35,7 +43,11 @@ final class CreateCommand extends Subcommand {
       description = "Its version (default: 1).")
   int generatorVersion = 1;
 
-  @Option(names = "--settings", paramLabel = "TEXT", description = "Its settings.")
+  @Option(
+      names = "--settings",
+      preprocessor = AnyText.class,
+      paramLabel = "TEXT",
+      description = "Its settings.")
   String settings = "";
 
   @Mixin Report report;
@@ -55,7 +67,10 @@ final class CreateCommand extends Subcommand {
       address.saves().delete(address.slot());
       throw badName;
     }
-    report.add("world", address.name()).add("seed", seed.text()).add("seed_value", seed.value());
+    report
+        .add("world", address.name())
+        .add("seed", seed.text())
+        .add("seed_64", Long.toString(seed.value()));
     report.print(terminal, "Created " + address + " with seed " + seed + ".");
   }
 }

@@ -12,6 +12,6 @@ final class DeleteCommand extends Subcommand {
   void run(Terminal terminal) {
     WorldAddress address = world.address();
     address.saves().delete(address.slot());
-    report.add("deleted", address.name()).print(terminal, "Deleted " + address + ".");
+    report.add("world", address.name()).print(terminal, "Deleted " + address + ".");
   }
 }

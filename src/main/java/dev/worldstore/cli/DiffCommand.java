@@ -59,6 +59,7 @@ final class DiffCommand extends Subcommand {
       for (Difference.Kind kind : Difference.Kind.values()) {
         counts.put(name(kind), summary.count(kind));
       }
+      report.add("world", world.text).add("other", other);
       report.add("equal", count == 0).add("counts", counts);
       report.add("differences", summary.kept().stream().map(DiffCommand::fields).toList());
       report.print(terminal, "No differences");

@@ -19,6 +19,7 @@ final class EditFile {
 
   @Option(
       names = "--actor",
+      preprocessor = AnyText.class,
       paramLabel = "NAME",
       description = "The actor of rows that name none (default: console).")
   String usualActor = "console";
@@ -84,9 +85,9 @@ final class EditFile {
     edits.finish(times.settleOrder());
   }
 
-  void checkOptions() {
+  void checkOptions(Subcommand command) {
     if (usualActor.isEmpty() || usualActor.length() > MAX_ACTOR_LENGTH) {
-      throw new BadInput("--actor takes 1 to " + MAX_ACTOR_LENGTH + " characters");
+      throw command.wrongUsage("--actor takes 1 to " + MAX_ACTOR_LENGTH + " characters");
     }
   }
 

@@ -34,6 +34,7 @@ final class ExportCommand extends Subcommand {
       written = opened.exportJson(file);
     }
     report
+        .add("world", world.text)
         .add("file", file.toString())
         .add("bytes", Files.size(file))
         .add("revision", written.revision())

@@ -38,7 +38,7 @@ final class GetCommand extends Subcommand {
       paramLabel = "X Y Z",
       hideParamSyntax = true,
       description = "A block's position.")
-  List<Integer> position = new ArrayList<>();
+  List<String> position = new ArrayList<>();
 
   @Option(
       names = "--points",
@@ -63,12 +63,21 @@ final class GetCommand extends Subcommand {
     if (position.size() != (points == null ? 3 : 0)) {
       throw wrongUsage("Give either the three coordinates X Y Z, or --points FILE");
     }
+    int[] at = position.stream().mapToInt(this::coordinate).toArray();
     try (World opened = world.address().openReadOnly(terminal)) {
       if (points == null) {
-        printOne(terminal, opened, position.get(0), position.get(1), position.get(2));
+        printOne(terminal, opened, at[0], at[1], at[2]);
       } else {
         printAll(terminal, opened, points);
       }
+    }
+  }
+
+  private int coordinate(String text) {
+    try {
+      return Coordinates.wholeNumber(text);
+    } catch (BadInput e) {
+      throw wrongUsage("The coordinate " + e.getMessage());
     }
   }
 

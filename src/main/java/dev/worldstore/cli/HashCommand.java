@@ -19,7 +19,10 @@ final class HashCommand extends Subcommand {
   void run(Terminal terminal) {
     try (World opened = world.address().openReadOnly(terminal)) {
       WorldInfo info = opened.info();
-      report.add("content_hash", info.contentHash()).add("revision", info.revision());
+      report
+          .add("world", world.text)
+          .add("revision", info.revision())
+          .add("content_hash", info.contentHash());
       report.print(terminal, info.contentHash());
     }
   }

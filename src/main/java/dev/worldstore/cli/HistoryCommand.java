@@ -33,9 +33,7 @@ final class HistoryCommand extends Subcommand {
   @Override
   void run(Terminal terminal) {
     History.Filter filter = filters.toFilter(this);
-    if (limit < 0) {
-      throw wrongUsage("--limit must not be negative");
-    }
+
     History.Order order = newestFirst ? History.Order.NEWEST_FIRST : History.Order.OLDEST_FIRST;
     try (World opened = world.address().openReadOnly(terminal)) {
       History history = opened.history();

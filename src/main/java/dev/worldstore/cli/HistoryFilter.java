@@ -13,7 +13,11 @@ import picocli.CommandLine.Option;
 final class HistoryFilter {
   private static final Pattern REVISIONS = Pattern.compile("(\\d{1,18})?(\\.\\.(\\d{1,18})?)?");
 
-  @Option(names = "--actor", paramLabel = "A", description = "Edits by A; may be repeated.")
+  @Option(
+      names = "--actor",
+      preprocessor = AnyText.class,
+      paramLabel = "A",
+      description = "Edits by A; may be repeated.")
   @Nullable List<String> actors;
 
   @Option(names = "--since", paramLabel = "T", description = "From this time, " + Times.HELP + ".")
@@ -39,6 +43,7 @@ final class HistoryFilter {
 
   @Option(
       names = "--block",
+      preprocessor = AnyText.class,
       paramLabel = "NAME",
       description = "Edits that placed or replaced this block; may be repeated.")
   @Nullable List<String> blocks;

@@ -25,11 +25,12 @@ final class InfoCommand extends Subcommand {
       WorldInfo info = opened.info();
       WorldSpec spec = info.spec();
       report
+          .add("world", world.text)
           .add("slot", opened.slot())
-          .add("name", info.displayName())
-          .add("id", info.id())
+          .add("display_name", info.displayName())
+          .add("world_id", info.id())
           .add("seed", spec.seed().text())
-          .add("seed_value", spec.seed().value())
+          .add("seed_64", Long.toString(spec.seed().value()))
           .add("generator", spec.generator())
           .add("generator_version", spec.generatorVersion())
           .add("generator_settings", spec.settings())

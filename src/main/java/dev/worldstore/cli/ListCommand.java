@@ -16,7 +16,8 @@ import picocli.CommandLine.Parameters;
 @Command(name = "list", description = "List the worlds of a saves folder, damaged ones too.")
 final class ListCommand extends Subcommand {
   private static final List<String> COLUMNS =
-      List.of("slot", "state", "name", "seed", "revision", "bytes", "last_played", "problem");
+      List.of(
+          "slot", "state", "display_name", "seed", "revision", "bytes", "last_played", "problem");
 
   @Parameters(
       paramLabel = "DIR",

@@ -1,21 +1,15 @@
 package dev.worldstore.cli;
 
-import dev.worldstore.Box;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Function;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
-import picocli.CommandLine.TypeConversionException;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The {@code worldstore} program. */
@@ -88,23 +82,9 @@ public final class Main {
   private static CommandLine commandLine(String firstArgument) {
     CommandLine root = new CommandLine(new Main());
     Commands.neededFor(firstArgument).forEach(root::addSubcommand);
+    OptionValues.register(root);
     return root.setExpandAtFiles(false)
-        .setCaseInsensitiveEnumValuesAllowed(true)
-        .setColorScheme(CommandLine.Help.defaultColorScheme(CommandLine.Help.Ansi.OFF))
-        .registerConverter(Box.class, converter(Coordinates::box))
-        .registerConverter(Dimension.class, converter(Dimension::parse))
-        .registerConverter(Duration.class, converter(Times::duration))
-        .registerConverter(Instant.class, converter(text -> Times.moment(text, Instant.now())));
-  }
-
-  private static <T> ITypeConverter<T> converter(Function<String, T> parser) {
-    return text -> {
-      try {
-        return parser.apply(text);
-      } catch (BadInput e) {
-        throw new TypeConversionException(e.getMessage());
-      }
-    };
+        .setColorScheme(CommandLine.Help.defaultColorScheme(CommandLine.Help.Ansi.OFF));
   }
 
   private static void explainUsage(Terminal terminal, ParameterException e) {

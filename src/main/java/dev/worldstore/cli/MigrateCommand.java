@@ -22,7 +22,7 @@ import picocli.CommandLine.Parameters;
     })
 final class MigrateCommand extends Subcommand {
   private static final List<String> COLUMNS =
-      List.of("slot", "result", "from", "to", "backup", "problem");
+      List.of("slot", "result", "from_format", "to_format", "backup", "problem");
   private static final List<Stage> STAGES = List.of(Stage.MIGRATE, Stage.VERIFY, Stage.BACK_UP);
 
   @Parameters(paramLabel = "WORLD|DIR", description = "A slot's folder, or a folder of slots.")

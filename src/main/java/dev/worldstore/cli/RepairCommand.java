@@ -46,6 +46,7 @@ final class RepairCommand extends Subcommand {
     SlotCare care = address.saves().care(slot);
     SlotCare.Result result = salvage ? care.salvage(newSlot) : care.repair();
     report
+        .add("world", address.name())
         .add("repaired", !salvage && result.damage().isPresent())
         .add("salvaged_into", salvage ? newSlot : null)
         .add("revision", result.revision())
@@ -53,7 +54,7 @@ final class RepairCommand extends Subcommand {
         .add("lost_revisions", result.lostRevisions())
         .add("set_aside", result.setAside().map(Path::toString).orElse(null))
         .add("summary", result.summary());
-    result.damage().ifPresent(damage -> VerifyCommand.addDamage(report, damage));
+    DamageReport.add(report, result.damage());
     report.print(
         terminal, (salvage ? "The new world is in slot " + newSlot + ". " : "") + result.summary());
   }

@@ -5,6 +5,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -39,6 +40,12 @@ final class Report {
     values.put(key, value);
     shown.put(label, List.of(text));
     return this;
+  }
+
+  /** Adds items that are objects in JSON, and a line each for people. */
+  <T> Report add(
+      String key, List<T> items, Function<T, Map<String, ?>> fields, Function<T, String> line) {
+    return add(key, items.stream().map(json ? fields : line).toList());
   }
 
   void print(Terminal terminal) {

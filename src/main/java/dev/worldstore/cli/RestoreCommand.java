@@ -53,6 +53,7 @@ final class RestoreCommand extends Subcommand {
               backup == null ? newest(care) : String.valueOf(Path.of(backup).getFileName()));
     }
     report
+        .add("world", address.name())
         .add("revision", result.revision())
         .add("set_aside", result.setAside().map(Path::toString).orElse(null))
         .add("summary", result.summary())

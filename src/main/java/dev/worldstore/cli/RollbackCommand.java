@@ -21,6 +21,7 @@ final class RollbackCommand extends Subcommand {
 
   @Option(
       names = "--as",
+      preprocessor = AnyText.class,
       paramLabel = "ACTOR",
       description = "The actor of the rollback's own change (default: rollback).")
   String actor = "rollback";

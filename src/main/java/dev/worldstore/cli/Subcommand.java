@@ -5,11 +5,12 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.Spec;
 
 /**
- * What all commands share. Each is named in {@link Commands}. Its options may be of the types
- * {@code Instant}, {@code Duration}, {@code Box} and {@link Dimension}.
+ * What all commands share. Each is named in {@link Commands}. Its options may be of the types that
+ * {@link OptionValues} reads.
  */
 @Command(sortOptions = false, sortSynopsis = false, parameterListHeading = "%n")
 abstract class Subcommand {
@@ -31,6 +32,12 @@ abstract class Subcommand {
   abstract void run(Terminal terminal) throws IOException, InterruptedException;
 
   final int execute(Terminal terminal) throws IOException, InterruptedException {
+    ParseResult given = commandSpec.commandLine().getParseResult();
+    if (given.hasMatchedOption("--json")
+        && given.matchedOptionValue("--format", TableFormat.Format.JSON)
+            != TableFormat.Format.JSON) {
+      throw wrongUsage("Give --json or another --format, not both");
+    }
     run(terminal);
     return exitCode;
   }

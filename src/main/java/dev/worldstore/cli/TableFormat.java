@@ -28,12 +28,16 @@ final class TableFormat {
   }
 
   Table start(Terminal terminal, List<String> columns, Format usual) {
-    Format chosen = format == null ? usual : format;
-    return switch (json ? Format.JSON : chosen) {
+    return switch (or(usual)) {
       case TABLE -> new AlignedTable(terminal, columns);
       case CSV -> new CsvTable(terminal, columns);
       case JSON -> new JsonTable(terminal, columns);
     };
+  }
+
+  /** Returns the format that the user chose, if any. */
+  Format or(Format usual) {
+    return json ? Format.JSON : format == null ? usual : format;
   }
 
   boolean wasChosen() {

@@ -4,10 +4,12 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.text.Normalizer;
 import java.time.DateTimeException;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.Month;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.Locale;
@@ -115,11 +117,14 @@ record Timestamp(long dayFirst, long monthFirst) {
     }
     try {
       String zone = parts.group("zone").toUpperCase(Locale.ROOT);
-      return LocalDate.of(year, month(month), number(day))
-          .atTime(time(parts))
-          .atZone(zone.isEmpty() ? usualZone : ZoneId.of(zone))
-          .toInstant()
-          .toEpochMilli();
+      Instant time =
+          LocalDate.of(year, month(month), number(day))
+              .atTime(time(parts))
+              .atZone(zone.isEmpty() ? usualZone : ZoneId.of(zone))
+              .toInstant();
+      // An offset can carry it out of the years that a change may have.
+      int yearInUtc = time.atOffset(ZoneOffset.UTC).getYear();
+      return yearInUtc < 0 || yearInUtc > 9999 ? IMPOSSIBLE : time.toEpochMilli();
     } catch (DateTimeException noSuchDate) {
       return IMPOSSIBLE;
     }

@@ -1,11 +1,7 @@
 package dev.worldstore.cli;
 
 import dev.worldstore.Care;
-import dev.worldstore.ChunkPos;
-import dev.worldstore.RecordKey;
-import java.util.Locale;
-import java.util.Map;
-import java.util.TreeMap;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -24,9 +20,10 @@ final class VerifyCommand extends Subcommand {
     WorldAddress address = world.address();
     Care.Report found = address.saves().care(address.slot()).verify();
     report
+        .add("world", address.name())
         .add("sound", found.isSound(), "state", "damaged")
         .add("revision", found.revision().isPresent() ? found.revision().getAsLong() : null);
-    addDamage(report, found);
+    DamageReport.add(report, Optional.of(found));
     if (found.isSound()) {
       report.print(terminal, found.summary());
       return;
@@ -37,40 +34,5 @@ final class VerifyCommand extends Subcommand {
         "worldstore: the world is damaged; try: worldstore repair "
             + Text.shellWord(address.name()));
     markFailed();
-  }
-
-  static void addDamage(Report report, Care.Report found) {
-    if (report.json) {
-      report
-          .add("problems", found.problems().stream().map(VerifyCommand::fields).toList())
-          .add("chunks", found.chunks().stream().map(VerifyCommand::fields).toList())
-          .add("records", found.records().stream().map(VerifyCommand::fields).toList());
-    } else {
-      report
-          .add("problems", found.problems().stream().map(VerifyCommand::line).toList())
-          .add("chunks", found.chunks())
-          .add("records", found.records());
-    }
-  }
-
-  private static String line(Care.Problem problem) {
-    return kind(problem) + ": " + problem.message();
-  }
-
-  private static String kind(Care.Problem problem) {
-    return problem.kind().name().toLowerCase(Locale.ROOT);
-  }
-
-  private static Map<String, String> fields(Care.Problem problem) {
-    return new TreeMap<>(Map.of("kind", kind(problem), "message", problem.message()));
-  }
-
-  private static Map<String, Integer> fields(ChunkPos at) {
-    return new TreeMap<>(
-        Map.of("dimension", at.dimension(), "x", at.x(), "y", at.y(), "z", at.z()));
-  }
-
-  private static Map<String, String> fields(RecordKey key) {
-    return new TreeMap<>(Map.of("type", key.type(), "id", key.id()));
   }
 }

@@ -362,7 +362,7 @@ class RepairTest {
     Worlds.byHand(database, "UPDATE edit_rows SET checksum = 0" + IN_CHUNK);
 
     assertThat(Cli.run("verify", world).refusal(1)).contains("worldstore repair");
-    assertThat(Cli.run("verify", world, "--json").out()).contains("\"changed\"", "\"z\": 2");
+    assertThat(Cli.run("verify", world, "--json").out()).contains("\"changed\"", "\"chunk_z\": 2");
     assertThat(Cli.run("backup", world).refusal(1)).contains("no backup was taken");
     assertThat(Cli.json("repair", world, "--salvage").get("salvaged_into").asText())
         .isEqualTo("w-salvaged");

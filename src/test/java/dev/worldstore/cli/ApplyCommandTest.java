@@ -14,6 +14,7 @@ import java.io.InputStream;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -44,6 +45,16 @@ class ApplyCommandTest {
     assertThat(Cli.run("get", world, 1, 2, 3, "--dimension", -1).out()).isEqualTo("lava\n");
     assertThat(Cli.run("get", world, 2147483647, -2147483648, 0).out()).isEqualTo("dirt\n");
     assertThat(Cli.run("get", world, 0, 0, 0).successfulOutput()).isEqualTo("\n");
+  }
+
+  @Test
+  void aTimeThatNoChangeMayHaveFailsTheCheck() {
+    String start = "x,y,z,block,time\n1,2,3,a,9999-12-31T23:59:59Z\n1,2,3,b,0000-01-01\n";
+    for (String time : List.of("9999-12-31T23:59-12:00", "0000-01-01T00:00+01:00")) {
+      assertThat(apply(start + "1,2,3,c," + time).refusal(1)).contains("line 4", time);
+      assertThat(saves).isEmptyDirectory();
+    }
+    assertThat(apply(start).successfulOutput()).contains("2 changes");
   }
 
   @Test

@@ -31,8 +31,8 @@ class SlotCommandsTest {
         .successfulOutput();
 
     JsonNode info = Cli.json("info", world);
-    assertThat(info.get("seed_value").longValue()).isEqualTo(Long.MIN_VALUE);
-    assertThat(info.get("name").textValue()).isEqualTo("Мой\u001b мир");
+    assertThat(info.get("seed_64").textValue()).isEqualTo("-9223372036854775808");
+    assertThat(info.get("display_name").textValue()).isEqualTo("Мой\u001b мир");
     assertThat(info.get("generator").textValue()).isEqualTo("hills");
     assertThat(info.get("spawn").isNull()).isTrue();
     assertThat(Cli.run("info", world.resolve("world.db")).successfulOutput())
