@@ -5,8 +5,13 @@ import java.util.Map;
 import java.util.SortedMap;
 
 /**
- * The blocks of a box and the records that lie in it, all at one revision. Records are decoded when
- * asked for, and fail as in a {@link Repository}.
+ * The blocks of a box and the records that lie in it, all at one revision.
+ *
+ * <p><b>Threads.</b> It is immutable. Any thread may call it.
+ *
+ * <p><b>Blocking.</b> None: it is in memory.
+ *
+ * <p><b>Failures.</b> Records are decoded when asked for, and fail as in a {@link Repository}.
  */
 public interface Area extends Blocks {
   /** Returns the records of a type whose position lies in the box, by id. */

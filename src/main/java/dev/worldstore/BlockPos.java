@@ -1,6 +1,8 @@
 package dev.worldstore;
 
-/** A block's position. Dimension 0 is the default one; the game numbers any others. */
+/**
+ * A block's position. Dimension 0 is the default one; the game numbers any others. A plain value.
+ */
 public record BlockPos(int dimension, int x, int y, int z) {
   /** Returns a position in dimension 0. */
   public static BlockPos of(int x, int y, int z) {

@@ -5,13 +5,19 @@ import java.util.Set;
 import java.util.SortedMap;
 
 /**
- * The blocks of a box at one revision. It is immutable and in memory, so no method touches the
- * disk, and any thread may call it. Those that give whole blocks call the {@link Terrain}.
+ * The blocks of a box at one revision.
  *
  * <p>A block is its edit, else its stored chunk's, else the terrain's, else {@link World#NO_BLOCK}.
  * Arrays cover the box exactly, in the order of {@link Box#index}. In {@code byte[]} and {@code
- * short[]} ids are unsigned; a wrong length, or an id that does not fit, throws {@link
- * WorldStoreException.Invalid}.
+ * short[]} ids are unsigned.
+ *
+ * <p><b>Threads.</b> It is immutable. Any thread may call it.
+ *
+ * <p><b>Blocking.</b> None: it is in memory, and outlives its world. Methods that give whole blocks
+ * call the {@link Terrain} on the calling thread.
+ *
+ * <p><b>Failures.</b> An array of the wrong length, or an id that does not fit it, throws {@link
+ * WorldStoreException.Invalid}. What the terrain or a visitor throws reaches the caller.
  */
 public interface Blocks {
   /** Returns the box that was read. */
@@ -20,7 +26,11 @@ public interface Blocks {
   /** Returns the revision that was read. */
   long revision();
 
-  /** Returns one block of the box. */
+  /**
+   * Returns one block of the box.
+   *
+   * @throws WorldStoreException.Invalid if it is not in the box
+   */
   int getBlock(int x, int y, int z);
 
   /**
@@ -73,7 +83,7 @@ public interface Blocks {
    */
   byte[] layer(ChunkPos chunk, String layer);
 
-  /** Receives blocks; implemented by the game. */
+  /** Receives blocks, on the calling thread; implemented by the game. */
   @FunctionalInterface
   interface Visitor {
     /** Receives one block and its position in the world. */

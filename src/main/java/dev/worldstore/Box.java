@@ -4,12 +4,16 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The blocks between two corners, both included.
+ * The blocks between two corners, both included. A plain value.
  *
  * <p>An array that covers a box runs along x first, then z, then y: see {@link #index}.
  */
 public record Box(int dimension, int minX, int minY, int minZ, int maxX, int maxY, int maxZ) {
-  /** Refuses a box whose minimum lies above its maximum. */
+  /**
+   * Makes a box.
+   *
+   * @throws WorldStoreException.Invalid if its minimum lies above its maximum
+   */
   public Box {
     if (minX > maxX || minY > maxY || minZ > maxZ) {
       throw new WorldStoreException.Invalid(
@@ -34,7 +38,11 @@ public record Box(int dimension, int minX, int minY, int minZ, int maxX, int max
     return new Box(at.dimension(), at.x(), at.y(), at.z(), at.x(), at.y(), at.z());
   }
 
-  /** Returns a column of chunks in dimension 0, between two block heights. */
+  /**
+   * Returns a column of chunks in dimension 0, between two block heights.
+   *
+   * @throws WorldStoreException.Invalid if there is no such chunk, or {@code minY} is the higher
+   */
   public static Box column(int chunkX, int chunkZ, int minY, int maxY) {
     Box base = ChunkPos.of(chunkX, 0, chunkZ).box();
     return new Box(0, base.minX, minY, base.minZ, base.maxX, maxY, base.maxZ);
@@ -87,6 +95,7 @@ public record Box(int dimension, int minX, int minY, int minZ, int maxX, int max
 
   /**
    * Returns a block's place in an array that covers the box: {@code x + sizeX * (z + sizeZ * y)}.
+   * The block must be in the box; that is not checked.
    */
   public int index(int x, int y, int z) {
     return (x - minX) + (maxX - minX + 1) * ((z - minZ) + (maxZ - minZ + 1) * (y - minY));

@@ -9,8 +9,14 @@ import java.util.SortedSet;
 /**
  * Looks after an open world; {@link SlotCare} serves one that is closed, or open elsewhere.
  *
- * <p>Any thread may call it. Every method blocks on the disk, some for as long as reading the whole
- * world takes, so keep them off the game's thread. None holds up the game's commits.
+ * <p><b>Threads.</b> Any thread may call it.
+ *
+ * <p><b>Blocking.</b> Every method but {@link #compaction} blocks on the disk, some for as long as
+ * reading the whole world takes, so keep them off the game's thread. The game goes on committing
+ * meanwhile.
+ *
+ * <p><b>Failures.</b> A world in PostgreSQL has no backups, and {@link #backup} and {@link
+ * #holdWrites} throw {@link WorldStoreException.Invalid} there.
  */
 public interface Care {
   /**
@@ -108,7 +114,7 @@ public interface Care {
     /** Returns a sentence for a person. */
     String message();
 
-    /** The likely cause of a problem. Later releases may add kinds. */
+    /** The likely cause of a problem. */
     enum Kind {
       /** The file or its pages are damaged. */
       DAMAGED,

@@ -6,17 +6,25 @@ import java.util.OptionalLong;
 import java.util.SortedMap;
 
 /**
- * Writes that are saved together or not at all. One thread at a time builds a change, over a whole
- * tick if need be. It is invisible until {@link #commit}, and one that is abandoned costs nothing.
+ * Writes that are saved together or not at all. A change is invisible until {@link #commit}, and
+ * one that is abandoned costs nothing. Values are checked, encoded and copied when they are given,
+ * so the game may alter them at once.
  *
- * <p>Values are checked, encoded and copied when they are given, so the game may alter them at
- * once. A bad one throws {@link WorldStoreException.Invalid}, and one that takes the change past
- * its cap (4,194,304 edited blocks, and a quarter of the queue's bytes) throws {@link
- * WorldStoreException.LimitExceeded}. Either way the change stays as it was.
+ * <p><b>Reads through a change</b> see its own writes, and are preconditions: if another change
+ * writes what was read, {@code commit} throws {@link WorldStoreException.Conflict}.
  *
- * <p><b>Reads through a change</b> see its own writes, may block on the disk, and are
- * preconditions: if another change writes what was read, {@code commit} throws {@link
- * WorldStoreException.Conflict}. Other methods do no I/O unless they say that they read.
+ * <p><b>Threads.</b> One thread at a time builds a change, over a whole tick if need be.
+ *
+ * <p><b>Blocking.</b> Methods that say that they read may block on the disk, and so may the first
+ * use of a record type with indexes: see {@link World#repository}. {@code commit} waits while the
+ * queue is full. Nothing else blocks.
+ *
+ * <p><b>Failures.</b> A bad value or an unknown block id throws {@link
+ * WorldStoreException.Invalid}. A value past its limit, or one that takes the change past its cap
+ * (4,194,304 edited blocks, and a quarter of the queue's bytes up to 16 MiB), throws {@link
+ * WorldStoreException.LimitExceeded}. Either way the change stays usable, without that write. Reads
+ * of records fail as in a {@link Repository}. Once the change is committed, using it throws {@link
+ * IllegalStateException}.
  */
 public interface Change {
   /** Sets a block in dimension 0. Setting what lies under the edits removes the edit. */
@@ -52,16 +60,25 @@ public interface Change {
   /** As {@link #putChunks(Box, int[], StoredChunk.Origin)}, with unsigned ids. */
   Change putChunks(Box box, byte[] blocks, StoredChunk.Origin origin);
 
-  /** Stores a layer of one byte a block, such as light, for whole chunks. Blocks are untouched. */
+  /**
+   * Stores a layer of one byte a block, such as light, for whole chunks. Blocks are untouched. The
+   * box and the array are as for {@link #putChunks(Box, int[], StoredChunk.Origin)}.
+   */
   Change putLayer(Box box, String layer, byte[] values);
 
-  /** Removes whole chunks: their stored blocks, layers and edits. */
+  /**
+   * Removes whole chunks: their stored blocks, layers and edits. The box must begin and end at
+   * chunk borders.
+   */
   Change removeChunks(Box box);
 
   /**
-   * Saves a record. For a type with a unique index or a parent this reads through the change.
+   * Saves a record, whose id is 1 to 255 characters. This reads if the type has a unique index or a
+   * parent, or if a later version of the type has been saved in this world.
    *
    * @throws WorldStoreException.AlreadyExists if another record has its key in a unique index
+   * @throws WorldStoreException.Invalid if it fails its type's check, would lie below itself, or
+   *     would replace a record of a later version
    */
   <T> Change put(RecordType<T> type, String id, T value);
 
@@ -79,7 +96,8 @@ public interface Change {
   /**
    * Attaches a record to a block; a block has at most one of each type. It goes with the next
    * change that writes to that position (also by {@code fill}, {@code putChunks} or {@code
-   * removeChunks}), unless that change attaches it again or keeps it.
+   * removeChunks}), unless that change attaches it again or keeps it. It reads and throws as {@link
+   * #put} does.
    */
   <T> Change attach(RecordType<T> type, BlockPos block, T value);
 
@@ -96,7 +114,9 @@ public interface Change {
    * nothing is appended.
    *
    * @return the values as they are saved, which are what the game must apply
-   * @throws WorldStoreException.Invalid if a value is not finite, or the result is out of bounds
+   * @throws WorldStoreException.Invalid if a value is not finite, the result is out of bounds, or
+   *     this very type was not given to {@link WorldOptions#withOperationTypes}
+   * @throws IllegalStateException if another thread is replaying
    */
   Operation addOperation(OperationType type, double... values);
 
@@ -134,10 +154,12 @@ public interface Change {
 
   /**
    * Makes the change visible to every reader and queues it for saving. It does no I/O, but waits
-   * while the queue is full. A change with no writes takes no revision.
+   * while the queue is full. It survives a crash once it is {@linkplain World#whenDurable durable},
+   * normally some 50 ms later. A change with no writes takes no revision.
    *
    * @return its revision, or the world's if it has no writes
    * @throws WorldStoreException.Conflict if something that it read has been written since
+   * @throws WorldStoreException.Invalid if it leaves a record under a parent that does not exist
    * @throws WorldStoreException.ReadOnly if the world takes no commits
    * @throws WorldStoreException if the thread is interrupted while the queue is full, or the writer
    *     has stopped; the change is not committed

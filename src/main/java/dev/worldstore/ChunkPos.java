@@ -4,7 +4,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A cube of 16×16×16 blocks: block coordinates divided by 16, rounded down. Chunks are ordered by
- * dimension, x, z, then y.
+ * dimension, x, z, then y. A plain value.
  */
 public record ChunkPos(int dimension, int x, int y, int z) implements Comparable<ChunkPos> {
   /** Blocks along one side of a chunk. */
@@ -13,7 +13,11 @@ public record ChunkPos(int dimension, int x, int y, int z) implements Comparable
   /** Blocks in a chunk. */
   public static final int VOLUME = SIZE * SIZE * SIZE;
 
-  /** Refuses a chunk whose blocks have no 32-bit coordinates. */
+  /**
+   * Makes a position.
+   *
+   * @throws WorldStoreException.Invalid if its blocks have no 32-bit coordinates
+   */
   public ChunkPos {
     if (x << 4 >> 4 != x || y << 4 >> 4 != y || z << 4 >> 4 != z) {
       throw new WorldStoreException.Invalid(
@@ -21,7 +25,7 @@ public record ChunkPos(int dimension, int x, int y, int z) implements Comparable
     }
   }
 
-  /** Returns a chunk in dimension 0. */
+  /** Returns a chunk in dimension 0, or throws as the constructor does. */
   public static ChunkPos of(int x, int y, int z) {
     return new ChunkPos(0, x, y, z);
   }

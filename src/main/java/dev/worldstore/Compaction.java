@@ -1,13 +1,17 @@
 package dev.worldstore;
 
 /**
- * Gives a world's unused space back to the disk, while the game runs and without a second copy. It
- * is immutable, and any thread may call it. {@link #run} and {@link #preview} block, so call them
- * off the game thread; the work is done in small steps, between which changes are saved as usual.
+ * Gives a world's unused space back to the disk, while the game runs and without a second copy. The
+ * work is done in small steps, between which changes are saved as usual. Chunks are dropped by
+ * ordinary changes, whose actor is {@link #ACTOR}, and listeners hear of them.
  *
- * <p>Chunks are dropped by ordinary changes, whose actor is {@link #ACTOR}, and listeners hear of
- * them. If the work is stopped half way, even by a crash, the world is whole and it can be run
- * again.
+ * <p><b>Threads.</b> It is immutable. Any thread may call it.
+ *
+ * <p><b>Blocking.</b> {@link #run} and {@link #preview} flush, then block on the disk, so keep them
+ * off the game's thread.
+ *
+ * <p><b>Failures.</b> If the work is stopped half way, even by a crash, the world is whole and it
+ * can be run again.
  */
 public interface Compaction {
   /** The actor of the changes that drop chunks. */

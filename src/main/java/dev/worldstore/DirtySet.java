@@ -5,10 +5,16 @@ import java.util.function.Supplier;
 
 /**
  * The records of one type that have changed or died since they were last saved, so that saving
- * costs only those. Any thread may call it.
+ * costs only those.
  *
  * <p>Drain it into the same change as the blocks and inventories that changed with those records:
  * what is saved at different moments can be duplicated by a crash.
+ *
+ * <p><b>Threads.</b> Any thread may call it.
+ *
+ * <p><b>Blocking.</b> Draining reads where {@link Change#put} does. Nothing else blocks.
+ *
+ * <p><b>Failures.</b> Only draining checks ids and values.
  *
  * @param <T> the game's class
  */
@@ -16,7 +22,7 @@ public interface DirtySet<T> {
   /** Marks a record as changed. {@code value} is asked once, when the set is drained. */
   void markChanged(String id, Supplier<? extends T> value);
 
-  /** Marks a record as gone. */
+  /** Marks a record as deleted. */
   void markDeleted(String id);
 
   /** Returns the number of marks. */
@@ -26,7 +32,8 @@ public interface DirtySet<T> {
    * Puts and deletes the marked records in a change, on the calling thread. The marks are cleared
    * when the change commits, so one that conflicts or is abandoned loses nothing. If the change is
    * nine tenths full the rest stay marked; an {@link Autosave} then goes on with another. So a
-   * record's parent need not exist yet, and the order of the marks does not matter.
+   * record's parent need not exist yet, the order of the marks does not matter, and marked records
+   * may swap unique keys.
    *
    * @return how many it wrote
    * @throws WorldStoreException as {@link Change#put} does, or if a supplier throws; that record's

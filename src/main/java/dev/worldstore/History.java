@@ -16,9 +16,12 @@ import org.jspecify.annotations.Nullable;
  * Who changed which block, when, and from what; and the way back. It covers edits and the records
  * attached to their blocks. Stored chunks, layers and other records have no history.
  *
- * <p>Any thread may call any method. Each flushes first and blocks on the disk, so a game calls it
- * through {@link World#readAsync}. Each throws {@link WorldStoreException.Damaged} for a bad row.
- * All but {@link #rollback} work on a world that is open for reading only.
+ * <p><b>Threads.</b> Any thread may call it. One thread at a time uses a stream.
+ *
+ * <p><b>Blocking.</b> Every method flushes, then blocks on the disk, so a game calls it through
+ * {@link World#readAsync}.
+ *
+ * <p><b>Failures.</b> Only {@link #rollback} needs a world that takes commits.
  */
 public interface History {
   /**
@@ -193,8 +196,9 @@ public interface History {
   }
 
   /**
-   * Which edits are meant: those that meet every condition. It is immutable; each method that
-   * returns a filter replaces one condition. Ranges include both ends.
+   * Which edits are meant: those that meet every condition. A plain value; each method that returns
+   * a filter replaces one condition. Ranges include both ends, and an empty list of names throws
+   * {@link WorldStoreException.Invalid}.
    */
   final class Filter {
     private static final Filter ALL =

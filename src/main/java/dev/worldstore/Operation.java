@@ -1,9 +1,11 @@
 package dev.worldstore;
 
 /**
- * One operation with its checked values. It is immutable, and equal to another with the same code
- * and the same bits in each value. A name that its type lacks, or asking for a value in a narrower
- * type than its own, throws {@link WorldStoreException.Invalid}.
+ * One operation with its checked values, equal to another with the same code and the same bits in
+ * each value. A plain value.
+ *
+ * <p>A name that its type lacks throws {@link WorldStoreException.Invalid}, and so do {@link
+ * #getInt} and {@link #getFloat} for a parameter of another kind.
  */
 public interface Operation {
   /** Returns its type. */
@@ -24,6 +26,10 @@ public interface Operation {
   /** Returns a copy of all its values, in the order of the parameters. */
   double[] values();
 
-  /** Returns it with another value, brought into the parameter's range; for use in a clamp. */
+  /**
+   * Returns it with another value, brought into the parameter's range; for use in a clamp.
+   *
+   * @throws WorldStoreException.Invalid if the value is not finite
+   */
   Operation with(String parameter, double value);
 }

@@ -5,9 +5,10 @@ import java.util.function.BiFunction;
 import java.util.function.BiPredicate;
 
 /**
- * A kind of game-defined edit that is no block, such as a brush stroke. A type is immutable; each
- * {@code with} method returns a new one, or throws {@link WorldStoreException.Invalid}. The
- * functions given to it must be pure and thread-safe.
+ * A kind of game-defined edit that is no block, such as a brush stroke. A plain value.
+ *
+ * <p>{@link #of} and each {@code with} method return a new type, or throw {@link
+ * WorldStoreException.Invalid}. The functions given to it must be pure and thread-safe.
  *
  * <p>Saves hold the code and the values in order, so a code is never reused, and parameters are
  * only ever appended, each with a {@linkplain #withDefault default}. There are at most 64. Names

@@ -5,14 +5,20 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /**
- * A world's log of operations, which {@link Change#addOperation} appends to and nothing trims. Any
- * thread may call it. The replays flush, block on the disk, call the game on the calling thread,
- * and hold little memory however long the log is.
+ * A world's log of operations, which {@link Change#addOperation} appends to and nothing trims.
  *
  * <p>Recording is off from the start of a replay until it returns or throws, so the game's code for
  * a live operation can serve a replayed one too. On the replaying thread {@code addOperation} then
- * saves nothing and returns the values unclamped. On any other it throws {@link
- * IllegalStateException}, as does a second replay.
+ * saves nothing and returns the values unclamped.
+ *
+ * <p><b>Threads.</b> Any thread may call it. A replay calls the game on the calling thread.
+ *
+ * <p><b>Blocking.</b> Every method flushes, then blocks on the disk. It holds little memory however
+ * long the log is.
+ *
+ * <p><b>Failures.</b> A revision that the world has not reached throws {@link
+ * WorldStoreException.Invalid}. During a replay, a second one throws {@link IllegalStateException},
+ * as does {@code addOperation} on another thread.
  */
 public interface Operations {
   /**

@@ -12,9 +12,10 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A ready record for a player. It is immutable; each {@code with} method returns a new one. Its
- * values are checked when it is put and when it is loaded, against the {@link PlayerRules} of its
- * type.
+ * A ready record for a player. A plain value.
+ *
+ * <p>Each {@code with} method returns a new one, and checks nothing: its values are checked when it
+ * is put and when it is loaded, against the {@link PlayerRules} of its type.
  */
 public final class Player {
   /** The type of players under the default rules. */
@@ -42,7 +43,11 @@ public final class Player {
     return type(rules, 1);
   }
 
-  /** Returns the type of players at a later version, for a game that has upgrade steps for them. */
+  /**
+   * Returns the type of players at a later version, for a game that has upgrade steps for them.
+   *
+   * @throws WorldStoreException.Invalid if the version is below 1
+   */
   public static RecordType<Player> type(PlayerRules rules, int version) {
     return PlayerRecords.type(rules, version);
   }

@@ -4,8 +4,10 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * What a valid {@link Player} is. It is immutable; each {@code with} method returns new rules, or
- * throws {@link WorldStoreException.Invalid} for a number that no player could meet.
+ * What a valid {@link Player} is. A plain value.
+ *
+ * <p>Each {@code with} method returns new rules, or throws {@link WorldStoreException.Invalid} for
+ * a maximum below 0 or a hotbar with no slot.
  */
 public final class PlayerRules {
   /** Vitals up to 20, nine hotbar slots, and any item. */

@@ -1,6 +1,6 @@
 package dev.worldstore;
 
-/** A point in a dimension, such as where an entity stands. */
+/** A point in a dimension, such as where an entity stands. A plain value. */
 public record Position(int dimension, double x, double y, double z) {
   /** Returns a point in dimension 0. */
   public static Position of(double x, double y, double z) {

@@ -1,10 +1,11 @@
 package dev.worldstore;
 
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A typed item of a world's metadata. Set it with {@link Change#set} and read it with {@link
- * World#get(Property)}; one that was never set is absent, not zero.
+ * World#get(Property)}; one that was never set is absent, not zero. A plain value.
  *
  * @param <T> the type of its value
  */
@@ -74,7 +75,7 @@ public final class Property<T> {
     return key;
   }
 
-  /** Returns a value as it is stored. */
+  /** Returns a value as {@link WorldInfo#metadata} and the {@code world_info} view show it. */
   public String format(T value) {
     return value instanceof Position at
         ? at.x() + " " + at.y() + " " + at.z() + " " + at.dimension()
@@ -126,6 +127,16 @@ public final class Property<T> {
         Double.parseDouble(parts[0]),
         Double.parseDouble(parts[1]),
         Double.parseDouble(parts[2]));
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Property<?> that && key.equals(that.key) && kind == that.kind;
+  }
+
+  @Override
+  public int hashCode() {
+    return key.hashCode();
   }
 
   @Override

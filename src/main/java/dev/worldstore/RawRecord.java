@@ -2,7 +2,7 @@ package dev.worldstore;
 
 import org.jspecify.annotations.Nullable;
 
-/** A record as it is stored, for tools that do not know the game's classes. Immutable. */
+/** A record as it is stored, for tools that do not know the game's classes. A plain value. */
 public interface RawRecord {
   /** Returns its type and id. */
   RecordKey key();

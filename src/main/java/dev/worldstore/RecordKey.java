@@ -2,7 +2,7 @@ package dev.worldstore;
 
 /**
  * Names one record: its type's name and its id. Keys are ordered by type, then id, by code point as
- * in the database.
+ * in the database. A plain value.
  */
 public record RecordKey(String type, String id) implements Comparable<RecordKey> {
   @Override

@@ -9,11 +9,12 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A kind of record under a stable name: a player, an entity, a chest. A type is immutable; each
- * {@code with} method returns a new one. The functions given to it must be pure and thread-safe.
+ * A kind of record under a stable name: a player, an entity, a chest. A plain value.
  *
- * <p>Names of types and indexes are 1 to 64 of {@code A-Z a-z 0-9 _ - . : /}; another is refused
- * with {@link WorldStoreException.Invalid}.
+ * <p>The factories and each {@code with} method return a new type, or throw {@link
+ * WorldStoreException.Invalid}. Names of types and indexes are 1 to 64 of {@code A-Z a-z 0-9 _ - .
+ * : /}. The functions given to it must be pure and thread-safe: the threads that put and read call
+ * them, and so may the writer.
  *
  * @param <T> the game's class
  */
@@ -56,11 +57,15 @@ public interface RecordType<T> {
   /**
    * Adds an index for {@link Repository#find}; a record whose key is null is left out. An index
    * added to a world that has records is built when the type is registered. To change what an index
-   * holds, give it a new name.
+   * holds, give it a new name. A type has at most 16.
    */
   RecordType<T> withIndex(String index, Function<? super T, @Nullable String> key);
 
-  /** Adds an index in which no two records have the same key. */
+  /**
+   * Adds an index in which no two records have the same key. It is checked at each put, so for two
+   * records to swap keys a change first puts one with no key; a {@link DirtySet} needs no such
+   * step.
+   */
   RecordType<T> withUniqueIndex(String index, Function<? super T, @Nullable String> key);
 
   /** Adds a check that runs on every put and load, and refuses a value by throwing. */

@@ -10,7 +10,13 @@ import java.util.Optional;
  * Feed} back in order. Bytes from the other side are not trusted, but they are neither encrypted
  * nor authenticated.
  *
- * <p>Any thread may call any method here, and any may block on the disk.
+ * <p><b>Threads.</b> Any thread may call it, a feed or a replica.
+ *
+ * <p><b>Blocking.</b> Any method of these may block on the disk, except {@link #isReplica} and
+ * {@link #replica}.
+ *
+ * <p><b>Failures.</b> Bytes that cannot be taken throw {@link Refused}. A replica that has been
+ * promoted throws {@link IllegalStateException}.
  */
 public interface Replication {
   /** The most bytes in a hello or a frame. */
@@ -127,7 +133,7 @@ public interface Replication {
     COMPARED
   }
 
-  /** Why something was refused. Later releases may add reasons. */
+  /** Why something was refused. */
   enum Reason {
     /** The bytes are not what was sent, or break a rule or a limit. Say hello again. */
     DAMAGED,

@@ -6,13 +6,18 @@ import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads the records of one type; a {@link Change} writes them. Any thread may call it. Each call
- * sees one revision, with all committed changes, and may block on the disk: {@link World#readAsync}
- * moves it off the game thread. Maps are by id, and are the caller's to keep.
+ * Reads the records of one type; a {@link Change} writes them. Each call sees one revision, with
+ * all committed changes. Maps are by id, and are the caller's to keep.
  *
- * <p>A record that cannot be decoded, or fails its type's check, throws {@link
- * WorldStoreException.Invalid} and stays as it is. An answer of more than 1,000,000 records or 256
- * MiB throws {@link WorldStoreException.LimitExceeded}.
+ * <p><b>Threads.</b> Any thread may call it.
+ *
+ * <p><b>Blocking.</b> Every method may block on the disk: {@link World#readAsync} moves it off the
+ * game thread.
+ *
+ * <p><b>Failures.</b> A record that cannot be decoded, or fails its type's check, throws {@link
+ * WorldStoreException.Invalid} and stays as it is. So does a limit outside 1 to 1,000,000. An
+ * answer of more than 1,000,000 records or 256 MiB throws {@link
+ * WorldStoreException.LimitExceeded}.
  *
  * @param <T> the game's class
  */
@@ -26,7 +31,13 @@ public interface Repository<T> {
   /** Returns up to {@code limit} records with ids after {@code afterId}, or from the first. */
   SortedMap<String, T> scan(@Nullable String afterId, int limit);
 
-  /** Returns the records with a key in one of the type's indexes. */
+  /**
+   * Returns the records with a key in one of the type's indexes.
+   *
+   * @throws WorldStoreException.Invalid if the type has no such index
+   * @throws WorldStoreException.ReadOnly if the index is new, and the world takes no commits to
+   *     build it
+   */
   SortedMap<String, T> find(String index, String key);
 
   /** Returns one page of {@link #find(String, String)}, as {@link #scan} does. */

@@ -6,7 +6,14 @@ import java.time.Instant;
 
 /**
  * Says when an autosave is due: after an interval, or after a number of unloaded chunks. It starts
- * no thread and saves nothing. Any thread may call it.
+ * no thread and saves nothing. Give each autosave its own.
+ *
+ * <p><b>Threads.</b> Any thread may call it.
+ *
+ * <p><b>Blocking.</b> None.
+ *
+ * <p><b>Failures.</b> A negative interval, or a number of chunks below 1, throws {@link
+ * WorldStoreException.Invalid}.
  */
 public final class SaveSchedule {
   private final Duration interval;

@@ -11,17 +11,24 @@ import java.util.function.Consumer;
 import javax.sql.DataSource;
 
 /**
- * A folder or a database of worlds. Any thread may call it, and every method but {@link #in} blocks
- * on the disk.
+ * A folder or a database of worlds.
  *
- * <p>A slot is 1 to 32 of {@code a-z 0-9 - _}, and no Windows device name; another throws {@link
- * WorldStoreException.Invalid}. Methods that need a world throw {@link
+ * <p><b>Threads.</b> Any thread may call it.
+ *
+ * <p><b>Blocking.</b> Every method blocks on the disk, unless it says otherwise.
+ *
+ * <p><b>Failures.</b> A slot is 1 to 32 of {@code a-z 0-9 - _}, and no Windows device name; another
+ * throws {@link WorldStoreException.Invalid}. Methods that need a world throw {@link
  * WorldStoreException.NotFound} if there is none, and those that write throw {@link
- * WorldStoreException.InUse} while it has another writer. A file that cannot be opened throws
- * {@link WorldStoreException.UnsupportedFormat} or {@link WorldStoreException.Damaged}.
+ * WorldStoreException.InUse} while it has another writer. A world that cannot be opened throws
+ * {@link WorldStoreException.UnsupportedFormat} or {@link WorldStoreException.Damaged}; one that
+ * the options refuse throws {@link WorldStoreException.SpecMismatch} or {@link
+ * WorldStoreException.NeedsUpgrade}.
  */
 public interface Saves {
-  /** Returns the worlds in a folder, which is made when the first one is created. */
+  /**
+   * Returns the worlds in a folder, which is made when the first one is created. It does not block.
+   */
   static Saves in(Path folder) {
     return new FolderSaves(folder);
   }
@@ -55,6 +62,7 @@ public interface Saves {
    * Creates a world, all at once or not at all, and opens it.
    *
    * @throws WorldStoreException.AlreadyExists if the slot is taken
+   * @throws WorldStoreException.Invalid if a text of the spec is past its limit
    */
   World create(String slot, WorldSpec spec, WorldOptions options);
 
@@ -95,6 +103,11 @@ public interface Saves {
    * small world first, and {@linkplain WorldOptions#withAutoRepair repairs} a damaged one.
    */
   World open(String slot, WorldOptions options);
+
+  /** Opens a world with the default options, if it was made with this spec. */
+  default World open(String slot, WorldSpec spec) {
+    return open(slot, spec, WorldOptions.defaults());
+  }
 
   /**
    * Opens a world for writing.
@@ -138,7 +151,10 @@ public interface Saves {
   /** Returns whether the slot is taken, even if by a damaged world. */
   boolean exists(String slot);
 
-  /** Returns every slot, in order of id, without opening any for writing. */
+  /**
+   * Returns every slot, in order of id, without opening any for writing. A world that cannot be
+   * read is listed as such.
+   */
   List<Slot> list();
 
   /**
@@ -156,12 +172,12 @@ public interface Saves {
    */
   void copy(String slot, String newSlot);
 
-  /** Returns what verifies, backs up, restores and repairs a world. It does not block. */
-  SlotCare care(String slot);
-
   /** As {@link #copy(String, String)}, into other saves: a folder or a database. */
   void copy(String slot, Saves target, String newSlot);
 
   /** Deletes a closed world with its backups, all at once or not at all. */
   void delete(String slot);
+
+  /** Returns what verifies, backs up, restores and repairs a world. It does not block. */
+  SlotCare care(String slot);
 }

@@ -8,7 +8,10 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A world's seed: the text as typed, and its 64-bit value. Seeds of one value are equal. */
+/**
+ * A world's seed: the text as typed, and its 64-bit value. Seeds of one value are equal. A plain
+ * value.
+ */
 public final class Seed {
   private static final Pattern NUMBER = Pattern.compile("[+-]?[0-9]+");
   private static final int MAX_LENGTH = 1024;

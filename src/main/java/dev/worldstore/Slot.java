@@ -2,7 +2,7 @@ package dev.worldstore;
 
 import java.util.Optional;
 
-/** One line of a slot menu. Immutable. */
+/** One line of a slot menu. A plain value. */
 public interface Slot {
   /** Returns the slot, as {@link Saves} takes it. */
   String id();

@@ -6,12 +6,18 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Looks after a world without opening it. Any thread may call it, and every method blocks on the
- * disk. All throw {@link WorldStoreException.NotFound} if there is no such world.
+ * Looks after a world without opening it. Restoring and repairing need the world closed, take
+ * effect all at once or not at all, and set aside what they replace. Verifying, backing up and
+ * copying also work while a game has it open.
  *
- * <p>Restoring and repairing need the world closed, and throw {@link WorldStoreException.InUse} if
- * it is not. They take effect all at once or not at all, and set aside what they replace. The other
- * methods also work while a game has the world open.
+ * <p><b>Threads.</b> Any thread may call it.
+ *
+ * <p><b>Blocking.</b> Every method blocks on the disk, most for as long as reading the whole world
+ * takes.
+ *
+ * <p><b>Failures.</b> All throw {@link WorldStoreException.NotFound} if there is no such world, and
+ * those that need it closed throw {@link WorldStoreException.InUse} if it is not. For a world in
+ * PostgreSQL all but {@link #verify} throw {@link WorldStoreException.Invalid}.
  */
 public interface SlotCare {
   /**

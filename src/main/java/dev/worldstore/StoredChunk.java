@@ -2,7 +2,7 @@ package dev.worldstore;
 
 import java.time.Instant;
 
-/** What is known about a stored chunk, besides its blocks. Immutable. */
+/** What is known about a stored chunk, besides its blocks. A plain value. */
 public interface StoredChunk {
   /** Returns whether its blocks are as generated. */
   Origin origin();

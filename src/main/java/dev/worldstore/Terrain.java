@@ -2,8 +2,15 @@ package dev.worldstore;
 
 /**
  * The game's generator, implemented by the game: what lies under the edits where no chunk is
- * stored. It must be pure and thread-safe, as the writer and every reading thread call it. Answers
- * are block ids, or {@link World#NO_BLOCK}.
+ * stored. Answers are block ids, or {@link World#NO_BLOCK}.
+ *
+ * <p><b>Threads.</b> The writer and every reading thread call it, so it must be pure and
+ * thread-safe.
+ *
+ * <p><b>Blocking.</b> Saving waits for it, so it must not wait for the world.
+ *
+ * <p><b>Failures.</b> What it throws reaches a reader. If it throws on the writer, the edit is kept
+ * and the game gets a {@link Warning}.
  */
 @FunctionalInterface
 public interface Terrain {
@@ -28,7 +35,10 @@ public interface Terrain {
     }
   }
 
-  /** A generator that works a chunk at a time. The store then never asks it for single blocks. */
+  /**
+   * A generator that works a chunk at a time; implemented by the game. The store then never asks it
+   * for single blocks.
+   */
   @FunctionalInterface
   interface ByChunk extends Terrain {
     @Override

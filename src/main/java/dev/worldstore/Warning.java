@@ -2,7 +2,7 @@ package dev.worldstore;
 
 import org.jspecify.annotations.Nullable;
 
-/** Something that the game or its admin should know. Immutable. */
+/** Something that the game or its admin should know. A plain value. */
 public final class Warning {
   private final Kind kind;
   private final String message;
@@ -35,7 +35,7 @@ public final class Warning {
     return kind + ": " + message;
   }
 
-  /** What a warning is about. Later releases may add kinds. */
+  /** What a warning is about. */
   public enum Kind {
     /** A batch could not be saved. It is kept and tried again. */
     SAVE_FAILED,

@@ -16,11 +16,19 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An open world. Any thread may call any method.
+ * An open world. Reads see every committed change, saved or not. Close it before the JVM ends: its
+ * threads are daemons, so what is not yet durable would be lost. {@link Autosave#closeOnShutdown}
+ * sees to that.
  *
- * <p>Reads see every committed change, saved or not. Those marked <i>reads</i> may block on the
- * disk, and throw {@link WorldStoreException.Damaged} rather than give a wrong answer; {@link
- * #readAsync} is their form that returns a future.
+ * <p><b>Threads.</b> Any thread may call any method.
+ *
+ * <p><b>Blocking.</b> Methods marked <i>reads</i> may block on the disk; {@link #readAsync} is
+ * their form that returns a future. Those that <i>flush</i> or <i>block</i> say so, and the others
+ * never wait. In a world that is open for reading only, whatever asks for the present state reads,
+ * such as {@link #revision} or a property.
+ *
+ * <p><b>Failures.</b> A limit outside 1 to 1,000,000 throws {@link WorldStoreException.Invalid}.
+ * Once the world is closed, what needs the disk or the queue throws {@link IllegalStateException}.
  */
 public interface World extends AutoCloseable {
   /** Stands for no block at all, which is not air. */
@@ -32,7 +40,10 @@ public interface World extends AutoCloseable {
   /** Returns what regenerates its terrain. */
   WorldSpec spec();
 
-  /** Returns its metadata as committed, with the counts and hash of the durable revision. */
+  /**
+   * <i>Reads</i> its metadata as committed, with the counts and hash of the durable revision. In
+   * PostgreSQL this adds up the size of every row.
+   */
   WorldInfo info();
 
   /** Returns the revision of the last committed change; 0 for a new world. */
@@ -50,17 +61,25 @@ public interface World extends AutoCloseable {
   /**
    * Returns a block id's name.
    *
-   * @throws WorldStoreException.Invalid if no name has this id
+   * @throws WorldStoreException.Invalid if no name has this id, as for {@link #NO_BLOCK}
    */
   String blockName(int block);
 
   /** Returns the saved block names that the game's list lacks. They have ids, and are kept. */
   Set<String> unknownBlocks();
 
-  /** Starts a change by an actor (up to 255 characters), timed when it is committed. */
+  /**
+   * Starts a change by an actor, timed when it is committed.
+   *
+   * @throws WorldStoreException.Invalid if the actor has more than 255 characters
+   */
   Change change(String actor);
 
-  /** Starts a change with a time of its own, such as one from a log. */
+  /**
+   * Starts a change with a time of its own, such as one from a log.
+   *
+   * @throws WorldStoreException.Invalid if the actor is too long, or the year is not 0 to 9999
+   */
   Change change(String actor, Instant time);
 
   /**
@@ -75,7 +94,11 @@ public interface World extends AutoCloseable {
    */
   OptionalLong tryCommitTogether(List<Change> changes);
 
-  /** Returns a new positive number for a record's id. One that was saved never comes again. */
+  /**
+   * Returns a new positive number for a record's id. One that was saved never comes again.
+   *
+   * @throws WorldStoreException.ReadOnly if the world is open for reading only
+   */
   long newId();
 
   /** <i>Reads</i> a block in dimension 0. */
@@ -109,14 +132,20 @@ public interface World extends AutoCloseable {
     return repository(type).get(id);
   }
 
-  /** Returns an item of metadata. */
+  /**
+   * Returns an item of metadata.
+   *
+   * @throws WorldStoreException.Invalid if it holds a value of another type
+   */
   <T> Optional<T> get(Property<T> property);
 
   /**
-   * Returns the records of a type. The first use of a type registers it, as {@link
-   * WorldOptions#withRecordTypes} does; that blocks only if it has a new index to build.
+   * Returns the records of a type. The first use of a type, here or in a change, registers it. If
+   * it has indexes, that <i>reads</i>, and <i>blocks</i> to build any that are new; {@link
+   * WorldOptions#withRecordTypes} has it done at open instead.
    *
    * @throws WorldStoreException.Invalid if a different type is registered under its name
+   * @throws WorldStoreException.AlreadyExists if a new unique index finds two records with one key
    */
   <T> Repository<T> repository(RecordType<T> type);
 
@@ -124,11 +153,12 @@ public interface World extends AutoCloseable {
   List<RecordType<?>> recordTypes();
 
   /**
-   * Commits every older record of a type at today's version, and returns their number. It blocks,
-   * but the game may go on meanwhile.
+   * Commits every older record of a type at today's version, and returns their number. It
+   * <i>blocks</i>, but the game may go on meanwhile.
    *
    * @throws WorldStoreException.Invalid after upgrading the others, if a record is newer or a step
    *     is missing or fails; such records stay as they are
+   * @throws WorldStoreException.ReadOnly if there are any, and the world takes no commits
    */
   long upgradeRecords(RecordType<?> type);
 
@@ -144,14 +174,15 @@ public interface World extends AutoCloseable {
   History history();
 
   /**
-   * Runs any reads on one of the world's own threads. The future fails with what they throw, or
-   * with {@link WorldStoreException.LimitExceeded} if 65,536 reads are already waiting.
+   * Runs any reads on one of the world's four reading threads, where the future's callbacks run
+   * too. It fails with what they throw, or with {@link WorldStoreException.LimitExceeded} if 65,536
+   * reads are already waiting.
    */
   <R> CompletableFuture<R> readAsync(Function<? super World, ? extends R> read);
 
   /**
-   * Flushes, then runs one read-only SQL query and hands over its rows. It blocks, and reaches
-   * nothing outside the world.
+   * <i>Flushes</i>, then runs one read-only SQL query and hands over its rows. It blocks, and
+   * reaches nothing outside the world.
    *
    * @throws WorldStoreException.Invalid if the SQL is wrong, or is no single query
    * @throws WorldStoreException.LimitExceeded if it runs longer than {@code timeLimit}
@@ -165,22 +196,26 @@ public interface World extends AutoCloseable {
   Replication replication();
 
   /**
-   * Flushes, then writes one revision as JSON, which {@link Saves#importJson} reads back. It blocks
-   * and needs little memory; the game may go on committing. The file is replaced only when the new
-   * one is whole and durable.
+   * <i>Flushes</i>, then writes one revision as JSON, which {@link Saves#importJson} reads back. It
+   * blocks and needs little memory; the game may go on committing. The file is replaced only when
+   * the new one is whole and durable.
    *
    * @return what was written
+   * @throws IOException if the file cannot be written
    */
   WorldInfo exportJson(Path file) throws IOException;
 
   /** As {@link #exportJson(Path)}, to a stream, which is flushed and left open. */
   WorldInfo exportJson(OutputStream json) throws IOException;
 
-  /** Flushes, then returns the hash of the blocks, records and operations as 16 hex digits. */
+  /**
+   * <i>Flushes</i>, then returns the hash of the blocks, records and operations as 16 hex digits.
+   */
   String contentHash();
 
   /**
-   * Blocks until every change committed so far would survive a power cut.
+   * <i>Blocks</i> until every change committed so far would survive a power cut. An interrupt does
+   * not end the wait.
    *
    * @throws WorldStoreException.Unsaved if the writer has stopped, or saves nothing for {@link
    *     WorldOptions#withSaveTimeout the save timeout}; in the latter case it goes on trying
@@ -189,7 +224,11 @@ public interface World extends AutoCloseable {
 
   /**
    * Returns a future that completes when a committed revision would survive a power cut, or fails
-   * with {@link WorldStoreException.Unsaved} if the world stops without it.
+   * with {@link WorldStoreException.Unsaved} if the world stops without it. Its callbacks run on a
+   * thread that saving does not wait for.
+   *
+   * @throws WorldStoreException.Invalid if the revision has not been committed
+   * @throws WorldStoreException.ReadOnly if the world is open for reading only
    */
   CompletableFuture<Void> whenDurable(long revision);
 
@@ -208,7 +247,8 @@ public interface World extends AutoCloseable {
   /**
    * Runs the autosaves one last time, then refuses commits with {@link
    * WorldStoreException.ReadOnly}, then flushes. It is for a player who joins a server: what the
-   * game holds from then on is not this world's, so closing saves nothing more.
+   * game holds from then on is not this world's, so closing saves nothing more. It <i>blocks</i>
+   * and throws as {@link Autosave#saveNow} does; if a save throws, the world keeps its authority.
    */
   void yieldAuthority();
 
@@ -231,17 +271,22 @@ public interface World extends AutoCloseable {
   /** Returns what a HUD should show now; listeners hear the same. */
   WorldStatus status();
 
-  /** Returns its backups and its verification. */
+  /**
+   * Returns its backups and its verification.
+   *
+   * @throws WorldStoreException.Invalid within {@link Saves#build}
+   */
   Care care();
 
   /** Returns the state of the queue, the cache and the file. */
   WorldStats stats();
 
   /**
-   * Saves what is committed and closes the world, blocking for as long as saving makes progress.
-   * Closing twice is harmless.
+   * Runs the autosaves, saves what is committed and closes the world. It <i>blocks</i> for as long
+   * as saving makes progress. Closing twice is harmless. Whatever it throws, such as an autosave's
+   * failure, the world is closed.
    *
-   * @throws WorldStoreException.Unsaved if changes were left unsaved; the world is closed anyway
+   * @throws WorldStoreException.Unsaved if changes were left unsaved
    */
   @Override
   void close();
@@ -249,7 +294,7 @@ public interface World extends AutoCloseable {
   /** As {@link #close()}, but gives up after {@code deadline}. */
   void close(Duration deadline);
 
-  /** Receives the answer to a query; implemented by the caller. */
+  /** Receives the answer to a query, on the thread that asked; implemented by the game. */
   @FunctionalInterface
   interface Rows {
     /** Receives the names of the columns, before any row. */

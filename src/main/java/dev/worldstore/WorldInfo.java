@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.UUID;
 
-/** A world's metadata and sizes at one moment. Immutable. */
+/** A world's metadata and sizes at one moment. A plain value. */
 public interface WorldInfo {
   /** Returns the identity of the world, which a rename keeps and a copy does not. */
   UUID id();
@@ -17,10 +17,14 @@ public interface WorldInfo {
   /** Returns {@link Property#DISPLAY_NAME}, or the slot if that is absent. */
   String displayName();
 
-  /** Returns an item of metadata. */
+  /**
+   * Returns an item of metadata.
+   *
+   * @throws WorldStoreException.Invalid if it holds a value of another type
+   */
   <T> Optional<T> get(Property<T> property);
 
-  /** Returns all metadata as text, by key. */
+  /** Returns all metadata as text, by {@linkplain Property#key key}. */
   SortedMap<String, String> metadata();
 
   /** Returns the version of its save format. */

@@ -3,9 +3,15 @@ package dev.worldstore;
 import java.util.Set;
 
 /**
- * Hears what happens to a world; implemented by the game. Calls come one at a time and in order, on
- * the executor given to {@link WorldOptions#withListener}. One that is slow or throws never harms
- * saving.
+ * Hears what happens to a world; implemented by the game.
+ *
+ * <p><b>Threads.</b> Calls come one at a time and in order, on the executor that was given with the
+ * listener.
+ *
+ * <p><b>Blocking.</b> It may block, and may call the world. One that is 1,024 statuses and warnings
+ * behind loses the oldest.
+ *
+ * <p><b>Failures.</b> What it throws is logged, and never harms saving.
  */
 public interface WorldListener {
   /** Hears that the status has changed. */

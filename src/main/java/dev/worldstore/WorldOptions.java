@@ -11,8 +11,11 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
- * How a world is opened. Options are immutable; each {@code with} method returns new ones, or
- * throws {@link WorldStoreException.Invalid} for a value out of range.
+ * How a world is opened. A plain value.
+ *
+ * <p>Each {@code with} method returns new options, or throws {@link WorldStoreException.Invalid}
+ * for a value out of range or given twice. Unless a method says otherwise, the functions given here
+ * run on the thread that opens the world, and what they throw ends the opening.
  */
 public interface WorldOptions {
   /** Returns the default options. */
@@ -34,7 +37,7 @@ public interface WorldOptions {
   /** Refuses a world made by another generator or version, whatever its seed. */
   WorldOptions withGenerator(String generator, int version);
 
-  /** Hands over the game's block list: a name's index is its id. */
+  /** Hands over the game's block list: a name's index is its id. It has at most 65,535 names. */
   WorldOptions withBlocks(List<String> names);
 
   /** Hands over the game's block ids, from 0 to 1,048,575, which may have gaps. */
@@ -43,7 +46,7 @@ public interface WorldOptions {
   /** Registers record types, so that their indexes are built at open. A name is given only once. */
   WorldOptions withRecordTypes(RecordType<?>... types);
 
-  /** Registers the operations that the game records and replays. A code is given only once. */
+  /** Registers the operations that the game adds and replays. A code is given only once. */
   WorldOptions withOperationTypes(OperationType... types);
 
   /**

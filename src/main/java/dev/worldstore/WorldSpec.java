@@ -1,7 +1,7 @@
 package dev.worldstore;
 
 /**
- * What regenerates a world's terrain. It is pinned when the world is created.
+ * What regenerates a world's terrain. It is pinned when the world is created. A plain value.
  *
  * @param seed the seed
  * @param generator the generator's name, 1 to 255 characters

@@ -2,7 +2,10 @@ package dev.worldstore;
 
 import java.time.Duration;
 
-/** The state of a world's queue, cache and file at one moment. Counts are since it was opened. */
+/**
+ * The state of a world's queue, cache and file at one moment. Counts are since it was opened. A
+ * plain value.
+ */
 public interface WorldStats {
   /** Returns the last committed revision. */
   long revision();

@@ -2,7 +2,10 @@ package dev.worldstore;
 
 import org.jspecify.annotations.Nullable;
 
-/** Any failure of the store. The nested subtypes are those that a caller can act on. */
+/**
+ * Any failure of the store. The nested subtypes are those that a caller can act on. Messages are
+ * for people, and may change.
+ */
 public class WorldStoreException extends RuntimeException {
   private static final long serialVersionUID = 1;
 

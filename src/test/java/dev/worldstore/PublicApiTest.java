@@ -26,14 +26,16 @@ import org.junit.jupiter.api.Test;
 class PublicApiTest {
   private static final Path LISTING = Path.of("api.txt");
   private static final Path SOURCES = Path.of("src", "main", "java");
+  private static final String NEW_DUTY =
+      "(Terrain|RecordCodec|UpgradeProgress|\\S*(Listener|\\$(ByChunk|Visitor|Rows)))  .*: abstract .*";
   private static final int SHOWN_MODIFIERS =
       Modifier.PROTECTED | Modifier.STATIC | Modifier.FINAL | Modifier.ABSTRACT;
 
   @Test
   void theListingIsTheApi() throws IOException, ReflectiveOperationException {
     Set<String> api = new TreeSet<>();
-    for (String name : publicSources()) {
-      describe(Class.forName(name, false, getClass().getClassLoader()), api);
+    for (Path source : sources()) {
+      describe(Class.forName(className(source), false, getClass().getClassLoader()), api);
     }
     assertThat(api).noneMatch(line -> line.contains("internal.") || line.contains("com.fasterxml"));
 
@@ -42,6 +44,9 @@ class PublicApiTest {
     if (!"force".equals(update)) {
       assertThat(listed.stream().filter(line -> !api.contains(line)))
           .as("what games compiled against is gone; -Dworldstore.api=force accepts such a break")
+          .isEmpty();
+      assertThat(api.stream().filter(line -> line.matches(NEW_DUTY) && !listed.contains(line)))
+          .as("games implement these interfaces, so a new method needs a default")
           .isEmpty();
     }
     if (update != null) {
@@ -53,15 +58,22 @@ class PublicApiTest {
     }
   }
 
-  private static List<String> publicSources() throws IOException {
+  /** Returns the files of the API's packages. */
+  static List<Path> sources() throws IOException {
     try (Stream<Path> files = Files.walk(SOURCES)) {
       return files
-          .map(file -> SOURCES.relativize(file).toString().replace(File.separatorChar, '.'))
-          .filter(name -> name.endsWith(".java") && !name.endsWith("-info.java"))
-          .filter(name -> !name.matches("dev\\.worldstore\\.(internal|cli|lab)\\..*"))
-          .map(name -> name.substring(0, name.length() - ".java".length()))
+          .filter(file -> file.toString().endsWith(".java") && !file.endsWith("package-info.java"))
+          .filter(file -> !className(file).matches("dev\\.worldstore\\.(internal|cli|lab)\\..*"))
           .toList();
     }
+  }
+
+  private static String className(Path source) {
+    return SOURCES
+        .relativize(source)
+        .toString()
+        .replace(".java", "")
+        .replace(File.separatorChar, '.');
   }
 
   private static void describe(Class<?> type, Set<String> api) throws IllegalAccessException {

@@ -7,7 +7,15 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
 
-/** Keeps the first differences of each kind, and counts the rest. One thread uses it. */
+/**
+ * Keeps the first differences of each kind, and counts the rest.
+ *
+ * <p><b>Threads.</b> One thread at a time uses it.
+ *
+ * <p><b>Blocking.</b> None.
+ *
+ * <p><b>Failures.</b> None.
+ */
 public final class DiffSummary implements Consumer<Difference> {
   private final int limit;
   private final List<Difference> kept = new ArrayList<>();

@@ -3,8 +3,8 @@ package dev.worldstore.diff;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One thing that two worlds disagree about. Immutable. Its {@code toString} is one line, with long
- * values cut short. The texts are for people, and may change.
+ * One thing that two worlds disagree about. Its {@code toString} is one line, with long values cut
+ * short. The texts are for people, and may change. A plain value.
  */
 public interface Difference {
   /** Returns what sort of thing it is. */

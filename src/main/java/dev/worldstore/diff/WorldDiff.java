@@ -15,9 +15,13 @@ import java.util.function.Consumer;
  * history, times and a world's identity do not count, nor does what an edit hides. In chunks that
  * have edits, the generated blocks count too if both sides have a terrain.
  *
- * <p>Any thread may call it. It blocks on the disk, and holds little memory however large the
+ * <p><b>Threads.</b> Any thread may call it. Differences are handed over on that thread.
+ *
+ * <p><b>Blocking.</b> Every method blocks on the disk, and holds little memory however large the
  * worlds are. It reads a page at a time, so it sees one revision only of a world that stands still.
- * Failures are {@link WorldStoreException}s.
+ *
+ * <p><b>Failures.</b> A listing that is malformed throws {@link WorldStoreException.Invalid}, and
+ * one that cannot be read or written the root {@link WorldStoreException}.
  */
 public final class WorldDiff {
   private WorldDiff() {}

@@ -1,4 +1,7 @@
-/** What differs between two worlds, or between a world and a listing of its expected contents. */
+/**
+ * What differs between two worlds, or between a world and a listing of its expected contents. The
+ * rules of {@link dev.worldstore} hold here too.
+ */
 @NullMarked
 package dev.worldstore.diff;
 

@@ -5,8 +5,8 @@ import java.util.List;
 import java.util.SortedMap;
 
 /**
- * What an import brought over, and what it did not. Immutable. Counts of zero are absent, and each
- * list has at most 100 entries; a listener hears of every problem.
+ * What an import brought over, and what it did not. Counts of zero are absent, and each list has at
+ * most 100 entries; a listener hears of every problem. A plain value.
  */
 public interface ImportReport {
   /** Returns the source's format, such as {@code pyrite} or {@code anvil}. */

@@ -12,8 +12,14 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 
 /**
- * Makes a new world from a JSON export, a Pyrite save or a Minecraft Anvil world. Any thread may
- * call it.
+ * Makes a new world from a JSON export, a Pyrite save or a Minecraft Anvil world.
+ *
+ * <p><b>Threads.</b> Any thread may call it.
+ *
+ * <p><b>Blocking.</b> It blocks until the new world is durable. An interrupt ends the import of a
+ * Pyrite or Anvil world.
+ *
+ * <p><b>Failures.</b> If it throws, there is no new world. The source is only ever read.
  */
 public final class Importer {
   private Importer() {}
@@ -24,8 +30,7 @@ public final class Importer {
   }
 
   /**
-   * Detects the source's format and imports it into a free slot, blocking until that is durable.
-   * The source is only read. If this throws, there is no new world.
+   * Detects the source's format and imports it into a free slot.
    *
    * @throws IOException if the source cannot be read
    * @throws WorldStoreException.UnsupportedFormat if it is in no known format
@@ -58,7 +63,10 @@ public final class Importer {
     }
   }
 
-  /** Follows an import, on the importing thread. What it throws ends the import. */
+  /**
+   * Follows an import, on the importing thread; implemented by the game. What it throws ends the
+   * import.
+   */
   public interface Listener {
     /** Says how far the import is, in units of no meaning but their ratio. */
     default void onProgress(long done, long total) {}

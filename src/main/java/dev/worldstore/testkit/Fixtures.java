@@ -28,6 +28,13 @@ import java.util.stream.Stream;
  *
  * <p>A fixture is only ever opened as a temporary copy. Each record of a type that is registered at
  * open is loaded and saved again, so the comparison shows what the game's classes see.
+ *
+ * <p><b>Threads.</b> One thread at a time uses it.
+ *
+ * <p><b>Blocking.</b> Every method but {@code in} blocks on the disk.
+ *
+ * <p><b>Failures.</b> A fixture that fails throws {@link AssertionError}, and a file that cannot be
+ * read or written {@link UncheckedIOException}.
  */
 public final class Fixtures {
   private static final String ACCEPT_PROPERTY = "worldstore.fixtures.accept";

@@ -11,7 +11,16 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
-/** One slot in a temporary saves folder. Closing it closes the world and deletes the folder. */
+/**
+ * One slot in a temporary saves folder. Closing it closes the world and deletes the folder.
+ *
+ * <p><b>Threads.</b> One thread at a time uses it. Its world is like any other.
+ *
+ * <p><b>Blocking.</b> Any method may block on the disk.
+ *
+ * <p><b>Failures.</b> Methods that open, flush or close the world throw what {@link Saves} and
+ * {@link World} do. Trouble with the folder is an {@link UncheckedIOException}.
+ */
 public final class TestWorld implements AutoCloseable {
   static final WorldSpec SPEC = WorldSpec.of(Seed.of(0), "test", 1);
 

@@ -12,6 +12,12 @@ import org.junit.jupiter.api.extension.ParameterResolver;
  * Gives each test a fresh world, as a parameter of the type {@link World} or {@link TestWorld}. A
  * test and its {@code @BeforeEach} and {@code @AfterEach} methods share it, and tests may run in
  * parallel. Use it with {@code @ExtendWith}, or with {@code @RegisterExtension} to give options.
+ *
+ * <p><b>Threads.</b> JUnit calls it, on any thread.
+ *
+ * <p><b>Blocking.</b> It creates and closes worlds, and so blocks on the disk.
+ *
+ * <p><b>Failures.</b> A world that cannot be opened or closed fails its test.
  */
 public final class WorldExtension implements ParameterResolver, AfterEachCallback {
   private final WorldSpec spec;

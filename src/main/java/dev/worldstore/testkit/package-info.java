@@ -1,7 +1,7 @@
 /**
  * For a game's own tests: fresh worlds on temp files, faults to inject, and saves of earlier
  * releases that must go on opening. Only {@link dev.worldstore.testkit.WorldExtension} needs JUnit
- * 5. Every method may block on the disk, and one test thread uses each object.
+ * 5.
  */
 @NullMarked
 package dev.worldstore.testkit;

@@ -170,6 +170,8 @@ class EditsTest {
       world.change("a").setBlock(2, 0, 0, 900).commit();
       assertThatThrownBy(() -> world.change("a").setBlock(0, 0, 0, 5))
           .hasMessageContaining("No block has id 5");
+      assertThatThrownBy(() -> world.blockName(World.NO_BLOCK))
+          .hasMessageContaining("NO_BLOCK has no name");
       assertThatThrownBy(() -> world.readBlocks(Box.of(1, 0, 0, 1, 0, 0)).copyTo(new byte[1]))
           .hasMessageContaining("does not fit");
       Worlds.eventually(

@@ -78,19 +78,19 @@ public final class ChangeBuilder implements Change {
 
   @Override
   public Change putChunks(Box box, int[] blocks, StoredChunk.Origin origin) {
-    BlockChanges.putChunks(draft, box, IdArray.of(box, blocks), origin);
+    BlockChanges.putChunks(draft, box, IdArray.of(box, blocks), requireNonNull(origin));
     return this;
   }
 
   @Override
   public Change putChunks(Box box, short[] blocks, StoredChunk.Origin origin) {
-    BlockChanges.putChunks(draft, box, IdArray.of(box, blocks), origin);
+    BlockChanges.putChunks(draft, box, IdArray.of(box, blocks), requireNonNull(origin));
     return this;
   }
 
   @Override
   public Change putChunks(Box box, byte[] blocks, StoredChunk.Origin origin) {
-    BlockChanges.putChunks(draft, box, IdArray.of(box, blocks), origin);
+    BlockChanges.putChunks(draft, box, IdArray.of(box, blocks), requireNonNull(origin));
     return this;
   }
 

@@ -110,6 +110,10 @@ public abstract class WorldReads implements World {
 
   @Override
   public String blockName(int block) {
+    if (block == NO_BLOCK) {
+      throw new WorldStoreException.Invalid(
+          "World.NO_BLOCK has no name: it stands for a place with no edit, stored chunk or terrain");
+    }
     return engine.state().blocks().gameName(block);
   }
 
