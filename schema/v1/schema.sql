@@ -141,13 +141,15 @@ SELECT r.id, json_extract(i.value, '$.slot'),
   coalesce((SELECT m.value FROM meta m WHERE m.key = 'item_alias:' || json_extract(i.value, '$.item')),
     json_extract(i.value, '$.item')),
   json_extract(i.value, '$.count'), json_extract(i.value, '$.data')
-FROM record_rows r, json_each(r.data, '$.items') i WHERE r.type = 'player';
+FROM record_rows r, json_each(iif(json_valid(r.data), r.data, NULL), '$.items') i
+WHERE r.type = 'player' AND i.type = 'object';
 
 CREATE VIEW players (id, x, y, z, health, hunger, oxygen, dimension, yaw, pitch, hotbar_slot, fields) AS
 SELECT id, x, y, z, json_extract(data, '$.health'), json_extract(data, '$.hunger'),
   json_extract(data, '$.oxygen'), dimension, json_extract(data, '$.yaw'), json_extract(data, '$.pitch'),
   json_extract(data, '$.hotbarSlot'), json_extract(data, '$.fields')
-FROM record_rows WHERE type = 'player';
+FROM (SELECT id, x, y, z, dimension, iif(json_valid(data), data, NULL) AS data
+  FROM record_rows WHERE type = 'player');
 
 CREATE TABLE record_keys (
   type TEXT NOT NULL,

@@ -49,6 +49,10 @@ final class SqlConsole {
             CSV_CHARS,
             columns -> text.append(conventions.csvLine(columns)),
             values -> {
+              if (values.stream().mapToLong(SqlConsole::length).sum() > CSV_CHARS) {
+                throw new Refusal(
+                    422, "A row is too long for the lab's CSV; 'worldstore sql' takes it");
+              }
               String line = conventions.csvLine(values);
               text.append(line);
               return line.length();
@@ -57,12 +61,18 @@ final class SqlConsole {
     return new Csv(text.toString(), limited.rows, limited.cut);
   }
 
+  private static long length(@Nullable Object value) {
+    return value instanceof byte[] bytes ? 2L * bytes.length : String.valueOf(value).length();
+  }
+
   private static @Nullable String cell(@Nullable Object value) {
     if (value == null) {
       return null;
     }
     String text =
-        value instanceof byte[] bytes ? HexFormat.of().formatHex(bytes) : value.toString();
+        value instanceof byte[] bytes
+            ? HexFormat.of().formatHex(bytes, 0, Math.min(bytes.length, CELL_CHARS))
+            : value.toString();
     return text.length() > CELL_CHARS ? text.substring(0, CELL_CHARS) + "\u2026" : text;
   }
 

@@ -156,6 +156,9 @@ class LabGuardsTest {
     var csv = lab.ask("csv", "sql", endless + "zeroblob(1000000) FROM n");
     assertThat(csv.get("rows").asInt()).isEqualTo(9);
     assertThat(csv.get("cut").asBoolean()).isTrue();
+    String wide = "SELECT zeroblob(5000000), zeroblob(5000000)";
+    assertThat(lab.ask("sql", "sql", wide).at("/rows/0/1").asText()).hasSize(1001);
+    assertThat(lab.refusal(422, "csv", "sql", wide)).contains("too long");
   }
 
   @Test
