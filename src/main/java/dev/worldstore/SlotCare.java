@@ -110,7 +110,10 @@ public interface SlotCare {
     /** Returns the revision that the resulting world is at. */
     long revision();
 
-    /** Returns whether it is certain that damage cost no change, chunk or record. */
+    /**
+     * Returns whether it is certain that damage cost no change, chunk or record, and in a repair no
+     * history. A salvage never keeps the history.
+     */
     boolean isLossless();
 
     /** Returns how many durable revisions are known to be lost to damage. */

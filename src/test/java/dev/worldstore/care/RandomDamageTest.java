@@ -131,8 +131,16 @@ class RandomDamageTest {
     assertThat(story.check(saves)).isEqualTo(result.revision());
     long lost = story.revision() - result.revision();
     assertThat(result.lostRevisions()).isEqualTo(lost);
-    assertThat(result.isLossless()).isEqualTo(lost == 0);
-    assertThat(result.summary()).contains(lost == 0 ? "No change was lost" : "Lost: " + lost);
+    String floor;
+    try (World world = Saves.in(saves).openReadOnly("w")) {
+      floor = Worlds.rows(world, "SELECT history_floor FROM head").get(0);
+    }
+    boolean lossless = lost == 0 && floor.equals("0");
+    assertThat(result.isLossless()).isEqualTo(lossless);
+    assertThat(result.summary().contains("No change was lost")).isEqualTo(lossless);
+    assertThat(result.summary().contains("Lost: " + lost + " change")).isEqualTo(lost > 0);
+    assertThat(result.summary().contains("the history up to revision " + floor))
+        .isEqualTo(!floor.equals("0"));
     assertThat(result.setAside().orElseThrow().resolve("world.db")).exists();
     return lost == 0 ? End.REPAIRED : End.REPAIRED_WITH_LOSS;
   }

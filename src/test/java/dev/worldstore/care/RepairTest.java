@@ -95,8 +95,6 @@ class RepairTest {
         "meta",
         "block_names",
         "operation_log",
-        "journal_edits",
-        "journal_changes",
         "journal_cells",
         "sqlite_schema"
       })
@@ -110,6 +108,28 @@ class RepairTest {
         .doesNotContain("by hand has been undone");
     assertThat(Folders.children(saves.resolve("w/set-aside")).get(0).resolve("world.db"))
         .hasBinaryContent(damaged);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"journal_edits", "journal_changes"})
+  void aZeroedPageOfTheJournalCostsHistoryAndTheRepairSaysSo(String table) throws Exception {
+    Harm.zeroLeafOf(start("closed"), table);
+    Path earlier = Files.createDirectories(saves.resolve("w/set-aside/earlier"));
+    Files.write(earlier.resolve("world.db"), new byte[3 << 20]);
+
+    SlotCare.Result result = care().repair();
+    assertThat(result.isLossless()).isFalse();
+    assertThat(result.lostRevisions()).isZero();
+    try (World world = open()) {
+      assertThat(world.revision()).isEqualTo(STORY.revision());
+      STORY.check(world);
+      String floor = Worlds.rows(world, "SELECT history_floor FROM head").get(0);
+      assertThat(result.summary())
+          .contains("Lost: the history up to revision " + floor + ", and nothing else.")
+          .contains("set aside takes 4 MiB")
+          .doesNotContain("No change was lost");
+    }
+    assertThat(care().verify().problems()).isEmpty();
   }
 
   @Test

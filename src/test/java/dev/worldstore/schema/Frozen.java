@@ -1,11 +1,13 @@
 package dev.worldstore.schema;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 
 import dev.worldstore.Saves;
 import dev.worldstore.World;
 import dev.worldstore.testing.Worlds;
 import dev.worldstore.testkit.Fixtures;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,6 +21,9 @@ import java.util.stream.Collectors;
 /** What schema/vN holds for a format version, and how each file is worked out. */
 record Frozen(Path root, int version) {
   static final Path SCHEMA = Path.of("schema");
+
+  private static final String BACKUP = "backup.db.zst";
+  private static final List<String> BESIDE = List.of("world.mark", "world.notes");
 
   /** Only what every later format must still answer in the same way. */
   private static final List<String> QUERIES =
@@ -45,6 +50,16 @@ record Frozen(Path root, int version) {
     return Saves.in(saves);
   }
 
+  /** Puts all of the golden world's slot but its database into slot {@code w}. */
+  Saves copyAllButTheDatabaseTo(Path saves) throws IOException {
+    Path backups = Files.createDirectories(saves.resolve("w/backups"));
+    Files.copy(file(BACKUP), backups.resolve(BACKUP));
+    for (String name : BESIDE) {
+      Files.copy(file(name), saves.resolve("w").resolve(name));
+    }
+    return Saves.in(saves);
+  }
+
   /** Writes the folder from today's code. */
   void freeze(Path scratch, boolean force) throws IOException {
     if (Files.exists(file("world.db")) && !force) {
@@ -57,6 +72,12 @@ record Frozen(Path root, int version) {
     Saves saves = Saves.in(scratch);
     GoldenWorld.play(saves, "golden");
     Fixtures.in(root, GoldenWorld.OPTIONS).freeze("v" + version, scratch.resolve("golden"));
+    Path slot = scratch.resolve("golden");
+    String backup = saves.care("golden").backups().get(0).name();
+    Files.copy(slot.resolve("backups").resolve(backup), file(BACKUP), REPLACE_EXISTING);
+    for (String name : BESIDE) {
+      Files.copy(slot.resolve(name), file(name), REPLACE_EXISTING);
+    }
     try (World world = saves.openReadOnly("golden")) {
       for (Map.Entry<String, String> each :
           Map.of(
@@ -86,14 +107,22 @@ record Frozen(Path root, int version) {
         .collect(Collectors.joining("\n"));
   }
 
-  /** Returns the line that {@code sha256sum} prints for this version's migration. */
+  /** Returns what {@code sha256sum} prints for this version's migrations, of both backends. */
   String checksum() throws IOException {
-    String[] names =
-        Path.of("migrations").toFile().list((in, name) -> name.startsWith("V" + version + "__"));
-    byte[] script = Files.readString(Path.of("migrations", names[0])).getBytes(UTF_8);
+    StringBuilder lines = new StringBuilder();
+    for (String folder : List.of("migrations/", "migrations/postgresql/")) {
+      for (String name :
+          new File(folder).list((in, each) -> each.startsWith("V" + version + "__"))) {
+        byte[] script = Files.readString(Path.of(folder, name)).getBytes(UTF_8);
+        lines.append(sha256(script)).append("  ").append(folder).append(name).append('\n');
+      }
+    }
+    return lines.toString();
+  }
+
+  private static String sha256(byte[] bytes) {
     try {
-      byte[] hash = MessageDigest.getInstance("SHA-256").digest(script);
-      return HexFormat.of().formatHex(hash) + "  migrations/" + names[0] + "\n";
+      return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(bytes));
     } catch (NoSuchAlgorithmException e) {
       throw new AssertionError(e);
     }

@@ -5,10 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.worldstore.Saves;
 import dev.worldstore.World;
+import dev.worldstore.internal.backup.Notes;
+import dev.worldstore.internal.backup.SlotFolder;
 import dev.worldstore.internal.journal.Entry;
 import dev.worldstore.internal.model.Effect;
 import dev.worldstore.internal.sqlite.Format;
 import dev.worldstore.testing.Journals;
+import dev.worldstore.testing.Postgres;
 import dev.worldstore.testing.Worlds;
 import dev.worldstore.testkit.Fixtures;
 import java.io.IOException;
@@ -24,6 +27,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -95,6 +99,30 @@ class SchemaTest {
       assertThat(world.info().formatVersion()).isEqualTo(format.version());
       assertThat(Frozen.answers(world)).isEqualTo(format.text("queries.txt"));
       assertThat(Journals.replay(world, replayed)).hasSize((int) world.revision());
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("formats")
+  void itsBackupMarkAndNotesBringALostWorldBack(Frozen format) throws IOException {
+    Saves saves = format.copyAllButTheDatabaseTo(folder);
+    assertThat(Notes.read(new SlotFolder(folder.resolve("w"))).format())
+        .isEqualTo(format.version());
+    // Only the mark can tell that the backup lacks nothing.
+    assertThat(saves.care("w").repair().isLossless()).isTrue();
+    try (World world = saves.openReadOnly("w")) {
+      assertThat(Frozen.answers(world)).isEqualTo(format.text("queries.txt"));
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("formats")
+  @Tag("postgres")
+  void itsViewsAnswerTheSameFromPostgres(Frozen format) throws IOException {
+    Saves database = Saves.inDatabase(Postgres.shared().newDatabase());
+    format.copyTo(folder).copy("w", database, "w");
+    try (World world = database.openReadOnly("w")) {
+      assertThat(Frozen.answers(world)).isEqualTo(format.text("queries.txt"));
     }
   }
 

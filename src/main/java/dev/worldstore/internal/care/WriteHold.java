@@ -20,7 +20,9 @@ final class WriteHold implements Care.Hold {
   /** Returns once the writer stands still. */
   void begin(Engine engine, SqliteStorage storage, Duration limit) {
     // The hook added last runs first, before any that waits for the writer.
-    engine.beforeClose(this::close);
+    Runnable release = this::close;
+    engine.beforeClose(release);
+    var unusedWhenReleased = released.thenRun(() -> engine.notBeforeClose(release));
     var unused =
         engine
             .writer()

@@ -82,6 +82,11 @@ public final class Engine {
     beforeClose.add(0, hook);
   }
 
+  /** Takes back a hook of {@link #beforeClose}. */
+  public void notBeforeClose(Runnable hook) {
+    beforeClose.remove(hook);
+  }
+
   /** Has a hook run when closing has saved everything, while the writer still runs tasks. */
   public void afterLastSave(Runnable hook) {
     afterLastSave.add(hook);

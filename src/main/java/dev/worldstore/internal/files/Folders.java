@@ -100,6 +100,18 @@ public final class Folders {
     }
   }
 
+  /** Returns the size of a file, or of as much of a folder as can be read. */
+  public static long bytes(Path path) {
+    if (!Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
+      return path.toFile().length();
+    }
+    try {
+      return children(path).stream().mapToLong(Folders::bytes).sum();
+    } catch (IOException unreadable) {
+      return 0;
+    }
+  }
+
   public static WorldStoreException failure(String what, Path folder, IOException e) {
     boolean readOnly =
         e instanceof AccessDeniedException

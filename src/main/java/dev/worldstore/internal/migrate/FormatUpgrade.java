@@ -39,13 +39,8 @@ public final class FormatUpgrade {
   public static SlotCare.Upgrade run(SlotFolder folder, UpgradeProgress progress, Clock clock) {
     Path scratch = folder.path().resolve(SCRATCH);
     SqliteFile file = folder.database();
-    int from = SqliteStorage.formatOf(file);
-    if (from == Format.VERSION) {
-      return new Done(from, from, Optional.empty());
-    }
-    return explained(
+    return ifOlder(
         folder,
-        from,
         () -> {
           discardLeftovers(folder);
           Backups.requireRoom(folder.path(), SIZES_OF_ROOM * file.bytes(), "The upgrade");
@@ -56,7 +51,7 @@ public final class FormatUpgrade {
             Care.Backup backup = new Backups(folder, clock).take(Backups.Reason.UPGRADE);
             progress.report(UpgradeProgress.Stage.BACK_UP, 1, 1);
             copy.replace(file);
-            return new Done(from, Format.VERSION, Optional.of(backup));
+            return Optional.of(backup);
           } catch (IOException e) {
             throw Folders.failure("A copy cannot be made", folder.path(), e);
           }
@@ -65,18 +60,12 @@ public final class FormatUpgrade {
 
   /** Migrates and verifies a temporary copy, also beside a game that has the world open. */
   public static SlotCare.Upgrade rehearse(SlotFolder folder, UpgradeProgress progress) {
-    SqliteFile file = folder.database();
-    int from = SqliteStorage.formatOf(file);
-    if (from == Format.VERSION) {
-      return new Done(from, from, Optional.empty());
-    }
-    return explained(
+    return ifOlder(
         folder,
-        from,
         () -> {
-          try (MigratedCopy copy = MigratedCopy.temporary(file, progress)) {
+          try (MigratedCopy copy = MigratedCopy.temporary(folder.database(), progress)) {
             verify(copy, progress);
-            return new Done(from, Format.VERSION, Optional.empty());
+            return Optional.empty();
           }
         });
   }
@@ -111,8 +100,12 @@ public final class FormatUpgrade {
     progress.report(UpgradeProgress.Stage.VERIFY, 1, 1);
   }
 
-  private static SlotCare.Upgrade explained(
-      SlotFolder folder, int from, Supplier<SlotCare.Upgrade> work) {
+  /** Does the work, which returns any backup that it took, unless the world is current. */
+  private static SlotCare.Upgrade ifOlder(SlotFolder folder, Supplier<Optional<Care.Backup>> work) {
+    int from = SqliteStorage.formatOf(folder.database());
+    if (from == Format.VERSION) {
+      return new Done(from, from, Optional.empty());
+    }
     String start =
         "The world in "
             + folder.path()
@@ -122,7 +115,7 @@ public final class FormatUpgrade {
             + Format.VERSION
             + ", and was left as it is. ";
     try {
-      return work.get();
+      return new Done(from, Format.VERSION, work.get());
     } catch (WorldStoreException.Damaged e) {
       throw new WorldStoreException.Damaged(start + e.getMessage(), e);
     } catch (WorldStoreException.InUse | WorldStoreException.UnsupportedFormat e) {

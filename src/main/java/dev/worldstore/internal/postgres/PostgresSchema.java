@@ -57,12 +57,8 @@ final class PostgresSchema {
   }
 
   private static int version(Session db) {
-    boolean exists =
-        db.list("SELECT to_regclass('worldstore.format') IS NOT NULL", row -> row.getBoolean(1))
-            .get(0);
-    return exists
-        ? db.list("SELECT max(version) FROM worldstore.format", row -> row.getInt(1)).get(0)
-        : 0;
+    boolean exists = db.number("SELECT count(to_regclass('worldstore.format'))") > 0;
+    return exists ? (int) db.number("SELECT max(version) FROM worldstore.format") : 0;
   }
 
   /** Makes the tables if need be. Flyway's own lock keeps servers that start together apart. */

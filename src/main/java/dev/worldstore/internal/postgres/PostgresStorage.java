@@ -154,7 +154,7 @@ final class PostgresStorage implements Storage {
                     "(SELECT coalesce(sum(%s), 0) FROM worldstore.%s t WHERE world = %s)"
                         .formatted(rowBytes(table), table, world))
             .collect(Collectors.joining(" + ", "SELECT ", ""));
-    return database.call(db -> db.list(sum, row -> row.getLong(1)).get(0));
+    return database.call(db -> db.number(sum));
   }
 
   /** The size of a whole row fetches its large values, and that of one column does not. */

@@ -1,7 +1,10 @@
 package dev.worldstore.internal.repair;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.worldstore.Care;
 import dev.worldstore.SlotCare;
+import dev.worldstore.internal.files.Folders;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +28,13 @@ public record Outcome(
             lostRevisions,
             damage,
             Optional.of(folder),
-            summary + " The replaced files are in " + folder + ".");
+            summary + " The replaced files are in " + folder + ". " + room(folder));
+  }
+
+  /** They may hold the only copy of something, so only a person deletes them. */
+  private static String room(Path folder) {
+    long bytes = Folders.bytes(requireNonNull(folder.getParent()));
+    return "All that is set aside takes " + ((bytes >> 20) + 1) + " MiB, until you delete it.";
   }
 
   @Override

@@ -189,14 +189,10 @@ public final class Repair {
         JournalCopy.run(source, old, storage);
       }
     }
-    Head head = FileCheck.requireWhole(file, "The state");
     return new Built(
         file,
-        head,
-        "Its blocks, records and operations were whole, and were kept"
-            + (head.historyFloor() > old.historyFloor()
-                ? ", without their history up to revision " + head.historyFloor()
-                : ""));
+        FileCheck.requireWhole(file, "The state"),
+        "Its blocks, records and operations were whole, and were kept");
   }
 
   private @Nullable Built attempt(String what, Function<SqliteFile, Built> maker) {
@@ -220,31 +216,15 @@ public final class Repair {
   }
 
   private Outcome outcome(Built built) {
-    long revision = built.head.revision();
-    long lost = Math.max(0, durableRevision - revision);
-    String loss;
-    if (durableRevision < 0) {
-      loss = "Any later changes are lost, and nothing is left to tell how many there were.";
-    } else if (lost > 0) {
-      loss =
-          String.format(
-              Locale.ROOT,
-              "Lost: %s, revisions %d to %d.",
-              changes(lost),
-              revision + 1,
-              durableRevision);
-    } else {
-      loss = "No change was lost.";
-    }
-    if (lost > 0 && remains.file() != null && !damage.isWhole()) {
-      loss += " 'repair --salvage' on the replaced files may find part of them.";
-    }
+    Loss loss = Loss.of(durableRevision, remains.head(), built.head);
+    boolean salvageMayHelp = loss.revisions() > 0 && remains.file() != null && !damage.isWhole();
     String summary =
         String.format(
             Locale.ROOT,
-            "The world was repaired, and is at revision %d. %s %s. %s%sThe damage: %s",
-            revision,
+            "The world was repaired, and is at revision %d. %s %s%s. %s%sThe damage: %s",
+            built.head.revision(),
             loss,
+            salvageMayHelp ? "'repair --salvage' on the replaced files may find more. " : "",
             built.how,
             damage.has(Care.Problem.Kind.CHANGED)
                 ? "Whatever was changed by hand has been undone. "
@@ -252,9 +232,9 @@ public final class Repair {
             passedOverText(),
             damage.summary());
     return new Outcome(
-        revision,
-        durableRevision >= 0 && lost == 0,
-        lost,
+        built.head.revision(),
+        loss.isNone(),
+        loss.revisions(),
         Optional.of(damage),
         Optional.empty(),
         summary);

@@ -140,6 +140,11 @@ public final class Session {
     return found.isEmpty() ? null : found.get(0);
   }
 
+  /** Returns the answer of a query that gives one number. */
+  public long number(String sql, @Nullable Object... values) {
+    return list(sql, row -> row.getLong(1), values).get(0);
+  }
+
   /** Undoes the transaction. It is harmless if the database has already done so. */
   public void rollback() {
     try {

@@ -36,9 +36,7 @@ final class FileSpace implements Space {
           "PRAGMA query_only = OFF",
           "CREATE VIRTUAL TABLE temp.pages USING dbstat(main)",
           "PRAGMA query_only = ON");
-      compactBytes =
-          (number(db, "PRAGMA page_count") - number(db, "PRAGMA freelist_count"))
-              * number(db, "PRAGMA page_size");
+      compactBytes = usedBytes(db);
       // First what needs no room, in case the disk is nearly full.
       add(FileSpace::releasePages);
       for (Schema.Item item : Schema.expected(Format.VERSION).items()) {
@@ -51,6 +49,11 @@ final class FileSpace implements Space {
     } finally {
       SqliteFile.close(db);
     }
+  }
+
+  static long usedBytes(Session db) {
+    long pages = db.number("PRAGMA page_count") - db.number("PRAGMA freelist_count");
+    return pages * db.number("PRAGMA page_size");
   }
 
   private void plan(Session db, TableRewrite table) {
@@ -108,7 +111,7 @@ final class FileSpace implements Space {
   }
 
   private static boolean releasePages(Session db) {
-    long before = number(db, "PRAGMA freelist_count");
+    long before = db.number("PRAGMA freelist_count");
     db.call(
         () -> {
           // Only this way does the driver run the pragma to its end.
@@ -116,7 +119,7 @@ final class FileSpace implements Space {
             return statement.executeUpdate("PRAGMA incremental_vacuum(" + PAGES_A_STEP + ")");
           }
         });
-    long after = number(db, "PRAGMA freelist_count");
+    long after = db.number("PRAGMA freelist_count");
     return after > 0 && after < before;
   }
 
@@ -126,10 +129,6 @@ final class FileSpace implements Space {
   private boolean emptyWal() {
     SpaceWatch.truncateWal(writer.session());
     return false;
-  }
-
-  private static long number(Session db, String pragma) {
-    return db.list(pragma, row -> row.getLong(1)).get(0);
   }
 
   @Override

@@ -19,11 +19,11 @@ public final class Format {
 
   /** Returns the file's format version, or refuses a file that this release cannot open. */
   public static int version(SqliteFile file, Session session) {
-    if (number(session, "PRAGMA application_id") != APPLICATION_ID) {
+    if (session.number("PRAGMA application_id") != APPLICATION_ID) {
       throw new WorldStoreException.UnsupportedFormat(
           file.path() + " is a SQLite database, but not a world");
     }
-    int version = number(session, "PRAGMA user_version");
+    int version = (int) session.number("PRAGMA user_version");
     if (version > VERSION) {
       throw new WorldStoreException.UnsupportedFormat(
           file.path()
@@ -59,9 +59,5 @@ public final class Format {
         || (minor == 51 && patch >= 3)
         || (minor == 50 && patch >= 7)
         || (minor == 44 && patch >= 6);
-  }
-
-  private static int number(Session session, String pragma) {
-    return session.list(pragma, row -> row.getInt(1)).get(0);
   }
 }

@@ -58,6 +58,14 @@ public record SqliteFile(Path path) {
     return path.toFile().length() + walBytes();
   }
 
+  /** SQLite would take an empty file for a new database. */
+  void requireContents() {
+    if (path.toFile().length() == 0) {
+      throw new WorldStoreException.Damaged(
+          path + (Files.exists(path) ? " is empty" : " is missing"));
+    }
+  }
+
   /** Returns how to read a world, open or not, so that its folder is left as it is. */
   public Access inspection() {
     if (Files.isWritable(path) && Files.isWritable(requireNonNull(path.getParent()))) {

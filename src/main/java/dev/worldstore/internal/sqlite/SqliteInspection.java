@@ -4,7 +4,6 @@ import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.model.Digests;
 import dev.worldstore.internal.sql.Session;
 import dev.worldstore.internal.sql.SqlInspection;
-import java.nio.file.Files;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -62,10 +61,7 @@ public final class SqliteInspection extends SqlInspection {
 
   private static SqliteInspection begin(
       SqliteFile file, Function<Session, SqliteInspection> start) {
-    if (file.path().toFile().length() == 0) {
-      throw new WorldStoreException.Damaged(
-          file.path() + (Files.exists(file.path()) ? " is empty" : " is missing"));
-    }
+    file.requireContents();
     Session session = connect(file, file.inspection());
     try {
       return start.apply(session);
@@ -121,7 +117,7 @@ public final class SqliteInspection extends SqlInspection {
   /** Returns the format that the file's own record of migrations says it has reached. */
   public int migratedTo() {
     String sql = "SELECT coalesce(max(CAST(version AS INTEGER)), 0) FROM worldstore_migrations";
-    return session.list(sql, row -> row.getInt(1)).get(0);
+    return (int) session.number(sql);
   }
 
   /**
@@ -197,11 +193,7 @@ public final class SqliteInspection extends SqlInspection {
 
   /** Returns the size of the pages in use, wherever they lie now. */
   public long usedBytes() {
-    return (pragma("page_count") - pragma("freelist_count")) * pragma("page_size");
-  }
-
-  private long pragma(String name) {
-    return session.list("PRAGMA " + name, row -> row.getLong(1)).get(0);
+    return FileSpace.usedBytes(session);
   }
 
   @Override

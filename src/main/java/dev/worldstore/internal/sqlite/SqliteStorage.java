@@ -12,7 +12,6 @@ import dev.worldstore.internal.storage.Space;
 import dev.worldstore.internal.storage.Storage;
 import dev.worldstore.internal.storage.StorageReader;
 import dev.worldstore.internal.storage.StorageWriter;
-import java.nio.file.Files;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
@@ -63,10 +62,7 @@ public final class SqliteStorage implements Storage {
   /** As {@link #inspect}, with the format. Of an older one, read only head, metadata and names. */
   public static <R> R inspectAnyFormat(
       SqliteFile file, BiFunction<StorageReader, Integer, R> read) {
-    if (file.path().toFile().length() == 0) {
-      throw new WorldStoreException.Damaged(
-          file.path() + (Files.exists(file.path()) ? " is empty" : " is missing"));
-    }
+    file.requireContents();
     Session session = file.open(file.inspection());
     try {
       Format.requireSafeSqlite(session);

@@ -106,7 +106,7 @@ final class TableRewrite {
     List<Object> after = new ArrayList<>();
     long[] end = {0};
     return db -> {
-      long highest = db.list("SELECT max(rowid) FROM main." + name, row -> row.getLong(1)).get(0);
+      long highest = db.number("SELECT max(rowid) FROM main." + name);
       end[0] = after.isEmpty() ? highest : end[0];
       Range range = next(db, List.of("rowid"), after);
       if (range == null) {
