@@ -39,7 +39,6 @@ public interface Terrain {
    * A generator that works a chunk at a time; implemented by the game. The store then never asks it
    * for single blocks.
    */
-  @FunctionalInterface
   interface ByChunk extends Terrain {
     @Override
     void fill(ChunkPos chunk, int[] blocks);

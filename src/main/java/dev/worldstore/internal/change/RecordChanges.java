@@ -110,7 +110,7 @@ public final class RecordChanges {
     if (moved) {
       draft.mutation().signal(new Watches.Placement(record.key()));
     }
-    if (awaited) {
+    if (parent != null && awaited) {
       trees.await(parent, record.key());
     }
   }
