@@ -30,6 +30,12 @@ public interface Compaction {
    */
   Compaction dropGenerated();
 
+  /**
+   * Also encodes the stored chunks in about a fifth fewer bytes, which take several times as long
+   * to decode. Their contents stay the same. A chunk that is stored again is encoded as usual.
+   */
+  Compaction dense();
+
   /** Returns what {@link #run} would do, and changes nothing. A read-only world will do. */
   Result preview();
 

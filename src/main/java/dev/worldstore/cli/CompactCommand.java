@@ -32,6 +32,11 @@ final class CompactCommand extends Subcommand {
       description = "Drop the stored chunks, in every dimension, that are still as generated.")
   boolean dropGenerated;
 
+  @Option(
+      names = "--dense",
+      description = "Encode the stored chunks in fewer bytes, which are slower to load.")
+  boolean dense;
+
   @Option(names = "--dry-run", description = "Say what would go, and change nothing.")
   boolean dryRun;
 
@@ -52,6 +57,7 @@ final class CompactCommand extends Subcommand {
         compaction = compaction.dropOutside(box.inDimension(dimension.id()));
       }
       compaction = dropGenerated ? compaction.dropGenerated() : compaction;
+      compaction = dense ? compaction.dense() : compaction;
       result = dryRun ? compaction.preview() : compaction.run();
     }
     report

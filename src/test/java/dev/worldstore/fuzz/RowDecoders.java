@@ -68,6 +68,7 @@ record RowDecoders(List<byte[]> seeds, Consumer<byte[]> decode) implements Decod
     return new RowDecoders(
         List.of(
             VoxelCodec.encodeBlocks(hill),
+            VoxelCodec.dense(VoxelCodec.encodeBlocks(hill)),
             VoxelCodec.encodeBlocks(noise),
             VoxelCodec.uniformBlocks((char) 3)),
         bytes -> {
@@ -88,6 +89,7 @@ record RowDecoders(List<byte[]> seeds, Consumer<byte[]> decode) implements Decod
     return new RowDecoders(
         List.of(
             VoxelCodec.encodeLayer(slope),
+            VoxelCodec.dense(VoxelCodec.encodeLayer(slope)),
             VoxelCodec.encodeLayer(noise),
             VoxelCodec.uniformLayer((byte) 3)),
         bytes -> {

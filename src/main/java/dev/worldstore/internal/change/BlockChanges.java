@@ -4,16 +4,14 @@ import dev.worldstore.BlockPos;
 import dev.worldstore.Box;
 import dev.worldstore.ChunkPos;
 import dev.worldstore.StoredChunk;
-import dev.worldstore.World;
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.model.BlockCube;
 import dev.worldstore.internal.model.Cells;
 import dev.worldstore.internal.model.Effect;
-import dev.worldstore.internal.model.LayerCube;
 import dev.worldstore.internal.model.Limits;
 import dev.worldstore.internal.model.MetaKeys;
 import dev.worldstore.internal.queue.Batch;
 import dev.worldstore.internal.queue.BlockWrites;
+import dev.worldstore.internal.read.ChunkCells;
 import dev.worldstore.internal.read.ChunkReads;
 import dev.worldstore.internal.read.IdArray;
 import dev.worldstore.internal.state.BlockTable;
@@ -48,38 +46,13 @@ final class BlockChanges {
 
   static void putChunks(Draft draft, Box box, IdArray source, StoredChunk.Origin origin) {
     BlockTable table = draft.world().blocks();
-    int[] row = new int[ChunkPos.SIZE];
+    boolean generated = origin == StoredChunk.Origin.GENERATED;
     write(
         draft,
         box,
-        chunk -> {
-          char[] cells = new char[Cells.COUNT];
-          int lastId = World.NO_BLOCK;
-          char stored = 0;
-          int lastRead = 0;
-          for (int start = 0; start < Cells.COUNT; start += ChunkPos.SIZE) {
-            int index = indexOf(box, chunk, start);
-            if (start > 0 && source.sameRows(index, lastRead)) {
-              System.arraycopy(cells, start - ChunkPos.SIZE, cells, start, ChunkPos.SIZE);
-              continue;
-            }
-            source.readRow(index, row);
-            lastRead = index;
-            for (int x = 0; x < ChunkPos.SIZE; x++) {
-              if (row[x] != lastId || stored == 0) {
-                lastId = row[x];
-                stored = (char) table.toStored(lastId);
-                if (stored == 0) {
-                  throw new WorldStoreException.Invalid(
-                      "A stored chunk has a block in every cell, but " + chunk + " has NO_BLOCK");
-                }
-              }
-              cells[start + x] = stored;
-            }
-          }
-          return new Effect.PutBlocks(
-              chunk, origin == StoredChunk.Origin.GENERATED, BlockCube.of(cells));
-        });
+        chunk ->
+            new Effect.PutBlocks(
+                chunk, generated, new ChunkCells(box, chunk).readBlocks(source, table)));
   }
 
   static void putLayer(Draft draft, Box box, String layer, byte[] values) {
@@ -94,13 +67,7 @@ final class BlockChanges {
     write(
         draft,
         box,
-        chunk -> {
-          byte[] cells = new byte[Cells.COUNT];
-          for (int start = 0; start < Cells.COUNT; start += ChunkPos.SIZE) {
-            System.arraycopy(values, indexOf(box, chunk, start), cells, start, ChunkPos.SIZE);
-          }
-          return new Effect.PutLayer(chunk, layer, LayerCube.of(cells));
-        });
+        chunk -> new Effect.PutLayer(chunk, layer, new ChunkCells(box, chunk).readLayer(values)));
   }
 
   private static long layerCount(Draft draft) {
@@ -138,10 +105,6 @@ final class BlockChanges {
                 batch.writesIn(at.chunk(), 0));
     return ChunkReads.orTerrain(
         world, state.blockAt(Cells.of(at)), at.dimension(), at.x(), at.y(), at.z());
-  }
-
-  private static int indexOf(Box box, ChunkPos chunk, int cell) {
-    return box.index(Cells.x(chunk, cell), Cells.y(chunk, cell), Cells.z(chunk, cell));
   }
 
   private static void write(Draft draft, Box box, Function<ChunkPos, Effect.OnChunk> writeOf) {

@@ -10,27 +10,34 @@ import dev.worldstore.internal.storage.Storage;
 import dev.worldstore.internal.write.Writer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 
 /** The values and the work behind a {@link Compaction}. */
-public record Compactor(Engine engine, List<Box> keep, boolean generated) implements Compaction {
+public record Compactor(Engine engine, List<Box> keep, boolean generated, boolean packed)
+    implements Compaction {
   private record Figures(long droppedChunks, long droppedEdits, long bytesBefore, long bytesAfter)
       implements Result {}
 
   public Compactor(Engine engine) {
-    this(engine, List.of(), false);
+    this(engine, List.of(), false, false);
   }
 
   @Override
   public Compaction dropOutside(Box box) {
     List<Box> boxes = new ArrayList<>(keep);
     boxes.add(box);
-    return new Compactor(engine, List.copyOf(boxes), generated);
+    return new Compactor(engine, List.copyOf(boxes), generated, packed);
   }
 
   @Override
   public Compaction dropGenerated() {
-    return new Compactor(engine, keep, true);
+    return new Compactor(engine, keep, true, packed);
+  }
+
+  @Override
+  public Compaction dense() {
+    return new Compactor(engine, keep, generated, true);
   }
 
   @Override
@@ -39,7 +46,8 @@ public record Compactor(Engine engine, List<Box> keep, boolean generated) implem
     Storage storage = engine.open().storage();
     long before = storage.bytes();
     ChunkDropper dropped = new ChunkDropper(engine, keep, generated, true);
-    long after = Math.max(0, storage.space().compactBytes() - dropped.bytes());
+    long gain = packed ? ChunkPacker.pack(engine, true) : 0;
+    long after = Math.max(0, storage.space().compactBytes() - dropped.bytes() - gain);
     return new Figures(dropped.chunks(), dropped.edits(), before, after);
   }
 
@@ -50,18 +58,26 @@ public record Compactor(Engine engine, List<Box> keep, boolean generated) implem
     Storage storage = engine.open().storage();
     long before = storage.bytes();
     ChunkDropper dropped = new ChunkDropper(engine, keep, generated, false);
+    if (packed) {
+      ChunkPacker.pack(engine, false);
+    }
     Trimmer.trimNow(engine, true);
     for (Space.Job job : storage.space().jobs()) {
-      try {
-        do {
-          stopIfInterrupted();
-          engine.open();
-        } while (writer.submit(job::step).join());
-      } catch (CompletionException e) {
-        throw e.getCause() instanceof RuntimeException cause ? cause : e;
-      }
+      do {
+        stopIfInterrupted();
+        engine.open();
+      } while (await(writer.submit(job::step)));
     }
     return new Figures(dropped.chunks(), dropped.edits(), before, storage.bytes());
+  }
+
+  /** Waits for the writer, and throws what it threw. */
+  static <T> T await(CompletableFuture<T> task) {
+    try {
+      return task.join();
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof RuntimeException cause ? cause : e;
+    }
   }
 
   static void stopIfInterrupted() {

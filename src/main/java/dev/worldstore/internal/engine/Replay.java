@@ -73,7 +73,7 @@ public final class Replay {
     if (same) {
       return cube;
     }
-    char[] cells = cube.cells().clone();
+    char[] cells = cube.cells();
     for (int i = 0; i < cells.length; i++) {
       cells[i] = ownId(cells[i]);
     }

@@ -3,29 +3,39 @@ package dev.worldstore.internal.model;
 import static java.util.Objects.requireNonNull;
 
 import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.voxel.IndexedBlocks;
 import dev.worldstore.internal.voxel.VoxelCodec;
-import java.util.Arrays;
+import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** A chunk's 4,096 stored block ids, as cells or encoded; the other form is made on demand. */
+/**
+ * A chunk's 4,096 stored block ids, indexed or encoded; the other form is made on demand. Encoding
+ * lets the indexes go, since most saved chunks are not looked at again.
+ */
 public final class BlockCube {
   /** More than the noisiest cells take, so that padded rows cannot fill the heap. */
   private static final int MAX_ENCODED_BYTES = 24 << 10;
 
-  private volatile char @Nullable [] cells;
+  // One of the two is always there: the code is set before the indexes go, and read after them.
+  private volatile @Nullable IndexedBlocks indexed;
   private volatile byte @Nullable [] encoded;
   private final int uniformBlock;
 
-  private BlockCube(char @Nullable [] cells, byte @Nullable [] encoded) {
-    this.cells = cells;
+  private BlockCube(@Nullable IndexedBlocks indexed, byte @Nullable [] encoded) {
+    this.indexed = indexed;
     this.encoded = encoded;
     this.uniformBlock = encoded == null ? -1 : VoxelCodec.uniformValue(encoded);
   }
 
-  /** Takes ownership of the cells. */
   public static BlockCube of(char[] cells) {
-    boolean uniform = Arrays.equals(cells, 0, Cells.COUNT - 1, cells, 1, Cells.COUNT);
-    return uniform ? ofEncoded(VoxelCodec.uniformBlocks(cells[0])) : new BlockCube(cells, null);
+    return of(IndexedBlocks.of(cells));
+  }
+
+  /** Takes blocks that an indexer made. */
+  public static BlockCube of(IndexedBlocks blocks) {
+    return blocks.palette().length == 1
+        ? ofEncoded(VoxelCodec.encodeBlocks(blocks))
+        : new BlockCube(blocks, null);
   }
 
   public static BlockCube ofEncoded(byte[] encoded) {
@@ -42,42 +52,42 @@ public final class BlockCube {
   }
 
   public int blockAt(int cell) {
-    return uniformBlock >= 0 ? uniformBlock : cells()[cell];
+    return uniformBlock >= 0 ? uniformBlock : indexed().blockAt(cell);
   }
 
-  /** Returns the cells, which the caller must not alter. */
+  /** Returns the cells, in a new array. */
   public char[] cells() {
-    char[] known = cells;
+    return indexed().blocks();
+  }
+
+  /** Returns the blocks, and keeps them, so that an edit need not decode them again. */
+  public IndexedBlocks indexed() {
+    IndexedBlocks known = indexed;
     if (known == null) {
-      known = VoxelCodec.decodeBlocks(encoded());
+      known = VoxelCodec.decodeIndexed(requireNonNull(encoded));
       if (uniformBlock < 0) {
-        cells = known;
+        indexed = known;
       }
     }
     return known;
   }
 
   /**
-   * Returns the palette, and fills the indexes unless it is uniform. The cells are kept, as by
-   * {@link #cells}, so that the writer need not decode them again for an edit.
+   * Fills in each cell's id as {@code toOwn} gives it, if the ids fit bytes and that is quicker
+   * than to look each of {@link #indexed} up. It keeps nothing.
    */
-  public char[] palette(short[] indexes) {
-    char[] palette = VoxelCodec.decodeIndexes(encoded(), indexes);
-    if (uniformBlock < 0 && cells == null) {
-      char[] known = new char[Cells.COUNT];
-      for (int i = 0; i < known.length; i++) {
-        known[i] = palette[indexes[i]];
-      }
-      cells = known;
-    }
-    return palette;
+  public boolean tryDecodeAs(IntUnaryOperator toOwn, byte[] cells) {
+    byte[] known = encoded;
+    return known != null && VoxelCodec.decodeAs(known, toOwn, cells);
   }
 
   public byte[] encoded() {
+    IndexedBlocks blocks = indexed;
     byte[] known = encoded;
     if (known == null) {
-      known = VoxelCodec.encodeBlocks(requireNonNull(cells));
+      known = VoxelCodec.encodeBlocks(requireNonNull(blocks));
       encoded = known;
+      indexed = null;
     }
     return known;
   }
@@ -85,10 +95,10 @@ public final class BlockCube {
   public boolean sameAs(@Nullable BlockCube other) {
     return other != null
         && uniformBlock == other.uniformBlock
-        && (uniformBlock >= 0 || Arrays.equals(cells(), other.cells()));
+        && (uniformBlock >= 0 || indexed().sameAs(other.indexed()));
   }
 
-  /** Returns the memory that it holds once decoded. */
+  /** Returns about the most memory that it holds once decoded. */
   public int weight() {
     return uniformBlock >= 0 ? 64 : 64 + 2 * Cells.COUNT;
   }

@@ -1,7 +1,7 @@
 package dev.worldstore.internal.model;
 
 import dev.worldstore.ChunkPos;
-import dev.worldstore.internal.voxel.VoxelCodec;
+import dev.worldstore.internal.voxel.IndexedBlocks;
 import java.nio.ByteBuffer;
 import java.util.HexFormat;
 import java.util.function.IntToLongFunction;
@@ -77,11 +77,15 @@ public final class Digests {
     if (cube.uniformBlock() >= 0) {
       return factor(chunk, 2) * cells(0, Cells.COUNT) * nameHash.applyAsLong(cube.uniformBlock());
     }
-    char[] blocks = cube.cells();
+    IndexedBlocks blocks = cube.indexed();
+    char[] palette = blocks.palette();
+    long[] hashes = new long[palette.length];
+    for (int i = 0; i < palette.length; i++) {
+      hashes[i] = nameHash.applyAsLong(palette[i]);
+    }
     long sum = 0;
-    for (int start = 0, end; start < Cells.COUNT; start = end) {
-      end = VoxelCodec.runEnd(blocks, start);
-      sum += cells(start, end - start) * nameHash.applyAsLong(blocks[start]);
+    for (int i = 0; i < Cells.COUNT; i++) {
+      sum += CELL[i] * hashes[blocks.indexAt(i)];
     }
     return factor(chunk, 2) * sum;
   }

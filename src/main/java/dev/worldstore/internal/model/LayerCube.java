@@ -50,6 +50,12 @@ public final class LayerCube {
     return known.encoded ? VoxelCodec.decodeLayer(known.bytes) : known.bytes;
   }
 
+  /** As {@link #cells()}, but may fill and return {@code spare} in place of a new array. */
+  public byte[] cells(byte[] spare) {
+    Form known = form;
+    return known.encoded ? VoxelCodec.decodeLayer(known.bytes, spare) : known.bytes;
+  }
+
   public byte[] encoded() {
     Form known = form;
     if (!known.encoded) {

@@ -17,7 +17,7 @@ import dev.worldstore.internal.model.Limits;
 import dev.worldstore.internal.state.BlockTable;
 import dev.worldstore.internal.state.ChunkState;
 import dev.worldstore.internal.state.WorldState;
-import dev.worldstore.internal.voxel.VoxelCodec;
+import dev.worldstore.internal.voxel.IndexedBlocks;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -27,6 +27,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.IntUnaryOperator;
 
 /** The chunks of a box at one revision. */
 public class BoxBlocks implements Blocks {
@@ -110,10 +111,22 @@ public class BoxBlocks implements Blocks {
       fill(chunk, state, cells);
       return Palettes.of(cells, indexes);
     }
-    char[] storedIds = stored.palette(indexes);
-    int[] palette = new int[storedIds.length];
-    Arrays.setAll(palette, i -> world.blocks().toGame(storedIds[i]));
-    return palette;
+    if (stored.uniformBlock() >= 0) {
+      return new int[] {world.blocks().toGame(stored.uniformBlock())};
+    }
+    IndexedBlocks blocks = stored.indexed();
+    for (int cell = 0; cell < Cells.COUNT; cell++) {
+      indexes[cell] = (short) blocks.indexAt(cell);
+    }
+    return gameIds(blocks);
+  }
+
+  private int[] gameIds(IndexedBlocks blocks) {
+    int[] ids = new int[blocks.palette().length];
+    for (int i = 0; i < ids.length; i++) {
+      ids[i] = world.blocks().toGame(blocks.palette()[i]);
+    }
+    return ids;
   }
 
   @Override
@@ -139,34 +152,52 @@ public class BoxBlocks implements Blocks {
 
   @Override
   public List<ChunkPos> copyTo(byte[] blocks) {
-    return copyTo(IdArray.of(box, blocks));
+    IdArray target = IdArray.of(box, blocks);
+    List<ChunkPos> absent = new ArrayList<>();
+    IntUnaryOperator toGame = world.blocks()::toGame;
+    byte[] bytes = new byte[Cells.COUNT];
+    int[] cells = null;
+    for (int i = 0; i < states.length; i++) {
+      BlockCube stored = states[i].data().blocks();
+      if (stored != null && states[i].runs().length == 0 && stored.tryDecodeAs(toGame, bytes)) {
+        new ChunkCells(box, chunks.get(i)).write(bytes, blocks);
+      } else {
+        cells = cells == null ? new int[Cells.COUNT] : cells;
+        copyChunk(i, cells, target, absent);
+      }
+    }
+    return absent;
   }
 
   private List<ChunkPos> copyTo(IdArray target) {
     List<ChunkPos> absent = new ArrayList<>();
     int[] cells = new int[Cells.COUNT];
     for (int i = 0; i < states.length; i++) {
-      BlockCube stored = states[i].data().blocks();
-      if (stored != null && stored.uniformBlock() >= 0 && states[i].runs().length == 0) {
-        int block = world.blocks().toGame(stored.uniformBlock());
-        forEachRow(chunks.get(i), (index, from, to) -> target.fill(index, to - from, block));
-        continue;
-      }
-      boolean whole = fill(chunks.get(i), states[i], cells);
-      int[] signs = {0};
-      forEachRow(
-          chunks.get(i),
-          (index, from, to) -> {
-            target.write(index, cells, from, to);
-            for (int cell = from; !whole && cell < to; cell++) {
-              signs[0] |= cells[cell];
-            }
-          });
-      if (signs[0] < 0) {
-        absent.add(chunks.get(i));
-      }
+      copyChunk(i, cells, target, absent);
     }
     return absent;
+  }
+
+  private void copyChunk(int i, int[] cells, IdArray target, List<ChunkPos> absent) {
+    ChunkCells shared = new ChunkCells(box, chunks.get(i));
+    BlockCube stored = states[i].data().blocks();
+    if (stored != null && stored.uniformBlock() >= 0 && states[i].runs().length == 0) {
+      int block = world.blocks().toGame(stored.uniformBlock());
+      shared.forEachRow((index, from, to) -> target.fill(index, to - from, block));
+      return;
+    }
+    boolean whole = fill(chunks.get(i), states[i], cells);
+    int[] signs = {0};
+    shared.forEachRow(
+        (index, from, to) -> {
+          target.write(index, cells, from, to);
+          for (int cell = from; !whole && cell < to; cell++) {
+            signs[0] |= cells[cell];
+          }
+        });
+    if (signs[0] < 0) {
+      absent.add(chunks.get(i));
+    }
   }
 
   /** Fills a chunk's game ids, and returns true if each cell is sure to have a block. */
@@ -182,10 +213,10 @@ public class BoxBlocks implements Blocks {
     } else if (stored.uniformBlock() >= 0) {
       Arrays.fill(cells, table.toGame(stored.uniformBlock()));
     } else {
-      char[] ids = stored.cells();
-      for (int cell = 0, end; cell < Cells.COUNT; cell = end) {
-        end = VoxelCodec.runEnd(ids, cell);
-        Arrays.fill(cells, cell, end, table.toGame(ids[cell]));
+      IndexedBlocks blocks = stored.indexed();
+      int[] ids = gameIds(blocks);
+      for (int cell = 0; cell < Cells.COUNT; cell++) {
+        cells[cell] = ids[blocks.indexAt(cell)];
       }
     }
     for (int i = 0; i < EditRuns.count(state.runs()); i++) {
@@ -282,37 +313,15 @@ public class BoxBlocks implements Blocks {
   public List<ChunkPos> copyLayerTo(String layer, byte[] values) {
     IdArray.requireCover(box, values.length);
     List<ChunkPos> absent = new ArrayList<>();
+    byte[] spare = new byte[Cells.COUNT];
     for (int i = 0; i < states.length; i++) {
       LayerCube cube = states[i].data().layers().get(layer);
       if (cube == null) {
         absent.add(chunks.get(i));
       } else {
-        byte[] cells = cube.cells();
-        forEachRow(
-            chunks.get(i),
-            (index, from, to) -> System.arraycopy(cells, from, values, index, to - from));
+        new ChunkCells(box, chunks.get(i)).write(cube.cells(spare), values);
       }
     }
     return absent;
-  }
-
-  private interface RowAction {
-    void copy(int index, int fromCell, int toCell);
-  }
-
-  /** Shows the action each row of cells that a chunk shares with the box. */
-  private void forEachRow(ChunkPos chunk, RowAction action) {
-    int first = Cells.firstIn(box, chunk);
-    int last = Cells.lastIn(box, chunk);
-    int width = (last & 15) - (first & 15) + 1;
-    for (int y = first & 0xf00; y <= last; y += 256) {
-      for (int z = first & 0xf0; z <= (last & 0xf0); z += 16) {
-        int cell = y | z | (first & 15);
-        action.copy(
-            box.index(Cells.x(chunk, cell), Cells.y(chunk, cell), Cells.z(chunk, cell)),
-            cell,
-            cell + width);
-      }
-    }
   }
 }

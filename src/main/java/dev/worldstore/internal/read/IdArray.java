@@ -3,6 +3,7 @@ package dev.worldstore.internal.read;
 import dev.worldstore.Box;
 import dev.worldstore.ChunkPos;
 import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.voxel.Words;
 import java.util.Arrays;
 
 /** A caller's {@code byte[]}, {@code short[]} or {@code int[]} that covers a box. */
@@ -20,10 +21,10 @@ public abstract class IdArray {
   }
 
   /** Copies 16 unsigned ids from {@code index} on. */
-  public abstract void readRow(int index, int[] row);
+  abstract void readRow(int index, int[] row);
 
   /** Returns whether the 16 ids from each of two indexes on are the same. */
-  public abstract boolean sameRows(int index, int other);
+  abstract boolean sameRows(int index, int other);
 
   /** Sets cells to {@code ids[from]} up to, not including, {@code ids[to]}. */
   abstract void write(int index, int[] ids, int from, int to);
@@ -34,12 +35,12 @@ public abstract class IdArray {
   public static IdArray of(Box box, int[] array) {
     return new IdArray(box, array.length) {
       @Override
-      public void readRow(int index, int[] row) {
+      void readRow(int index, int[] row) {
         System.arraycopy(array, index, row, 0, ChunkPos.SIZE);
       }
 
       @Override
-      public boolean sameRows(int index, int other) {
+      boolean sameRows(int index, int other) {
         return Arrays.equals(
             array, index, index + ChunkPos.SIZE, array, other, other + ChunkPos.SIZE);
       }
@@ -59,14 +60,14 @@ public abstract class IdArray {
   public static IdArray of(Box box, short[] array) {
     return new IdArray(box, array.length) {
       @Override
-      public void readRow(int index, int[] row) {
+      void readRow(int index, int[] row) {
         for (int i = 0; i < ChunkPos.SIZE; i++) {
           row[i] = array[index + i] & 0xffff;
         }
       }
 
       @Override
-      public boolean sameRows(int index, int other) {
+      boolean sameRows(int index, int other) {
         return Arrays.equals(
             array, index, index + ChunkPos.SIZE, array, other, other + ChunkPos.SIZE);
       }
@@ -88,16 +89,15 @@ public abstract class IdArray {
   public static IdArray of(Box box, byte[] array) {
     return new IdArray(box, array.length) {
       @Override
-      public void readRow(int index, int[] row) {
+      void readRow(int index, int[] row) {
         for (int i = 0; i < ChunkPos.SIZE; i++) {
           row[i] = array[index + i] & 0xff;
         }
       }
 
       @Override
-      public boolean sameRows(int index, int other) {
-        return Arrays.equals(
-            array, index, index + ChunkPos.SIZE, array, other, other + ChunkPos.SIZE);
+      boolean sameRows(int index, int other) {
+        return Words.difference(array, index, other) == 0;
       }
 
       @Override

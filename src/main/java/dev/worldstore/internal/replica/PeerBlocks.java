@@ -8,7 +8,6 @@ import dev.worldstore.internal.model.LayerCube;
 import dev.worldstore.internal.model.Limits;
 import dev.worldstore.internal.model.MetaKeys;
 import dev.worldstore.internal.model.Untrusted;
-import dev.worldstore.internal.voxel.VoxelCodec;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -38,13 +37,7 @@ final class PeerBlocks {
 
   /** Checks that the cells decode, and have names. The writer could not refuse them later. */
   void check(BlockCube cube) {
-    char[] cells = cube.cells();
-    for (int i = 0; i < cells.length; i++) {
-      if (i == 0 || cells[i] != cells[i - 1]) {
-        name(cells[i]);
-      }
-    }
-    for (char id : VoxelCodec.palette(cube.encoded())) {
+    for (char id : cube.indexed().palette()) {
       name(id);
     }
   }

@@ -11,6 +11,8 @@ final class Header {
   static final byte MODELLED_LAYER = 4;
   static final byte ZSTD_BLOCKS = 5;
   static final byte ZSTD_LAYER = 6;
+  static final byte ROW_BLOCKS = 7;
+  static final byte ROW_LAYER = 8;
 
   private static final int MAX_NUMBER_BYTES = 3;
 
@@ -45,11 +47,11 @@ final class Header {
     if (method() == UNIFORM_BLOCKS) {
       return new char[] {(char) readUniformValue()};
     }
-    if (method() != MODELLED_BLOCKS && method() != ZSTD_BLOCKS) {
+    if (method() != MODELLED_BLOCKS && method() != ZSTD_BLOCKS && method() != ROW_BLOCKS) {
       throw wrongMethod("blocks");
     }
     int size = readNumber();
-    if (size < 2 || size > (method() == MODELLED_BLOCKS ? 256 : Rows.CELLS)) {
+    if (size < 2 || size > (method() == ZSTD_BLOCKS ? Rows.CELLS : IndexedBlocks.NARROW_PALETTE)) {
       throw damaged("its palette claims " + size + " blocks");
     }
     char[] palette = new char[size];
@@ -78,6 +80,10 @@ final class Header {
 
   WorldStoreException.Damaged wrongMethod(String expected) {
     return damaged((method() & 0xff) + " is not a method for " + expected);
+  }
+
+  static WorldStoreException.Damaged noSuchEntry(int entry, int paletteSize) {
+    return damaged("it uses entry " + entry + " of a palette of " + paletteSize);
   }
 
   static WorldStoreException.Damaged damaged(String reason) {

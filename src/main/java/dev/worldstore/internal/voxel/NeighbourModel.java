@@ -254,7 +254,7 @@ final class NeighbourModel {
     }
     int value = node - (1 << bits);
     if (paletteSize > 0 && value >= paletteSize) {
-      throw Header.damaged("it uses entry " + value + " of a palette of " + paletteSize);
+      throw Header.noSuchEntry(value, paletteSize);
     }
     recent = recent << 8 | value;
     return value;

@@ -1,9 +1,5 @@
 package dev.worldstore.internal.voxel;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 
 /**
@@ -18,16 +14,8 @@ final class Priors {
   private Priors() {}
 
   private static char[] load(String name) {
-    byte[] logOdds;
-    try (InputStream in = Priors.class.getResourceAsStream(name)) {
-      if (in == null) {
-        throw new IllegalStateException("The worldstore jar lacks its resource " + name);
-      }
-      String text = new String(in.readAllBytes(), StandardCharsets.US_ASCII);
-      logOdds = HexFormat.of().parseHex(text.replace("\r", "").replace("\n", ""));
-    } catch (IOException e) {
-      throw new UncheckedIOException("Cannot read the resource " + name, e);
-    }
+    String text = Resources.text(name);
+    byte[] logOdds = HexFormat.of().parseHex(text.replace("\r", "").replace("\n", ""));
     char[] chanceOf = new char[256];
     for (int i = 0; i < chanceOf.length; i++) {
       chanceOf[i] = (char) (65536 / (1 + StrictMath.exp((128 - i) / 16.0)));

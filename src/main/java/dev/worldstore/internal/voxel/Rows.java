@@ -2,7 +2,6 @@ package dev.worldstore.internal.voxel;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.Arrays;
 
 /** A chunk of one-byte cells as 256 rows along x, each two words, compared a word at a time. */
 final class Rows {
@@ -13,10 +12,7 @@ final class Rows {
   /** A row of zeros after the last, which stands in for the first row's neighbours. */
   static final int BLANK = COUNT;
 
-  private static final int PLANE = WIDTH * WIDTH;
-  private static final long EVERY_BYTE = 0x0101010101010101L;
-  private static final long LOW_SEVEN_BITS = 0x7f7f7f7f7f7f7f7fL;
-  private static final long GATHER_HIGH_BITS = 0x0002040810204081L;
+  static final int PLANE = WIDTH * WIDTH;
 
   private final long[] words = new long[2 * (COUNT + 1)];
 
@@ -35,32 +31,14 @@ final class Rows {
     return cells;
   }
 
-  /** Looks every cell up in a palette, which the caller has checked them against. */
-  char[] blocks(char[] palette) {
-    // With 256 entries the compiler drops the bounds checks.
-    char[] table = Arrays.copyOf(palette, 256);
-    char[] blocks = new char[CELLS];
-    byte[] cells = cells();
-    for (int plane = 0; plane < CELLS; plane += PLANE) {
-      if (plane > 0 && repeatsPlaneBelow(plane / WIDTH)) {
-        System.arraycopy(blocks, plane - PLANE, blocks, plane, PLANE);
-      } else {
-        for (int i = plane; i < plane + PLANE; i++) {
-          blocks[i] = table[cells[i] & 0xff];
-        }
-      }
-    }
-    return blocks;
-  }
-
   int cell(int row, int x) {
     return (int) (words[2 * row + (x >> 3)] >>> (8 * x)) & 0xff;
   }
 
   /** Bit x is set where the row's cell is not {@code value}. */
   int unlike(int row, int value) {
-    long all = value * EVERY_BYTE;
-    return nonZeroBytes(words[2 * row] ^ all) | (nonZeroBytes(words[2 * row + 1] ^ all) << 8);
+    long all = Words.all(value);
+    return Words.nonZero(words[2 * row] ^ all, words[2 * row + 1] ^ all);
   }
 
   /** 1 if the rows differ, else 0. */
@@ -78,15 +56,6 @@ final class Rows {
     return true;
   }
 
-  /** How many cells differ from the one before them along x, give or take one in eight. */
-  int roughEdgeCount() {
-    int edges = 0;
-    for (int i = 0; i < 2 * COUNT; i++) {
-      edges += Long.bitCount(highBitOfNonZeroBytes((words[i] ^ (words[i] >>> 8)) << 8));
-    }
-    return edges;
-  }
-
   void copy(int from, int to) {
     words[2 * to] = words[2 * from];
     words[2 * to + 1] = words[2 * from + 1];
@@ -98,18 +67,10 @@ final class Rows {
 
   /** Sets the cells from {@code x} to the row's end. */
   void fillFrom(int row, int x, int value) {
-    long all = value * EVERY_BYTE;
+    long all = Words.all(value);
     long tail = -1L << (8 * x);
     long inSecondWord = -(x >> 3);
     words[2 * row] ^= (words[2 * row] ^ all) & tail & ~inSecondWord;
     words[2 * row + 1] ^= (words[2 * row + 1] ^ all) & (tail | ~inSecondWord);
-  }
-
-  private static int nonZeroBytes(long word) {
-    return (int) ((highBitOfNonZeroBytes(word) * GATHER_HIGH_BITS) >>> 56);
-  }
-
-  private static long highBitOfNonZeroBytes(long word) {
-    return (((word & LOW_SEVEN_BITS) + LOW_SEVEN_BITS) | word) & ~LOW_SEVEN_BITS;
   }
 }

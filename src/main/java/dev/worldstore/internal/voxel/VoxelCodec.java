@@ -3,35 +3,39 @@ package dev.worldstore.internal.voxel;
 import static dev.worldstore.internal.voxel.Rows.CELLS;
 
 import java.util.Arrays;
+import java.util.function.IntUnaryOperator;
 
 /**
  * Compresses the 4,096 cells of a chunk, at index {@code x + 16 * z + 256 * y}.
  *
- * <p>Any thread may call any method; none blocks, and none keeps or changes its argument. Equal
- * arrays give equal bytes (for the noisiest chunks, within one version of Zstd), which never start
- * with 0. An array of another length is an {@link IllegalArgumentException}. There is no checksum:
- * given damaged bytes, a reading method does a bounded amount of work and either returns wrong
- * cells or throws {@link dev.worldstore.WorldStoreException.Damaged}.
+ * <p>Any thread may call any method; none blocks, and none keeps its argument. Equal arrays give
+ * equal bytes (for the noisiest chunks, within one version of Zstd), which never start with 0. An
+ * array of another length is an {@link IllegalArgumentException}. There is no checksum: given
+ * damaged bytes, a reading method does a bounded amount of work and either returns wrong cells or
+ * throws {@link dev.worldstore.WorldStoreException.Damaged}.
  */
 public final class VoxelCodec {
-  /** With more changes along x than this, the model is slow and gains little. */
-  private static final int MAX_MODELLED_EDGES = 2400;
+  /** With more changes along x than this, rows and the model are slow and gain little. */
+  private static final int MAX_EDGES = 2400;
 
-  /** A longer result suggests a pattern that the model cannot see, but Zstd may. */
+  /** A longer result suggests a pattern that neighbours do not show, but Zstd may find. */
   private static final int GOOD_ENOUGH_BYTES = 768;
 
   private static final char[] NO_PALETTE = {};
+  private static final byte[] NO_LABELS = {};
 
   private VoxelCodec() {}
 
   /** Encodes a chunk of block ids. */
   public static byte[] encodeBlocks(char[] blocks) {
-    requireChunk(blocks.length);
-    if (Arrays.equals(blocks, 0, CELLS - 1, blocks, 1, CELLS)) {
-      return uniformBlocks(blocks[0]);
-    }
-    IndexedBlocks indexed = IndexedBlocks.of(blocks);
-    return encode(indexed.indexes, indexed.palette, Header.MODELLED_BLOCKS, Header.ZSTD_BLOCKS);
+    return encodeBlocks(IndexedBlocks.of(blocks));
+  }
+
+  /** Encodes blocks that an {@link Indexer} made. */
+  public static byte[] encodeBlocks(IndexedBlocks blocks) {
+    return blocks.palette.length == 1
+        ? uniformBlocks(blocks.palette[0])
+        : encode(blocks.indexes, blocks.palette, Header.ROW_BLOCKS, Header.ZSTD_BLOCKS);
   }
 
   /**
@@ -42,7 +46,23 @@ public final class VoxelCodec {
     if (Arrays.equals(layer, 0, CELLS - 1, layer, 1, CELLS)) {
       return uniformLayer(layer[0]);
     }
-    return encode(layer, NO_PALETTE, Header.MODELLED_LAYER, Header.ZSTD_LAYER);
+    return encode(layer, NO_PALETTE, Header.ROW_LAYER, Header.ZSTD_LAYER);
+  }
+
+  /**
+   * Returns encoded blocks or an encoded layer in fewer bytes, which take several times as long to
+   * decode; or the argument, if the model gains nothing.
+   */
+  public static byte[] dense(byte[] encoded) {
+    byte method = new Header(encoded).method();
+    byte[] modelled = encoded;
+    if (method == Header.ROW_LAYER || method == Header.ZSTD_LAYER) {
+      modelled = model(decodeLayer(encoded), NO_PALETTE, Header.MODELLED_LAYER, encoded);
+    } else if (method == Header.ROW_BLOCKS || method == Header.ZSTD_BLOCKS) {
+      IndexedBlocks blocks = decodeIndexed(encoded);
+      modelled = model(blocks.indexes, blocks.palette, Header.MODELLED_BLOCKS, encoded);
+    }
+    return modelled.length < encoded.length ? modelled : encoded;
   }
 
   /** What {@link #encodeBlocks} gives for a chunk of one block. */
@@ -57,51 +77,80 @@ public final class VoxelCodec {
 
   /** Reverses {@link #encodeBlocks}, into a new array. */
   public static char[] decodeBlocks(byte[] encoded) {
-    Header header = new Header(encoded);
-    char[] palette = header.readPalette();
-    if (header.method() == Header.MODELLED_BLOCKS) {
-      return decodeRows(encoded, header.position(), palette).blocks(palette);
-    }
-    if (header.method() == Header.ZSTD_BLOCKS) {
-      int size = IndexedBlocks.indexBytes(palette);
-      return new IndexedBlocks(palette, ZstdFrames.decompress(encoded, header.position(), size))
-          .blocks();
-    }
-    char[] blocks = new char[CELLS];
-    Arrays.fill(blocks, palette[0]);
-    return blocks;
+    return decodeIndexed(encoded).blocks();
   }
 
-  /** Returns the palette of encoded blocks, and fills the indexes into it unless it is uniform. */
-  public static char[] decodeIndexes(byte[] encoded, short[] indexes) {
+  /** Reverses {@link #encodeBlocks}. */
+  public static IndexedBlocks decodeIndexed(byte[] encoded) {
     Header header = new Header(encoded);
     char[] palette = header.readPalette();
-    if (header.method() == Header.MODELLED_BLOCKS) {
-      byte[] cells = decodeRows(encoded, header.position(), palette).cells();
-      for (int i = 0; i < CELLS; i++) {
-        indexes[i] = (short) (cells[i] & 0xff);
-      }
-    } else if (header.method() == Header.ZSTD_BLOCKS) {
+    int start = header.position();
+    if (header.method() == Header.ZSTD_BLOCKS) {
       int size = IndexedBlocks.indexBytes(palette);
-      IndexedBlocks blocks =
-          new IndexedBlocks(palette, ZstdFrames.decompress(encoded, header.position(), size));
-      for (int i = 0; i < CELLS; i++) {
-        indexes[i] = (short) blocks.indexAt(i);
-      }
+      return new IndexedBlocks(palette, ZstdFrames.decompress(encoded, start, size)).checked();
     }
-    return palette;
+    if (header.method() == Header.MODELLED_BLOCKS) {
+      return new IndexedBlocks(palette, unmodel(encoded, start, palette));
+    }
+    byte[] indexes = new byte[CELLS];
+    if (header.method() == Header.ROW_BLOCKS) {
+      byte[] labels = new byte[palette.length];
+      for (int i = 0; i < labels.length; i++) {
+        labels[i] = (byte) i;
+      }
+      new RowDecoder(encoded, start, labels, indexes).decode();
+    }
+    return new IndexedBlocks(palette, indexes);
+  }
+
+  /**
+   * Decodes blocks straight to the caller's own ids, if the method and the ids allow: each must fit
+   * a byte, and no two be alike.
+   *
+   * @return false if nothing was decoded
+   */
+  public static boolean decodeAs(byte[] encoded, IntUnaryOperator toOwn, byte[] cells) {
+    Header header = new Header(encoded);
+    if (header.method() != Header.ROW_BLOCKS && header.method() != Header.UNIFORM_BLOCKS) {
+      return false;
+    }
+    char[] palette = header.readPalette();
+    byte[] labels = new byte[palette.length];
+    long[] taken = new long[4];
+    for (int i = 0; i < labels.length; i++) {
+      int id = toOwn.applyAsInt(palette[i]);
+      if (id >>> 8 != 0 || (taken[id >> 6] & (1L << id)) != 0) {
+        return false;
+      }
+      taken[id >> 6] |= 1L << id;
+      labels[i] = (byte) id;
+    }
+    if (labels.length == 1) {
+      Arrays.fill(cells, labels[0]);
+    } else {
+      new RowDecoder(encoded, header.position(), labels, cells).decode();
+    }
+    return true;
   }
 
   /** Reverses {@link #encodeLayer}, into a new array. */
   public static byte[] decodeLayer(byte[] encoded) {
+    return decodeLayer(encoded, new byte[CELLS]);
+  }
+
+  /** Reverses {@link #encodeLayer}, and returns {@code spare} or a new array. */
+  public static byte[] decodeLayer(byte[] encoded, byte[] spare) {
     Header header = new Header(encoded);
     return switch (header.method()) {
-      case Header.MODELLED_LAYER -> decodeRows(encoded, header.position(), NO_PALETTE).cells();
+      case Header.ROW_LAYER -> {
+        new RowDecoder(encoded, header.position(), NO_LABELS, spare).decode();
+        yield spare;
+      }
+      case Header.MODELLED_LAYER -> unmodel(encoded, header.position(), NO_PALETTE);
       case Header.ZSTD_LAYER -> ZstdFrames.decompress(encoded, header.position(), CELLS);
       case Header.UNIFORM_LAYER -> {
-        byte[] layer = new byte[CELLS];
-        Arrays.fill(layer, (byte) header.readUniformValue());
-        yield layer;
+        Arrays.fill(spare, (byte) header.readUniformValue());
+        yield spare;
       }
       default -> throw header.wrongMethod("a layer");
     };
@@ -120,42 +169,45 @@ public final class VoxelCodec {
     return new Header(encoded).readPalette();
   }
 
-  /** The cell after the last of those from {@code start} on that hold the same block. */
-  public static int runEnd(char[] blocks, int start) {
-    // Comparing the array with itself, one cell on, takes many cells at a step.
-    int same = Arrays.mismatch(blocks, start, CELLS - 1, blocks, start + 1, CELLS);
-    return same < 0 ? CELLS : start + same + 1;
-  }
-
-  private static byte[] encode(byte[] cells, char[] palette, byte modelled, byte zstd) {
-    Rows rows = cells.length == CELLS ? Rows.of(cells) : null;
-    if (rows == null || rows.roughEdgeCount() > MAX_MODELLED_EDGES) {
+  private static byte[] encode(byte[] cells, char[] palette, byte rows, byte zstd) {
+    if (isNoisy(cells)) {
       return Header.join(zstd, palette, ZstdFrames.compress(cells));
     }
-    BitCoder coder = BitCoder.encoder(priors(palette));
-    new NeighbourModel(coder, rows, palette.length).walk();
-    byte[] answers = coder.finish();
-    if (answers.length > GOOD_ENOUGH_BYTES) {
+    byte[] body = new RowEncoder(cells, palette.length).encode();
+    if (body.length > GOOD_ENOUGH_BYTES) {
       byte[] frame = ZstdFrames.compress(cells);
-      if (frame.length <= answers.length) {
+      if (frame.length <= body.length) {
         return Header.join(zstd, palette, frame);
       }
     }
-    return Header.join(modelled, palette, answers);
+    return Header.join(rows, palette, body);
   }
 
-  private static Rows decodeRows(byte[] encoded, int offset, char[] palette) {
+  private static byte[] model(byte[] cells, char[] palette, byte method, byte[] ifNoisy) {
+    if (isNoisy(cells)) {
+      return ifNoisy;
+    }
+    BitCoder coder = BitCoder.encoder(priors(palette));
+    new NeighbourModel(coder, Rows.of(cells), palette.length).walk();
+    return Header.join(method, palette, coder.finish());
+  }
+
+  private static byte[] unmodel(byte[] encoded, int offset, char[] palette) {
     Rows rows = new Rows();
     BitCoder coder = BitCoder.decoder(priors(palette), encoded, offset);
     new NeighbourModel(coder, rows, palette.length).walk();
-    return rows;
+    return rows.cells();
+  }
+
+  private static boolean isNoisy(byte[] cells) {
+    return cells.length > CELLS || Words.roughEdgeCount(cells) > MAX_EDGES;
   }
 
   private static char[] priors(char[] palette) {
     return palette.length == 0 ? Priors.LAYER : Priors.BLOCKS;
   }
 
-  private static void requireChunk(int cells) {
+  static void requireChunk(int cells) {
     if (cells != CELLS) {
       throw new IllegalArgumentException("A chunk has " + CELLS + " cells, not " + cells);
     }

@@ -78,7 +78,7 @@ public abstract class Backend implements Saves {
           try (StorageReader db = storage.read()) {
             state = Opening.load(slot, storage, db, spec, settings, true);
           }
-          try (World world = Opening.start(state, engine -> null)) {
+          try (World world = Opening.start(state, BuildingCare::new)) {
             contents.accept(world);
           }
         });

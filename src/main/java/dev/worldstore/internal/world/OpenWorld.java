@@ -14,7 +14,6 @@ import dev.worldstore.SaveSchedule;
 import dev.worldstore.WorldListener;
 import dev.worldstore.WorldStats;
 import dev.worldstore.WorldStatus;
-import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.change.ChangeBuilder;
 import dev.worldstore.internal.change.ChangeGroup;
 import dev.worldstore.internal.change.Draft;
@@ -34,18 +33,17 @@ import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** The public face of an {@link Engine}. Each method hands its work to the part that does it. */
 public final class OpenWorld extends WorldReads {
 
-  private final @Nullable Care care;
+  private final Care care;
   private final Authority authority;
   private final StatusMonitor status;
   private final OperationLog operations;
   private final Replication replication;
 
-  OpenWorld(Engine engine, @Nullable Care care) {
+  OpenWorld(Engine engine, Care care) {
     super(engine);
     this.care = care;
     replication = new WorldReplication(engine);
@@ -153,9 +151,6 @@ public final class OpenWorld extends WorldReads {
 
   @Override
   public Care care() {
-    if (care == null) {
-      throw new WorldStoreException.Invalid("A world has no care until it has been built");
-    }
     return care;
   }
 

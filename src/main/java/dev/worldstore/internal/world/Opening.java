@@ -89,9 +89,9 @@ public final class Opening {
   /**
    * Starts a loaded world and runs the game's opening code. If that throws, the world is closed.
    *
-   * @param care starts the backend's care of the world; it gives null for one still being built
+   * @param care starts the backend's care of the world
    */
-  public static OpenWorld start(WorldState state, Function<Engine, @Nullable Care> care) {
+  public static OpenWorld start(WorldState state, Function<Engine, Care> care) {
     if (state.writable()) {
       WarmUp.once(state);
     }

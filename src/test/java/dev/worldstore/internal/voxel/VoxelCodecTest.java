@@ -44,8 +44,7 @@ class VoxelCodecTest {
         .forEach(
             seed -> {
               roundTrip(Samples.terrain(seed, seed % 40));
-              byte[] light = Samples.light(seed);
-              assertThat(VoxelCodec.decodeLayer(VoxelCodec.encodeLayer(light))).isEqualTo(light);
+              roundTrip(Samples.light(seed));
             });
   }
 
@@ -62,6 +61,56 @@ class VoxelCodecTest {
   }
 
   @Test
+  void rowsOfEveryShapeSurvive() {
+    Random random = new Random(7);
+    for (int round = 0; round < 300; round++) {
+      int kinds = 2 + random.nextInt(round % 2 == 0 ? 4 : 60);
+      char[] blocks = new char[4096];
+      // A few rows, so that Zstd is not chosen: noise, or a neighbour shifted along x.
+      for (int row = 17 + random.nextInt(200), left = 24; left > 0; left--, row++) {
+        int from = (row - (random.nextBoolean() ? 1 : 16)) * 16 + random.nextInt(9) - 4;
+        int oneIn = 1 + random.nextInt(8);
+        for (int x = 0; x < 16; x++) {
+          blocks[row * 16 + x] =
+              random.nextInt(oneIn) == 0 ? (char) random.nextInt(kinds) : blocks[from + x];
+        }
+      }
+      assertThat(roundTrip(blocks)[0]).isEqualTo(Header.ROW_BLOCKS);
+    }
+  }
+
+  @Test
+  void blocksDecodeStraightToDistinctIdsThatFitAByte() {
+    char[] blocks = Samples.terrain(3, 0);
+    byte[] encoded = VoxelCodec.encodeBlocks(blocks);
+    byte[] cells = new byte[4096];
+    assertThat(VoxelCodec.decodeAs(encoded, id -> 255 - id, cells)).isTrue();
+    assertThat(cells).isEqualTo(Samples.lowBytes(Samples.blocks(i -> 255 - blocks[i])));
+    assertThat(VoxelCodec.decodeAs(encoded, id -> id / 2, cells)).isFalse();
+    assertThat(VoxelCodec.decodeAs(encoded, id -> id + 254, cells)).isFalse();
+    assertThat(VoxelCodec.decodeAs(encoded, id -> id - 1, cells)).isFalse();
+  }
+
+  @Test
+  void anyBitsAsRowsGiveAChunkOrDamaged() {
+    Random random = new Random(9);
+    for (int round = 0; round < 4000; round++) {
+      byte[] body = new byte[random.nextInt(400)];
+      random.nextBytes(body);
+      char[] palette = new char[round % 2 == 0 ? 0 : 2 + random.nextInt(255)];
+      try {
+        if (palette.length == 0) {
+          VoxelCodec.decodeLayer(Header.join(Header.ROW_LAYER, palette, body));
+        } else {
+          VoxelCodec.decodeBlocks(Header.join(Header.ROW_BLOCKS, palette, body));
+        }
+      } catch (WorldStoreException.Damaged refused) {
+        assertThat(refused).hasMessageStartingWith("A stored chunk cannot be decoded");
+      }
+    }
+  }
+
+  @Test
   void aRegularPatternIsSmall() {
     assertThat(roundTrip(Samples.blocks(i -> i % 7)).length).isLessThan(64);
   }
@@ -72,6 +121,8 @@ class VoxelCodecTest {
         List.of(
             VoxelCodec.uniformBlocks((char) 40000),
             VoxelCodec.encodeBlocks(Samples.terrain(1, 9)),
+            VoxelCodec.dense(VoxelCodec.encodeBlocks(Samples.terrain(1, 9))),
+            VoxelCodec.dense(VoxelCodec.encodeLayer(Samples.light(1))),
             VoxelCodec.encodeBlocks(Samples.blocks(i -> i % 7)),
             VoxelCodec.encodeBlocks(Samples.blocks(i -> i % 300)),
             VoxelCodec.encodeLayer(Samples.light(1)),
@@ -109,6 +160,9 @@ class VoxelCodecTest {
     "01ffff04, more than 16 bits",
     "0301, claims 1 blocks",
     "03ff7f, claims 16383 blocks",
+    "078102, claims 257 blocks",
+    "07020001, take 16 bits of 0 bytes",
+    "07020001000000, take 16 bits of 3 bytes",
     "05020001, frame is missing",
     "05020001ffff, Zstd reports"
   })
@@ -130,7 +184,16 @@ class VoxelCodecTest {
     assertThat(new String(VoxelCodec.palette(encoded)).chars().toArray())
         .isEqualTo(new String(blocks).chars().distinct().toArray());
     byte[] layer = Samples.lowBytes(blocks);
-    assertThat(VoxelCodec.decodeLayer(VoxelCodec.encodeLayer(layer))).isEqualTo(layer);
+    roundTrip(layer);
+    byte[] dense = VoxelCodec.dense(encoded);
+    assertThat(dense.length).isLessThanOrEqualTo(encoded.length);
+    assertThat(new String(VoxelCodec.decodeBlocks(dense))).isEqualTo(new String(blocks));
     return encoded;
+  }
+
+  private static void roundTrip(byte[] layer) {
+    byte[] encoded = VoxelCodec.encodeLayer(layer);
+    assertThat(VoxelCodec.decodeLayer(encoded)).isEqualTo(layer);
+    assertThat(VoxelCodec.decodeLayer(VoxelCodec.dense(encoded))).isEqualTo(layer);
   }
 }

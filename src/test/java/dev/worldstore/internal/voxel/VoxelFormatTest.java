@@ -26,7 +26,7 @@ class VoxelFormatTest {
         .matcher(Files.readString(Path.of("docs/voxel-format.md")))
         .results()
         .forEach(row -> examples.put(row.group(1), HEX.parseHex(row.group(2).replace(" ", ""))));
-    assertThat(examples).hasSize(6);
+    assertThat(examples).hasSize(8);
 
     assertThat(VoxelCodec.uniformBlocks((char) 300))
         .isEqualTo(examples.get("Block 300 everywhere"));
@@ -35,6 +35,10 @@ class VoxelFormatTest {
         .isEqualTo(examples.get("Block 300 below y = 4, block 0 above"));
     assertThat(VoxelCodec.encodeLayer(Samples.lowBytes(Samples.floor())))
         .isEqualTo(examples.get("A layer of 44 below y = 4, 0 above"));
+    assertThat(VoxelCodec.decodeBlocks(examples.get("The same blocks, dense")))
+        .isEqualTo(Samples.floor());
+    assertThat(VoxelCodec.decodeLayer(examples.get("The same layer, dense")))
+        .isEqualTo(Samples.lowBytes(Samples.floor()));
     // Another version of Zstd may write other bytes, but must read these.
     char[] stripes = Samples.blocks(i -> i % 3);
     assertThat(VoxelCodec.decodeBlocks(examples.get("Blocks 0, 1, 2 in turn"))).isEqualTo(stripes);
@@ -43,11 +47,27 @@ class VoxelFormatTest {
   }
 
   @Test
-  void theModelIsFrozen() throws NoSuchAlgorithmException {
+  void theRowsAreFrozen() throws NoSuchAlgorithmException {
     MessageDigest digest = MessageDigest.getInstance("SHA-256");
     for (int seed = 0; seed < 60; seed++) {
       byte[] blocks = VoxelCodec.encodeBlocks(Samples.terrain(seed, seed));
-      byte[] light = VoxelCodec.encodeLayer(Samples.light(seed));
+      // The codec gives some of these to Zstd, whose bytes may change.
+      byte[] light = new RowEncoder(Samples.light(seed), 0).encode();
+      assertThat(blocks[0]).isEqualTo(Header.ROW_BLOCKS);
+      digest.update(blocks);
+      digest.update(light);
+    }
+    digest.update(RowCodes.DECODE);
+    assertThat(HEX.formatHex(digest.digest()))
+        .isEqualTo("42e5dec183546975a9da73569e5c5ae462802839fd62ff132a032084e4829fbb");
+  }
+
+  @Test
+  void theModelIsFrozen() throws NoSuchAlgorithmException {
+    MessageDigest digest = MessageDigest.getInstance("SHA-256");
+    for (int seed = 0; seed < 60; seed++) {
+      byte[] blocks = VoxelCodec.dense(VoxelCodec.encodeBlocks(Samples.terrain(seed, seed)));
+      byte[] light = VoxelCodec.dense(VoxelCodec.encodeLayer(Samples.light(seed)));
       assertThat(blocks[0]).isEqualTo(Header.MODELLED_BLOCKS);
       assertThat(light[0]).isEqualTo(Header.MODELLED_LAYER);
       digest.update(blocks);

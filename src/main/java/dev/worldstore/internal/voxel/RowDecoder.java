@@ -1,0 +1,188 @@
+package dev.worldstore.internal.voxel;
+
+import static dev.worldstore.internal.voxel.Rows.PLANE;
+import static dev.worldstore.internal.voxel.Rows.WIDTH;
+
+import java.util.Arrays;
+
+/** Reverses {@link RowEncoder}. An instance serves one chunk. */
+final class RowDecoder {
+  private final byte[] cells;
+  private final byte[] labels;
+  private final byte[] bytes;
+  private final int end;
+
+  /** The edges of each row of the plane; until a row is decoded, those of the row below it. */
+  private final int[] edges = new int[WIDTH];
+
+  private int position;
+  private long window;
+  private long recent;
+  private int highest;
+
+  /**
+   * {@code labels} is what to write for each palette entry, no two alike; it is empty for a layer.
+   */
+  RowDecoder(byte[] encoded, int offset, byte[] labels, byte[] cells) {
+    this.cells = cells;
+    this.labels = labels;
+    end = encoded.length - offset;
+    bytes = Arrays.copyOfRange(encoded, offset, encoded.length + Long.BYTES);
+  }
+
+  void decode() {
+    refill();
+    int first = labels.length == 0 ? bits(8) : labels[0] & 0xff;
+    recent = Words.all(first);
+    Arrays.fill(cells, 0, PLANE, (byte) first);
+    int changed = 0;
+    for (int plane = 0; plane < Rows.CELLS; plane += PLANE) {
+      if (plane > 0) {
+        System.arraycopy(cells, plane - PLANE, cells, plane, PLANE);
+      }
+      refill();
+      if (bits(1) == 0) {
+        changed = 0;
+      } else {
+        changed = changedRows(changed);
+        decodePlane(plane, changed);
+      }
+    }
+    if ((position + 7) >> 3 != end) {
+      throw Header.damaged("its rows take " + position + " bits of " + end + " bytes");
+    }
+  }
+
+  private int changedRows(int changedBelow) {
+    int changed = 0;
+    for (int z = 0; z < WIDTH; z += 4) {
+      changed |= symbol(RowCodes.changes(z, changed, changedBelow, edges)) << z;
+    }
+    return changed;
+  }
+
+  private void decodePlane(int plane, int changed) {
+    int kind = 0;
+    int replacedEdges = 0;
+    for (int rest = changed; rest != 0; rest &= rest - 1) {
+      int z = Integer.numberOfTrailingZeros(rest) & 15;
+      int row = plane + z * WIDTH;
+      int back = -z >>> 31;
+      int below = edges[z];
+      int behind = edges[(z - back) & 15];
+      // All ones if the row behind was changed. A mask, since a branch here would be a coin toss.
+      int follows = -((changed << 1 >> z) & 1);
+      int corner = (replacedEdges & follows) | (behind & ~follows);
+      refill();
+      kind =
+          symbol(RowCodes.kind((kind & follows) | (RowCodes.UNCHANGED & ~follows), below, behind));
+      replacedEdges = below;
+      if (kind == RowCodes.AS_BEHIND) {
+        Words.copyRow(cells, row - back * WIDTH, cells, row);
+        edges[z] = behind;
+        continue;
+      }
+      int fromBehind = -(kind & RowCodes.FROM_BEHIND);
+      int swap = (below ^ behind) & fromBehind;
+      int step = back * WIDTH;
+      int other = row - (step & ~fromBehind);
+      long otherLow = Words.get(cells, other);
+      long otherHigh = Words.get(cells, other + 8);
+      edges[z] = moveEdges(row, row - (step & fromBehind), below ^ swap, behind ^ swap, corner);
+      if ((kind & RowCodes.STROKES) != 0) {
+        edges[z] = strokes(row, otherLow, otherHigh);
+      }
+    }
+  }
+
+  /** Writes a row as the one at {@code from} with its edges moved, and returns its own edges. */
+  private int moveEdges(int row, int from, int fromEdges, int otherEdges, int cornerEdges) {
+    long low = Words.all(cells[from] & 0xff);
+    long high = low;
+    int trend = 0;
+    int count = 0;
+    for (int rest = fromEdges; rest != 0; rest &= rest - 1) {
+      if ((++count & 7) == 0) {
+        refill();
+      }
+      int x = Integer.numberOfTrailingZeros(rest);
+      int symbol = symbol(RowCodes.edge(x, otherEdges, cornerEdges, trend));
+      trend = RowCodes.trend(symbol);
+      int start = RowCodes.moved(x, symbol);
+      long value = Words.all(cells[from + x] & 0xff);
+      low ^= (low ^ value) & Words.lowTail(start);
+      high ^= (high ^ value) & Words.highTail(start);
+    }
+    Words.set(cells, row, low);
+    Words.set(cells, row + 8, high);
+    return Words.edges(low, high);
+  }
+
+  /** Paints runs over a row, from left to right, and returns its edges. */
+  private int strokes(int row, long otherLow, long otherHigh) {
+    long low = Words.get(cells, row);
+    long high = Words.get(cells, row + 8);
+    int stop = 0;
+    do {
+      refill();
+      int start = symbol(RowCodes.start(stop));
+      int length = symbol(RowCodes.length(start));
+      if (start < stop) {
+        throw Header.damaged("its strokes overlap");
+      }
+      stop = length == 0 ? WIDTH : Math.min(WIDTH, start + length);
+      long value =
+          Words.all(
+              value(
+                  Words.cell(low, high, start),
+                  Words.cell(otherLow, otherHigh, start),
+                  Words.cell(low, high, Math.max(0, start - 1))));
+      low ^= (low ^ value) & (Words.lowTail(start) ^ Words.lowTail(stop));
+      high ^= (high ^ value) & (Words.highTail(start) ^ Words.highTail(stop));
+    } while (stop < WIDTH && bits(1) != 0);
+    Words.set(cells, row, low);
+    Words.set(cells, row + 8, high);
+    return Words.edges(low, high);
+  }
+
+  private int value(int covered, int inOtherRow, int left) {
+    int symbol = symbol(RowCodes.value(labels.length, covered, inOtherRow, (int) recent & 0xff));
+    int value;
+    if (symbol < RowCodes.RECENT) {
+      value = (int) (recent >>> (8 * symbol)) & 0xff;
+    } else if (symbol == RowCodes.OTHER_ROW) {
+      return inOtherRow;
+    } else if (labels.length > 0) {
+      int entry = symbol == RowCodes.SPELT ? bits(8) : ++highest;
+      if (entry >= labels.length) {
+        throw Header.noSuchEntry(entry, labels.length);
+      }
+      value = labels[entry] & 0xff;
+    } else if (symbol == RowCodes.SPELT) {
+      value = bits(8);
+    } else {
+      return (left + RowCodes.STEPS[symbol - RowCodes.FIRST_STEP]) & 0xff;
+    }
+    recent = RowCodes.promote(recent, symbol, value);
+    return value;
+  }
+
+  /** Makes at least 57 bits ready. Past the end they are zeros. */
+  private void refill() {
+    window = Words.get(bytes, Math.min(position >> 3, end)) >>> (position & 7);
+  }
+
+  private int symbol(int context) {
+    int entry = RowCodes.DECODE[(context << RowCodes.MAX_BITS) | ((int) window & 63)];
+    window >>>= entry & 7;
+    position += entry & 7;
+    return entry >> 3;
+  }
+
+  private int bits(int count) {
+    int bits = (int) window & ((1 << count) - 1);
+    window >>>= count;
+    position += count;
+    return bits;
+  }
+}
