@@ -37,9 +37,6 @@ final class LabCommand extends Subcommand {
     if (port != null && (port < 0 || port > 65_535)) {
       throw wrongUsage("--port must be 0 to 65535");
     }
-    if (folder.toString().startsWith("jdbc:")) {
-      throw new BadInput("The lab is for worlds in folders; 'copy' brings one out of PostgreSQL");
-    }
     if (!Files.isDirectory(folder)) {
       throw new BadInput(Text.quoted(folder.toString()) + " is no folder");
     }

@@ -2,6 +2,7 @@ package dev.worldstore.cli;
 
 import dev.worldstore.Box;
 import java.nio.charset.Charset;
+import java.nio.file.Path;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
@@ -24,6 +25,7 @@ final class OptionValues {
         .registerConverter(Long.class, converter(OptionValues::count))
         .registerConverter(Box.class, converter(Coordinates::box))
         .registerConverter(Dimension.class, converter(Dimension::parse))
+        .registerConverter(Path.class, converter(WorldAddress::onDisk))
         .registerConverter(Duration.class, converter(Times::duration))
         .registerConverter(Instant.class, converter(text -> Times.moment(text, Instant.now())))
         .registerConverter(ZoneId.class, converter(OptionValues::zone))

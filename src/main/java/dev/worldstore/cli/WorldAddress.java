@@ -19,6 +19,14 @@ record WorldAddress(Saves saves, String slot, String name) {
     return text.startsWith("jdbc:") || text.matches("(?s)postgres(ql)?://.*");
   }
 
+  /** Returns a path, and refuses a URL, which would become a folder of that name. */
+  static Path onDisk(String text) {
+    if (isDatabase(text)) {
+      throw new BadInput("this takes a file or a folder; 'copy' brings a world out of PostgreSQL");
+    }
+    return Path.of(text);
+  }
+
   static WorldAddress parse(String text) {
     return isDatabase(text) ? inDatabase(text) : inFolder(text);
   }

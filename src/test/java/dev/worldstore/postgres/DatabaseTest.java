@@ -108,6 +108,8 @@ class DatabaseTest {
     Cli.run("import", url + "#again", folder.resolve("w.json")).successfulOutput();
     assertThat(Cli.run("list", url, "--format", "csv").successfulOutput())
         .contains("again,ok", "w,ok,w,7");
+    assertThat(Cli.run("demo", "--saves", url).refusal(2)).contains("PostgreSQL");
+    assertThat(Cli.run("lab", url).refusal(2)).contains("PostgreSQL");
     assertThat(Cli.run("list", world).refusal(1)).contains("without #slot");
     assertThat(Cli.run("sql", world, "SELECT nope").refusal(1))
         .endsWith("column \"nope\" does not exist\n");
