@@ -244,14 +244,26 @@ END $$;
 CREATE FUNCTION worldstore.iso_time(millis bigint, fraction text) RETURNS text LANGUAGE sql STABLE
 RETURN to_char(to_timestamp(millis / 1000.0) AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS' || fraction || '"Z"');
 
+-- A game's own serializer may write what is no JSON, and a cast that fails would hide every record.
+CREATE FUNCTION worldstore.as_json(data text) RETURNS json LANGUAGE plpgsql IMMUTABLE STRICT AS $$
+BEGIN
+  RETURN data::json;
+EXCEPTION WHEN data_exception OR statement_too_complex THEN
+  RETURN NULL;
+END $$;
+
 -- PostgreSQL's JSON functions fail on a NUL or half a surrogate pair, which would hide every player.
 CREATE FUNCTION worldstore.readable(data text) RETURNS json LANGUAGE sql IMMUTABLE
-RETURN regexp_replace(data,
-  '\\u0000|\\ud[89ab]..(?!\\ud[c-f])|(?<!\\ud[89ab]..)\\ud[c-f]..', '\\ufffd', 'gi')::json;
+RETURN worldstore.as_json(regexp_replace(data,
+  '\\u0000|\\ud[89ab]..(?!\\ud[c-f])|(?<!\\ud[89ab]..)\\ud[c-f]..', '\\ufffd', 'gi'));
 
 -- A game may have a type 'player' of its own shape, and a cast that fails would hide every player.
-CREATE FUNCTION worldstore.as_number(value json) RETURNS float8 LANGUAGE sql IMMUTABLE
-RETURN CASE WHEN json_typeof(value) = 'number' THEN value::text::float8 END;
+CREATE FUNCTION worldstore.as_number(value json) RETURNS float8 LANGUAGE plpgsql IMMUTABLE STRICT AS $$
+BEGIN
+  RETURN value::text::float8;
+EXCEPTION WHEN data_exception THEN
+  RETURN NULL;
+END $$;
 
 CREATE FUNCTION worldstore.as_integer(value json) RETURNS bigint LANGUAGE sql IMMUTABLE
 RETURN CASE WHEN value::text ~ '^-?[0-9]{1,18}$' THEN value::text::bigint END;
@@ -293,7 +305,8 @@ SELECT slot, dimension, chunk_x, chunk_y, chunk_z, worldstore.iso_time(saved_at 
 FROM worldstore.chunk_rows JOIN worldstore.worlds USING (world) WHERE slot IS NOT NULL;
 
 CREATE VIEW worldstore.records AS
-SELECT slot AS world_slot, type, id, version, data::json AS data, bytes, dimension, x, y, z, attached, parent_type, parent_id
+SELECT slot AS world_slot, type, id, version, worldstore.as_json(data) AS data, bytes,
+  dimension, x, y, z, attached, parent_type, parent_id
 FROM worldstore.record_rows JOIN worldstore.worlds USING (world) WHERE slot IS NOT NULL;
 
 CREATE VIEW worldstore.players (world_slot, id, x, y, z, health, hunger, oxygen, dimension, yaw, pitch, hotbar_slot, fields) AS
@@ -301,8 +314,9 @@ SELECT world_slot, id, x, y, z, worldstore.as_number(data -> 'health'), worldsto
   worldstore.as_number(data -> 'oxygen'), dimension,
   worldstore.as_number(data -> 'yaw'), worldstore.as_number(data -> 'pitch'),
   worldstore.as_integer(data -> 'hotbarSlot'), data -> 'fields'
-FROM (SELECT world_slot, id, x, y, z, dimension, worldstore.readable(data::text) AS data
-  FROM worldstore.records WHERE type = 'player') player;
+FROM (SELECT slot AS world_slot, id, x, y, z, dimension, worldstore.readable(data) AS data
+  FROM worldstore.record_rows JOIN worldstore.worlds USING (world)
+  WHERE type = 'player' AND slot IS NOT NULL) player;
 
 CREATE VIEW worldstore.player_items (world_slot, player, slot, item, count, data) AS
 SELECT slot, id, worldstore.as_integer(stack -> 'slot'),
@@ -312,7 +326,7 @@ SELECT slot, id, worldstore.as_integer(stack -> 'slot'),
   worldstore.as_integer(stack -> 'count'), stack ->> 'data'
 FROM worldstore.record_rows r JOIN worldstore.worlds USING (world),
   json_array_elements(worldstore.as_array(worldstore.readable(r.data) -> 'items')) stack
-WHERE type = 'player' AND slot IS NOT NULL;
+WHERE type = 'player' AND slot IS NOT NULL AND json_typeof(stack) = 'object';
 
 CREATE VIEW worldstore_world.head AS
 SELECT * FROM worldstore.head WHERE world = worldstore.current_world();

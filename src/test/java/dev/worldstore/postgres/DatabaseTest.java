@@ -3,6 +3,7 @@ package dev.worldstore.postgres;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.annotation.JsonRawValue;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.worldstore.BlockPos;
 import dev.worldstore.Box;
@@ -14,6 +15,7 @@ import dev.worldstore.RecordType;
 import dev.worldstore.Saves;
 import dev.worldstore.StoredChunk;
 import dev.worldstore.World;
+import dev.worldstore.WorldOptions;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.cli.Main;
 import dev.worldstore.testing.Child;
@@ -25,6 +27,7 @@ import dev.worldstore.testing.Worlds;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -166,12 +169,39 @@ class DatabaseTest {
       world
           .change("a")
           .put(own, "a", new OwnPlayer("full", 0.5, Map.of("gem", 1)))
-          .put(own, "b", new OwnPlayer("", 0, List.of(Map.of("slot", "hand", "count", 1L << 40))))
+          .put(
+              own, "b", new OwnPlayer("", 0, List.of(3, Map.of("slot", "hand", "count", 1L << 40))))
           .commit();
       world.flush();
       assertThat(Worlds.rows(world, "SELECT * FROM players")).hasSize(2);
       assertThat(Worlds.rows(world, "SELECT player, count FROM player_items WHERE slot IS NULL"))
           .containsExactly("b|" + (1L << 40));
+    }
+  }
+
+  record Raw(@JsonRawValue Object health) {}
+
+  @Test
+  void jsonThatAGameWritesWrongly_neitherStopsSavingNorBreaksAView() {
+    RecordType<Raw> raw = RecordType.json("player", 1, Raw.class);
+    WorldOptions options = WorldOptions.defaults().withSaveTimeout(Duration.ofSeconds(5));
+    Saves saves = Saves.inDatabase(Postgres.shared().newDatabase());
+    try (World world = saves.create("w", Worlds.SPEC, options)) {
+      world
+          .change("a")
+          .put(raw, "good", new Raw("7"))
+          .put(raw, "huge", new Raw("1e999"))
+          .put(raw, "malformed", new Raw("{"))
+          .commit();
+      assertThatThrownBy(() -> world.change("a").put(raw, "nul", new Raw("\"\0\"")).commit())
+          .isInstanceOf(WorldStoreException.Invalid.class)
+          .hasMessageContaining("NUL");
+      world.flush();
+      assertThat(Worlds.rows(world, "SELECT id, health FROM players ORDER BY id"))
+          .containsExactly("good|7.0", "huge|null", "malformed|null");
+      assertThat(Worlds.rows(world, "SELECT id FROM records WHERE data IS NULL"))
+          .containsExactly("malformed");
+      assertThat(Worlds.rows(world, "SELECT * FROM player_items")).isEmpty();
     }
   }
 

@@ -133,6 +133,12 @@ public final class JsonCodec<T> implements JsonFormat<T> {
       throw e;
     }
     byte[] json = out.toByteArray();
+    for (byte each : json) {
+      // Only raw output can hold one, and PostgreSQL would refuse the whole batch.
+      if (each == 0) {
+        throw new IOException("its serializer wrote a NUL, which JSON text cannot hold");
+      }
+    }
     if (novelties.any()) {
       // What can be written but not read must fail now, not when the save is loaded.
       decode(json);
