@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.worldstore.Position;
 import dev.worldstore.Property;
+import dev.worldstore.Saves;
 import dev.worldstore.Seed;
+import dev.worldstore.Slot;
 import dev.worldstore.World;
 import dev.worldstore.WorldInfo;
 import dev.worldstore.WorldOptions;
@@ -117,5 +119,21 @@ class MetadataTest {
       assertThatThrownBy(() -> follower.change("a").set(TIME_OF_DAY, 6L).commit())
           .isInstanceOf(WorldStoreException.ReadOnly.class);
     }
+  }
+
+  @Test
+  void propertiesOfOneNameAndKind_areOne(@TempDir Path folder) {
+    Position home = new Position(-1, 0.1, 64, -3e7);
+    try (World own = Worlds.open(folder)) {
+      own.change("a").set(Property.ofPosition("home"), home).commit();
+    }
+    Saves slots = Worlds.saves(folder);
+    Slot slot = slots.list().get(0);
+    try (World own = slots.open(slot.id(), slot.info().orElseThrow().spec())) {
+      assertThat(own.get(Property.ofPosition("home"))).contains(home);
+    }
+    assertThat(Property.ofLong("n"))
+        .isEqualTo(Property.ofLong("n"))
+        .isNotEqualTo(Property.ofText("n"));
   }
 }

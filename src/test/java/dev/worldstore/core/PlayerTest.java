@@ -134,4 +134,31 @@ class PlayerTest {
           .hasMessageContaining("version");
     }
   }
+
+  @Test
+  void eachRule_movesItsOwnBound(@TempDir Path folder) {
+    PlayerRules rules =
+        PlayerRules.DEFAULT
+            .withMaxHealth(100)
+            .withMaxHunger(50)
+            .withMaxOxygen(300)
+            .withHotbarSlots(12);
+    RecordType<Player> type = Player.type(rules);
+    Player full = Player.NEW.withHealth(100).withHunger(50).withOxygen(300).withHotbarSlot(11);
+    try (World own = Worlds.open(folder)) {
+      own.change("a").put(type, "a", full).commit();
+      assertThat(own.get(type, "a")).contains(full);
+      for (Player past :
+          List.of(
+              full.withHealth(101),
+              full.withHunger(51),
+              full.withOxygen(301),
+              full.withHotbarSlot(12))) {
+        assertThatThrownBy(() -> own.change("a").put(type, "a", past))
+            .isInstanceOf(WorldStoreException.Invalid.class);
+      }
+    }
+    assertThatThrownBy(() -> rules.withMaxHealth(Double.NaN)).hasMessageContaining("NaN");
+    assertThatThrownBy(() -> rules.withHotbarSlots(0)).hasMessageContaining("hotbar");
+  }
 }

@@ -8,6 +8,7 @@ import dev.worldstore.Box;
 import dev.worldstore.Change;
 import dev.worldstore.Position;
 import dev.worldstore.Property;
+import dev.worldstore.RawRecord;
 import dev.worldstore.RecordType;
 import dev.worldstore.World;
 import dev.worldstore.WorldOptions;
@@ -256,6 +257,20 @@ class RecordsTest {
         .commit();
     assertThat(world.repository(unique).find("coins", "1")).containsOnlyKeys("b");
     assertThat(world.repository(unique).find("coins", "2")).containsOnlyKeys("a");
+  }
+
+  @Test
+  void detaching_deletesOnlyThatBlocksRecord() {
+    BlockPos first = BlockPos.of(1, 2, 3);
+    BlockPos second = BlockPos.of(1, 2, 4);
+    world
+        .change("a")
+        .attach(PURSES, first, new Purse(1))
+        .attach(PURSES, second, new Purse(2))
+        .commit();
+    world.change("a").detach(PURSES, first).commit();
+    reopen();
+    assertThat(world.rawRecords(null, 9)).extracting(RawRecord::attachedTo).containsExactly(second);
   }
 
   @Test
