@@ -12,6 +12,7 @@ import dev.worldstore.internal.codec.ChunkCodec;
 import dev.worldstore.internal.codec.Compression;
 import dev.worldstore.internal.codec.EditRuns;
 import dev.worldstore.internal.codec.EffectCodec;
+import dev.worldstore.internal.journal.CellRows;
 import dev.worldstore.internal.journal.ChangeLog;
 import dev.worldstore.internal.journal.EditLog;
 import dev.worldstore.internal.journal.EffectLog;
@@ -128,7 +129,7 @@ record RowDecoders(List<byte[]> seeds, Consumer<byte[]> decode) implements Decod
         Log.EDITS,
         segment -> {
           EditLog log = EditLog.of(segment);
-          log.cells();
+          CellRows.of(log);
           for (int i = 0; i < log.size(); i++) {
             log.hashChange(i, id -> id);
           }

@@ -1,6 +1,7 @@
 package dev.worldstore.internal.contents;
 
 import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.journal.CellRows;
 import dev.worldstore.internal.journal.EditLog;
 import dev.worldstore.internal.model.Head;
 import dev.worldstore.internal.model.MetaKeys;
@@ -51,8 +52,7 @@ public final class WorldCopy {
         for (Segment segment : page) {
           db.putSegment(log, segment);
           if (log == Log.EDITS) {
-            EditLog edits = EditLog.of(segment);
-            db.indexSegment(segment.id(), edits.cells(), edits.spots());
+            db.indexSegment(segment.id(), CellRows.of(EditLog.of(segment)));
           }
           id = segment.id() + 1;
         }

@@ -1,7 +1,9 @@
 package dev.worldstore.internal.history;
 
 import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.journal.CellRows;
 import dev.worldstore.internal.journal.EditLog;
+import dev.worldstore.internal.storage.CellRow;
 import dev.worldstore.internal.storage.Log;
 import dev.worldstore.internal.storage.SegmentInfo;
 import dev.worldstore.internal.storage.StorageReader;
@@ -34,9 +36,8 @@ final class JournalSurvey {
       long id = edits.get(i).id();
       try {
         EditLog log = EditLog.of(db.segments(Log.EDITS, id, id, 1).get(0));
-        for (var spots : log.spots().values()) {
-          byte[] list = spots.encode();
-          bytes += INDEX_ROW_BYTES + (list == null ? 0 : list.length);
+        for (CellRow row : CellRows.of(log)) {
+          bytes += INDEX_ROW_BYTES + (row.spots() == null ? 0 : row.spots().length);
         }
         runs += log.size();
       } catch (WorldStoreException.Damaged leftOutOfTheSample) {

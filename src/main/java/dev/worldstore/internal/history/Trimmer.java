@@ -6,6 +6,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.config.Retention;
 import dev.worldstore.internal.engine.Engine;
+import dev.worldstore.internal.journal.CellRows;
 import dev.worldstore.internal.journal.EditLog;
 import dev.worldstore.internal.journal.JournalWriter;
 import dev.worldstore.internal.model.Effect;
@@ -228,7 +229,7 @@ public final class Trimmer {
   private static long unindex(StorageWriter db, long id) {
     Set<HistoryCell> cells;
     try {
-      cells = EditLog.of(db.segments(Log.EDITS, id, id, 1).get(0)).cells().keySet();
+      cells = CellRows.cells(EditLog.of(db.segments(Log.EDITS, id, id, 1).get(0)));
     } catch (WorldStoreException.Damaged e) {
       db.unindexSegment(id, null);
       return WORK_A_TASK;

@@ -7,14 +7,9 @@ import dev.worldstore.internal.codec.Compression;
 import dev.worldstore.internal.model.Cells;
 import dev.worldstore.internal.model.Digests;
 import dev.worldstore.internal.model.Limits;
-import dev.worldstore.internal.storage.HistoryCell;
 import dev.worldstore.internal.storage.Log;
 import dev.worldstore.internal.storage.Segment;
-import dev.worldstore.internal.storage.Spots;
 import java.util.Arrays;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import java.util.function.IntToLongFunction;
 
 /**
@@ -27,36 +22,92 @@ public final class EditLog {
   /** The most runs in one segment. */
   public static final int SEGMENT_RUNS = 4096;
 
-  private ChunkPos[] chunks = new ChunkPos[16];
-  private long[] revisions = new long[16];
-  private long[] runs = new long[16];
+  // Neighbouring runs in one chunk are a group. A reference for each run would slow the collector.
+  private ChunkPos[] groupChunks = new ChunkPos[4];
+  private int[] groupStarts = new int[4];
+  private int groups;
+
+  private int[] groupOf;
+  private long[] revisions;
+  private long[] runs;
   private int size;
 
+  public EditLog() {
+    this(16);
+  }
+
+  EditLog(int capacity) {
+    groupOf = new int[capacity];
+    revisions = new long[capacity];
+    runs = new long[capacity];
+  }
+
+  static long pack(int cell, int length, int oldBlock, int newBlock) {
+    return (long) cell << 48 | (long) length << 32 | (long) oldBlock << 16 | newBlock;
+  }
+
+  static int cellOf(long run) {
+    return (int) (run >>> 48);
+  }
+
+  static int lengthOf(long run) {
+    return (char) (run >>> 32);
+  }
+
+  static int oldBlockOf(long run) {
+    return (char) (run >>> 16);
+  }
+
+  static int newBlockOf(long run) {
+    return (char) run;
+  }
+
   public void add(ChunkPos chunk, long revision, int cell, int length, int oldBlock, int newBlock) {
-    add(
-        chunk,
-        revision,
-        (long) cell << 48 | (long) length << 32 | (long) oldBlock << 16 | newBlock);
+    int at = extend(chunk, 1);
+    revisions[at] = revision;
+    runs[at] = pack(cell, length, oldBlock, newBlock);
   }
 
   /** Adds run {@code i} of another log. */
   public void add(EditLog other, int i) {
-    add(other.chunks[i], other.revisions[i], other.runs[i]);
+    int at = extend(other.chunk(i), 1);
+    revisions[at] = other.revisions[i];
+    runs[at] = other.runs[i];
   }
 
-  private void add(ChunkPos chunk, long revision, long run) {
-    if (size == runs.length) {
-      chunks = Arrays.copyOf(chunks, size * 2);
-      revisions = Arrays.copyOf(revisions, size * 2);
-      runs = Arrays.copyOf(runs, size * 2);
+  /** Adds some of a chunk's runs, whose change 0 has {@code firstRevision}. */
+  void add(ChunkPos chunk, long firstRevision, ResolvedRuns source, int from, int count) {
+    int at = extend(chunk, count);
+    System.arraycopy(source.runs, from, runs, at, count);
+    for (int i = 0; i < count; i++) {
+      revisions[at + i] = firstRevision + source.changes[from + i];
     }
-    chunks[size] = chunk;
-    revisions[size] = revision;
-    runs[size++] = run;
+  }
+
+  /** Makes room for some runs in a chunk, and returns the index of the first. */
+  private int extend(ChunkPos chunk, int count) {
+    if (size + count > runs.length) {
+      int capacity = Math.max(size + count, size * 2);
+      groupOf = Arrays.copyOf(groupOf, capacity);
+      revisions = Arrays.copyOf(revisions, capacity);
+      runs = Arrays.copyOf(runs, capacity);
+    }
+    if (groups == 0 || !groupChunks[groups - 1].equals(chunk)) {
+      if (groups == groupChunks.length) {
+        groupStarts = Arrays.copyOf(groupStarts, groups * 4);
+        groupChunks = Arrays.copyOf(groupChunks, groups * 4);
+      }
+      groupStarts[groups] = size;
+      groupChunks[groups++] = chunk;
+    }
+    Arrays.fill(groupOf, size, size + count, groups - 1);
+    size += count;
+    return size - count;
   }
 
   public void clear() {
     size = 0;
+    groups = 0;
   }
 
   public int size() {
@@ -64,7 +115,7 @@ public final class EditLog {
   }
 
   public ChunkPos chunk(int i) {
-    return chunks[i];
+    return groupChunks[groupOf[i]];
   }
 
   public long revision(int i) {
@@ -72,89 +123,68 @@ public final class EditLog {
   }
 
   public int cell(int i) {
-    return (int) (runs[i] >>> 48);
+    return cellOf(runs[i]);
   }
 
   public int length(int i) {
-    return (char) (runs[i] >>> 32);
+    return lengthOf(runs[i]);
   }
 
   public int oldBlock(int i) {
-    return (char) (runs[i] >>> 16);
+    return oldBlockOf(runs[i]);
   }
 
   public int newBlock(int i) {
-    return (char) runs[i];
+    return newBlockOf(runs[i]);
   }
 
   /** Returns what run {@code i} added to the content hash. */
   public long hashChange(int i, IntToLongFunction nameHash) {
-    return Digests.editFactor(chunks[i])
+    return Digests.editFactor(chunk(i))
         * Digests.cells(cell(i), length(i))
         * (nameHash.applyAsLong(newBlock(i)) - nameHash.applyAsLong(oldBlock(i)));
   }
 
-  /** Returns the history index's entries for these runs. */
-  public Map<HistoryCell, Long> cells() {
-    Map<HistoryCell, Long> masks = new LinkedHashMap<>();
-    for (int i = 0; i < size; i++) {
-      if (i == 0 || !chunks[i].equals(chunks[i - 1])) {
-        masks.merge(HistoryCell.of(chunks[i]), HistoryCell.bit(chunks[i]), (a, b) -> a | b);
-      }
-    }
-    return masks;
+  int groups() {
+    return groups;
   }
 
-  /** Returns where in each cell of the history index these runs lie. */
-  public Map<HistoryCell, Spots> spots() {
-    Map<HistoryCell, Spots> cells = new HashMap<>();
-    Spots spots = null;
-    for (int i = 0; i < size; i++) {
-      if (spots == null || !chunks[i].equals(chunks[i - 1])) {
-        spots = cells.computeIfAbsent(HistoryCell.of(chunks[i]), cell -> new Spots());
-      }
-      spots.add(chunks[i], cell(i), length(i));
+  /** Returns the index of a group's first run; past the last group, the size. */
+  int groupStart(int group) {
+    return group == groups ? size : groupStarts[group];
+  }
+
+  long blocksIn(int group) {
+    long blocks = 0;
+    for (int i = groupStart(group), end = groupStart(group + 1); i < end; i++) {
+      blocks += length(i);
     }
-    return cells;
+    return blocks;
   }
 
   /** Writes the runs a column at a time, which is what makes them compress. */
   public ByteSink write(ByteSink out, long firstRevision) {
     out.unsigned(size);
     ChunkPos last = ChunkPos.of(0, 0, 0);
-    for (int start = 0, end = 1; start < size; end++) {
-      if (end == size || !chunks[end].equals(chunks[start])) {
-        ChunkPos chunk = chunks[start];
-        out.signed((long) chunk.dimension() - last.dimension()).signed((long) chunk.x() - last.x());
-        out.signed((long) chunk.y() - last.y())
-            .signed((long) chunk.z() - last.z())
-            .unsigned(end - start);
-        last = chunk;
-        start = end;
-      }
+    for (int group = 0; group < groups; group++) {
+      ChunkPos chunk = groupChunks[group];
+      out.signed((long) chunk.dimension() - last.dimension()).signed((long) chunk.x() - last.x());
+      out.signed((long) chunk.y() - last.y()).signed((long) chunk.z() - last.z());
+      out.unsigned(groupStart(group + 1) - groupStart(group));
+      last = chunk;
     }
-    for (int i = 0; i < size; i++) {
-      out.signed(revisions[i] - (i == 0 ? firstRevision : revisions[i - 1]));
-    }
-    for (int i = 0; i < size; i++) {
-      out.signed(cell(i) - (i == 0 ? 0L : cell(i - 1)));
-    }
-    for (int i = 0; i < size; i++) {
-      out.unsigned(length(i));
-    }
-    for (int i = 0; i < size; i++) {
-      out.unsigned(oldBlock(i));
-    }
-    for (int i = 0; i < size; i++) {
-      out.unsigned(newBlock(i));
+    out.differences(revisions, size, 0, firstRevision);
+    out.differences(runs, size, 48, 0);
+    for (int shift = 32; shift >= 0; shift -= 16) {
+      out.shorts(runs, size, shift);
     }
     return out;
   }
 
   /** Reads at most {@link #SEGMENT_RUNS} runs, whose revisions must lie in the range given. */
   public static EditLog read(ByteSource in, long firstRevision, long lastRevision) {
-    EditLog log = new EditLog();
     int size = in.upTo(SEGMENT_RUNS);
+    EditLog log = new EditLog(size);
     ChunkPos chunk = ChunkPos.of(0, 0, 0);
     while (log.size < size) {
       chunk =
@@ -163,9 +193,7 @@ public final class EditLog {
               chunk.x() + in.signed(),
               chunk.y() + in.signed(),
               chunk.z() + in.signed());
-      for (int left = in.within(in.unsigned(), 1, size - log.size); left > 0; left--) {
-        log.add(chunk, 0, 0);
-      }
+      log.extend(chunk, in.within(in.unsigned(), 1, size - log.size));
     }
     long revision = firstRevision;
     for (int i = 0; i < size; i++) {
@@ -191,7 +219,7 @@ public final class EditLog {
   }
 
   public Segment toSegment(long id, long lastRevision, long firstSaved, long lastSaved) {
-    byte[] raw = write(new ByteSink(size * 10 + 16), Segment.revisionOf(id)).toArray();
+    byte[] raw = write(new ByteSink(size * 16 + 64), Segment.revisionOf(id)).toArray();
     return new Segment(id, lastRevision, firstSaved, lastSaved, size, Compression.pack(raw));
   }
 

@@ -1,13 +1,12 @@
 package dev.worldstore.internal.journal;
 
-import dev.worldstore.internal.storage.HistoryCell;
+import dev.worldstore.internal.storage.CellRow;
 import dev.worldstore.internal.storage.Log;
 import dev.worldstore.internal.storage.Segment;
-import dev.worldstore.internal.storage.Spots;
 import dev.worldstore.internal.storage.StorageWriter;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.Map;
+import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Supplier;
@@ -21,12 +20,10 @@ final class EditParts {
   private static final int MOST_WAITING = 8;
 
   /** A segment, and its entries in the history index. */
-  record Packed(Segment segment, Map<HistoryCell, Long> cells, Map<HistoryCell, Spots> spots) {
+  record Packed(Segment segment, List<CellRow> index) {
     void write(StorageWriter db) {
       db.putSegment(Log.EDITS, segment);
-      if (!cells.isEmpty()) {
-        db.indexSegment(segment.id(), cells, spots);
-      }
+      db.indexSegment(segment.id(), index);
     }
   }
 
@@ -79,7 +76,7 @@ final class EditParts {
     if (waiting.size() > MOST_WAITING || waiting.element().packed != null) {
       return writeOldest();
     }
-    return new EditLog();
+    return new EditLog(EditLog.SEGMENT_RUNS);
   }
 
   void finish() {

@@ -7,14 +7,16 @@ import dev.worldstore.internal.model.Effect;
 import dev.worldstore.internal.model.Head;
 import dev.worldstore.internal.model.Mark;
 import dev.worldstore.internal.model.StoredRecord;
+import dev.worldstore.internal.storage.CellRow;
 import dev.worldstore.internal.storage.Log;
 import dev.worldstore.internal.storage.Segment;
 import dev.worldstore.internal.storage.StorageWriter;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.Executor;
+import java.util.function.Function;
+import java.util.function.IntToLongFunction;
 
 /** Collects what one batch does, and writes it to the journal in the batch's transaction. */
 public final class JournalWriter {
@@ -73,17 +75,19 @@ public final class JournalWriter {
     metaDigests = new long[stamps.size()];
   }
 
-  public void edit(
-      int change,
-      ChunkPos chunk,
-      int cell,
-      int length,
-      int oldBlock,
-      int newBlock,
-      long hashChange) {
-    editHashChanges[change] += hashChange;
-    if (mode != Mode.NONE) {
-      edits.add(chunk, revision(change), cell, length, oldBlock, newBlock);
+  /** Notes runs of a chunk; {@code nameHash} gives the hash of a stored id's name. */
+  public void edits(ChunkPos chunk, ResolvedRuns runs, IntToLongFunction nameHash) {
+    long factor = Digests.editFactor(chunk);
+    for (int i = 0; i < runs.size(); i++) {
+      editHashChanges[runs.change(i)] +=
+          factor
+              * Digests.cells(runs.cell(i), runs.length(i))
+              * (nameHash.applyAsLong(runs.newBlock(i)) - nameHash.applyAsLong(runs.oldBlock(i)));
+    }
+    for (int done = 0; mode != Mode.NONE && done < runs.size(); ) {
+      int count = Math.min(runs.size() - done, EditLog.SEGMENT_RUNS - edits.size());
+      edits.add(chunk, revision(0), runs, done, count);
+      done += count;
       if (edits.size() == EditLog.SEGMENT_RUNS) {
         handOverEdits();
       }
@@ -143,32 +147,31 @@ public final class JournalWriter {
     boolean small = editParts == 0 && edits.size() < MERGE_UP_TO_RUNS / 2;
     Segment tail = small ? db.segmentAtOrBefore(Log.EDITS, Long.MAX_VALUE) : null;
     if (tail == null || !tail.isFirstPart() || tail.items() + edits.size() > MERGE_UP_TO_RUNS) {
-      pack(edits, edits, nextPartId(), savedAt).write(db);
+      pack(edits, nextPartId(), savedAt, CellRows::of).write(db);
       return;
     }
     EditLog merged = EditLog.of(tail);
     for (int i = 0; i < edits.size(); i++) {
       merged.add(edits, i);
     }
-    pack(merged, edits, tail.id(), tail.minTime()).write(db);
+    pack(merged, tail.id(), tail.minTime(), log -> CellRows.changedBy(edits, log)).write(db);
   }
 
   private void handOverEdits() {
     EditLog full = edits;
     long id = nextPartId();
-    edits = parts.add(full, () -> pack(full, full, id, savedAt));
+    edits = parts.add(full, () -> pack(full, id, savedAt, CellRows::of));
   }
 
   private long nextPartId() {
     return Segment.firstId(revision(0)) + editParts++;
   }
 
-  /** Packs a segment, of whose runs {@code added} are new. Any thread may call it. */
-  private EditParts.Packed pack(EditLog log, EditLog added, long id, long firstSaved) {
+  /** Any thread may call it. */
+  private EditParts.Packed pack(
+      EditLog log, long id, long firstSaved, Function<EditLog, List<CellRow>> index) {
     Segment segment = log.toSegment(id, revision(stamps.size() - 1), firstSaved, savedAt);
-    return mode == Mode.FULL
-        ? new EditParts.Packed(segment, added.cells(), log.spots())
-        : new EditParts.Packed(segment, Map.of(), Map.of());
+    return new EditParts.Packed(segment, mode == Mode.FULL ? index.apply(log) : List.of());
   }
 
   private Mark finishChanges() {

@@ -8,13 +8,13 @@ import dev.worldstore.internal.model.Cells;
 import dev.worldstore.internal.model.Effect;
 import dev.worldstore.internal.model.RecordQuery;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.IntPredicate;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -235,8 +235,8 @@ public final class Batch {
       return effects;
     }
 
-    public SortedWrites writes(Comparator<ChunkPos> order) {
-      return edits.sorted(order);
+    public SortedWrites writes(List<ToIntFunction<ChunkPos>> sortKeys) {
+      return edits.sorted(sortKeys);
     }
   }
 }

@@ -145,7 +145,8 @@ public final class BlockWrites {
   }
 
   private boolean lastIsIn(long keyA, long keyB) {
-    return end > 0 && data[end - 3] == keyA && data[end - 2] == keyB;
+    // One test for both keys: whether the first alone is the same is hard to predict.
+    return end > 0 && ((data[end - 3] ^ keyA) | (data[end - 2] ^ keyB)) == 0;
   }
 
   private void add(long keyA, long keyB, long write) {

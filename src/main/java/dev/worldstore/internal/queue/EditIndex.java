@@ -5,10 +5,10 @@ import dev.worldstore.internal.model.Cells;
 import dev.worldstore.internal.model.Effect;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ToIntFunction;
 
 /**
  * Writes to blocks, linked by chunk from the newest back. All is in flat arrays, so adding a write
@@ -16,7 +16,7 @@ import java.util.Map;
  */
 public final class EditIndex {
   /** What one more chunk weighs. */
-  static final int CHUNK_BYTES = 32;
+  static final int CHUNK_BYTES = 40;
 
   private static final int HEAD_LONGS = 3;
   private static final int FILTER_BITS = 13;
@@ -32,7 +32,7 @@ public final class EditIndex {
 
   // An open-addressed table of places in `heads`, plus one. There each chunk has its two keys, then
   // its number of writes packed with its newest write, side by side so that they load together.
-  private int[] table = new int[32];
+  private int[] table = new int[64];
   private long[] heads = new long[16 * HEAD_LONGS];
   private int chunks;
 
@@ -65,13 +65,8 @@ public final class EditIndex {
 
   /** Adds a change's writes from {@code from} on; {@code base} is where its chunk writes start. */
   void add(BlockWrites source, int from, int change, int base) {
-    int chunk = -1;
     for (int i = from; i < source.size(); i++) {
-      long keyA = source.keyA(i);
-      long keyB = source.keyB(i);
-      if (chunk < 0 || heads[chunk] != keyA || heads[chunk + 1] != keyB) {
-        chunk = findOrAdd(keyA, keyB);
-      }
+      int chunk = findOrAdd(source.keyA(i), source.keyB(i));
       if ((size & PAGE_MASK) == 0) {
         addPage();
       }
@@ -144,13 +139,15 @@ public final class EditIndex {
    * so this makes one pass from the newest write back, in which each tells its predecessor its
    * place.
    */
-  SortedWrites sorted(Comparator<ChunkPos> order) {
-    List<ChunkPos> all = chunks();
-    all.sort(order);
+  SortedWrites sorted(List<ToIntFunction<ChunkPos>> sortKeys) {
+    int[] order = ChunkOrder.of(chunks(), sortKeys);
+    List<ChunkPos> all = new ArrayList<>(chunks);
     int[] starts = new int[chunks + 1];
     int[] places = new int[size];
     for (int i = 0; i < chunks; i++) {
-      int chunk = find(keyA(all.get(i)), keyB(all.get(i)));
+      int chunk = HEAD_LONGS * order[i];
+      // Made anew, so that they lie in memory in the order in which they are used.
+      all.add(chunkOf(heads[chunk], heads[chunk + 1]));
       starts[i + 1] = starts[i] + countIn(chunk);
       places[newestIn(chunk)] = starts[i + 1] - 1;
     }
@@ -256,7 +253,7 @@ public final class EditIndex {
     int mask = table.length - 1;
     int slot = (int) (hash(keyA, keyB) >>> Long.numberOfLeadingZeros(mask));
     for (int chunk = table[slot] - 1; chunk >= 0; chunk = table[slot] - 1) {
-      if (heads[chunk] == keyA && heads[chunk + 1] == keyB) {
+      if (((heads[chunk] ^ keyA) | (heads[chunk + 1] ^ keyB)) == 0) {
         break;
       }
       slot = (slot + 1) & mask;
@@ -282,7 +279,7 @@ public final class EditIndex {
   }
 
   private void growTable() {
-    int[] larger = new int[chunks * 4];
+    int[] larger = new int[chunks * 8];
     heads = Arrays.copyOf(heads, heads.length * 2);
     table = larger;
     fillTable();

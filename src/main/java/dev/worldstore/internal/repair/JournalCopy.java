@@ -2,6 +2,7 @@ package dev.worldstore.internal.repair;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.worldstore.internal.journal.CellRows;
 import dev.worldstore.internal.journal.EditLog;
 import dev.worldstore.internal.model.Head;
 import dev.worldstore.internal.storage.Inspection;
@@ -95,8 +96,7 @@ final class JournalCopy implements Inspection.Sink {
         if (segment.lastRevision() > floor) {
           db.putSegment(log, segment);
           if (log == Log.EDITS && segment.lastRevision() > historyFloor) {
-            EditLog edits = EditLog.of(segment);
-            db.indexSegment(segment.id(), edits.cells(), edits.spots());
+            db.indexSegment(segment.id(), CellRows.of(EditLog.of(segment)));
           }
         }
       }

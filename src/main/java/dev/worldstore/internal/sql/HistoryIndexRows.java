@@ -3,6 +3,7 @@ package dev.worldstore.internal.sql;
 import dev.worldstore.Box;
 import dev.worldstore.ChunkPos;
 import dev.worldstore.internal.model.Cells;
+import dev.worldstore.internal.storage.CellRow;
 import dev.worldstore.internal.storage.HistoryCell;
 import dev.worldstore.internal.storage.Spots;
 import java.sql.PreparedStatement;
@@ -11,7 +12,6 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -27,23 +27,19 @@ final class HistoryIndexRows {
           "INSERT INTO journal_cells (dimension, cell_x, cell_z, cell_y, segment, chunks, spots) VALUES ",
           "(?,?,?,?,?,?,?)",
           " ON CONFLICT (dimension, cell_x, cell_z, cell_y, segment) DO UPDATE"
-              + " SET chunks = journal_cells.chunks | excluded.chunks, spots = excluded.spots");
+              + " SET chunks = excluded.chunks, spots = excluded.spots");
 
   private HistoryIndexRows() {}
 
-  static void put(
-      Session db, long id, Map<HistoryCell, Long> chunkMasks, Map<HistoryCell, Spots> spots) {
-    List<Map.Entry<HistoryCell, Long>> entries = List.copyOf(chunkMasks.entrySet());
+  static void put(Session db, long id, List<CellRow> rows) {
     PUT.update(
         db,
-        entries.size(),
-        (statement, at, row) -> {
-          HistoryCell cell = entries.get(row).getKey();
-          Spots inCell = spots.get(cell);
-          bind(statement, at, cell);
+        rows.size(),
+        (statement, at, i) -> {
+          bind(statement, at, rows.get(i).cell());
           statement.setLong(at + 4, id);
-          statement.setLong(at + 5, entries.get(row).getValue());
-          statement.setBytes(at + 6, inCell == null ? null : inCell.encode());
+          statement.setLong(at + 5, rows.get(i).chunks());
+          statement.setBytes(at + 6, rows.get(i).spots());
         });
   }
 

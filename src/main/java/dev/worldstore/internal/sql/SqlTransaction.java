@@ -8,11 +8,11 @@ import dev.worldstore.internal.model.ChunkData;
 import dev.worldstore.internal.model.Head;
 import dev.worldstore.internal.model.RecordQuery;
 import dev.worldstore.internal.model.StoredRecord;
+import dev.worldstore.internal.storage.CellRow;
 import dev.worldstore.internal.storage.HistoryCell;
 import dev.worldstore.internal.storage.Log;
 import dev.worldstore.internal.storage.Segment;
 import dev.worldstore.internal.storage.SegmentInfo;
-import dev.worldstore.internal.storage.Spots;
 import dev.worldstore.internal.storage.StorageWriter;
 import java.util.Collection;
 import java.util.List;
@@ -165,9 +165,8 @@ public final class SqlTransaction implements StorageWriter {
   }
 
   @Override
-  public void indexSegment(
-      long id, Map<HistoryCell, Long> chunkMasks, Map<HistoryCell, Spots> spots) {
-    HistoryIndexRows.put(db, id, chunkMasks, spots);
+  public void indexSegment(long id, List<CellRow> rows) {
+    HistoryIndexRows.put(db, id, rows);
   }
 
   @Override

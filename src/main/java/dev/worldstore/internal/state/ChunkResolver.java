@@ -2,6 +2,7 @@ package dev.worldstore.internal.state;
 
 import dev.worldstore.ChunkPos;
 import dev.worldstore.internal.codec.EditRuns;
+import dev.worldstore.internal.journal.ResolvedRuns;
 import dev.worldstore.internal.model.BlockCube;
 import dev.worldstore.internal.model.Cells;
 import dev.worldstore.internal.model.ChunkData;
@@ -23,9 +24,8 @@ public final class ChunkResolver {
   public interface Observer {
     Observer NONE = new Observer() {};
 
-    /** A range of cells went from one stored id to another; 0 is no edit. */
-    default void edited(
-        int change, ChunkPos chunk, int cell, int length, int oldBlock, int newBlock) {}
+    /** Ranges of cells went from one stored id to another; 0 is no edit. */
+    default void edited(ChunkPos chunk, ResolvedRuns runs) {}
 
     default void stored(int change, Effect.OnChunk write, ChunkData before, ChunkData after) {}
   }
@@ -33,21 +33,16 @@ public final class ChunkResolver {
   private final TerrainSource terrain;
   private final BlockTable blocks;
   private final Observer observer;
-  private final char[] edits = new char[Cells.COUNT];
+  // The spare cell lets a run be followed without a test for the end.
+  private final char[] edits = new char[Cells.COUNT + 1];
   private final long[] touched = new long[Cells.COUNT / Long.SIZE];
+  private final ResolvedRuns unheard = new ResolvedRuns();
   private byte[] encoded = new byte[1024];
 
   private ChunkPos chunk = ChunkPos.of(0, 0, 0);
   private ChunkData data = ChunkData.NONE;
   private TerrainSource.@Nullable Probe probe;
   private boolean changed;
-
-  // The run of changed cells that the observer has yet to hear of.
-  private int runChange;
-  private int runStart;
-  private int runEnd;
-  private int runOld;
-  private int runNew;
 
   public ChunkResolver(TerrainSource terrain, BlockTable blocks, Observer observer) {
     this.terrain = terrain;
@@ -75,7 +70,7 @@ public final class ChunkResolver {
         fill(write, literal);
       }
     }
-    endRun();
+    tellObserver();
     byte[] runs = drain();
     return new ChunkState(revision, changed ? runs : state.runs(), data);
   }
@@ -85,9 +80,10 @@ public final class ChunkResolver {
       int run = EditRuns.run(runs, i);
       int cell = EditRuns.cell(run);
       touch(cell, EditRuns.length(run));
-      for (int end = cell + EditRuns.length(run); cell < end; cell++) {
-        edits[cell] = (char) EditRuns.block(run);
-      }
+      int end = cell + EditRuns.length(run);
+      do {
+        edits[cell++] = (char) EditRuns.block(run);
+      } while (cell != end);
     }
   }
 
@@ -166,24 +162,17 @@ public final class ChunkResolver {
   }
 
   private void note(int change, int cell, int end, int old, int block) {
-    if (old == block) {
-      return;
+    if (old != block && !unheard.add(change, cell, end - cell, old, block)) {
+      tellObserver();
+      unheard.add(change, cell, end - cell, old, block);
     }
-    if (cell != runEnd || old != runOld || block != runNew || change != runChange) {
-      endRun();
-      runChange = change;
-      runStart = cell;
-      runOld = old;
-      runNew = block;
-    }
-    runEnd = end;
   }
 
-  private void endRun() {
-    if (runOld != runNew) {
+  private void tellObserver() {
+    if (unheard.size() > 0) {
       changed = true;
-      observer.edited(runChange, chunk, runStart, runEnd - runStart, runOld, runNew);
-      runOld = runNew;
+      observer.edited(chunk, unheard);
+      unheard.clear();
     }
   }
 
@@ -198,24 +187,28 @@ public final class ChunkResolver {
 
   /** Returns the edits as runs, and leaves the arrays empty for the next chunk. */
   private byte[] drain() {
-    int count = 0;
+    // One flat loop over the runs: a loop for each word would guess wrong at nearly every one.
+    long words = 0;
     for (int word = 0; word < touched.length; word++) {
-      long bits = touched[word];
-      touched[word] = 0;
-      while (bits != 0) {
-        int start = word * Long.SIZE + Long.numberOfTrailingZeros(bits);
-        int block = edits[start];
-        int end = start;
-        do {
-          edits[end++] = 0;
-        } while ((end & 15) != 0 && edits[end] == block);
-        bits &= ~mask(start, end - start);
-        if (block != 0) {
-          if (count == EditRuns.count(encoded)) {
-            encoded = Arrays.copyOf(encoded, encoded.length * 4);
-          }
-          EditRuns.set(encoded, count++, start, end - start, block);
+      words |= ((touched[word] | -touched[word]) >>> 63) << word;
+    }
+    int count = 0;
+    while (words != 0) {
+      int word = Long.numberOfTrailingZeros(words);
+      int start = word * Long.SIZE + Long.numberOfTrailingZeros(touched[word]);
+      int block = edits[start];
+      int end = start;
+      do {
+        edits[end++] = 0;
+      } while (edits[end] == block && (end & 15) != 0);
+      long left = touched[word] & ~mask(start, end - start);
+      touched[word] = left;
+      words &= words - 1 + ((left | -left) >>> 63);
+      if (block != 0) {
+        if (count == EditRuns.count(encoded)) {
+          encoded = Arrays.copyOf(encoded, encoded.length * 4);
         }
+        EditRuns.set(encoded, count++, start, end - start, block);
       }
     }
     return count == 0 ? EditRuns.NONE : Arrays.copyOf(encoded, count * EditRuns.RUN_BYTES);

@@ -4,8 +4,6 @@ import dev.worldstore.Box;
 import dev.worldstore.ChunkPos;
 import dev.worldstore.internal.codec.ByteSink;
 import dev.worldstore.internal.codec.ByteSource;
-import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The cubes of 2×2×2 blocks that a segment edits in one {@link HistoryCell}. Where edits are thinly
@@ -20,38 +18,38 @@ public final class Spots {
 
   private static final int COUNT = 1 << 15;
 
-  private char[] spots = new char[8];
-  private int size;
-  private long chunks;
-  private boolean dense;
+  // A bit for each spot, and above them a bit for each word that has any.
+  private final long[] bits = new long[COUNT / Long.SIZE];
+  private final long[] words = new long[bits.length / Long.SIZE];
+
+  /** Returns whether so many edited blocks, in a cell's mask of chunks, are worth a list. */
+  public static boolean isWorthListing(long chunks, long blocks) {
+    int chunkCount = Long.bitCount(chunks);
+    return blocks <= Math.min(MAX, chunkCount * Math.max(2, chunkCount / 4));
+  }
 
   /** Adds a run of cells in one of the history cell's chunks. */
   public void add(ChunkPos chunk, int cell, int length) {
-    chunks |= HistoryCell.bit(chunk);
-    dense |= size + length > MAX;
-    if (dense) {
-      return;
-    }
-    if (size + length > spots.length) {
-      spots = Arrays.copyOf(spots, 2 * (size + length));
-    }
     int corner = (chunk.x() & 3) << 3 | (chunk.z() & 3) << 8 | (chunk.y() & 3) << 13;
     for (int at = cell; at < cell + length; at++) {
-      spots[size++] = (char) (corner | (at >> 1 & 7) | (at >> 5 & 7) << 5 | (at >> 9) << 10);
+      int spot = corner | (at >> 1 & 7) | (at >> 5 & 7) << 5 | (at >> 9) << 10;
+      bits[spot >> 6] |= 1L << spot;
+      words[spot >> 12] |= 1L << (spot >> 6);
     }
   }
 
-  /** Returns the list, or null if it is not worth its bytes. */
-  public byte @Nullable [] encode() {
-    int chunkCount = Long.bitCount(chunks);
-    if (dense || size > chunkCount * Math.max(2, chunkCount / 4)) {
-      return null;
-    }
-    Arrays.sort(spots, 0, size);
-    ByteSink out = new ByteSink(2 * size + 10);
-    for (int i = 0; i < size; i++) {
-      if (i == 0 || spots[i] != spots[i - 1]) {
-        out.unsigned(i == 0 ? spots[0] : spots[i] - spots[i - 1]);
+  /** Returns the list, and starts an empty one. */
+  public byte[] drain() {
+    ByteSink out = new ByteSink();
+    int last = 0;
+    for (int high = 0; high < words.length; high++) {
+      for (; words[high] != 0; words[high] &= words[high] - 1) {
+        int word = high << 6 | Long.numberOfTrailingZeros(words[high]);
+        for (; bits[word] != 0; bits[word] &= bits[word] - 1) {
+          int spot = word << 6 | Long.numberOfTrailingZeros(bits[word]);
+          out.unsigned(spot - last);
+          last = spot;
+        }
       }
     }
     return out.toArray();

@@ -7,7 +7,6 @@ import dev.worldstore.internal.model.Head;
 import dev.worldstore.internal.model.StoredRecord;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A transaction that may write. Its reads see its own writes. */
@@ -41,11 +40,8 @@ public interface StorageWriter extends StorageReader {
 
   void deleteSegment(Log log, long id);
 
-  /**
-   * Notes that a segment of {@link Log#EDITS} has edits in these chunks, besides those noted. A
-   * cell's spots, if given, are those of the whole segment.
-   */
-  void indexSegment(long id, Map<HistoryCell, Long> chunkMasks, Map<HistoryCell, Spots> spots);
+  /** Adds rows of a segment of {@link Log#EDITS} to the history index, or replaces them. */
+  void indexSegment(long id, List<CellRow> rows);
 
   /** Takes a segment out of the index. Without its cells, that reads the whole index. */
   void unindexSegment(long id, @Nullable Collection<HistoryCell> cells);

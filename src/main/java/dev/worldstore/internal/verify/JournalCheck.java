@@ -1,8 +1,7 @@
 package dev.worldstore.internal.verify;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.journal.CellRows;
 import dev.worldstore.internal.journal.EditLog;
 import dev.worldstore.internal.journal.EffectLog;
 import dev.worldstore.internal.journal.Entry;
@@ -10,11 +9,11 @@ import dev.worldstore.internal.model.Digests;
 import dev.worldstore.internal.model.Effect;
 import dev.worldstore.internal.model.Head;
 import dev.worldstore.internal.model.Mark;
+import dev.worldstore.internal.storage.CellRow;
 import dev.worldstore.internal.storage.HistoryCell;
 import dev.worldstore.internal.storage.Inspection;
 import dev.worldstore.internal.storage.Log;
 import dev.worldstore.internal.storage.Segment;
-import dev.worldstore.internal.storage.Spots;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;
@@ -67,14 +66,9 @@ final class JournalCheck implements Inspection.Sink {
       changesReach = Math.max(changesReach, segment.lastRevision());
     }
     if (full && log == Log.EDITS && segment.firstRevision() > historyFloor) {
-      EditLog edits = EditLog.of(segment);
-      Map<HistoryCell, Spots> spots = edits.spots();
-      edits
-          .cells()
-          .forEach(
-              (cell, chunks) ->
-                  cellDigests +=
-                      digest(cell, segment.id(), chunks, requireNonNull(spots.get(cell)).encode()));
+      for (CellRow row : CellRows.of(EditLog.of(segment))) {
+        cellDigests += digest(row.cell(), segment.id(), row.chunks(), row.spots());
+      }
     } else if (full && log == Log.DISPLACED) {
       EffectLog.of(log, segment);
     }

@@ -3,8 +3,8 @@ package dev.worldstore.internal.write;
 import dev.worldstore.ChunkPos;
 import dev.worldstore.RecordKey;
 import dev.worldstore.internal.journal.JournalWriter;
+import dev.worldstore.internal.journal.ResolvedRuns;
 import dev.worldstore.internal.model.ChunkData;
-import dev.worldstore.internal.model.Digests;
 import dev.worldstore.internal.model.Effect;
 import dev.worldstore.internal.model.Head;
 import dev.worldstore.internal.queue.Batch;
@@ -42,7 +42,6 @@ final class ChunkSaver implements ChunkResolver.Observer {
   private final BitSet usedBlocks = new BitSet();
   private final Set<RecordKey> writtenOver = new HashSet<>();
   private long resultBytes;
-  private long editFactor;
   private long edits;
   private long editedChunks;
   private long storedChunks;
@@ -54,7 +53,7 @@ final class ChunkSaver implements ChunkResolver.Observer {
     this.batch = batch;
     this.before = before;
     blocks = world.blocks();
-    writes = batch.sealed().writes(HistoryCell.ORDER);
+    writes = batch.sealed().writes(HistoryCell.SORT_KEYS);
     chunks = writes.chunks();
     results = new ChunkState[chunks.size()];
   }
@@ -89,7 +88,6 @@ final class ChunkSaver implements ChunkResolver.Observer {
     for (int i = 0; i < states.length; i++) {
       ChunkPos chunk = group.get(i);
       ChunkState old = states[i];
-      editFactor = Digests.editFactor(chunk);
       ChunkState now = resolver.apply(chunk, old, batch, revision, writes.of(start + i));
       if (now.runs() != old.runs()) {
         editKeys.add(chunk);
@@ -110,14 +108,17 @@ final class ChunkSaver implements ChunkResolver.Observer {
   }
 
   @Override
-  public void edited(int change, ChunkPos chunk, int cell, int length, int oldBlock, int newBlock) {
-    long hashChange =
-        editFactor
-            * Digests.cells(cell, length)
-            * (blocks.nameHash(newBlock) - blocks.nameHash(oldBlock));
-    journal.edit(change, chunk, cell, length, oldBlock, newBlock, hashChange);
-    usedBlocks.set(newBlock);
-    edits += (long) length * (Integer.signum(newBlock) - Integer.signum(oldBlock));
+  public void edited(ChunkPos chunk, ResolvedRuns runs) {
+    journal.edits(chunk, runs, blocks::nameHash);
+    long added = 0;
+    for (int i = 0; i < runs.size(); i++) {
+      int block = runs.newBlock(i);
+      if (!usedBlocks.get(block)) {
+        usedBlocks.set(block);
+      }
+      added += (long) runs.length(i) * (Integer.signum(block) - Integer.signum(runs.oldBlock(i)));
+    }
+    edits += added;
   }
 
   @Override

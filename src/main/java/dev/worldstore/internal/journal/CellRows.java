@@ -1,0 +1,84 @@
+package dev.worldstore.internal.journal;
+
+import dev.worldstore.ChunkPos;
+import dev.worldstore.internal.storage.CellRow;
+import dev.worldstore.internal.storage.HistoryCell;
+import dev.worldstore.internal.storage.Spots;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Works out a segment's rows in the history index. */
+public final class CellRows {
+  private static final class Tally {
+    long chunks;
+    long blocks;
+    int lastGroup = -1;
+  }
+
+  private final EditLog log;
+  private final Map<HistoryCell, Tally> tallies = new LinkedHashMap<>();
+
+  /** For each of the log's groups, the one before it in the same cell, or -1. */
+  private final int[] earlier;
+
+  private CellRows(EditLog log) {
+    this.log = log;
+    earlier = new int[log.groups()];
+    HistoryCell cell = null;
+    Tally tally = new Tally();
+    for (int group = 0; group < earlier.length; group++) {
+      ChunkPos chunk = log.chunk(log.groupStart(group));
+      if (cell == null || !cell.contains(chunk)) {
+        cell = HistoryCell.of(chunk);
+        tally = tallies.computeIfAbsent(cell, unused -> new Tally());
+      }
+      tally.chunks |= HistoryCell.bit(chunk);
+      tally.blocks += log.blocksIn(group);
+      earlier[group] = tally.lastGroup;
+      tally.lastGroup = group;
+    }
+  }
+
+  public static List<CellRow> of(EditLog log) {
+    CellRows index = new CellRows(log);
+    return index.rows(index.tallies.keySet());
+  }
+
+  /** Returns the rows of a log that its newest runs, {@code added}, make different. */
+  static List<CellRow> changedBy(EditLog added, EditLog log) {
+    return new CellRows(log).rows(cells(added));
+  }
+
+  public static Set<HistoryCell> cells(EditLog log) {
+    return new CellRows(log).tallies.keySet();
+  }
+
+  private List<CellRow> rows(Set<HistoryCell> wanted) {
+    List<CellRow> rows = new ArrayList<>(wanted.size());
+    Spots spots = new Spots();
+    tallies.forEach(
+        (cell, tally) -> {
+          if (wanted.contains(cell)) {
+            rows.add(new CellRow(cell, tally.chunks, list(tally, spots)));
+          }
+        });
+    return rows;
+  }
+
+  private byte @Nullable [] list(Tally tally, Spots spots) {
+    if (!Spots.isWorthListing(tally.chunks, tally.blocks)) {
+      return null;
+    }
+    for (int group = tally.lastGroup; group >= 0; group = earlier[group]) {
+      ChunkPos chunk = log.chunk(log.groupStart(group));
+      for (int i = log.groupStart(group), end = log.groupStart(group + 1); i < end; i++) {
+        spots.add(chunk, log.cell(i), log.length(i));
+      }
+    }
+    return spots.drain();
+  }
+}
