@@ -292,9 +292,10 @@ SELECT slot, dimension, chunk_x, chunk_y, chunk_z,
       (SELECT value FROM worldstore.meta m WHERE m.world = b.world AND m.key = ('block_alias:' || b.name) COLLATE "C"),
       b.name)
     FROM worldstore.block_names b
-    WHERE b.world = e.world AND b.id = get_byte(e.data, run + 2) * 256 + get_byte(e.data, run + 3))
+    WHERE b.world = e.world AND b.id = get_byte(e.data, run + 2) * (width - 3) * 256 + get_byte(e.data, run + width - 1))
 FROM worldstore.edit_rows e JOIN worldstore.worlds USING (world),
-  generate_series(0, length(data) - 4, 4) run,
+  LATERAL (SELECT CASE substr(data, 1, 1) WHEN '\x04' THEN 4 ELSE 3 END AS width) w,
+  generate_series(1, length(data) - width, width) run,
   generate_series(0, get_byte(data, run + 1) & 15) step
 WHERE slot IS NOT NULL;
 

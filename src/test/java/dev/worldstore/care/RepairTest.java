@@ -175,7 +175,7 @@ class RepairTest {
       delimiter = '|',
       quoteCharacter = '"',
       value = {
-        "chunk 1,0,2 | UPDATE edit_rows SET data = x'00000001'" + IN_CHUNK,
+        "chunk 1,0,2 | UPDATE edit_rows SET data = x'03000001'" + IN_CHUNK,
         "chunk 1,0,2 | DELETE FROM edit_rows" + IN_CHUNK,
         "chunk 9,0,2 | UPDATE edit_rows SET chunk_x = 9" + IN_CHUNK,
         "chest 'c | UPDATE record_rows SET data = '{}' WHERE type = 'chest'",

@@ -68,6 +68,8 @@ class EditsTest {
     for (int run = 0; run < 3; run++) {
       Collections.shuffle(blocks, random);
       try (World world = Worlds.saves(saves).create("w" + run, Worlds.SPEC, LISTED)) {
+        // Stored ids go by first use, and the bytes hold them.
+        NAMES.forEach(world::blockId);
         for (BlockPos at : blocks) {
           world
               .change("a")

@@ -23,7 +23,7 @@ class FormatBytesTest {
   @Test
   void theExample_isWhatTheStoreWrites() throws IOException {
     ByteBuffer row =
-        ByteBuffer.allocate(36).putLong(0).putLong(0).putLong(-1).putLong(4).putInt(0x0da20001);
+        ByteBuffer.allocate(36).putLong(0).putLong(0).putLong(-1).putLong(4).putInt(0x030da201);
     CRC32C crc = new CRC32C();
     crc.update(row.array());
     long name = 5;
@@ -37,11 +37,11 @@ class FormatBytesTest {
     try (World world = Worlds.open(saves)) {
       world.change("a").fill(Box.of(10, 64, -3, 12, 64, -3), world.blockId("stone")).commit();
       assertThat(Worlds.rows(world, "SELECT hex(data), checksum FROM edit_rows"))
-          .containsExactly("0DA20001|" + (int) crc.getValue());
+          .containsExactly("030DA201|" + (int) crc.getValue());
       assertThat(world.contentHash()).isEqualTo(hash);
     }
     assertThat(Files.readString(Path.of("docs/format.md")))
-        .contains("`0D A2 00 01`", "`" + (int) crc.getValue() + "`", "`" + hash + "`");
+        .contains("`03 0D A2 01`", "`" + (int) crc.getValue() + "`", "`" + hash + "`");
   }
 
   private static long mix(long value) {

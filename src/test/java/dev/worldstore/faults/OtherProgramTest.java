@@ -120,12 +120,12 @@ class OtherProgramTest {
       int stone = world.blockId("stone");
       world.change("a").setBlock(0, 0, 0, stone).commit();
       world.flush();
-      Worlds.byHand(Worlds.database(saves), "UPDATE edit_rows SET data = x'00100001'");
+      Worlds.byHand(Worlds.database(saves), "UPDATE edit_rows SET data = x'03001001'");
       long revision = world.change("a").setBlock(5, 0, 0, stone).commit();
       assertThat(heard.await(Warning.Kind.DAMAGE_FOUND)).contains("changed by hand");
       assertThat(world.stats().durableRevision()).isLessThan(revision);
 
-      Worlds.byHand(Worlds.database(saves), "UPDATE edit_rows SET data = x'00000001'");
+      Worlds.byHand(Worlds.database(saves), "UPDATE edit_rows SET data = x'03000001'");
       Worlds.assertConsistent(world);
     }
   }

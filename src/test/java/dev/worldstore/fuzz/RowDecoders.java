@@ -10,6 +10,7 @@ import dev.worldstore.internal.codec.ByteSink;
 import dev.worldstore.internal.codec.ByteSource;
 import dev.worldstore.internal.codec.ChunkCodec;
 import dev.worldstore.internal.codec.Compression;
+import dev.worldstore.internal.codec.EditRow;
 import dev.worldstore.internal.codec.EditRuns;
 import dev.worldstore.internal.codec.EffectCodec;
 import dev.worldstore.internal.journal.CellRows;
@@ -29,6 +30,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * The decoders of a world's own rows. A stranger can forge a checksum, so none stands in the way.
@@ -48,14 +50,22 @@ record RowDecoders(List<byte[]> seeds, Consumer<byte[]> decode) implements Decod
 
   static Decoder editRuns(Path scratch) {
     return new RowDecoders(
-        seeds(scratch, db -> db.edits(List.of(CHUNK))),
-        runs -> {
-          EditRuns.digest(CHUNK, EditRuns.checked(runs, CHUNK), id -> id);
+        seeds(
+            scratch,
+            db -> db.edits(List.of(CHUNK)).stream().flatMap(RowDecoders::inBothWidths).toList()),
+        row -> {
+          byte[] runs = EditRow.decode(row, CHUNK);
+          EditRuns.digest(CHUNK, runs, id -> id);
+          assertThat(EditRow.decode(EditRow.encode(runs), CHUNK)).isEqualTo(runs);
           for (int i = 0; i < EditRuns.count(runs); i++) {
             int run = EditRuns.run(runs, i);
             assertThat(EditRuns.blockAt(runs, EditRuns.cell(run))).isEqualTo(EditRuns.block(run));
           }
         });
+  }
+
+  private static Stream<byte[]> inBothWidths(byte[] runs) {
+    return Stream.of(EditRow.encode(runs), new ByteSink().u8(4).raw(runs).toArray());
   }
 
   static Decoder voxelBlocks() {

@@ -9,9 +9,9 @@ import java.nio.ByteOrder;
 import java.util.function.IntToLongFunction;
 
 /**
- * A chunk's edits as they are stored: sorted runs along x, each as long as it can be, so that equal
- * content gives equal bytes. A run is four bytes, which plain SQL can take apart: its first cell
- * times 16 plus its length less one, then its stored block id, both highest byte first.
+ * A chunk's edits in memory: sorted runs along x, each as long as it can be, so that equal content
+ * gives equal bytes. A run is four bytes: its first cell times 16 plus its length less one, then
+ * its stored block id, both highest byte first.
  */
 public final class EditRuns {
   public static final byte[] NONE = {};
@@ -72,9 +72,13 @@ public final class EditRuns {
       free = cell(run) + length(run);
     }
     if (!valid) {
-      throw new WorldStoreException.Damaged("The edits of " + chunk + " are malformed");
+      throw malformed(chunk);
     }
     return runs;
+  }
+
+  static WorldStoreException malformed(ChunkPos chunk) {
+    return new WorldStoreException.Damaged("The edits of " + chunk + " are malformed");
   }
 
   /** Returns their term of the content hash. */

@@ -31,6 +31,13 @@ public record ChangeLog(Mark before, long chainAfter, List<Stamp> stamps) {
     return stamps.get((int) (revision - before.revision() - 1));
   }
 
+  /** Returns this range and the one that follows it as one. */
+  ChangeLog followedBy(ChangeLog next) {
+    List<Stamp> all = new ArrayList<>(stamps);
+    all.addAll(next.stamps);
+    return new ChangeLog(before, next.chainAfter, all);
+  }
+
   public Segment toSegment() {
     Map<String, Integer> actors = new LinkedHashMap<>();
     ByteSink actorColumn = new ByteSink(stamps.size() + 10);
@@ -41,7 +48,8 @@ public record ChangeLog(Mark before, long chainAfter, List<Stamp> stamps) {
     long time = 0;
     long min = Long.MAX_VALUE;
     long max = Long.MIN_VALUE;
-    for (Stamp stamp : stamps) {
+    for (int i = 0; i < stamps.size(); i++) {
+      Stamp stamp = stamps.get(i);
       out.signed(stamp.time - time);
       time = stamp.time;
       min = Math.min(min, time);

@@ -11,12 +11,16 @@ import dev.worldstore.internal.storage.CellRow;
 import dev.worldstore.internal.storage.Log;
 import dev.worldstore.internal.storage.Segment;
 import dev.worldstore.internal.storage.StorageWriter;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
 import java.util.function.IntToLongFunction;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Collects what one batch does, and writes it to the journal in the batch's transaction. */
 public final class JournalWriter {
@@ -45,10 +49,11 @@ public final class JournalWriter {
   private final long[] editHashChanges;
   private final long[] effectHashChanges;
   private final long[] metaDigests;
-  private final EditParts parts;
+  private final Packer packer;
   private final List<EffectLog.Item> redo = new ArrayList<>();
   private final List<EffectLog.Item> displaced = new ArrayList<>();
   private final List<EffectLog.Item> operations = new ArrayList<>();
+  private final Deque<EditLog> spareLogs = new ArrayDeque<>();
   private EditLog edits = new EditLog();
   private int editParts;
 
@@ -64,7 +69,7 @@ public final class JournalWriter {
       long savedAt,
       Executor helper) {
     this.db = db;
-    parts = new EditParts(db, helper);
+    packer = new Packer(db, helper);
     this.mode = mode;
     this.before = before.mark();
     this.redoFloor = before.redoFloor();
@@ -92,6 +97,11 @@ public final class JournalWriter {
         handOverEdits();
       }
     }
+  }
+
+  /** Writes the segments that are ready. Call it between chunks. */
+  public void keepUp() {
+    packer.keepUp();
   }
 
   public void effect(int change, Effect effect, long hashChange) {
@@ -140,7 +150,7 @@ public final class JournalWriter {
   }
 
   private void finishEdits() {
-    parts.finish();
+    packer.finish();
     if (edits.size() == 0) {
       return;
     }
@@ -160,7 +170,9 @@ public final class JournalWriter {
   private void handOverEdits() {
     EditLog full = edits;
     long id = nextPartId();
-    edits = parts.add(full, () -> pack(full, id, savedAt, CellRows::of));
+    packer.add(() -> pack(full, id, savedAt, CellRows::of), () -> spareLogs.push(full));
+    edits = spareLogs.isEmpty() ? new EditLog(EditLog.SEGMENT_RUNS) : spareLogs.pop();
+    edits.clear();
   }
 
   private long nextPartId() {
@@ -168,32 +180,61 @@ public final class JournalWriter {
   }
 
   /** Any thread may call it. */
-  private EditParts.Packed pack(
+  private Packer.Packed pack(
       EditLog log, long id, long firstSaved, Function<EditLog, List<CellRow>> index) {
     Segment segment = log.toSegment(id, revision(stamps.size() - 1), firstSaved, savedAt);
-    return new EditParts.Packed(segment, mode == Mode.FULL ? index.apply(log) : List.of());
+    return new Packer.Packed(Log.EDITS, segment, mode == Mode.FULL ? index.apply(log) : List.of());
   }
 
   private Mark finishChanges() {
-    Mark rowStart = before;
-    List<ChangeLog.Stamp> row = new ArrayList<>();
-    Segment tail = db.segmentAtOrBefore(Log.CHANGES, Long.MAX_VALUE);
-    // The journal is trimmed where these rows end: a floor stays such an end, and bulk makes one.
-    boolean bulk = editParts > 1 || redo.size() > BULK_EFFECTS;
-    if (tail != null
-        && !bulk
-        && tail.lastRevision() == before.revision()
-        && tail.lastRevision() > redoFloor
-        && tail.items() < MERGE_BELOW_CHANGES) {
-      ChangeLog merged = ChangeLog.of(tail);
-      rowStart = merged.before();
-      row.addAll(merged.stamps());
+    ChangeLog tail = tailToExtend();
+    Mark mark = before;
+    for (int start = 0, end; start < stamps.size(); start = end) {
+      int earlier = start == 0 && tail != null ? tail.stamps().size() : 0;
+      end = Math.min(stamps.size(), start + ChangeLog.SEGMENT_CHANGES - earlier);
+      Mark after = link(mark, start, end);
+      ChangeLog row = new ChangeLog(mark, after.chainHash(), stamps.subList(start, end));
+      if (mode != Mode.NONE) {
+        writeChanges(start == 0 && tail != null ? tail.followedBy(row) : row, end == stamps.size());
+      }
+      mark = after;
     }
-    long chain = before.chainHash();
-    long content = before.contentHash();
+    return mark;
+  }
+
+  private void writeChanges(ChangeLog row, boolean last) {
+    Supplier<Packer.Packed> packing =
+        () -> new Packer.Packed(Log.CHANGES, row.toSegment(), List.of());
+    if (last) {
+      packer.finish();
+      packing.get().write(db);
+    } else {
+      packer.add(packing, () -> {});
+      packer.keepUp();
+    }
+  }
+
+  /** The journal is trimmed where these rows end: a floor stays such an end, and bulk makes one. */
+  private @Nullable ChangeLog tailToExtend() {
+    if (editParts > 1 || redo.size() > BULK_EFFECTS) {
+      return null;
+    }
+    Segment tail = db.segmentAtOrBefore(Log.CHANGES, Long.MAX_VALUE);
+    return tail != null
+            && tail.lastRevision() == before.revision()
+            && tail.lastRevision() > redoFloor
+            && tail.items() < MERGE_BELOW_CHANGES
+        ? ChangeLog.of(tail)
+        : null;
+  }
+
+  /** Returns the mark after the changes from {@code start} to just before {@code end}. */
+  private Mark link(Mark from, int start, int end) {
+    long chain = from.chainHash();
+    long content = from.contentHash();
     String actor = "";
     long actorHash = Digests.text(actor);
-    for (int change = 0; change < stamps.size(); change++) {
+    for (int change = start; change < end; change++) {
       ChangeLog.Stamp stamp = stamps.get(change);
       if (!stamp.actor().equals(actor)) {
         actor = stamp.actor();
@@ -202,16 +243,8 @@ public final class JournalWriter {
       long added = editHashChanges[change] + effectHashChanges[change];
       chain = Digests.chain(chain, stamp.time(), actorHash, added + metaDigests[change]);
       content += added;
-      row.add(stamp);
-      if (row.size() == ChangeLog.SEGMENT_CHANGES || change == stamps.size() - 1) {
-        if (mode != Mode.NONE) {
-          db.putSegment(Log.CHANGES, new ChangeLog(rowStart, chain, row).toSegment());
-        }
-        rowStart = new Mark(revision(change), chain, content);
-        row.clear();
-      }
     }
-    return rowStart;
+    return new Mark(revision(end - 1), chain, content);
   }
 
   private long revision(int change) {

@@ -125,7 +125,8 @@ public final class Digests {
    * Returns the chain hash after a change, given what it added to the content hash and metadata.
    */
   public static long chain(long previous, long time, long actorHash, long effects) {
-    return combine(combine(combine(previous, time), actorHash), effects);
+    // Only the last step waits for the link before.
+    return combine(previous, combine(combine(time, actorHash), effects));
   }
 
   public static String hex(long hash) {

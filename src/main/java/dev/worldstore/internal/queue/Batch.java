@@ -7,7 +7,6 @@ import dev.worldstore.RecordKey;
 import dev.worldstore.internal.model.Cells;
 import dev.worldstore.internal.model.Effect;
 import dev.worldstore.internal.model.RecordQuery;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,8 +30,7 @@ public final class Batch {
   private final RecordWrites records = new RecordWrites();
 
   // By change. Most are tiny, so none gets an object of its own unless it has effects or keeps.
-  private long[] times = new long[16];
-  private String[] actors = new String[16];
+  private final Stamps stamps = new Stamps();
   private final SortedMap<Integer, List<Effect>> effects = new TreeMap<>();
   private final Map<Integer, List<Box>> kept = new HashMap<>();
   private int changes;
@@ -54,6 +52,7 @@ public final class Batch {
     int chunksBefore = edits.chunkCount();
     int writesBefore = edits.size();
     int chunkWritesBefore = edits.chunkWrites();
+    int actorBytes = stamps.set(changes, time, actor);
     try {
       addWrites(mutation);
     } catch (OutOfMemoryError e) {
@@ -61,10 +60,11 @@ public final class Batch {
       forget(changes, writesBefore, chunksBefore, chunkWritesBefore);
       throw e;
     }
-    times[changes] = time;
-    actors[changes++] = actor;
+    changes++;
     long added =
-        mutation.bytes() + (long) (edits.chunkCount() - chunksBefore) * EditIndex.CHUNK_BYTES;
+        mutation.bytes()
+            + actorBytes
+            + (long) (edits.chunkCount() - chunksBefore) * EditIndex.CHUNK_BYTES;
     bytes += added;
     return added;
   }
@@ -98,10 +98,6 @@ public final class Batch {
   }
 
   private void addWrites(Mutation mutation) {
-    if (changes == times.length) {
-      actors = Arrays.copyOf(actors, changes * 2);
-      times = Arrays.copyOf(times, changes * 2);
-    }
     edits.add(mutation.blocks(), 0, changes, edits.chunkWrites());
     if (!mutation.recordVersions().isEmpty()) {
       mutation.recordVersions().forEach(put -> records.write(put.key(), changes, put.record()));
@@ -140,7 +136,7 @@ public final class Batch {
   }
 
   public synchronized long time(int change) {
-    return times[change];
+    return stamps.time(change);
   }
 
   /** Returns the chunks that it writes to, in no order. */
@@ -223,11 +219,11 @@ public final class Batch {
     }
 
     public long time(int change) {
-      return times[change];
+      return stamps.time(change);
     }
 
     public String actor(int change) {
-      return actors[change];
+      return stamps.actor(change);
     }
 
     /** Returns the writes of metadata and the operations, by change. */

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Everything that one change writes, already checked and encoded. One thread at a time uses it. */
 public final class Mutation {
-  private static final int CHANGE_BYTES = 96;
+  private static final int CHANGE_BYTES = 32;
   private static final int ITEM_BYTES = 128;
 
   private final boolean resolved;
@@ -143,7 +143,7 @@ public final class Mutation {
           + 2 * (meta.key().length() + (meta.value() == null ? 0 : meta.value().length()));
     }
     return effect instanceof Effect.Operation operation
-        ? 48 + 8 * operation.parameters().length
+        ? 112 + 8 * operation.parameters().length
         : ITEM_BYTES;
   }
 

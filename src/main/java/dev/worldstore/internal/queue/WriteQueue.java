@@ -72,7 +72,7 @@ public final class WriteQueue {
   /** Commits a change, and returns its revision or {@link #FULL}. */
   public long commit(
       Mutation mutation, @Nullable ReadSet reads, long time, String actor, boolean wait) {
-    long need = roomFor(mutation);
+    long need = roomFor(mutation, actor);
     boolean hasWrites = mutation.resolved() || !mutation.isEmpty();
     lock.lock();
     try {
@@ -108,7 +108,7 @@ public final class WriteQueue {
 
   /** Commits the game's changes into one batch, and returns the last revision or {@link #FULL}. */
   public long commitTogether(List<Part> parts) {
-    long need = parts.stream().mapToLong(part -> roomFor(part.mutation)).sum();
+    long need = parts.stream().mapToLong(part -> roomFor(part.mutation, part.actor)).sum();
     List<Part> writing = parts.stream().filter(part -> !part.mutation.isEmpty()).toList();
     lock.lock();
     try {
@@ -128,9 +128,11 @@ public final class WriteQueue {
     }
   }
 
-  /** A change is admitted as if all its chunks were new to the batch, so the bound holds. */
-  private static long roomFor(Mutation mutation) {
-    return mutation.bytes() + (long) mutation.blocks().chunkSwitches() * EditIndex.CHUNK_BYTES;
+  /** A change is admitted as if its actor and chunks were new to the batch, so the bound holds. */
+  private static long roomFor(Mutation mutation, String actor) {
+    return mutation.bytes()
+        + Stamps.weight(actor)
+        + (long) mutation.blocks().chunkSwitches() * EditIndex.CHUNK_BYTES;
   }
 
   private void admit(Mutation mutation, @Nullable ReadSet reads) {

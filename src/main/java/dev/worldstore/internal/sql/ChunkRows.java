@@ -4,6 +4,7 @@ import dev.worldstore.ChunkPos;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.codec.ByteSource;
 import dev.worldstore.internal.codec.ChunkCodec;
+import dev.worldstore.internal.codec.EditRow;
 import dev.worldstore.internal.codec.EditRuns;
 import dev.worldstore.internal.model.ChunkData;
 import dev.worldstore.internal.storage.StorageReader;
@@ -81,10 +82,10 @@ final class ChunkRows {
 
   /** Reads the checksum, which is in column {@code first}, and the data. */
   static byte[] readEdits(ChunkPos chunk, ResultSet row, int first) throws SQLException {
-    byte[] runs = Checksums.blob(row, first + 1);
+    byte[] data = Checksums.blob(row, first + 1);
     Checksums.check(
-        row.getLong(first), checksum(chunk, runs), () -> "The row of edits of " + chunk);
-    return EditRuns.checked(runs, chunk);
+        row.getLong(first), checksum(chunk, data), () -> "The row of edits of " + chunk);
+    return EditRow.decode(data, chunk);
   }
 
   static List<ChunkData> stored(Session db, List<ChunkPos> chunks) {
@@ -112,8 +113,9 @@ final class ChunkRows {
         (statement, at, row) -> {
           ChunkPos chunk = chunks.get(kept[row]);
           bindKey(statement, at, chunk);
-          statement.setInt(at + 4, checksum(chunk, runs.get(kept[row])));
-          statement.setBytes(at + 5, runs.get(kept[row]));
+          byte[] data = EditRow.encode(runs.get(kept[row]));
+          statement.setInt(at + 4, checksum(chunk, data));
+          statement.setBytes(at + 5, data);
         });
   }
 
@@ -198,8 +200,8 @@ final class ChunkRows {
     statement.setInt(at + 3, chunk.y());
   }
 
-  private static int checksum(ChunkPos chunk, byte[] runs) {
-    return Checksums.of(runs, chunk.dimension(), chunk.x(), chunk.z(), chunk.y());
+  private static int checksum(ChunkPos chunk, byte[] data) {
+    return Checksums.of(data, chunk.dimension(), chunk.x(), chunk.z(), chunk.y());
   }
 
   private static int checksum(ChunkPos chunk, byte[] data, long savedAt, long generated) {

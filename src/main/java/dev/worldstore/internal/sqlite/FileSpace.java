@@ -13,8 +13,11 @@ import java.util.function.Predicate;
  * rewritten a few rows at a time, which empties pages.
  */
 final class FileSpace implements Space {
-  private static final double SPARSE_FILL = 0.75;
   private static final double PACKED_FILL = 0.9;
+
+  /** A table is rewritten if that would free a tenth of its pages. */
+  private static final double SPARSE_FILL = 0.9 * PACKED_FILL;
+
   private static final int FEWEST_PAGES = 8;
   private static final int PAGES_A_STEP = 256;
   private static final long WAL_BYTES_A_CHECKPOINT = 2 << 20;

@@ -8,7 +8,13 @@ import java.util.function.Consumer;
 
 /** Keeps the write-ahead log small, and warns before the disk is full. The writer calls it. */
 final class SpaceWatch {
-  /** A log up to this size is what SQLite's own checkpoints leave, and is written over. */
+  /** The log is folded into the file from this many pages on, once a batch is reported saved. */
+  private static final int CHECKPOINT_PAGES = 4000;
+
+  /** From this many on SQLite does that inside a commit, which holds up the report. */
+  static final int FORCED_CHECKPOINT_PAGES = 4 * CHECKPOINT_PAGES;
+
+  /** A log up to this size is what the usual checkpoints leave, and is written over. */
   private static final long USUAL_WAL_BYTES = 32 << 20;
 
   static final long LARGE_WAL_BYTES = 64 << 20;
@@ -26,7 +32,10 @@ final class SpaceWatch {
 
   /** Returns the size of the log after a batch. */
   long afterBatch(Session writer, Consumer<Warning> warnings) {
-    // Reads that overlap without a gap starve SQLite's own checkpoints; this one waits for them.
+    if (pagesInWal(writer) >= CHECKPOINT_PAGES) {
+      writer.execute("PRAGMA wal_checkpoint(PASSIVE)");
+    }
+    // Reads that overlap without a gap starve such checkpoints; this one waits for them.
     if (file.walBytes() > LARGE_WAL_BYTES && System.nanoTime() - nextCheckpointNanos >= 0) {
       shrink(writer, warnings);
     }
@@ -41,6 +50,10 @@ final class SpaceWatch {
     }
     checkDisk(warnings);
     return file.walBytes();
+  }
+
+  private static int pagesInWal(Session writer) {
+    return writer.list("PRAGMA wal_checkpoint(NOOP)", row -> row.getInt(2)).get(0);
   }
 
   static boolean isOversized(long walBytes) {

@@ -165,7 +165,7 @@ public record SqliteFile(Path path) {
           "PRAGMA synchronous = FULL",
           "PRAGMA temp_store = MEMORY",
           "PRAGMA cache_size = -16384",
-          "PRAGMA wal_autocheckpoint = 4000",
+          "PRAGMA wal_autocheckpoint = " + SpaceWatch.FORCED_CHECKPOINT_PAGES,
           "PRAGMA journal_size_limit = 33554432",
           "PRAGMA busy_timeout = " + WRITER_BUSY_MILLIS);
       return session;

@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  * Block names, and their two kinds of id. A <i>stored id</i> is the file's: from 1, and never
  * changed once saved. A <i>game id</i> is this run's.
  *
- * <p>A name gets its stored id in memory, and is saved by the first batch that uses it. Look-ups
+ * <p>A name gets its stored id in memory when it is first asked for, so that the blocks in use have
+ * small ids however long the game's list is. It is saved by the first batch that uses it. Look-ups
  * take no lock: an array's cell is written before its id is handed out, and arrays are republished.
  */
 public final class BlockTable {
@@ -58,7 +59,12 @@ public final class BlockTable {
     listedIds = nextGameId;
     addSaved(savedNames);
     if (list != null) {
-      list.forEach(this::link);
+      list.forEach(
+          (id, name) -> {
+            if (storedIds.containsKey(aliases.getOrDefault(name, name))) {
+              link(id, name);
+            }
+          });
     }
   }
 
@@ -113,7 +119,13 @@ public final class BlockTable {
   public int toStored(int gameId) {
     int[] map = gameToStored;
     int stored = gameId >= 0 && gameId < map.length ? map[gameId] : 0;
-    return stored != 0 || gameId == World.NO_BLOCK ? stored : storedId(gameName(gameId));
+    return stored != 0 || gameId == World.NO_BLOCK ? stored : firstUse(gameId);
+  }
+
+  private synchronized int firstUse(int gameId) {
+    String name = gameName(gameId);
+    link(gameId, name);
+    return gameToStored[gameId] != 0 ? gameToStored[gameId] : storedId(name);
   }
 
   /** Returns the game id of a stored id; {@link World#NO_BLOCK} for 0. */

@@ -89,6 +89,7 @@ final class ChunkSaver implements ChunkResolver.Observer {
       ChunkPos chunk = group.get(i);
       ChunkState old = states[i];
       ChunkState now = resolver.apply(chunk, old, batch, revision, writes.of(start + i));
+      journal.keepUp();
       if (now.runs() != old.runs()) {
         editKeys.add(chunk);
         editRows.add(now.runs());

@@ -13,34 +13,34 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The full segments of a large batch's edits. Another thread may pack them while the writer goes on
- * resolving; the writer packs what that thread has not reached, and writes them all, in order.
+ * The full segments of a large batch. Another thread may pack them while the writer goes on; the
+ * writer packs what that thread has not reached, and writes them all, in order.
  */
-final class EditParts {
-  private static final int MOST_WAITING = 8;
+final class Packer {
+  private static final int MOST_WAITING = 16;
 
-  /** A segment, and its entries in the history index. */
-  record Packed(Segment segment, List<CellRow> index) {
+  /** A segment, and its rows in the history index. */
+  record Packed(Log log, Segment segment, List<CellRow> index) {
     void write(StorageWriter db) {
-      db.putSegment(Log.EDITS, segment);
+      db.putSegment(log, segment);
       db.indexSegment(segment.id(), index);
     }
   }
 
   private static final class Part {
-    final EditLog log;
-    final Supplier<Packed> packer;
+    final Supplier<Packed> packing;
+    final Runnable whenWritten;
     volatile @Nullable Packed packed;
 
-    Part(EditLog log, Supplier<Packed> packer) {
-      this.log = log;
-      this.packer = packer;
+    Part(Supplier<Packed> packing, Runnable whenWritten) {
+      this.packing = packing;
+      this.whenWritten = whenWritten;
     }
 
     synchronized Packed pack() {
       Packed known = packed;
       if (known == null) {
-        known = packer.get();
+        known = packing.get();
         packed = known;
       }
       return known;
@@ -59,24 +59,34 @@ final class EditParts {
   private final Executor helper;
   private final Deque<Part> waiting = new ArrayDeque<>();
 
-  EditParts(StorageWriter db, Executor helper) {
+  Packer(StorageWriter db, Executor helper) {
     this.db = db;
     this.helper = helper;
   }
 
-  /** Takes over a log and what packs it, and returns an empty log to go on in. */
-  EditLog add(EditLog log, Supplier<Packed> packer) {
-    Part part = new Part(log, packer);
+  /** Takes a segment to pack. What that reads must stay as it is until {@code whenWritten} runs. */
+  void add(Supplier<Packed> packing, Runnable whenWritten) {
+    Part part = new Part(packing, whenWritten);
     waiting.add(part);
     try {
       helper.execute(part::packAhead);
     } catch (RejectedExecutionException busy) {
       // Then the writer packs it.
     }
-    if (waiting.size() > MOST_WAITING || waiting.element().packed != null) {
-      return writeOldest();
+    if (waiting.size() > MOST_WAITING) {
+      writeOldest();
     }
-    return new EditLog(EditLog.SEGMENT_RUNS);
+  }
+
+  /** Writes those that are packed, and lends a hand if the other thread is far behind. */
+  void keepUp() {
+    if (waiting.size() > MOST_WAITING / 2) {
+      // The newest, because the other thread is at the oldest and would be waited for.
+      waiting.getLast().pack();
+    }
+    while (!waiting.isEmpty() && waiting.element().packed != null) {
+      writeOldest();
+    }
   }
 
   void finish() {
@@ -85,10 +95,9 @@ final class EditParts {
     }
   }
 
-  private EditLog writeOldest() {
+  private void writeOldest() {
     Part part = waiting.remove();
     part.pack().write(db);
-    part.log.clear();
-    return part.log;
+    part.whenWritten.run();
   }
 }
