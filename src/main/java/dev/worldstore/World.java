@@ -84,7 +84,8 @@ public interface World extends AutoCloseable {
 
   /**
    * Commits changes by several actors, such as one tick's, so that a crash keeps all or none. Each
-   * gets its own revision, in order. Like {@link Change#tryCommit} it never waits.
+   * gets its own revision, in order, so a replica or a restore may still stand between two. Like
+   * {@link Change#tryCommit} it never waits.
    *
    * @return the last revision, or empty if the queue is full; the changes then stay usable
    * @throws WorldStoreException.Invalid if one has read anything, comes twice, or is another
