@@ -24,6 +24,12 @@ public final class ByteSink {
     return size;
   }
 
+  /** Empties it, and keeps its room. */
+  public ByteSink clear() {
+    size = 0;
+    return this;
+  }
+
   public ByteSink u8(int value) {
     reserve(1);
     bytes[size++] = (byte) value;
@@ -52,10 +58,9 @@ public final class ByteSink {
 
   /** Writes, as unsigned, the 16 bits of each value that begin at {@code shift}. */
   public ByteSink shorts(long[] values, int count, int shift) {
-    reserve(3 * count + 1);
     int end = size;
     for (int i = 0; i < count; i++) {
-      end = put(bytes, end, (char) (values[i] >> shift));
+      end = put(room(end), end, (char) (values[i] >> shift));
     }
     size = end;
     return this;

@@ -33,7 +33,7 @@ public final class EditLog {
   private int size;
 
   public EditLog() {
-    this(16);
+    this(4);
   }
 
   EditLog(int capacity) {
@@ -86,12 +86,7 @@ public final class EditLog {
 
   /** Makes room for some runs in a chunk, and returns the index of the first. */
   private int extend(ChunkPos chunk, int count) {
-    if (size + count > runs.length) {
-      int capacity = Math.max(size + count, size * 2);
-      groupOf = Arrays.copyOf(groupOf, capacity);
-      revisions = Arrays.copyOf(revisions, capacity);
-      runs = Arrays.copyOf(runs, capacity);
-    }
+    reserve(count);
     if (groups == 0 || !groupChunks[groups - 1].equals(chunk)) {
       if (groups == groupChunks.length) {
         groupStarts = Arrays.copyOf(groupStarts, groups * 4);
@@ -103,6 +98,15 @@ public final class EditLog {
     Arrays.fill(groupOf, size, size + count, groups - 1);
     size += count;
     return size - count;
+  }
+
+  private void reserve(int count) {
+    if (size + count > runs.length) {
+      int capacity = Math.max(size + count, size * 2);
+      groupOf = Arrays.copyOf(groupOf, capacity);
+      revisions = Arrays.copyOf(revisions, capacity);
+      runs = Arrays.copyOf(runs, capacity);
+    }
   }
 
   public void clear() {
@@ -183,8 +187,14 @@ public final class EditLog {
 
   /** Reads at most {@link #SEGMENT_RUNS} runs, whose revisions must lie in the range given. */
   public static EditLog read(ByteSource in, long firstRevision, long lastRevision) {
+    return readInto(new EditLog(0), in, firstRevision, lastRevision);
+  }
+
+  private static EditLog readInto(
+      EditLog log, ByteSource in, long firstRevision, long lastRevision) {
     int size = in.upTo(SEGMENT_RUNS);
-    EditLog log = new EditLog(size);
+    log.clear();
+    log.reserve(size);
     ChunkPos chunk = ChunkPos.of(0, 0, 0);
     while (log.size < size) {
       chunk =
@@ -219,15 +229,20 @@ public final class EditLog {
   }
 
   public Segment toSegment(long id, long lastRevision, long firstSaved, long lastSaved) {
-    byte[] raw = write(new ByteSink(size * 16 + 64), Segment.revisionOf(id)).toArray();
+    byte[] raw = write(new ByteSink(size * 7 + groups * 5 + 64), Segment.revisionOf(id)).toArray();
     return new Segment(id, lastRevision, firstSaved, lastSaved, size, Compression.pack(raw));
   }
 
   public static EditLog of(Segment segment) {
+    return new EditLog(0).load(segment);
+  }
+
+  /** Takes a segment's runs in place of its own, which spares a long walk its garbage. */
+  public EditLog load(Segment segment) {
     String what = segment.describe(Log.EDITS);
     ByteSource in = new ByteSource(Compression.unpack(segment.data(), what), what);
-    EditLog log = read(in, segment.firstRevision(), segment.lastRevision());
+    readInto(this, in, segment.firstRevision(), segment.lastRevision());
     in.expectEnd();
-    return log;
+    return this;
   }
 }

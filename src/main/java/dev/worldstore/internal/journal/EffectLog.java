@@ -44,7 +44,7 @@ public final class EffectLog {
       count++;
       if (out.size() >= SEGMENT_BYTES || i == items.size() - 1) {
         db.putSegment(log, new Segment(id++, last, 0, 0, count, Compression.pack(out.toArray())));
-        out = new ByteSink(1024);
+        out.clear();
         count = 0;
       }
     }

@@ -22,11 +22,18 @@ public record Entry(Mark mark, ChangeLog.Stamp stamp, EditLog edits, List<Effect
       EditLog edits,
       List<Effect> effects,
       IntToLongFunction nameHash) {
-    long added = 0;
-    long meta = 0;
+    long byEdits = 0;
     for (int i = 0; i < edits.size(); i++) {
-      added += edits.hashChange(i, nameHash);
+      byEdits += edits.hashChange(i, nameHash);
     }
+    return after(previous, stamp, edits, effects, byEdits);
+  }
+
+  /** The same, given what its edits added to the content hash. */
+  static Entry after(
+      Mark previous, ChangeLog.Stamp stamp, EditLog edits, List<Effect> effects, long byEdits) {
+    long added = byEdits;
+    long meta = 0;
     for (Effect effect : effects) {
       if (effect instanceof Effect.HashChange change) {
         added += change.added();

@@ -1,5 +1,7 @@
 package dev.worldstore.internal.journal;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.model.Digests;
 import dev.worldstore.internal.model.Effect;
@@ -14,19 +16,33 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.IntToLongFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Reads whole changes back from the journal, and checks them against the chain. */
 public final class JournalReader {
   private static final int SEGMENTS_A_READ = 4;
 
   private final Map<Integer, String> names;
+  private final boolean keepsEdits;
+  private final EditLog decoded = new EditLog();
   private final long[] nameHashes = new long[Limits.BLOCK_NAMES + 1];
 
   /**
    * Starts with the block names known; those that the journal introduces are added as it is read.
    */
   public JournalReader(Map<Integer, String> names) {
+    this(names, true);
+  }
+
+  private JournalReader(Map<Integer, String> names, boolean keepsEdits) {
     this.names = new HashMap<>(names);
+    this.keepsEdits = keepsEdits;
+  }
+
+  /** Returns a reader that checks as much, but whose entries show no edits. It is far lighter. */
+  public static JournalReader withoutEdits(Map<Integer, String> names) {
+    return new JournalReader(names, false);
   }
 
   /** Returns the name of a stored id in the entries read so far. */
@@ -83,8 +99,10 @@ public final class JournalReader {
   private List<Entry> page(StorageReader db, Mark from, long last, ChangeLog firstRow) {
     long first = from.revision() + 1;
     PageBudget budget = new PageBudget(first, last);
-    Map<Long, EditLog> edits = editsBetween(db, first, last, budget);
+    // First, because they bring the names of the blocks that the edits are the first to use.
     Map<Long, List<Effect>> effects = effectsBetween(db, first, last, budget);
+    long[] hashChanges = new long[(int) (last - from.revision())];
+    @Nullable EditLog[] edits = editsBetween(db, first, hashChanges, budget);
     ChangeLog changes = firstRow;
     List<Entry> entries = new ArrayList<>();
     EditLog noEdits = new EditLog();
@@ -97,9 +115,9 @@ public final class JournalReader {
           Entry.after(
               mark,
               changes.stamp(revision),
-              edits.getOrDefault(revision, noEdits),
+              requireNonNullElse(edits[(int) (revision - first)], noEdits),
               effects.getOrDefault(revision, List.of()),
-              this::nameHash);
+              hashChanges[(int) (revision - first)]);
       mark = entry.mark();
       if (revision == changes.lastRevision() && mark.chainHash() != changes.chainAfter()) {
         throw new WorldStoreException.Damaged(
@@ -153,24 +171,41 @@ public final class JournalReader {
     return found ? end : Math.min(changesEnd, first + 15);
   }
 
-  private static Map<Long, EditLog> editsBetween(
-      StorageReader db, long first, long last, PageBudget budget) {
-    Map<Long, EditLog> edits = new HashMap<>();
+  /** Returns the edits of each change from {@code first} on, and sums what they add to the hash. */
+  private @Nullable EditLog[] editsBetween(
+      StorageReader db, long first, long[] hashChanges, PageBudget budget) {
+    @Nullable EditLog[] edits = new EditLog[hashChanges.length];
+    IntToLongFunction hashOfName = this::nameHash;
     forEachSegment(
         db,
         Log.EDITS,
         first,
-        last,
+        first + edits.length - 1,
         segment -> {
-          EditLog log = EditLog.of(segment);
+          EditLog log = decoded.load(segment);
           for (int i = 0; i < log.size(); i++) {
-            if (log.revision(i) >= first && log.revision(i) <= last) {
-              budget.addRun(i == 0 || !log.chunk(i).equals(log.chunk(i - 1)));
-              edits.computeIfAbsent(log.revision(i), revision -> new EditLog()).add(log, i);
+            long change = log.revision(i) - first;
+            if (change >= 0 && change < edits.length) {
+              hashChanges[(int) change] += log.hashChange(i, hashOfName);
+              if (keepsEdits) {
+                keep(log, i, edits, (int) change, budget);
+              }
             }
           }
         });
     return edits;
+  }
+
+  private static void keep(
+      EditLog log, int i, @Nullable EditLog[] edits, int change, PageBudget budget) {
+    EditLog own = edits[change];
+    if (own == null) {
+      own = new EditLog();
+      edits[change] = own;
+    }
+    int groups = own.groups();
+    own.add(log, i);
+    budget.addRun(own.groups() > groups);
   }
 
   private Map<Long, List<Effect>> effectsBetween(

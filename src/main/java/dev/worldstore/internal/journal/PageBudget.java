@@ -11,14 +11,15 @@ import dev.worldstore.internal.model.Effect;
  */
 final class PageBudget {
   private static final long BYTES = Runtime.getRuntime().maxMemory() / 3;
-  private static final int CHANGE_BYTES = 256;
+  private static final int CHANGE_BYTES = 384;
   private static final int EFFECT_BYTES = 128;
-  private static final int CHUNK_BYTES = 32;
+  private static final int CHUNK_BYTES = 48;
 
   /** A run takes 20 bytes, in arrays that grow by doubling. */
   private static final int RUN_BYTES = 40;
 
   private final long first;
+  private final ByteSink encoded = new ByteSink();
   private long used;
 
   PageBudget(long first, long last) {
@@ -31,8 +32,7 @@ final class PageBudget {
   }
 
   void add(Effect effect) {
-    ByteSink encoded = new ByteSink();
-    EffectCodec.write(encoded, effect);
+    EffectCodec.write(encoded.clear(), effect);
     spend(EFFECT_BYTES + (long) encoded.size());
   }
 

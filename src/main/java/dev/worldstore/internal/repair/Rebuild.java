@@ -8,6 +8,7 @@ import dev.worldstore.internal.config.Options;
 import dev.worldstore.internal.config.Settings;
 import dev.worldstore.internal.engine.Engine;
 import dev.worldstore.internal.engine.Replay;
+import dev.worldstore.internal.journal.JournalReader;
 import dev.worldstore.internal.journal.JournalWriter;
 import dev.worldstore.internal.model.Head;
 import dev.worldstore.internal.model.Mark;
@@ -67,7 +68,7 @@ final class Rebuild {
 
   private static Mark commitAll(Remains source, long revision, Engine engine) {
     StorageReader db = requireNonNull(source.file()).db();
-    JournalWalk walk = new JournalWalk(db, source.names());
+    JournalWalk walk = new JournalWalk(db, new JournalReader(source.names()));
     Replay replay = new Replay(engine.state(), walk.reader()::blockName);
     Mark[] last = {engine.state().head().mark()};
     walk.follow(

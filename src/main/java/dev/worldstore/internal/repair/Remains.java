@@ -134,7 +134,7 @@ final class Remains implements AutoCloseable {
     if (file == null) {
       return from;
     }
-    JournalWalk walk = new JournalWalk(file.db(), names);
+    JournalWalk walk = new JournalWalk(file.db(), JournalReader.withoutEdits(names));
     Mark reached = walk.follow(from, toRevision, entry -> {});
     names.putAll(walk.reader().blockNames());
     return reached;
@@ -156,7 +156,7 @@ final class Remains implements AutoCloseable {
       return found[0];
     }
     Mark confirmed =
-        new JournalWalk(open.db(), names)
+        new JournalWalk(open.db(), JournalReader.withoutEdits(names))
             .follow(
                 row.before(),
                 revision,

@@ -5,6 +5,7 @@ import dev.worldstore.internal.journal.CellRows;
 import dev.worldstore.internal.journal.EditLog;
 import dev.worldstore.internal.journal.EffectLog;
 import dev.worldstore.internal.journal.Entry;
+import dev.worldstore.internal.journal.JournalReader;
 import dev.worldstore.internal.model.Digests;
 import dev.worldstore.internal.model.Effect;
 import dev.worldstore.internal.model.Head;
@@ -27,6 +28,7 @@ final class JournalCheck implements Inspection.Sink {
   private final boolean full;
   private final Findings findings;
   private final long historyFloor;
+  private final EditLog edits = new EditLog();
   private long changesReach;
   private long cellDigests;
   private boolean rowsSound = true;
@@ -66,7 +68,7 @@ final class JournalCheck implements Inspection.Sink {
       changesReach = Math.max(changesReach, segment.lastRevision());
     }
     if (full && log == Log.EDITS && segment.firstRevision() > historyFloor) {
-      for (CellRow row : CellRows.of(EditLog.of(segment))) {
+      for (CellRow row : CellRows.of(edits.load(segment))) {
         cellDigests += digest(row.cell(), segment.id(), row.chunks(), row.spots());
       }
     } else if (full && log == Log.DISPLACED) {
@@ -82,7 +84,7 @@ final class JournalCheck implements Inspection.Sink {
 
   private void checkChain(Head head) {
     Set<String> metaKeys = new HashSet<>();
-    JournalWalk walk = new JournalWalk(world.db(), names);
+    JournalWalk walk = new JournalWalk(world.db(), JournalReader.withoutEdits(names));
     Mark end =
         walk.follow(
             JournalWalk.start(world.db(), head),

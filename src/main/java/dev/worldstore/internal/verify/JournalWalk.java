@@ -7,7 +7,6 @@ import dev.worldstore.internal.journal.JournalReader;
 import dev.worldstore.internal.model.Head;
 import dev.worldstore.internal.model.Mark;
 import dev.worldstore.internal.storage.StorageReader;
-import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -20,9 +19,9 @@ public final class JournalWalk {
   private final JournalReader journal;
   private @Nullable String failure;
 
-  public JournalWalk(StorageReader db, Map<Integer, String> names) {
+  public JournalWalk(StorageReader db, JournalReader journal) {
     this.db = db;
-    journal = new JournalReader(names);
+    this.journal = journal;
   }
 
   /** Returns the first mark, at or above the redo floor, that the journal stores. */

@@ -6,6 +6,7 @@ import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.codec.EditRuns;
 import dev.worldstore.internal.journal.EditLog;
 import dev.worldstore.internal.journal.Entry;
+import dev.worldstore.internal.journal.JournalReader;
 import dev.worldstore.internal.model.Effect;
 import dev.worldstore.internal.model.Head;
 import dev.worldstore.internal.model.Mark;
@@ -38,7 +39,7 @@ final class Suspects {
           Suspects suspects = new Suspects();
           StorageReader db = world.db();
           Mark start = JournalWalk.start(db, head);
-          JournalWalk walk = new JournalWalk(db, names);
+          JournalWalk walk = new JournalWalk(db, new JournalReader(names));
           if (walk.follow(start, head.revision(), suspects::remember).equals(head.mark())) {
             suspects.compare(db, findings);
           }

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  * workload, the number of edits, and the milliseconds for which to warm up.
  */
 public final class EditsTrial implements Trial {
-  private static final int MOST_ROUNDS = 5;
+  private static final int MOST_ROUNDS = 9;
   private static final int CHUNKS_LOADED = 2000;
 
   private Stores kind;
@@ -34,17 +34,20 @@ public final class EditsTrial implements Trial {
     double seconds = fork.number(3) / 1e3;
     Path empty = Scratch.in(fork.folder()).path();
     kind.openUntimed(empty).close();
-    Repeat.forSeconds(seconds, () -> warmUp(empty));
+    Repeat.forSeconds(seconds / 2, () -> warmUp(empty, edits / 8));
+    if (seconds > 1) {
+      // A small world takes one batch, and so leaves the code for the later ones cold.
+      Repeat.forSeconds(seconds, () -> warmUp(empty, edits));
+    }
     Path full;
     int rounds = 0;
     double spent = 0;
     do {
       full = Scratch.copyOf(empty).path();
       spent += play(fork, full);
-    } while (++rounds < MOST_ROUNDS && spent < seconds);
+    } while (++rounds < MOST_ROUNDS && spent < 2 * seconds);
     Expected expected = Expected.of(workload, edits, 8);
     try (Store store = kind.openUntimed(full)) {
-
       if (store instanceof WorldEdits ours) {
         fork.report("journal bytes/edit", (double) ours.journalBytes() / edits);
         fork.report("live edits", (double) ours.world().info().edits());
@@ -64,10 +67,10 @@ public final class EditsTrial implements Trial {
     Repeat.forSeconds(seconds / 3, () -> fork.report("load us", load(folder, loaded)));
   }
 
-  private void warmUp(Path empty) throws Exception {
+  private void warmUp(Path empty, int count) throws Exception {
     try (Scratch scratch = Scratch.copyOf(empty);
         Store store = kind.openUntimed(scratch.path())) {
-      workload.play(edits / 8, store);
+      workload.play(count, store);
       store.flush();
     }
   }

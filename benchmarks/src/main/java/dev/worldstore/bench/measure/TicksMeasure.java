@@ -20,7 +20,7 @@ public final class TicksMeasure implements Measure {
 
   @Override
   public void run(Run run) throws Exception {
-    Figures ticks = run.fork(TicksTrial.class, run.size(3, 1), run.size(2000, 300));
+    Figures ticks = run.fork(TicksTrial.class, run.size(8, 1), run.size(2000, 300));
     Table table = run.table(Table.of("Milliseconds a tick", TicksTrial.PERCENTILES));
     for (TicksTrial.Disk disk : TicksTrial.Disk.values()) {
       table.add(
