@@ -11,6 +11,11 @@ final class SpaceWatch {
   /** The log is folded into the file from this many pages on, once a batch is reported saved. */
   private static final int CHECKPOINT_PAGES = 4000;
 
+  /** A burst of large batches is saved first; its pages, rewritten often, are then copied once. */
+  private static final int BURST_CHECKPOINT_PAGES = 10_000;
+
+  private static final int LARGE_BATCH_PAGES = 1000;
+
   /** From this many on SQLite does that inside a commit, which holds up the report. */
   static final int FORCED_CHECKPOINT_PAGES = 4 * CHECKPOINT_PAGES;
 
@@ -22,6 +27,7 @@ final class SpaceWatch {
   private static final long CHECKPOINT_GAP_NANOS = TimeUnit.SECONDS.toNanos(2);
 
   private final SqliteFile file;
+  private int pagesBefore;
   private long nextCheckpointNanos = System.nanoTime();
   private long warnAtWalBytes = LARGE_WAL_BYTES;
   private long warnBelowFreeBytes = LOW_DISK_BYTES;
@@ -32,7 +38,10 @@ final class SpaceWatch {
 
   /** Returns the size of the log after a batch. */
   long afterBatch(Session writer, Consumer<Warning> warnings) {
-    if (pagesInWal(writer) >= CHECKPOINT_PAGES) {
+    int pages = pagesInWal(writer);
+    boolean burst = pages - (pages < pagesBefore ? 0 : pagesBefore) >= LARGE_BATCH_PAGES;
+    pagesBefore = pages;
+    if (pages >= (burst ? BURST_CHECKPOINT_PAGES : CHECKPOINT_PAGES)) {
       writer.execute("PRAGMA wal_checkpoint(PASSIVE)");
     }
     // Reads that overlap without a gap starve such checkpoints; this one waits for them.

@@ -166,7 +166,7 @@ public record SqliteFile(Path path) {
           "PRAGMA temp_store = MEMORY",
           "PRAGMA cache_size = -16384",
           "PRAGMA wal_autocheckpoint = " + SpaceWatch.FORCED_CHECKPOINT_PAGES,
-          "PRAGMA journal_size_limit = 33554432",
+          "PRAGMA journal_size_limit = " + SpaceWatch.LARGE_WAL_BYTES,
           "PRAGMA busy_timeout = " + WRITER_BUSY_MILLIS);
       return session;
     } catch (RuntimeException e) {

@@ -185,6 +185,15 @@ public final class ChunkResolver {
     return ((1L << length) - 1) << cell;
   }
 
+  /** Clears the run that begins at a cell, and returns its end. */
+  private int takeRun(int start) {
+    int rowEnd = (start | 15) + 1;
+    int differs = Arrays.mismatch(edits, start, rowEnd - 1, edits, start + 1, rowEnd);
+    int end = differs < 0 ? rowEnd : start + 1 + differs;
+    Arrays.fill(edits, start, end, (char) 0);
+    return end;
+  }
+
   /** Returns the edits as runs, and leaves the arrays empty for the next chunk. */
   private byte[] drain() {
     // One flat loop over the runs: a loop for each word would guess wrong at nearly every one.
@@ -197,10 +206,8 @@ public final class ChunkResolver {
       int word = Long.numberOfTrailingZeros(words);
       int start = word * Long.SIZE + Long.numberOfTrailingZeros(touched[word]);
       int block = edits[start];
-      int end = start;
-      do {
-        edits[end++] = 0;
-      } while (edits[end] == block && (end & 15) != 0);
+      int end = edits[start + 1] == block ? takeRun(start) : start + 1;
+      edits[start] = 0;
       long left = touched[word] & ~mask(start, end - start);
       touched[word] = left;
       words &= words - 1 + ((left | -left) >>> 63);
