@@ -58,6 +58,16 @@ class StoredChunksTest {
   }
 
   @Test
+  void aRefusedLayer_leavesNoNameBehind() {
+    try (World world = Worlds.open(saves)) {
+      Change change = world.change("a");
+      assertThatThrownBy(() -> change.putLayer(Box.of(1, 0, 0, 16, 15, 15), "heat", new byte[4096]))
+          .hasMessageContaining("multiples of 16");
+      assertThat(change.commit()).as("an empty change takes no revision").isZero();
+    }
+  }
+
+  @Test
   void aGameWithLargeChunks_saves1440OnQuitting() {
     byte[] blocks = new byte[SIDE * SIDE * SIDE];
     try (World world = Worlds.open(saves, OPTIONS.withCacheBytes(1 << 20))) {

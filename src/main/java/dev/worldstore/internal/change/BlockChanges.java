@@ -11,6 +11,7 @@ import dev.worldstore.internal.model.Limits;
 import dev.worldstore.internal.model.MetaKeys;
 import dev.worldstore.internal.queue.Batch;
 import dev.worldstore.internal.queue.BlockWrites;
+import dev.worldstore.internal.queue.Mutation;
 import dev.worldstore.internal.read.ChunkCells;
 import dev.worldstore.internal.read.ChunkReads;
 import dev.worldstore.internal.read.IdArray;
@@ -63,11 +64,16 @@ final class BlockChanges {
       throw new WorldStoreException.LimitExceeded(
           "A world has at most " + Limits.LAYERS + " layers");
     }
+    List<Effect.OnChunk> writes =
+        prepare(
+            draft,
+            box,
+            isNew ? Mutation.weight(new Effect.Meta(key, "")) : 0,
+            chunk ->
+                new Effect.PutLayer(chunk, layer, new ChunkCells(box, chunk).readLayer(values)));
+    // Only now, or a refused put would use up one of the world's layers.
     draft.ensureMeta(key, "");
-    write(
-        draft,
-        box,
-        chunk -> new Effect.PutLayer(chunk, layer, new ChunkCells(box, chunk).readLayer(values)));
+    writes.forEach(draft.mutation().blocks()::write);
   }
 
   private static long layerCount(Draft draft) {
@@ -108,6 +114,14 @@ final class BlockChanges {
   }
 
   private static void write(Draft draft, Box box, Function<ChunkPos, Effect.OnChunk> writeOf) {
+    prepare(draft, box, 0, writeOf).forEach(draft.mutation().blocks()::write);
+  }
+
+  /**
+   * Returns a write for each chunk of a box, if the change has room for them and some more bytes.
+   */
+  private static List<Effect.OnChunk> prepare(
+      Draft draft, Box box, long moreBytes, Function<ChunkPos, Effect.OnChunk> writeOf) {
     if (((box.minX() | box.minY() | box.minZ() | ~box.maxX() | ~box.maxY() | ~box.maxZ()) & 15)
         != 0) {
       throw new WorldStoreException.Invalid(
@@ -115,13 +129,13 @@ final class BlockChanges {
               + box);
     }
     List<Effect.OnChunk> writes = new ArrayList<>();
-    long bytes = 0;
+    long bytes = moreBytes;
     for (ChunkPos chunk : box.chunks()) {
       Effect.OnChunk write = writeOf.apply(chunk);
       bytes += BlockWrites.weight(write);
       draft.reserve(bytes, 0);
       writes.add(write);
     }
-    writes.forEach(draft.mutation().blocks()::write);
+    return writes;
   }
 }

@@ -2,6 +2,7 @@ package dev.worldstore.internal.change;
 
 import dev.worldstore.Change;
 import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.queue.Part;
 import dev.worldstore.internal.queue.WriteQueue;
 import dev.worldstore.internal.state.WorldState;
 import java.util.LinkedHashSet;
@@ -24,7 +25,7 @@ public final class ChangeGroup {
       }
       builder.records().trees().requireParents();
     }
-    List<WriteQueue.Part> parts = drafts.stream().map(Draft::asPart).toList();
+    List<Part> parts = drafts.stream().map(Draft::asPart).toList();
     long bytes = parts.stream().mapToLong(part -> part.mutation().bytes()).sum();
     long cap = world.queue().changeCapBytes();
     if (bytes > cap) {

@@ -6,6 +6,7 @@ import dev.worldstore.internal.engine.Engine;
 import dev.worldstore.internal.model.Effect;
 import dev.worldstore.internal.model.Limits;
 import dev.worldstore.internal.queue.Mutation;
+import dev.worldstore.internal.queue.Part;
 import dev.worldstore.internal.queue.ReadSet;
 import dev.worldstore.internal.queue.WriteQueue;
 import dev.worldstore.internal.state.WorldState;
@@ -154,13 +155,13 @@ public final class Draft {
   }
 
   /** Returns it as one of several changes that are committed together. */
-  WriteQueue.Part asPart() {
+  Part asPart() {
     if (reads != null) {
       // What it read could be written by an earlier one of the group, which is too late to refuse.
       throw new WorldStoreException.Invalid(
           "The change by '" + actor + "' has read, so it must be committed alone");
     }
-    return new WriteQueue.Part(mutation(), millis(), actor);
+    return new Part(mutation(), millis(), actor);
   }
 
   void markCommitted() {

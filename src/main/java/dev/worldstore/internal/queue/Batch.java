@@ -47,43 +47,28 @@ public final class Batch {
     this.resolved = resolved;
   }
 
-  /** Adds a change whole or not at all, and returns the bytes that the batch grew by. */
-  synchronized long append(Mutation mutation, long time, String actor) {
-    int chunksBefore = edits.chunkCount();
-    int writesBefore = edits.size();
-    int chunkWritesBefore = edits.chunkWrites();
-    int actorBytes = stamps.set(changes, time, actor);
-    try {
-      addWrites(mutation);
-    } catch (OutOfMemoryError e) {
-      // Left here, its first writes would be saved as part of the next change.
-      forget(changes, writesBefore, chunksBefore, chunkWritesBefore);
-      throw e;
-    }
-    changes++;
-    long added =
-        mutation.bytes()
-            + actorBytes
-            + (long) (edits.chunkCount() - chunksBefore) * EditIndex.CHUNK_BYTES;
-    bytes += added;
-    return added;
-  }
-
-  /** As {@link #append}, for several changes: neither a reader nor the writer sees only some. */
-  synchronized long appendAll(List<WriteQueue.Part> parts) {
+  /** Adds changes, all or none, and returns the bytes that the batch grew by. */
+  synchronized long append(List<Part> parts) {
     int first = changes;
     int chunksBefore = edits.chunkCount();
     int writesBefore = edits.size();
     int chunkWritesBefore = edits.chunkWrites();
-    long bytesBefore = bytes;
+    long added = 0;
     try {
-      parts.forEach(part -> append(part.mutation(), part.time(), part.actor()));
+      for (int i = 0; i < parts.size(); i++) {
+        Part part = parts.get(i);
+        added += part.mutation().bytes() + stamps.set(changes, part.time(), part.actor());
+        addWrites(part.mutation());
+        changes++;
+      }
     } catch (OutOfMemoryError e) {
+      // Left here, their first writes would be saved as part of the next change.
       forget(first, writesBefore, chunksBefore, chunkWritesBefore);
-      bytes = bytesBefore;
       throw e;
     }
-    return bytes - bytesBefore;
+    added += (long) (edits.chunkCount() - chunksBefore) * EditIndex.CHUNK_BYTES;
+    bytes += added;
+    return added;
   }
 
   /** Takes back every change from {@code first} on, and what there is of the next. */

@@ -112,7 +112,7 @@ public final class Mutation {
   /** Returns a batch of this change alone, so that it can be read as if it were committed. */
   public Batch asBatch() {
     Batch batch = new Batch(0, 0, resolved);
-    batch.append(this, 0, "");
+    batch.append(List.of(new Part(this, 0, "")));
     return batch;
   }
 

@@ -38,9 +38,6 @@ public final class WriteQueue {
   private static final long MAX_DELAY_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
   private static final long MAX_BATCH_BYTES = 16 << 20;
 
-  /** One of the changes that are committed together. */
-  public record Part(Mutation mutation, long time, String actor) {}
-
   private record Unsaved(long durableRevision, List<Batch> batches) {}
 
   private final ReentrantLock lock = new ReentrantLock();
@@ -93,8 +90,7 @@ public final class WriteQueue {
         watches.release(reads);
       }
       if (hasWrites) {
-        append(mutation, time, actor);
-        sealIfFull();
+        append(List.of(new Part(mutation, time, actor)));
       }
       return revision;
     } catch (InterruptedException e) {
@@ -119,8 +115,7 @@ public final class WriteQueue {
         return FULL;
       }
       if (!writing.isEmpty()) {
-        appendAll(writing);
-        sealIfFull();
+        append(writing);
       }
       return revision;
     } finally {
@@ -148,13 +143,15 @@ public final class WriteQueue {
     }
   }
 
-  private void append(Mutation mutation, long time, String actor) {
+  private void append(List<Part> parts) {
     Unsaved before = unsaved;
     Batch openBefore = open;
     try {
-      Batch batch = batchFor(mutation);
-      watches.signal(mutation);
-      bytes += batch.append(mutation, time, actor);
+      Batch batch = batchFor(parts.get(0).mutation);
+      for (int i = 0; i < parts.size(); i++) {
+        watches.signal(parts.get(i).mutation);
+      }
+      bytes += batch.append(parts);
     } catch (OutOfMemoryError e) {
       // The writer must never meet a batch with no change in it.
       unsaved = before;
@@ -162,29 +159,13 @@ public final class WriteQueue {
       throw e;
     }
     try {
-      appended(mutation);
-    } finally {
-      revision += 1;
-    }
-  }
-
-  private void appendAll(List<Part> parts) {
-    Unsaved before = unsaved;
-    Batch openBefore = open;
-    try {
-      Batch batch = batchFor(parts.get(0).mutation);
-      parts.forEach(part -> watches.signal(part.mutation));
-      bytes += batch.appendAll(parts);
-    } catch (OutOfMemoryError e) {
-      unsaved = before;
-      open = openBefore;
-      throw e;
-    }
-    try {
-      parts.forEach(part -> appended(part.mutation));
+      for (int i = 0; i < parts.size(); i++) {
+        appended(parts.get(i).mutation);
+      }
     } finally {
       revision += parts.size();
     }
+    sealIfFull();
   }
 
   private void appended(Mutation mutation) {

@@ -57,9 +57,7 @@ class FailedCommitTest {
                 () -> {
                   if (inAGroup) {
                     queue.commitTogether(
-                        List.of(
-                            new WriteQueue.Part(sound(), 0, "b"),
-                            new WriteQueue.Part(doomed, 0, "a")));
+                        List.of(new Part(sound(), 0, "b"), new Part(doomed, 0, "a")));
                   } else {
                     queue.commit(doomed, null, 0, "a", true);
                   }
