@@ -104,11 +104,11 @@ public final class WriteQueue {
 
   /** Commits the game's changes into one batch, and returns the last revision or {@link #FULL}. */
   public long commitTogether(List<Part> parts) {
-    long need = parts.stream().mapToLong(part -> roomFor(part.mutation, part.actor)).sum();
-    List<Part> writing = parts.stream().filter(part -> !part.mutation.isEmpty()).toList();
+    long need = parts.stream().mapToLong(part -> roomFor(part.mutation(), part.actor())).sum();
+    List<Part> writing = parts.stream().filter(part -> !part.mutation().isEmpty()).toList();
     lock.lock();
     try {
-      parts.forEach(part -> admit(part.mutation, null));
+      parts.forEach(part -> admit(part.mutation(), null));
       if (!writing.isEmpty() && bytes != 0 && bytes + need > limitBytes) {
         fullCommits++;
         hurry(revision);
@@ -147,9 +147,9 @@ public final class WriteQueue {
     Unsaved before = unsaved;
     Batch openBefore = open;
     try {
-      Batch batch = batchFor(parts.get(0).mutation);
+      Batch batch = batchFor(parts.get(0).mutation());
       for (int i = 0; i < parts.size(); i++) {
-        watches.signal(parts.get(i).mutation);
+        watches.signal(parts.get(i).mutation());
       }
       bytes += batch.append(parts);
     } catch (OutOfMemoryError e) {
@@ -160,7 +160,7 @@ public final class WriteQueue {
     }
     try {
       for (int i = 0; i < parts.size(); i++) {
-        appended(parts.get(i).mutation);
+        appended(parts.get(i).mutation());
       }
     } finally {
       revision += parts.size();
