@@ -14,7 +14,7 @@ import java.util.function.Supplier;
  */
 final class Deadline {
   private final Duration limit;
-  private final Set<CompletableFuture<Boolean>> running = ConcurrentHashMap.newKeySet();
+  private final Set<Runnable> expiries = ConcurrentHashMap.newKeySet();
 
   Deadline(Duration limit) {
     this.limit = limit;
@@ -27,7 +27,8 @@ final class Deadline {
         overdue
             .completeOnTimeout(true, limit.toMillis(), TimeUnit.MILLISECONDS)
             .thenRunAsync(world::close);
-    running.add(overdue);
+    Runnable expiry = () -> overdue.complete(true);
+    expiries.add(expiry);
     try {
       return work.get();
     } catch (RuntimeException e) {
@@ -36,13 +37,13 @@ final class Deadline {
               422, "That takes more than " + limit.toSeconds() + " seconds; try a smaller area")
           : e;
     } finally {
-      running.remove(overdue);
+      expiries.remove(expiry);
       overdue.cancel(false);
     }
   }
 
   /** Ends all the work that is under way. */
   void expire() {
-    running.forEach(overdue -> overdue.complete(true));
+    expiries.forEach(Runnable::run);
   }
 }
