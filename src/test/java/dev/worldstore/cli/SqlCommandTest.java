@@ -60,6 +60,14 @@ class SqlCommandTest {
   }
 
   @Test
+  void aRowPastTheLimitIsRefused() {
+    Outcome outcome = Cli.run("sql", world, "SELECT 1" + ", zeroblob(5000000)".repeat(7));
+
+    outcome.refusal(1);
+    assertThat(outcome.err()).contains("a row of more than 32 MiB");
+  }
+
+  @Test
   void wrongAndEndlessQueriesFail() {
     String endless =
         "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT count(*) FROM n";

@@ -1,6 +1,7 @@
 package dev.worldstore.internal.sql;
 
 import dev.worldstore.World;
+import dev.worldstore.WorldStoreException;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -11,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Hands the answer to a user's query over in the types that {@link World.Rows} promises. */
 public final class QueryRows {
+  private static final int ROW_MIB = 32;
+
   private QueryRows() {}
 
   /** Returns the number of rows, or -1 if the receiver wants no more. */
@@ -26,15 +29,27 @@ public final class QueryRows {
     }
     long count = 0;
     for (; result.next(); count++) {
-      List<@Nullable Object> values = new ArrayList<>(names.size());
-      for (int i = 1; i <= names.size(); i++) {
-        values.add(value(result, i));
-      }
-      if (!rows.row(values)) {
+      if (!rows.row(row(result, names.size()))) {
         return -1;
       }
     }
     return count;
+  }
+
+  private static List<@Nullable Object> row(ResultSet result, int columns) throws SQLException {
+    List<@Nullable Object> values = new ArrayList<>(columns);
+    long size = 0;
+    for (int i = 1; i <= columns; i++) {
+      Object value = value(result, i);
+      size += value instanceof byte[] blob ? blob.length : 0;
+      size += value instanceof String text ? text.length() : 0;
+      if (size > ROW_MIB << 20) {
+        throw new WorldStoreException.LimitExceeded(
+            "The query makes a row of more than " + ROW_MIB + " MiB");
+      }
+      values.add(value);
+    }
+    return values;
   }
 
   private static @Nullable Object value(ResultSet result, int column) throws SQLException {
