@@ -8,10 +8,7 @@ import dev.worldstore.internal.voxel.VoxelCodec;
 import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A chunk's 4,096 stored block ids, indexed or encoded; the other form is made on demand. Encoding
- * lets the indexes go, since most saved chunks are not looked at again.
- */
+/** A chunk's 4,096 stored block ids, indexed or encoded; the other form is made on demand. */
 public final class BlockCube {
   /** More than the noisiest cells take, so that padded rows cannot fill the heap. */
   private static final int MAX_ENCODED_BYTES = 24 << 10;
@@ -87,9 +84,14 @@ public final class BlockCube {
     if (known == null) {
       known = VoxelCodec.encodeBlocks(requireNonNull(blocks));
       encoded = known;
-      indexed = null;
     }
     return known;
+  }
+
+  /** Lets the indexes go, since most saved chunks are not looked at again. */
+  public void keepOnlyEncoded() {
+    encoded();
+    indexed = null;
   }
 
   public boolean sameAs(@Nullable BlockCube other) {

@@ -2,9 +2,11 @@ package dev.worldstore.internal.model;
 
 import dev.worldstore.ChunkPos;
 import dev.worldstore.internal.voxel.IndexedBlocks;
+import dev.worldstore.internal.voxel.Words;
 import java.nio.ByteBuffer;
 import java.util.HexFormat;
 import java.util.function.IntToLongFunction;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +20,7 @@ public final class Digests {
   private static final long GOLDEN = 0x9e3779b97f4a7c15L;
   private static final long[] CELL = new long[Cells.COUNT];
   private static final long[] CELLS_BEFORE = new long[Cells.COUNT + 1];
+  private static final long[] ONE_MORE = LongStream.rangeClosed(1, 256).toArray();
 
   static {
     for (int i = 0; i < Cells.COUNT; i++) {
@@ -84,8 +87,12 @@ public final class Digests {
       hashes[i] = nameHash.applyAsLong(palette[i]);
     }
     long sum = 0;
-    for (int i = 0; i < Cells.COUNT; i++) {
-      sum += CELL[i] * hashes[blocks.indexAt(i)];
+    if (blocks.isWide()) {
+      for (int i = 0; i < Cells.COUNT; i++) {
+        sum += CELL[i] * hashes[blocks.indexAt(i)];
+      }
+    } else {
+      sum = sum(blocks.indexes(), hashes);
     }
     return factor(chunk, 2) * sum;
   }
@@ -95,16 +102,26 @@ public final class Digests {
     if (cube == null) {
       return 0;
     }
+    long sum =
+        cube.uniformValue() >= 0
+            ? cells(0, Cells.COUNT) * (cube.uniformValue() + 1)
+            : sum(cube.cells(), ONE_MORE);
+    return factor(chunk, text(name)) * sum;
+  }
+
+  /** Adds up each cell's term times its value's, with one multiplication for each run. */
+  private static long sum(byte[] values, long[] terms) {
+    long last = terms[values[0] & 0xff];
     long sum = 0;
-    if (cube.uniformValue() >= 0) {
-      sum = cells(0, Cells.COUNT) * (cube.uniformValue() + 1);
-    } else {
-      byte[] values = cube.cells();
-      for (int i = 0; i < Cells.COUNT; i++) {
-        sum += CELL[i] * ((values[i] & 0xff) + 1);
+    for (int start = 0; start < Cells.COUNT; start += Long.SIZE) {
+      for (long rest = Words.runStarts(values, start); rest != 0; rest &= rest - 1) {
+        int cell = start + Long.numberOfTrailingZeros(rest);
+        long term = terms[values[cell] & 0xff];
+        sum += CELLS_BEFORE[cell] * (last - term);
+        last = term;
       }
     }
-    return factor(chunk, text(name)) * sum;
+    return sum + CELLS_BEFORE[Cells.COUNT] * last;
   }
 
   /** Returns the term of an operation, which counts in its place in the log. */

@@ -25,10 +25,18 @@ public final class LayerCube {
 
   /** Takes ownership of the cells. */
   public static LayerCube of(byte[] cells) {
-    boolean uniform = Arrays.equals(cells, 0, Cells.COUNT - 1, cells, 1, Cells.COUNT);
-    return uniform
+    return isUniform(cells)
         ? ofEncoded(VoxelCodec.uniformLayer(cells[0]))
         : new LayerCube(new Form(cells, false));
+  }
+
+  /** Keeps nothing of the caller's array. */
+  public static LayerCube copyOf(byte[] cells) {
+    return isUniform(cells) ? ofEncoded(VoxelCodec.uniformLayer(cells[0])) : of(cells.clone());
+  }
+
+  private static boolean isUniform(byte[] cells) {
+    return Arrays.equals(cells, 0, Cells.COUNT - 1, cells, 1, Cells.COUNT);
   }
 
   public static LayerCube ofEncoded(byte[] encoded) {
@@ -48,6 +56,11 @@ public final class LayerCube {
   public byte[] cells() {
     Form known = form;
     return known.encoded ? VoxelCodec.decodeLayer(known.bytes) : known.bytes;
+  }
+
+  public byte[] copyOfCells() {
+    Form known = form;
+    return known.encoded ? VoxelCodec.decodeLayer(known.bytes) : known.bytes.clone();
   }
 
   /** As {@link #cells()}, but may fill and return {@code spare} in place of a new array. */

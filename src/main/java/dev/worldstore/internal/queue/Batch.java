@@ -216,6 +216,11 @@ public final class Batch {
       return effects;
     }
 
+    /** Returns the writes of stored chunks, in order of commit. */
+    public List<Effect.OnChunk> chunkWrites() {
+      return edits.onChunks();
+    }
+
     public SortedWrites writes(List<ToIntFunction<ChunkPos>> sortKeys) {
       return edits.sorted(sortKeys);
     }

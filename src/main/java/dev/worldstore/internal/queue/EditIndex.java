@@ -115,6 +115,10 @@ public final class EditIndex {
     return all;
   }
 
+  List<Effect.OnChunk> onChunks() {
+    return onChunks;
+  }
+
   Effect.OnChunk onChunk(long write) {
     return onChunks.get(Write.number(write));
   }

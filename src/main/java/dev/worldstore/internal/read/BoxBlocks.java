@@ -115,9 +115,7 @@ public class BoxBlocks implements Blocks {
       return new int[] {world.blocks().toGame(stored.uniformBlock())};
     }
     IndexedBlocks blocks = stored.indexed();
-    for (int cell = 0; cell < Cells.COUNT; cell++) {
-      indexes[cell] = (short) blocks.indexAt(cell);
-    }
+    blocks.copyIndexes(indexes);
     return gameIds(blocks);
   }
 
@@ -135,9 +133,7 @@ public class BoxBlocks implements Blocks {
     if (cube == null) {
       return new byte[0];
     }
-    return cube.uniformValue() >= 0
-        ? new byte[] {(byte) cube.uniformValue()}
-        : cube.cells().clone();
+    return cube.uniformValue() >= 0 ? new byte[] {(byte) cube.uniformValue()} : cube.copyOfCells();
   }
 
   @Override

@@ -8,12 +8,14 @@ import dev.worldstore.internal.model.Cells;
 import dev.worldstore.internal.model.LayerCube;
 import dev.worldstore.internal.state.BlockTable;
 import dev.worldstore.internal.voxel.Indexer;
+import dev.worldstore.internal.voxel.VoxelCodec;
 import dev.worldstore.internal.voxel.Words;
 
 /** Where the cells that a chunk shares with a box lie in an array that covers the box. */
 public final class ChunkCells {
   private static final int ROW = ChunkPos.SIZE;
   private static final int PLANE = ROW * ROW;
+  private static final int LATELY = 64;
 
   interface RowAction {
     void copy(int index, int fromCell, int toCell);
@@ -26,6 +28,9 @@ public final class ChunkCells {
   private final int rowStep;
   private final int planeStep;
 
+  /** Whether the box is no larger than a chunk. */
+  private final boolean alone;
+
   public ChunkCells(Box box, ChunkPos chunk) {
     this.chunk = chunk;
     first = Cells.firstIn(box, chunk);
@@ -33,6 +38,7 @@ public final class ChunkCells {
     start = box.index(Cells.x(chunk, first), Cells.y(chunk, first), Cells.z(chunk, first));
     rowStep = box.maxX() - box.minX() + 1;
     planeStep = rowStep * (box.maxZ() - box.minZ() + 1);
+    alone = box.volume() <= Cells.COUNT;
   }
 
   /** Shows the action each shared row. */
@@ -61,6 +67,9 @@ public final class ChunkCells {
 
   /** Reads a layer of a chunk that is wholly in the box. */
   public LayerCube readLayer(byte[] source) {
+    if (alone) {
+      return LayerCube.copyOf(source);
+    }
     byte[] cells = new byte[Cells.COUNT];
     for (int y = 0; y < ROW; y++) {
       for (int z = 0, index = start + y * planeStep; z < ROW; z++, index += rowStep) {
@@ -72,8 +81,14 @@ public final class ChunkCells {
 
   /** Reads the game ids of a chunk that is wholly in the box. */
   public BlockCube readBlocks(IdArray source, BlockTable table) {
-    Indexer indexer = new Indexer();
     int[] row = new int[ROW];
+    if (alone && source.isUniform()) {
+      source.readRow(0, row);
+      return BlockCube.ofEncoded(VoxelCodec.uniformBlocks(stored(table, row[0])));
+    }
+    Indexer indexer = new Indexer();
+    // By a game id's low bits: the id, over its index plus 1.
+    long[] lately = new long[LATELY];
     for (int cell = 0; cell < Cells.COUNT; cell += ROW) {
       int index = start + (cell >> 8) * planeStep + ((cell >> 4) & 15) * rowStep;
       if (cell >= PLANE && source.sameRows(index, index - planeStep)) {
@@ -83,7 +98,13 @@ public final class ChunkCells {
       } else {
         source.readRow(index, row);
         for (int x = 0; x < ROW; x++) {
-          indexer.set(cell + x, stored(table, row[x]));
+          int id = row[x];
+          long known = lately[id & (LATELY - 1)];
+          if ((int) (known >> 32) != id || known == 0) {
+            known = ((long) id << 32) | (indexer.indexOf(stored(table, id)) + 1);
+            lately[id & (LATELY - 1)] = known;
+          }
+          indexer.set(cell + x, (int) known - 1);
         }
       }
     }

@@ -69,8 +69,10 @@ public final class ChunkReads {
       if (saved > revision) {
         Arrays.fill(states, null);
       }
-      SavedChunks.fill(view.db(), saved, view.savedCounts().storedChunks() > 0, chunks, states);
-      missed.stream().forEach(i -> world.cache().offer(chunks.get(i), states[i]));
+      SavedChunks.fill(view.db(), saved, view.savedCounts(), chunks, states);
+      for (int i = missed.nextSetBit(0); i >= 0; i = missed.nextSetBit(i + 1)) {
+        world.cache().offer(chunks.get(i), states[i]);
+      }
     }
     applyUnsaved(world, view.pending(), chunks, states);
     return states;

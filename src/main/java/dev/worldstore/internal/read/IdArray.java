@@ -23,6 +23,9 @@ public abstract class IdArray {
   /** Copies 16 unsigned ids from {@code index} on. */
   abstract void readRow(int index, int[] row);
 
+  /** Returns whether all of the array's ids are the same. */
+  abstract boolean isUniform();
+
   /** Returns whether the 16 ids from each of two indexes on are the same. */
   abstract boolean sameRows(int index, int other);
 
@@ -37,6 +40,11 @@ public abstract class IdArray {
       @Override
       void readRow(int index, int[] row) {
         System.arraycopy(array, index, row, 0, ChunkPos.SIZE);
+      }
+
+      @Override
+      boolean isUniform() {
+        return Arrays.equals(array, 0, array.length - 1, array, 1, array.length);
       }
 
       @Override
@@ -67,6 +75,11 @@ public abstract class IdArray {
       }
 
       @Override
+      boolean isUniform() {
+        return Arrays.equals(array, 0, array.length - 1, array, 1, array.length);
+      }
+
+      @Override
       boolean sameRows(int index, int other) {
         return Arrays.equals(
             array, index, index + ChunkPos.SIZE, array, other, other + ChunkPos.SIZE);
@@ -93,6 +106,11 @@ public abstract class IdArray {
         for (int i = 0; i < ChunkPos.SIZE; i++) {
           row[i] = array[index + i] & 0xff;
         }
+      }
+
+      @Override
+      boolean isUniform() {
+        return Arrays.equals(array, 0, array.length - 1, array, 1, array.length);
       }
 
       @Override

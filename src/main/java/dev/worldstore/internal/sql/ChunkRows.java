@@ -23,8 +23,6 @@ final class ChunkRows {
   static final String KEY = "dimension, chunk_x, chunk_z, chunk_y";
 
   private static final BulkStatement SELECT_EDITS = select("checksum, data", "edit_rows", "");
-  private static final BulkStatement SELECT_STORED =
-      select("checksum, data, saved_at, generated", "chunk_rows", "");
   private static final BulkStatement UPSERT_EDITS =
       new BulkStatement(
           "INSERT INTO edit_rows (" + KEY + ", checksum, data) VALUES ",
@@ -86,13 +84,6 @@ final class ChunkRows {
     Checksums.check(
         row.getLong(first), checksum(chunk, data), () -> "The row of edits of " + chunk);
     return EditRow.decode(data, chunk);
-  }
-
-  static List<ChunkData> stored(Session db, List<ChunkPos> chunks) {
-    List<ChunkData> all = new ArrayList<>(Collections.nCopies(chunks.size(), ChunkData.NONE));
-    forEachRow(
-        db, SELECT_STORED, chunks, (i, row) -> all.set(i, readStored(chunks.get(i), row, 2)));
-    return all;
   }
 
   /** Reads the checksum, which is in column {@code first}, the data, the time and the origin. */
@@ -192,8 +183,7 @@ final class ChunkRows {
         .chunk(row.getLong(1), row.getLong(2), row.getLong(4), row.getLong(3));
   }
 
-  private static void bindKey(PreparedStatement statement, int at, ChunkPos chunk)
-      throws SQLException {
+  static void bindKey(PreparedStatement statement, int at, ChunkPos chunk) throws SQLException {
     statement.setInt(at, chunk.dimension());
     statement.setInt(at + 1, chunk.x());
     statement.setInt(at + 2, chunk.z());

@@ -66,7 +66,7 @@ public final class SqlTransaction implements StorageWriter {
 
   @Override
   public List<ChunkData> chunks(List<ChunkPos> chunks) {
-    return ChunkRows.stored(db, chunks);
+    return StoredColumns.read(db, chunks);
   }
 
   @Override

@@ -1,7 +1,9 @@
 package dev.worldstore.internal.state;
 
 import dev.worldstore.ChunkPos;
+import dev.worldstore.internal.codec.EditRuns;
 import dev.worldstore.internal.model.ChunkData;
+import dev.worldstore.internal.model.Head;
 import dev.worldstore.internal.storage.StorageReader;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -15,12 +17,12 @@ public final class SavedChunks {
   /**
    * Fills the gaps in {@code states}, which is in the order of {@code chunks}.
    *
-   * @param anyStored false if the world is known to have no stored chunks
+   * @param counts the database's, so that a table with no rows is not asked
    */
   public static void fill(
       StorageReader db,
       long revision,
-      boolean anyStored,
+      Head.Counts counts,
       List<ChunkPos> chunks,
       @Nullable ChunkState[] states) {
     List<ChunkPos> missing = new ArrayList<>();
@@ -29,9 +31,14 @@ public final class SavedChunks {
         missing.add(chunks.get(i));
       }
     }
-    List<byte[]> runs = db.edits(missing);
+    List<byte[]> runs =
+        counts.editedChunks() > 0
+            ? db.edits(missing)
+            : Collections.nCopies(missing.size(), EditRuns.NONE);
     List<ChunkData> data =
-        anyStored ? db.chunks(missing) : Collections.nCopies(missing.size(), ChunkData.NONE);
+        counts.storedChunks() > 0
+            ? db.chunks(missing)
+            : Collections.nCopies(missing.size(), ChunkData.NONE);
     for (int i = 0, next = 0; i < states.length; i++) {
       if (states[i] == null) {
         states[i] = new ChunkState(revision, runs.get(next), data.get(next));

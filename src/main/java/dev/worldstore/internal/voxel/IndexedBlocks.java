@@ -22,7 +22,7 @@ public final class IndexedBlocks {
     VoxelCodec.requireChunk(blocks.length);
     Indexer indexer = new Indexer();
     for (int cell = 0; cell < CELLS; cell++) {
-      indexer.set(cell, blocks[cell]);
+      indexer.set(cell, indexer.indexOf(blocks[cell]));
     }
     return indexer.finish();
   }
@@ -48,6 +48,15 @@ public final class IndexedBlocks {
   public int indexAt(int cell) {
     int low = indexes[cell] & 0xff;
     return isWide() ? low | ((indexes[CELLS + cell] & 0xff) << 8) : low;
+  }
+
+  public void copyIndexes(short[] target) {
+    for (int cell = 0; cell < CELLS; cell++) {
+      target[cell] = (short) (indexes[cell] & 0xff);
+    }
+    for (int cell = CELLS; cell < indexes.length; cell++) {
+      target[cell - CELLS] |= (short) (indexes[cell] << 8);
+    }
   }
 
   public char blockAt(int cell) {

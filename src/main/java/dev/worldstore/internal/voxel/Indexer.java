@@ -13,9 +13,13 @@ public final class Indexer {
   /** A hash table of each block's index plus 1, at most a quarter full. */
   private char[] numbers = new char[4 * palette.length];
 
-  public void set(int cell, char block) {
-    int slot = slotOf(block);
-    int index = numbers[slot] == 0 ? add(block) : numbers[slot] - 1;
+  /** Returns a block's place in the palette, which takes it in if it is new. */
+  public int indexOf(char block) {
+    int number = numbers[slotOf(block)];
+    return number == 0 ? add(block) : number - 1;
+  }
+
+  public void set(int cell, int index) {
     indexes[cell] = (byte) index;
     if (indexes.length > CELLS) {
       indexes[CELLS + cell] = (byte) (index >> 8);

@@ -65,6 +65,11 @@ final class RowCodes {
 
   private RowCodes() {}
 
+  /** Returns the symbol that the lowest bits begin with, times 8, plus the length of its code. */
+  static int entry(int context, long bits) {
+    return DECODE[context << MAX_BITS | (int) bits & 63];
+  }
+
   /** For the four rows from {@code z} on. The masks have a bit for each changed row. */
   static int changes(int z, int changed, int changedBelow, int[] edgesBelow) {
     int edges = edgesBelow[z] | edgesBelow[z + 1] | edgesBelow[z + 2] | edgesBelow[z + 3];

@@ -61,22 +61,27 @@ final class RowDecoder {
     return changed;
   }
 
+  /** The hot loop. Masks stand in for branches that would be a toss of a coin. */
   private void decodePlane(int plane, int changed) {
+    byte[] cells = this.cells;
+    int[] edges = this.edges;
+    int position = this.position;
     int kind = 0;
     int replacedEdges = 0;
-    for (int rest = changed; rest != 0; rest &= rest - 1) {
-      int z = Integer.numberOfTrailingZeros(rest) & 15;
+    for (int rows = changed; rows != 0; rows &= rows - 1) {
+      int z = Integer.numberOfTrailingZeros(rows);
       int row = plane + z * WIDTH;
       int back = -z >>> 31;
       int below = edges[z];
-      int behind = edges[(z - back) & 15];
-      // All ones if the row behind was changed. A mask, since a branch here would be a coin toss.
+      int behind = edges[z - back];
       int follows = -((changed << 1 >> z) & 1);
       int corner = (replacedEdges & follows) | (behind & ~follows);
-      refill();
-      kind =
-          symbol(RowCodes.kind((kind & follows) | (RowCodes.UNCHANGED & ~follows), below, behind));
       replacedEdges = below;
+      long window = windowAt(position);
+      kind = (kind & follows) | (RowCodes.UNCHANGED & ~follows);
+      int entry = RowCodes.entry(RowCodes.kind(kind, below, behind), window);
+      position += entry & 7;
+      kind = entry >> 3;
       if (kind == RowCodes.AS_BEHIND) {
         Words.copyRow(cells, row - back * WIDTH, cells, row);
         edges[z] = behind;
@@ -84,44 +89,38 @@ final class RowDecoder {
       }
       int fromBehind = -(kind & RowCodes.FROM_BEHIND);
       int swap = (below ^ behind) & fromBehind;
-      int step = back * WIDTH;
-      int other = row - (step & ~fromBehind);
-      long otherLow = Words.get(cells, other);
-      long otherHigh = Words.get(cells, other + 8);
-      edges[z] = moveEdges(row, row - (step & fromBehind), below ^ swap, behind ^ swap, corner);
+      int from = row - ((back * WIDTH) & fromBehind);
+      int otherEdges = behind ^ swap;
+      long low = Words.all(cells[from] & 0xff);
+      long high = low;
+      int trend = 0;
+      for (int rest = below ^ swap; rest != 0; rest &= rest - 1) {
+        int x = Integer.numberOfTrailingZeros(rest);
+        entry = RowCodes.entry(RowCodes.edge(x, otherEdges, corner, trend), windowAt(position));
+        position += entry & 7;
+        trend = RowCodes.trend(entry >> 3);
+        int start = RowCodes.moved(x, entry >> 3);
+        long value = Words.all(cells[from + x] & 0xff);
+        low ^= (low ^ value) & Words.lowTail(start);
+        high ^= (high ^ value) & Words.highTail(start);
+      }
       if ((kind & RowCodes.STROKES) != 0) {
-        edges[z] = strokes(row, otherLow, otherHigh);
+        this.position = position;
+        edges[z] = strokes(row, row - ((back * WIDTH) & ~fromBehind), low, high);
+        position = this.position;
+      } else {
+        Words.set(cells, row, low);
+        Words.set(cells, row + 8, high);
+        edges[z] = Words.edges(low, high);
       }
     }
-  }
-
-  /** Writes a row as the one at {@code from} with its edges moved, and returns its own edges. */
-  private int moveEdges(int row, int from, int fromEdges, int otherEdges, int cornerEdges) {
-    long low = Words.all(cells[from] & 0xff);
-    long high = low;
-    int trend = 0;
-    int count = 0;
-    for (int rest = fromEdges; rest != 0; rest &= rest - 1) {
-      if ((++count & 7) == 0) {
-        refill();
-      }
-      int x = Integer.numberOfTrailingZeros(rest);
-      int symbol = symbol(RowCodes.edge(x, otherEdges, cornerEdges, trend));
-      trend = RowCodes.trend(symbol);
-      int start = RowCodes.moved(x, symbol);
-      long value = Words.all(cells[from + x] & 0xff);
-      low ^= (low ^ value) & Words.lowTail(start);
-      high ^= (high ^ value) & Words.highTail(start);
-    }
-    Words.set(cells, row, low);
-    Words.set(cells, row + 8, high);
-    return Words.edges(low, high);
+    this.position = position;
   }
 
   /** Paints runs over a row, from left to right, and returns its edges. */
-  private int strokes(int row, long otherLow, long otherHigh) {
-    long low = Words.get(cells, row);
-    long high = Words.get(cells, row + 8);
+  private int strokes(int row, int other, long movedLow, long movedHigh) {
+    long low = movedLow;
+    long high = movedHigh;
     int stop = 0;
     do {
       refill();
@@ -135,7 +134,7 @@ final class RowDecoder {
           Words.all(
               value(
                   Words.cell(low, high, start),
-                  Words.cell(otherLow, otherHigh, start),
+                  cells[other + start] & 0xff,
                   Words.cell(low, high, Math.max(0, start - 1))));
       low ^= (low ^ value) & (Words.lowTail(start) ^ Words.lowTail(stop));
       high ^= (high ^ value) & (Words.highTail(start) ^ Words.highTail(stop));
@@ -169,11 +168,15 @@ final class RowDecoder {
 
   /** Makes at least 57 bits ready. Past the end they are zeros. */
   private void refill() {
-    window = Words.get(bytes, Math.min(position >> 3, end)) >>> (position & 7);
+    window = windowAt(position);
+  }
+
+  private long windowAt(int bit) {
+    return Words.get(bytes, Math.min(bit >> 3, end)) >>> (bit & 7);
   }
 
   private int symbol(int context) {
-    int entry = RowCodes.DECODE[(context << RowCodes.MAX_BITS) | ((int) window & 63)];
+    int entry = RowCodes.entry(context, window);
     window >>>= entry & 7;
     position += entry & 7;
     return entry >> 3;

@@ -71,14 +71,26 @@ public final class Words {
     return nonZero(low ^ (low << 8), high ^ ((high << 8) | (low >>> 56))) & ~1;
   }
 
-  /** How many cells differ from the one before them, give or take one in eight. */
+  /** For the 64 cells from {@code start} on, a bit for each that is not the one before it. */
+  public static long runStarts(byte[] cells, int start) {
+    long starts = 0;
+    long before = cells[Math.max(0, start - 1)] & 0xff;
+    for (int i = 0; i < Long.SIZE; i += Long.BYTES) {
+      long word = get(cells, start + i);
+      starts |= (long) nonZeroBytes(word ^ ((word << 8) | before)) << i;
+      before = word >>> 56;
+    }
+    return starts;
+  }
+
+  /** How many cells differ from the one before them, judged by one word in five. */
   static int roughEdgeCount(byte[] cells) {
     int edges = 0;
-    for (int at = 0; at < cells.length; at += Long.BYTES) {
+    for (int at = 0; at < cells.length; at += 5 * Long.BYTES) {
       long word = get(cells, at);
       edges += Long.bitCount(highBitOfNonZeroBytes((word ^ (word >>> 8)) << 8));
     }
-    return edges;
+    return 5 * edges;
   }
 
   private static int nonZeroBytes(long word) {

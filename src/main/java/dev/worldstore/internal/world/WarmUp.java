@@ -2,6 +2,7 @@ package dev.worldstore.internal.world;
 
 import dev.worldstore.ChunkPos;
 import dev.worldstore.RecordKey;
+import dev.worldstore.internal.model.Head;
 import dev.worldstore.internal.queue.Batch;
 import dev.worldstore.internal.queue.Mutation;
 import dev.worldstore.internal.read.View;
@@ -33,7 +34,12 @@ final class WarmUp {
     ChunkPos chunk = ChunkPos.of(0, 0, 0);
     ChunkState[] saved = new ChunkState[1];
     try (View view = new View(world)) {
-      SavedChunks.fill(view.db(), view.savedRevision(), true, List.of(chunk), saved);
+      SavedChunks.fill(
+          view.db(),
+          view.savedRevision(),
+          new Head.Counts(1, 1, 1, 0, 0, 0),
+          List.of(chunk),
+          saved);
       Mutation removal = new Mutation(true);
       removal.blocks().set(0, 0, 0, 0, 0);
       RecordKey key = new RecordKey("", "");

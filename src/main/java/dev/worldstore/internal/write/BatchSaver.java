@@ -45,7 +45,9 @@ final class BatchSaver {
             db, mode, before, stamps(sealed), world.settings().clock().millis(), PACKER);
 
     chunks = new ChunkSaver(world, db, journal, batch, before);
-    chunks.save();
+    try (EncodeAhead unused = new EncodeAhead(sealed.chunkWrites())) {
+      chunks.save();
+    }
     saveNames(world.blocks(), db, journal, chunks.usedBlocks());
     records = new RecordSaver(db, journal, batch);
     Head.Counts counts =

@@ -79,7 +79,7 @@ final class ChunkSaver implements ChunkResolver.Observer {
   private void saveGroup(ChunkResolver resolver, List<ChunkPos> group, int start) {
     ChunkState[] states = new ChunkState[group.size()];
     Arrays.setAll(states, i -> world.cache().get(group.get(i)));
-    SavedChunks.fill(db, before.revision(), before.counts().storedChunks() > 0, group, states);
+    SavedChunks.fill(db, before.revision(), before.counts(), group, states);
     List<ChunkPos> editKeys = new ArrayList<>();
     List<byte[]> editRows = new ArrayList<>();
     List<ChunkPos> dataKeys = new ArrayList<>();
@@ -129,6 +129,7 @@ final class ChunkSaver implements ChunkResolver.Observer {
       for (char block : VoxelCodec.palette(put.blocks().encoded())) {
         usedBlocks.set(block);
       }
+      put.blocks().keepOnlyEncoded();
     }
   }
 

@@ -6,7 +6,6 @@ import dev.worldstore.ChunkPos;
 import dev.worldstore.Property;
 import dev.worldstore.World;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -76,8 +75,10 @@ final class BiomeLines {
   /** Shows biomes in a palette, with plains for unknown ones, and returns whether all are known. */
   synchronized boolean show(String[] biomes, Palette palette) {
     boolean known = true;
-    for (int i = 0; i < biomes.length; i++) {
-      int id = ids.computeIfAbsent(biomes[i], BiomeLines::registryId);
+    for (int i = 0, id = 0; i < biomes.length; i++) {
+      if (i == 0 || !biomes[i].equals(biomes[i - 1])) {
+        id = ids.computeIfAbsent(biomes[i], BiomeLines::registryId);
+      }
       if (id < 0) {
         known = false;
         id = MinecraftServer.getBiomeRegistry().getId(Biome.PLAINS);
@@ -117,7 +118,9 @@ final class BiomeLines {
   /** Writes a section's 64 biomes. The change also needs {@link #writeNames}. */
   synchronized void write(Change change, ChunkPos section, String[] biomes) {
     int[] numbers = new int[CELLS];
-    Arrays.setAll(numbers, i -> lineOf(biomes[i]));
+    for (int i = 0; i < CELLS; i++) {
+      numbers[i] = i > 0 && biomes[i].equals(biomes[i - 1]) ? numbers[i - 1] : lineOf(biomes[i]);
+    }
     change.putLayer(section.box(), LOW, spread(numbers, 0));
     if (names.size() > 256) {
       change.putLayer(section.box(), HIGH, spread(numbers, 8));
@@ -149,8 +152,12 @@ final class BiomeLines {
   private static byte[] spread(int[] numbers, int shift) {
     byte[] layer = new byte[ChunkPos.VOLUME];
     for (int plane = 0; plane < layer.length; plane += 1024) {
-      for (int i = 0; i < 256; i++) {
-        layer[plane + i] = (byte) (numbers[cell(i, plane >> 8, i >> 4)] >> shift);
+      for (int row = plane; row < plane + 256; row += 64) {
+        for (int x = 0; x < 16; x++) {
+          layer[row + x] = (byte) (numbers[cell(x, row >> 8, row >> 4)] >> shift);
+        }
+        System.arraycopy(layer, row, layer, row + 16, 16);
+        System.arraycopy(layer, row, layer, row + 32, 32);
       }
       System.arraycopy(layer, plane, layer, plane + 256, 256);
       System.arraycopy(layer, plane, layer, plane + 512, 512);

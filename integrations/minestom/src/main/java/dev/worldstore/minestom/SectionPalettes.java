@@ -3,13 +3,17 @@ package dev.worldstore.minestom;
 import dev.worldstore.ChunkPos;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.Arrays;
+import java.util.Objects;
 import net.minestom.server.instance.palette.Palette;
 
 /** Moves whole sections in and out of Minestom's packed palettes. */
 final class SectionPalettes {
   private SectionPalettes() {}
 
-  /** Loads block states, and an index into them for each cell unless there is only one. */
+  /**
+   * Loads block states, and an index into them for each cell unless there is only one. It may alter
+   * the indexes.
+   */
   static void load(Palette target, int[] states, short[] indexes) {
     // Minestom needs each state once, but two names may be shown as one.
     IntArrayList distinct = new IntArrayList(states.length);
@@ -29,25 +33,66 @@ final class SectionPalettes {
         Math.max(
             Palette.BLOCK_PALETTE_MIN_BITS,
             Integer.SIZE - Integer.numberOfLeadingZeros(distinct.size() - 1));
+    for (int cell = 0; distinct.size() < states.length && cell < indexes.length; cell++) {
+      indexes[cell] = (short) places[indexes[cell]];
+    }
+    target.load(distinct.toIntArray(), bits == 4 ? packNibbles(indexes) : pack(indexes, bits));
+  }
+
+  private static long[] pack(short[] indexes, int bits) {
     int perWord = Long.SIZE / bits;
     long[] words = new long[Math.ceilDiv(ChunkPos.VOLUME, perWord)];
     for (int word = 0; word < words.length; word++) {
       long packed = 0;
       int first = word * perWord;
       for (int cell = Math.min(first + perWord, ChunkPos.VOLUME) - 1; cell >= first; cell--) {
-        packed = packed << bits | places[indexes[cell]];
+        packed = packed << bits | indexes[cell];
       }
       words[word] = packed;
     }
-    target.load(distinct.toIntArray(), words);
+    return words;
+  }
+
+  /** Most sections need four bits a cell, and a loop of a fixed length is much the quicker. */
+  private static long[] packNibbles(short[] indexes) {
+    long[] words = new long[ChunkPos.VOLUME / 16];
+    for (int word = 0; word < words.length; word++) {
+      long packed = 0;
+      for (int i = 0; i < 16; i++) {
+        packed |= (long) indexes[16 * word + i] << (4 * i);
+      }
+      words[word] = packed;
+    }
+    return words;
   }
 
   /** Fills the cells with the world's ids of a palette's blocks. */
   static void copy(Palette source, BlockNames names, int[] cells) {
     if (source.singleValue() >= 0) {
       Arrays.fill(cells, names.idOf(source.singleValue()));
+    } else if (source.bitsPerEntry() <= Palette.BLOCK_PALETTE_MAX_BITS) {
+      unpack(source, names, cells);
     } else {
       source.getAll((x, y, z, state) -> cells[x | z << 4 | y << 8] = names.idOf(state));
+    }
+  }
+
+  private static void unpack(Palette source, BlockNames names, int[] cells) {
+    long[] words = Objects.requireNonNull(source.indexedValues());
+    int bits = source.bitsPerEntry();
+    int perWord = Long.SIZE / bits;
+    // Filled as they are met, since a palette keeps entries that no cell has any more.
+    int[] ids = new int[1 << bits];
+    Arrays.fill(ids, -1);
+    for (int word = 0, cell = 0; cell < ChunkPos.VOLUME; word++) {
+      int end = Math.min(cell + perWord, ChunkPos.VOLUME);
+      for (long packed = words[word]; cell < end; cell++, packed >>>= bits) {
+        int index = (int) packed & (ids.length - 1);
+        if (ids[index] < 0) {
+          ids[index] = names.idOf(source.paletteIndexToValue(index));
+        }
+        cells[cell] = ids[index];
+      }
     }
   }
 }

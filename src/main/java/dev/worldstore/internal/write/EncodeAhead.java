@@ -1,0 +1,42 @@
+package dev.worldstore.internal.write;
+
+import dev.worldstore.internal.model.Effect;
+import dev.worldstore.internal.state.Background;
+import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
+
+/**
+ * Has another thread encode a large batch's stored blocks while the writer saves it. The writer
+ * never waits for that: what it finds not yet encoded, it encodes itself.
+ */
+final class EncodeAhead implements AutoCloseable {
+  private static final int FEWEST_WRITES = 64;
+  private static final Executor ENCODER = Background.pool("worldstore-encoder", 1, 4);
+
+  private volatile boolean closed;
+
+  EncodeAhead(List<Effect.OnChunk> writes) {
+    if (writes.size() >= FEWEST_WRITES) {
+      try {
+        ENCODER.execute(() -> encode(writes));
+      } catch (RejectedExecutionException busyWithOtherWorlds) {
+        // The writer does without.
+      }
+    }
+  }
+
+  private void encode(List<Effect.OnChunk> writes) {
+    // From the far end, so that the two seldom take the same chunk at once.
+    for (int i = writes.size() - 1; i >= 0 && !closed; i--) {
+      if (writes.get(i) instanceof Effect.PutBlocks put) {
+        put.blocks().encoded();
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+  }
+}
