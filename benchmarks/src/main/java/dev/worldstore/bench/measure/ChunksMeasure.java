@@ -25,8 +25,10 @@ public final class ChunksMeasure implements Measure {
       return;
     }
     int chunks = run.size(Integer.MAX_VALUE, 30);
-    Figures ours = run.fork(ChunksTrial.class, "worldstore", saves.get(), chunks, run.size(3, 1));
-    Figures zlib = run.fork(ChunksTrial.class, "zlib", saves.get(), chunks, run.size(3, 1));
+    // The first three rounds or so share the cores with the compiler.
+    int rounds = run.size(11, 1);
+    Figures ours = run.fork(ChunksTrial.class, "worldstore", saves.get(), chunks, rounds);
+    Figures zlib = run.fork(ChunksTrial.class, "zlib", saves.get(), chunks, rounds);
     for (String step : List.of("saving", "loading")) {
       run.row(
           "Speed of " + step + " Pyrite's chunks against zlib 6 with a commit each",
@@ -34,6 +36,14 @@ public final class ChunksMeasure implements Measure {
           zlib.get(step) / ours.get(step),
           format(ours.get(step)) + " and " + format(zlib.get(step)) + " ms for a chunk of 48³");
     }
+    run.row(
+        "Speed of loading them after `compact`, against the same",
+        Target.atLeast(2, "×"),
+        zlib.get("compact loading") / ours.get("compact loading"),
+        format(ours.get("compact loading"))
+            + " and "
+            + format(zlib.get("compact loading"))
+            + " ms");
     run.row(
         "Bytes of Pyrite's chunks after two backups and `compact`, against the same",
         Target.atMost(0.75, "×"),
@@ -45,6 +55,10 @@ public final class ChunksMeasure implements Measure {
             + format(ours.get("MB"))
             + " and "
             + format(zlib.get("MB"))
-            + " before");
+            + " before. `--dense` gives "
+            + format(ours.get("dense MB"))
+            + " MB, loaded in "
+            + format(ours.get("dense loading"))
+            + " ms");
   }
 }

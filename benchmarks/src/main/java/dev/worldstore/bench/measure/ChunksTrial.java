@@ -38,13 +38,36 @@ public final class ChunksTrial implements Trial {
         }
         try (ChunkStore store = open(fork, folder.path())) {
           fork.report("loading", loadAll(store, chunks) * 1e3 / chunks.size());
-          if (round == fork.number(3) - 1) {
-            fork.report("MB", (double) store.bytes() / 1e6);
-            store.compact();
-            fork.report("compact MB", (double) store.bytes() / 1e6);
-            loadAll(store, chunks);
-          }
         }
+        if (round == fork.number(3) - 1) {
+          compactAndLoad(fork, folder.path(), chunks);
+        }
+      }
+    }
+  }
+
+  private static void compactAndLoad(Fork fork, Path folder, List<ChunkStore.Chunk> chunks)
+      throws Exception {
+    try (ChunkStore store = open(fork, folder)) {
+      fork.report("MB", (double) store.bytes() / 1e6);
+      store.compact();
+      fork.report("compact MB", (double) store.bytes() / 1e6);
+    }
+    loadAfresh(fork, folder, chunks, "compact loading");
+    if (!fork.text(0).equals("zlib")) {
+      try (WorldChunks store = new WorldChunks(folder)) {
+        store.compactDensely();
+        fork.report("dense MB", (double) store.bytes() / 1e6);
+      }
+      loadAfresh(fork, folder, chunks, "dense loading");
+    }
+  }
+
+  private static void loadAfresh(Fork fork, Path folder, List<ChunkStore.Chunk> chunks, String name)
+      throws Exception {
+    for (int round = 0; round < fork.number(3); round++) {
+      try (ChunkStore store = open(fork, folder)) {
+        fork.report(name, loadAll(store, chunks) * 1e3 / chunks.size());
       }
     }
   }

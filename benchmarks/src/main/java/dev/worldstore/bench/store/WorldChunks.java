@@ -47,6 +47,10 @@ public final class WorldChunks implements ChunkStore {
     world.care().compaction().run();
   }
 
+  public void compactDensely() {
+    world.care().compaction().dense().run();
+  }
+
   @Override
   public long bytes() {
     return world.info().bytes();
