@@ -1,6 +1,5 @@
 package dev.worldstore.internal.journal;
 
-import static java.util.Objects.requireNonNullElse;
 
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.model.Digests;
@@ -81,12 +80,20 @@ public final class JournalReader {
    * @throws WorldStoreException.LimitExceeded if one change alone would take a third of the heap
    */
   public List<Entry> after(StorageReader db, Mark from, long toRevision) {
+    List<Entry> entries = new ArrayList<>();
+    for (JournalPage page = pageAfter(db, from, toRevision); page.hasMore(); ) {
+      entries.addAll(page.next(db));
+    }
+    return entries;
+  }
+
+  /** As {@link #after}, for a caller who needs the changes only a few at a time. */
+  public JournalPage pageAfter(StorageReader db, Mark from, long toRevision) {
     long first = from.revision() + 1;
-    ChangeLog changes = changesAt(db, first);
-    long last = Math.min(toRevision, pageEnd(db, first, changes.lastRevision()));
+    long last = Math.min(toRevision, pageEnd(db, first, changesAt(db, first).lastRevision()));
     while (true) {
       try {
-        return page(db, from, last, changes);
+        return page(db, from, last);
       } catch (WorldStoreException.LimitExceeded e) {
         if (last <= first) {
           throw e;
@@ -96,39 +103,14 @@ public final class JournalReader {
     }
   }
 
-  private List<Entry> page(StorageReader db, Mark from, long last, ChangeLog firstRow) {
+  private JournalPage page(StorageReader db, Mark from, long last) {
     long first = from.revision() + 1;
     PageBudget budget = new PageBudget(first, last);
     // First, because they bring the names of the blocks that the edits are the first to use.
     Map<Long, List<Effect>> effects = effectsBetween(db, first, last, budget);
     long[] hashChanges = new long[(int) (last - from.revision())];
-    @Nullable EditLog[] edits = editsBetween(db, first, hashChanges, budget);
-    ChangeLog changes = firstRow;
-    List<Entry> entries = new ArrayList<>();
-    EditLog noEdits = new EditLog();
-    Mark mark = from;
-    for (long revision = first; revision <= last; revision++) {
-      if (revision > changes.lastRevision()) {
-        changes = changesAt(db, revision);
-      }
-      Entry entry =
-          Entry.after(
-              mark,
-              changes.stamp(revision),
-              requireNonNullElse(edits[(int) (revision - first)], noEdits),
-              effects.getOrDefault(revision, List.of()),
-              hashChanges[(int) (revision - first)]);
-      mark = entry.mark();
-      if (revision == changes.lastRevision() && mark.chainHash() != changes.chainAfter()) {
-        throw new WorldStoreException.Damaged(
-            "The journal's chain is broken between revisions "
-                + (changes.before().revision() + 1)
-                + " and "
-                + revision);
-      }
-      entries.add(entry);
-    }
-    return entries;
+    return new JournalPage(
+        from, effects, editsBetween(db, first, hashChanges, budget), hashChanges);
   }
 
   /** Shows {@code action} each segment of a log that may hold revisions in a range, in order. */

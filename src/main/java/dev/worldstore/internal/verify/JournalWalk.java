@@ -3,6 +3,7 @@ package dev.worldstore.internal.verify;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.journal.ChangeLog;
 import dev.worldstore.internal.journal.Entry;
+import dev.worldstore.internal.journal.JournalPage;
 import dev.worldstore.internal.journal.JournalReader;
 import dev.worldstore.internal.model.Head;
 import dev.worldstore.internal.model.Mark;
@@ -52,12 +53,16 @@ public final class JournalWalk {
         if (mark.revision() == rowEnd) {
           rowEnd = rowAfter(mark).lastRevision();
         }
-        for (Entry entry : journal.after(db, mark, wide ? Math.max(rowEnd, toRevision) : rowEnd)) {
+        JournalPage page =
+            journal.pageAfter(db, mark, wide ? Math.max(rowEnd, toRevision) : rowEnd);
+        while (page.hasMore()) {
           if (mark.revision() == rowEnd) {
             rowEnd = rowAfter(mark).lastRevision();
           }
-          action.accept(entry);
-          mark = entry.mark();
+          for (Entry entry : page.next(db)) {
+            action.accept(entry);
+            mark = entry.mark();
+          }
           confirmed = mark.revision() == rowEnd ? mark : confirmed;
         }
       } catch (WorldStoreException.Damaged | WorldStoreException.Invalid e) {
