@@ -1,6 +1,5 @@
 package dev.worldstore.internal.journal;
 
-
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.model.Digests;
 import dev.worldstore.internal.model.Effect;

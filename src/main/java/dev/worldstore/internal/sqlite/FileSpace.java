@@ -13,11 +13,15 @@ import java.util.function.Predicate;
  * rewritten a few rows at a time, which empties pages.
  */
 final class FileSpace implements Space {
-  private static final double PACKED_FILL = 0.9;
+  /** How full a rewrite leaves a b-tree's pages, and below what it is worth the work. */
+  private record Fill(double packed, double sparse) {}
 
-  /** A table is rewritten if that would free a tenth of its pages. */
-  private static final double SPARSE_FILL = 0.9 * PACKED_FILL;
+  private static final Fill USUAL = new Fill(0.9, 0.81);
 
+  /** Rows that are appended leave less than one row's room in a page. */
+  private static final Fill SMALL_ROWS = new Fill(0.98, 0.93);
+
+  private static final int SMALL_ROW_BYTES = 128;
   private static final int FEWEST_PAGES = 8;
   private static final int PAGES_A_STEP = 256;
   private static final long WAL_BYTES_A_CHECKPOINT = 2 << 20;
@@ -60,27 +64,32 @@ final class FileSpace implements Space {
   }
 
   private void plan(Session db, TableRewrite table) {
-    boolean sparseKeys = isSparse(db, table.keyTree());
+    boolean sparseKeys = isSparse(db, table.keyTree(), false);
     if (sparseKeys) {
       add(table.inKeyOrder());
     }
     // Rewriting the keys of such a table scatters its rows.
-    if (table.hasRowsApartFromKeys() && (isSparse(db, table.name()) || sparseKeys)) {
+    if (table.hasRowsApartFromKeys() && (isSparse(db, table.name(), true) || sparseKeys)) {
       add(table.toTheEnd());
     }
   }
 
   /** Returns whether a b-tree is worth rewriting, and counts what that would gain. */
-  private boolean isSparse(Session db, String tree) {
+  private boolean isSparse(Session db, String tree, boolean appended) {
     long[] sizes =
         db.first(
-            "SELECT pageno, pgsize, unused FROM temp.pages WHERE name = ? AND aggregate = TRUE",
-            row -> new long[] {row.getLong(1), row.getLong(2), row.getLong(3)},
+            "SELECT pageno, pgsize, unused, ncell FROM temp.pages WHERE name = ? AND aggregate = TRUE",
+            row -> new long[] {row.getLong(1), row.getLong(2), row.getLong(3), row.getLong(4)},
             tree);
-    if (sizes == null || sizes[0] < FEWEST_PAGES || sizes[1] - sizes[2] > SPARSE_FILL * sizes[1]) {
+    if (sizes == null || sizes[0] < FEWEST_PAGES) {
       return false;
     }
-    compactBytes -= sizes[1] - (long) ((sizes[1] - sizes[2]) / PACKED_FILL);
+    long used = sizes[1] - sizes[2];
+    Fill fill = appended && used < SMALL_ROW_BYTES * sizes[3] ? SMALL_ROWS : USUAL;
+    if (used > fill.sparse * sizes[1]) {
+      return false;
+    }
+    compactBytes -= sizes[1] - (long) (used / fill.packed);
     return true;
   }
 
