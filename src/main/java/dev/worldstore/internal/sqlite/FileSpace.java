@@ -19,7 +19,7 @@ final class FileSpace implements Space {
   private static final Fill USUAL = new Fill(0.9, 0.81);
 
   /** Rows that are appended leave less than one row's room in a page. */
-  private static final Fill SMALL_ROWS = new Fill(0.98, 0.93);
+  private static final Fill SMALL_ROWS = new Fill(0.98, 0.96);
 
   private static final int SMALL_ROW_BYTES = 128;
   private static final int FEWEST_PAGES = 8;
