@@ -43,19 +43,24 @@ final class RowCodes {
   private static final int VALUE = LENGTH + 16;
   static final int CONTEXTS = VALUE + 24;
 
-  /** By context and the next six bits: the symbol times 8, plus the length of its code. */
-  static final byte[] DECODE = new byte[CONTEXTS << MAX_BITS];
+  /** Holds each {@link #entry}. Its length is a power of two, so a mask can bound the index. */
+  static final byte[] DECODE = new byte[512 << MAX_BITS];
 
   /** By context and symbol: the code times 8, plus its length. */
   static final short[] ENCODE = new short[CONTEXTS * MAX_SYMBOLS];
 
   private static final byte[] MOVED = new byte[MAX_SYMBOLS * 16];
 
+  /** By symbol, word and x: the cells of that word that the edge paints. */
+  private static final long[] PAINT = new long[512 + 16];
+
   static {
     for (int i = 0; i < MOVED.length; i++) {
       int symbol = i >> 4;
       int x = Math.max(0, Math.min(16, (i & 15) + symbol - REACH));
       MOVED[i] = (byte) (symbol == DROP ? 16 : symbol == TO_START ? 0 : x);
+      PAINT[symbol << 5 | i & 15] = Words.lowTail(MOVED[i]);
+      PAINT[symbol << 5 | 16 | i & 15] = Words.highTail(MOVED[i]);
     }
     List<String> lengths = Resources.text("row-codes.txt").lines().toList();
     for (int context = 0; context < CONTEXTS; context++) {
@@ -67,7 +72,7 @@ final class RowCodes {
 
   /** Returns the symbol that the lowest bits begin with, times 8, plus the length of its code. */
   static int entry(int context, long bits) {
-    return DECODE[context << MAX_BITS | (int) bits & 63];
+    return DECODE[(context << MAX_BITS | (int) bits & 63) & (DECODE.length - 1)];
   }
 
   /** For the four rows from {@code z} on. The masks have a bit for each changed row. */
@@ -80,8 +85,22 @@ final class RowCodes {
     return KIND + (kindBehind << 4 | few(edgesBelow) << 2 | few(edgesBehind));
   }
 
-  static int edge(int x, int otherEdges, int cornerEdges, int trend) {
-    return EDGE + (otherEdges >> (x - 1) & 7 | (cornerEdges >> (x - 1) & 7) << 3 | trend << 6);
+  /** Joins the edges of the row that a row is not made from, and of the one behind and below. */
+  static int around(int otherEdges, int cornerEdges) {
+    return otherEdges | cornerEdges << 16;
+  }
+
+  static int edge(int x, int around, int trend) {
+    int near = around >>> (x - 1);
+    return EDGE + (near & 7 | near >>> 13 & 56 | trend << 6);
+  }
+
+  static long lowPaint(int x, int symbol) {
+    return PAINT[(symbol << 5 | x) & 511];
+  }
+
+  static long highPaint(int x, int symbol) {
+    return PAINT[((symbol << 5 | x) & 511) + 16];
   }
 
   /** Where the run that started at {@code x} starts now; 16 is nowhere. */

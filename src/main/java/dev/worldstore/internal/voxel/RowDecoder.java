@@ -65,15 +65,19 @@ final class RowDecoder {
   private void decodePlane(int plane, int changed) {
     byte[] cells = this.cells;
     int[] edges = this.edges;
+    // With the lengths known and the indexes masked, the compiler drops the bounds checks.
+    if (edges.length != WIDTH || cells.length != Rows.CELLS) {
+      throw new IllegalArgumentException("A chunk does not have " + cells.length + " cells");
+    }
     int position = this.position;
     int kind = 0;
     int replacedEdges = 0;
     for (int rows = changed; rows != 0; rows &= rows - 1) {
-      int z = Integer.numberOfTrailingZeros(rows);
-      int row = plane + z * WIDTH;
+      int z = Integer.numberOfTrailingZeros(rows) & 15;
+      int row = (plane + z * WIDTH) & 0xff0;
       int back = -z >>> 31;
       int below = edges[z];
-      int behind = edges[z - back];
+      int behind = edges[(z - back) & 15];
       int follows = -((changed << 1 >> z) & 1);
       int corner = (replacedEdges & follows) | (behind & ~follows);
       replacedEdges = below;
@@ -83,26 +87,33 @@ final class RowDecoder {
       position += entry & 7;
       kind = entry >> 3;
       if (kind == RowCodes.AS_BEHIND) {
-        Words.copyRow(cells, row - back * WIDTH, cells, row);
+        Words.copyRow(cells, (row - back * WIDTH) & 0xff0, cells, row);
         edges[z] = behind;
         continue;
       }
       int fromBehind = -(kind & RowCodes.FROM_BEHIND);
       int swap = (below ^ behind) & fromBehind;
       int from = row - ((back * WIDTH) & fromBehind);
-      int otherEdges = behind ^ swap;
-      long low = Words.all(cells[from] & 0xff);
+      int around = RowCodes.around(behind ^ swap, corner);
+      long low = Words.all(cells[from & 4095] & 0xff);
       long high = low;
       int trend = 0;
+      // The window had 57 bits before the kind, and is refilled while a symbol's worth is left.
+      int spent = position + 44;
+      window >>>= entry & 7;
       for (int rest = below ^ swap; rest != 0; rest &= rest - 1) {
+        if (position > spent) {
+          window = windowAt(position);
+          spent = position + 50;
+        }
         int x = Integer.numberOfTrailingZeros(rest);
-        entry = RowCodes.entry(RowCodes.edge(x, otherEdges, corner, trend), windowAt(position));
+        entry = RowCodes.entry(RowCodes.edge(x, around, trend), window);
+        window >>>= entry & 7;
         position += entry & 7;
         trend = RowCodes.trend(entry >> 3);
-        int start = RowCodes.moved(x, entry >> 3);
-        long value = Words.all(cells[from + x] & 0xff);
-        low ^= (low ^ value) & Words.lowTail(start);
-        high ^= (high ^ value) & Words.highTail(start);
+        long value = Words.all(cells[(from + x) & 4095] & 0xff);
+        low ^= (low ^ value) & RowCodes.lowPaint(x, entry >> 3);
+        high ^= (high ^ value) & RowCodes.highPaint(x, entry >> 3);
       }
       if ((kind & RowCodes.STROKES) != 0) {
         this.position = position;

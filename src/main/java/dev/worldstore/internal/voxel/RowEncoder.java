@@ -112,8 +112,7 @@ final class RowEncoder {
               own,
               back ? rowBehind : row - PLANE,
               back ? behind : below,
-              back ? below : behind,
-              corner);
+              RowCodes.around(back ? below : behind, corner));
       int wrong = Words.nonZero(low ^ Words.get(cells, row), high ^ Words.get(cells, row + 8));
       kind =
           (back ? RowCodes.FROM_BEHIND : RowCodes.FROM_BELOW) + (wrong == 0 ? 0 : RowCodes.STROKES);
@@ -140,7 +139,7 @@ final class RowEncoder {
   }
 
   /** Moves each edge to the nearest start of a run of its value, and returns their number. */
-  private int moveEdges(int row, int own, int from, int fromEdges, int otherEdges, int corner) {
+  private int moveEdges(int row, int own, int from, int fromEdges, int around) {
     long wantedLow = Words.get(cells, row);
     long wantedHigh = Words.get(cells, row + 8);
     low = Words.all(cells[from] & 0xff);
@@ -160,7 +159,7 @@ final class RowEncoder {
       if ((starts & 1) != 0 && symbol == RowCodes.DROP) {
         symbol = RowCodes.TO_START;
       }
-      moves[count++] = (RowCodes.edge(x, otherEdges, corner, trend) << 4) | symbol;
+      moves[count++] = (RowCodes.edge(x, around, trend) << 4) | symbol;
       trend = RowCodes.trend(symbol);
       int start = RowCodes.moved(x, symbol);
       low ^= (low ^ value) & Words.lowTail(start);

@@ -57,7 +57,7 @@ class VoxelFormatTest {
       digest.update(blocks);
       digest.update(light);
     }
-    digest.update(RowCodes.DECODE);
+    digest.update(RowCodes.DECODE, 0, RowCodes.CONTEXTS << RowCodes.MAX_BITS);
     assertThat(HEX.formatHex(digest.digest()))
         .isEqualTo("42e5dec183546975a9da73569e5c5ae462802839fd62ff132a032084e4829fbb");
   }
