@@ -16,6 +16,8 @@ import java.time.Duration;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** An admin's connection beside the running game. */
 class OtherProgramTest {
@@ -66,8 +68,9 @@ class OtherProgramTest {
     }
   }
 
-  @Test
-  void aLongReadIsReportedAndTheLogShrinksOnceItEndsThoughTheGameIsIdle() throws SQLException {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aLongReadIsReportedAndTheLogShrinksOnceItEnds(boolean busy) throws SQLException {
     Path wal = saves.resolve("w/world.db-wal");
     try (World world = Worlds.open(saves, heard.options());
         Connection admin = Worlds.connect(Worlds.database(saves));
@@ -85,7 +88,13 @@ class OtherProgramTest {
       Worlds.eventually(() -> world.stats().walBytes() > 64 << 20);
 
       sql.execute("COMMIT");
-      Worlds.eventually(() -> world.stats().walBytes() < 1 << 20);
+      Worlds.eventually(
+          () -> {
+            if (busy) {
+              world.change("a").put(BLOBS, "c", new byte[] {(byte) world.revision()}).commit();
+            }
+            return world.stats().walBytes() < 1 << 20;
+          });
       assertThat(wal.toFile().length()).isLessThan(32 << 20);
       world.change("a").delete(BLOBS, "b").commit();
       world.flush();

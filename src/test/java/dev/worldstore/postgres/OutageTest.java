@@ -2,10 +2,12 @@ package dev.worldstore.postgres;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.worldstore.Replication;
 import dev.worldstore.Saves;
 import dev.worldstore.World;
 import dev.worldstore.WorldOptions;
 import dev.worldstore.internal.state.Background;
+import dev.worldstore.testing.Feeds;
 import dev.worldstore.testing.Postgres;
 import dev.worldstore.testing.Worlds;
 import java.io.IOException;
@@ -13,7 +15,9 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
@@ -22,6 +26,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 @Tag("postgres")
 class OutageTest {
@@ -100,19 +105,11 @@ class OutageTest {
     Postgres server = Postgres.shared();
     String url = server.newDatabase();
     try (Relay relay = new Relay(server.port());
-        World world =
-            Saves.inDatabase(
-                    url.replace(":" + server.port(), ":" + relay.port()) + "&prepareThreshold=0")
-                .create("w", Worlds.SPEC, PATIENT.withLease(Duration.ofHours(1)))) {
+        World world = relay.create(url, PATIENT)) {
       for (int round = 1; round <= 3; round++) {
         Runnable resume = Worlds.stall(world);
         long revision = Counter.step(world, "block" + round);
-        relay.cutAfterNextCommit(
-            () ->
-                Worlds.eventually(
-                    () ->
-                        Postgres.query(url, "SELECT revision FROM worldstore.head")
-                            .contains("" + revision)));
+        relay.cutOnceCommitted(url, revision);
         resume.run();
         world.flush();
         assertThat(world.stats().failedBatches()).isEqualTo(round);
@@ -123,14 +120,42 @@ class OutageTest {
     }
   }
 
+  @Test
+  void aSnapshotWhoseAnswerIsLost_isInstalledAndTheReplicaGoesOn(@TempDir Path folder)
+      throws IOException {
+    Postgres server = Postgres.shared();
+    String url = server.newDatabase();
+    try (Relay relay = new Relay(server.port());
+        World source = Saves.in(folder).create("w", Worlds.SPEC, PATIENT);
+        World replica = relay.create(url, PATIENT.asReplica())) {
+      Feeds.join(source, replica, Replication.Request.FOLLOW);
+      long revision = Counter.step(source, "a");
+      Feeds.dropJournal(source);
+      Replication.Replica side = replica.replication().replica();
+      try (Replication.Feed feed = source.replication().subscribe(side.hello())) {
+        List<byte[]> frames = Feeds.drain(feed);
+        relay.cutOnceCommitted(url, revision);
+        assertThat(frames.stream().map(side::apply).toList()).endsWith(Replication.Result.STATE);
+        assertThat(relay.beforeCut).hasNullValue();
+        Counter.step(source, "b");
+        source.flush();
+        Feeds.drain(feed).forEach(side::apply);
+      }
+      assertThat(replica.revision()).isEqualTo(source.revision());
+      Counter.assertWhole(replica);
+    }
+  }
+
   /**
    * Passes bytes on between loopback ports, and can keep the answer to one commit from arriving.
    */
   private static final class Relay implements AutoCloseable {
     private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
     private final AtomicReference<Runnable> beforeCut = new AtomicReference<>();
+    private final int target;
 
     Relay(int target) throws IOException {
+      this.target = target;
       inBackground(
           () -> {
             while (!listener.isClosed()) {
@@ -144,12 +169,20 @@ class OutageTest {
           });
     }
 
-    int port() {
-      return listener.getLocalPort();
+    World create(String url, WorldOptions options) {
+      return Saves.inDatabase(
+              url.replace(":" + target, ":" + listener.getLocalPort()) + "&prepareThreshold=0")
+          .create("w", Worlds.SPEC, options.withLease(Duration.ofHours(1)));
     }
 
-    void cutAfterNextCommit(Runnable awaitCommit) {
-      beforeCut.set(awaitCommit);
+    /** Cuts the next commit's connection, when the server is at a revision. */
+    void cutOnceCommitted(String url, long revision) {
+      beforeCut.set(
+          () ->
+              Worlds.eventually(
+                  () ->
+                      Postgres.query(url, "SELECT revision FROM worldstore.head")
+                          .contains("" + revision)));
     }
 
     private Void pass(Socket from, Socket to, AtomicBoolean deaf, boolean toServer)

@@ -70,8 +70,8 @@ final class Packer {
     waiting.add(part);
     try {
       helper.execute(part::packAhead);
-    } catch (RejectedExecutionException busy) {
-      // Then the writer packs it.
+    } catch (RejectedExecutionException | OutOfMemoryError e) {
+      // The helper is busy, or the system has no thread to give: then the writer packs it.
     }
     if (waiting.size() > MOST_WAITING) {
       writeOldest();

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.worldstore.Warning;
 import dev.worldstore.World;
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.model.Head;
 import dev.worldstore.internal.sql.Session;
 import dev.worldstore.internal.sql.SqlTransaction;
 import dev.worldstore.internal.storage.Inspection;
@@ -98,7 +97,7 @@ final class PostgresStorage implements Storage {
   }
 
   @Override
-  public long afterBatch(Head head, Consumer<Warning> warnings) {
+  public long afterCommit(Consumer<Warning> warnings) {
     requireNonNull(lease).renewed();
     return 0;
   }

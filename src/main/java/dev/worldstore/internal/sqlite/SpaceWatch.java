@@ -1,6 +1,7 @@
 package dev.worldstore.internal.sqlite;
 
 import dev.worldstore.Warning;
+import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.sql.Session;
 import java.io.File;
 import java.util.concurrent.TimeUnit;
@@ -28,7 +29,8 @@ final class SpaceWatch {
 
   private final SqliteFile file;
   private int pagesBefore;
-  private long nextCheckpointNanos = System.nanoTime();
+  private long nextFoldNanos = System.nanoTime();
+  private long nextShrinkNanos = System.nanoTime();
   private long warnAtWalBytes = LARGE_WAL_BYTES;
   private long warnBelowFreeBytes = LOW_DISK_BYTES;
 
@@ -36,28 +38,42 @@ final class SpaceWatch {
     this.file = file;
   }
 
-  /** Returns the size of the log after a batch. */
-  long afterBatch(Session writer, Consumer<Warning> warnings) {
+  /** Returns the size of the log after a commit. */
+  long afterCommit(Session writer, Consumer<Warning> warnings) {
+    checkDisk(warnings);
     int pages = pagesInWal(writer);
     boolean burst = pages - (pages < pagesBefore ? 0 : pagesBefore) >= LARGE_BATCH_PAGES;
     pagesBefore = pages;
     if (pages >= (burst ? BURST_CHECKPOINT_PAGES : CHECKPOINT_PAGES)) {
-      writer.execute("PRAGMA wal_checkpoint(PASSIVE)");
+      fold(writer);
     }
-    // Reads that overlap without a gap starve such checkpoints; this one waits for them.
-    if (file.walBytes() > LARGE_WAL_BYTES && System.nanoTime() - nextCheckpointNanos >= 0) {
+    // Reads that overlap without a gap starve such checkpoints; this one waits for them. A log that
+    // SQLite has cut after a long read is of just this size.
+    if (file.walBytes() >= LARGE_WAL_BYTES && System.nanoTime() - nextShrinkNanos >= 0) {
       shrink(writer, warnings);
     }
-    checkDisk(warnings);
     return file.walBytes();
+  }
+
+  /** A disk with no room for the file to grow would otherwise be tried at every batch. */
+  private void fold(Session writer) {
+    long now = System.nanoTime();
+    if (now - nextFoldNanos >= 0) {
+      try {
+        writer.execute("PRAGMA wal_checkpoint(PASSIVE)");
+      } catch (WorldStoreException e) {
+        nextFoldNanos = now + CHECKPOINT_GAP_NANOS;
+        throw e;
+      }
+    }
   }
 
   /** Returns the size of the log after a look at a world that is saving nothing. */
   long whenIdle(Session writer, Consumer<Warning> warnings) {
+    checkDisk(warnings);
     if (isOversized(file.walBytes())) {
       shrink(writer, warnings);
     }
-    checkDisk(warnings);
     return file.walBytes();
   }
 
@@ -79,7 +95,7 @@ final class SpaceWatch {
       warnAtWalBytes = LARGE_WAL_BYTES;
       return;
     }
-    nextCheckpointNanos = System.nanoTime() + CHECKPOINT_GAP_NANOS;
+    nextShrinkNanos = System.nanoTime() + CHECKPOINT_GAP_NANOS;
     long walBytes = file.walBytes();
     if (walBytes >= warnAtWalBytes) {
       warnAtWalBytes = 2 * walBytes;

@@ -4,7 +4,6 @@ import dev.worldstore.RecordKey;
 import dev.worldstore.Warning;
 import dev.worldstore.World;
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.model.Head;
 import dev.worldstore.internal.model.RecordQuery;
 import dev.worldstore.internal.sql.Session;
 import dev.worldstore.internal.sql.SqlTransaction;
@@ -112,9 +111,9 @@ public final class SqliteStorage implements Storage {
   }
 
   @Override
-  public long afterBatch(Head head, Consumer<Warning> warnings) {
+  public long afterCommit(Consumer<Warning> warnings) {
     writer.reportForeignWrite(warnings);
-    return space.afterBatch(writer.session(), warnings);
+    return space.afterCommit(writer.session(), warnings);
   }
 
   @Override

@@ -2,7 +2,6 @@ package dev.worldstore.internal.storage;
 
 import dev.worldstore.Warning;
 import dev.worldstore.World;
-import dev.worldstore.internal.model.Head;
 import java.time.Duration;
 import java.util.function.Consumer;
 
@@ -17,10 +16,10 @@ public interface Storage extends AutoCloseable {
   /** Drops the writing connection after a failure, so that the next transaction starts afresh. */
   void reset();
 
-  /** Does the upkeep that follows a saved batch, and returns the write-ahead log's size. */
-  long afterBatch(Head head, Consumer<Warning> warnings);
+  /** Does the upkeep that follows a commit, and returns the write-ahead log's size. */
+  long afterCommit(Consumer<Warning> warnings);
 
-  /** As {@link #afterBatch}, when the world has just been opened or is saving nothing. */
+  /** As {@link #afterCommit}, when the world has just been opened or is saving nothing. */
   long whenIdle(Consumer<Warning> warnings);
 
   /** Returns whether a write-ahead log of this size calls for {@link #whenIdle}. */

@@ -1,6 +1,5 @@
 package dev.worldstore.internal.write;
 
-import dev.worldstore.internal.model.Head;
 import dev.worldstore.internal.state.Background;
 import dev.worldstore.internal.state.WorldState;
 import java.util.concurrent.CompletableFuture;
@@ -10,8 +9,8 @@ import java.util.function.LongSupplier;
 import org.slf4j.LoggerFactory;
 
 /**
- * The storage's upkeep, on the writer's thread. It follows each batch; while the write-ahead log is
- * oversized it also comes back by itself, since a game that has gone idle sends no more batches.
+ * The storage's upkeep, on the writer's thread. It follows each commit; while the write-ahead log
+ * is oversized it also comes back by itself, since a game that has gone idle sends no more batches.
  */
 final class Upkeep {
   private static final int IDLE_SECONDS = 1;
@@ -31,9 +30,9 @@ final class Upkeep {
     return walBytes;
   }
 
-  void afterBatch(Head head) {
+  void afterCommit() {
     savedSince = true;
-    attempt(() -> world.storage().afterBatch(head, world.notifier()::warn));
+    attempt(() -> world.storage().afterCommit(world.notifier()::warn));
   }
 
   void whenIdle() {

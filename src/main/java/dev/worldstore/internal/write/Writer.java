@@ -115,21 +115,10 @@ public final class Writer {
   public CompletableFuture<Head> update(BiFunction<StorageWriter, Head, Head> task) {
     return submit(
         () -> {
-          try (StorageWriter db = world.storage().write()) {
-            Head stored = db.head();
-            if (!stored.mark().equals(world.head().mark())) {
-              throw new WorldStoreException(
-                  "World '" + world.slot() + "' is not at the revision last saved");
-            }
-            Head updated = task.apply(db, stored);
-            db.putHead(updated);
-            db.commit();
-            world.saved(updated);
-            return updated;
-          } catch (RuntimeException | OutOfMemoryError e) {
-            world.storage().reset();
-            throw e;
-          }
+          Head updated = new Update(world, () -> stopping).run(task);
+          world.saved(updated);
+          upkeep.afterCommit();
+          return updated;
         });
   }
 
@@ -304,7 +293,7 @@ public final class Writer {
   }
 
   private void upkeep(Head head) {
-    upkeep.afterBatch(head);
+    upkeep.afterCommit();
     for (Consumer<Head> hook : afterBatch) {
       try {
         hook.accept(head);
