@@ -169,16 +169,16 @@ UNION ALL SELECT 'last_played', strftime('%Y-%m-%dT%H:%M:%fZ', last_played / 100
 UNION ALL SELECT 'play_time_seconds', CAST(play_time / 1000 AS TEXT) FROM head;
 
 -- instr(bytes, b) is the value of the byte b. CROSS JOIN fixes the order of the loops.
+-- The width is joined so that it is worked out once a row, and not at each use.
 CREATE VIEW block_edits (dimension, chunk_x, chunk_y, chunk_z, x, y, z, block) AS
 WITH alphabet(bytes) AS (
   SELECT x'0102030405060708090a0b0c0d0e0f101112131415161718191a1b1c1d1e1f202122232425262728292a2b2c2d2e2f303132333435363738393a3b3c3d3e3f404142434445464748494a4b4c4d4e4f505152535455565758595a5b5c5d5e5f606162636465666768696a6b6c6d6e6f707172737475767778797a7b7c7d7e7f808182838485868788898a8b8c8d8e8f909192939495969798999a9b9c9d9e9fa0a1a2a3a4a5a6a7a8a9aaabacadaeafb0b1b2b3b4b5b6b7b8b9babbbcbdbebfc0c1c2c3c4c5c6c7c8c9cacbcccdcecfd0d1d2d3d4d5d6d7d8d9dadbdcdddedfe0e1e2e3e4e5e6e7e8e9eaebecedeeeff0f1f2f3f4f5f6f7f8f9fafbfcfdfeff'
-), edited AS (
-  SELECT *, 3 + (substr(data, 1, 1) = x'04') AS width FROM edit_rows
 ), places AS (
-  SELECT e.*, 2 + (high.n * 256 + low.n) * width AS at
-  FROM edited e
-  CROSS JOIN numbers high ON high.n <= (length(e.data) - 2) / width / 256
-  CROSS JOIN numbers low ON low.n < (length(e.data) - 1) / width - high.n * 256
+  SELECT e.*, w.n AS width, 2 + (high.n * 256 + low.n) * w.n AS at
+  FROM edit_rows e
+  CROSS JOIN numbers w ON w.n = 3 + (substr(e.data, 1, 1) = x'04')
+  CROSS JOIN numbers high ON high.n <= (length(e.data) - 2) / w.n / 256
+  CROSS JOIN numbers low ON low.n < (length(e.data) - 1) / w.n - high.n * 256
 ), runs AS (
   SELECT dimension, chunk_x, chunk_y, chunk_z,
     instr(bytes, substr(data, at, 1)) AS y_z,
