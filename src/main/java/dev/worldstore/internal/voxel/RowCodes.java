@@ -124,7 +124,8 @@ final class RowCodes {
   /** {@code paletteSize} is 0 for a layer; {@code covered} is the value under the stroke. */
   static int value(int paletteSize, int covered, int inOtherRow, int newest) {
     int size = paletteSize == 0 ? 0 : paletteSize < 5 ? paletteSize - 1 : paletteSize < 9 ? 4 : 5;
-    return VALUE + (size << 2 | (covered == inOtherRow ? 2 : 0) | (covered == newest ? 1 : 0));
+    return VALUE
+        + (size << 2 | (covered ^ inOtherRow) - 1 >>> 31 << 1 | (covered ^ newest) - 1 >>> 31);
   }
 
   /** Moves a value to the front of the eight recent ones, from its place or as a new one. */

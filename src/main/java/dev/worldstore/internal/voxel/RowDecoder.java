@@ -140,28 +140,26 @@ final class RowDecoder {
       if (start < stop) {
         throw Header.damaged("its strokes overlap");
       }
-      stop = length == 0 ? WIDTH : Math.min(WIDTH, start + length);
-      long value =
-          Words.all(
-              value(
-                  Words.cell(low, high, start),
-                  cells[other + start] & 0xff,
-                  Words.cell(low, high, Math.max(0, start - 1))));
+      stop = Math.min(WIDTH, start + ((length - 1) & 15) + 1);
+      long value = Words.all(value(low, high, start, cells[other + start] & 0xff));
       low ^= (low ^ value) & (Words.lowTail(start) ^ Words.lowTail(stop));
       high ^= (high ^ value) & (Words.highTail(start) ^ Words.highTail(stop));
-    } while (stop < WIDTH && bits(1) != 0);
+      // No bit follows a stroke that ends the row.
+    } while (bits(1 - stop / WIDTH) != 0);
     Words.set(cells, row, low);
     Words.set(cells, row + 8, high);
     return Words.edges(low, high);
   }
 
-  private int value(int covered, int inOtherRow, int left) {
+  private int value(long low, long high, int x, int inOtherRow) {
+    int covered = Words.cell(low, high, x);
     int symbol = symbol(RowCodes.value(labels.length, covered, inOtherRow, (int) recent & 0xff));
     int value;
-    if (symbol < RowCodes.RECENT) {
+    if (symbol <= RowCodes.OTHER_ROW) {
+      long other = -(symbol / RowCodes.OTHER_ROW);
       value = (int) (recent >>> (8 * symbol)) & 0xff;
-    } else if (symbol == RowCodes.OTHER_ROW) {
-      return inOtherRow;
+      recent = (recent & other) | (RowCodes.promote(recent, symbol, value) & ~other);
+      return (int) ((inOtherRow & other) | (value & ~other));
     } else if (labels.length > 0) {
       int entry = symbol == RowCodes.SPELT ? bits(8) : ++highest;
       if (entry >= labels.length) {
@@ -171,7 +169,9 @@ final class RowDecoder {
     } else if (symbol == RowCodes.SPELT) {
       value = bits(8);
     } else {
-      return (left + RowCodes.STEPS[symbol - RowCodes.FIRST_STEP]) & 0xff;
+      return (Words.cell(low, high, Math.max(0, x - 1))
+              + RowCodes.STEPS[symbol - RowCodes.FIRST_STEP])
+          & 0xff;
     }
     recent = RowCodes.promote(recent, symbol, value);
     return value;
