@@ -59,7 +59,7 @@ public final class JournalWriter {
 
   /**
    * Starts on the changes that follow {@code before}; they are numbered from 0. {@code helper} is
-   * offered the packing of a large batch, and may refuse it or be slow.
+   * offered the packing of a large batch, and may drop it or be slow.
    */
   public JournalWriter(
       StorageWriter db,

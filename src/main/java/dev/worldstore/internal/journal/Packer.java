@@ -8,7 +8,6 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.Executor;
-import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -68,11 +67,7 @@ final class Packer {
   void add(Supplier<Packed> packing, Runnable whenWritten) {
     Part part = new Part(packing, whenWritten);
     waiting.add(part);
-    try {
-      helper.execute(part::packAhead);
-    } catch (RejectedExecutionException | OutOfMemoryError e) {
-      // The helper is busy, or the system has no thread to give: then the writer packs it.
-    }
+    helper.execute(part::packAhead);
     if (waiting.size() > MOST_WAITING) {
       writeOldest();
     }

@@ -5,6 +5,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -40,6 +41,18 @@ public final class Background {
             task -> daemon(name, task));
     pool.allowCoreThreadTimeOut(true);
     return pool;
+  }
+
+  /** Returns one thread for work that its caller can do without. What it cannot take is dropped. */
+  public static Executor helper(String name, int waiting) {
+    Executor pool = pool(name, 1, waiting);
+    return task -> {
+      try {
+        pool.execute(task);
+      } catch (RejectedExecutionException | OutOfMemoryError e) {
+        // It is busy, or the system has no thread to give.
+      }
+    };
   }
 
   public static Thread daemon(String name, Runnable task) {

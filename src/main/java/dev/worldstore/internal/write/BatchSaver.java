@@ -25,7 +25,7 @@ import java.util.function.Supplier;
 
 /** One attempt to save one batch: its journal and state rows, and the head, in one transaction. */
 final class BatchSaver {
-  private static final Executor PACKER = Background.pool("worldstore-packer", 1, 16);
+  private static final Executor PACKER = Background.helper("worldstore-packer", 16);
 
   private final WorldState world;
   private final Batch batch;

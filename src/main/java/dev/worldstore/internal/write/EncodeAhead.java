@@ -4,7 +4,6 @@ import dev.worldstore.internal.model.Effect;
 import dev.worldstore.internal.state.Background;
 import java.util.List;
 import java.util.concurrent.Executor;
-import java.util.concurrent.RejectedExecutionException;
 
 /**
  * Has another thread encode a large batch's stored blocks while the writer saves it. The writer
@@ -12,17 +11,13 @@ import java.util.concurrent.RejectedExecutionException;
  */
 final class EncodeAhead implements AutoCloseable {
   private static final int FEWEST_WRITES = 64;
-  private static final Executor ENCODER = Background.pool("worldstore-encoder", 1, 4);
+  private static final Executor ENCODER = Background.helper("worldstore-encoder", 4);
 
   private volatile boolean closed;
 
   EncodeAhead(List<Effect.OnChunk> writes) {
     if (writes.size() >= FEWEST_WRITES) {
-      try {
-        ENCODER.execute(() -> encode(writes));
-      } catch (RejectedExecutionException busyWithOtherWorlds) {
-        // The writer does without.
-      }
+      ENCODER.execute(() -> encode(writes));
     }
   }
 
