@@ -283,20 +283,22 @@ SELECT slot, item.key, item.value FROM worldstore.head JOIN worldstore.worlds US
     ('play_time_seconds', (play_time / 1000)::text)) item(key, value)
 WHERE slot IS NOT NULL;
 
+-- OFFSET 0 has a row unpacked once, and a name looked up once a run. Without the LIMIT the planner expects a million
+-- blocks in a chunk, and spends a fifth of a second compiling a query for one.
 CREATE VIEW worldstore.block_edits (world_slot, dimension, chunk_x, chunk_y, chunk_z, x, y, z, block) AS
 SELECT slot, dimension, chunk_x, chunk_y, chunk_z,
-  chunk_x * 16 + (get_byte(data, run + 1) >> 4) + step,
-  chunk_y * 16 + (get_byte(data, run) >> 4),
-  chunk_z * 16 + (get_byte(data, run) & 15),
-  (SELECT coalesce(
-      (SELECT value FROM worldstore.meta m WHERE m.world = b.world AND m.key = ('block_alias:' || b.name) COLLATE "C"),
-      b.name)
-    FROM worldstore.block_names b
-    WHERE b.world = e.world AND b.id = get_byte(e.data, run + 2) * (width - 3) * 256 + get_byte(e.data, run + width - 1))
+  chunk_x * 16 + (x_more >> 4) + step, chunk_y * 16 + (y_z >> 4), chunk_z * 16 + (y_z & 15), block
 FROM worldstore.edit_rows e JOIN worldstore.worlds USING (world),
-  LATERAL (SELECT CASE substr(data, 1, 1) WHEN '\x04' THEN 4 ELSE 3 END AS width) w,
-  generate_series(1, length(data) - width, width) run,
-  generate_series(0, get_byte(data, run + 1) & 15) step
+  LATERAL (SELECT data || '' AS bytes, CASE substr(data, 1, 1) WHEN '\x04' THEN 4 ELSE 3 END AS width OFFSET 0) unpacked,
+  LATERAL (
+    SELECT get_byte(bytes, at) AS y_z, get_byte(bytes, at + 1) AS x_more,
+      (SELECT coalesce(
+          (SELECT value FROM worldstore.meta m WHERE m.world = b.world AND m.key = ('block_alias:' || b.name) COLLATE "C"),
+          b.name)
+        FROM worldstore.block_names b
+        WHERE b.world = e.world AND b.id = get_byte(bytes, at + 2) * (width - 3) * 256 + get_byte(bytes, at + width - 1)) AS block
+    FROM generate_series(1, length(bytes) - width, width) at OFFSET 0) runs,
+  LATERAL (SELECT generate_series(0, x_more & 15) AS step LIMIT 16) steps
 WHERE slot IS NOT NULL;
 
 CREATE VIEW worldstore.stored_chunks (world_slot, dimension, chunk_x, chunk_y, chunk_z, saved_at, state, bytes) AS
