@@ -23,7 +23,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 
-/** Plays a small world that uses every table, and every kind of effect in the journal. */
+/** Plays a small world that uses every table, kind of effect and encoding of cells. */
 final class GoldenWorld {
   record Chest(String owner, List<String> items) {}
 
@@ -58,8 +58,10 @@ final class GoldenWorld {
       edit(world, world.change("alice", START.plusSeconds(1)));
       store(world, world.change("generator", START.plusSeconds(2)));
       people(world, world.change("Bjørn", START.plusMillis(3500)));
-      world.flush();
+      // What is stored by now gets the dense encoding, and what follows stays in rows.
+      world.care().compaction().dense().run();
       Change griefing = world.change("mallory", START.plusSeconds(60));
+      hill(world, griefing, ChunkPos.of(8, 0, 0).box());
       griefing.addOperation(BRUSH, -7, 0.1);
       griefing.addOperation(BRUSH, 99, 1);
       griefing
@@ -90,9 +92,21 @@ final class GoldenWorld {
   }
 
   private static void store(World world, Change change) {
-    int[] names = {world.blockId("stone"), world.blockId("wood"), world.blockId("air")};
     int[] uniform = new int[ChunkPos.VOLUME];
-    Arrays.fill(uniform, names[0]);
+    Arrays.fill(uniform, world.blockId("stone"));
+    hill(world, change, ChunkPos.of(4, 0, 0).box());
+    stripes(world, change, ChunkPos.of(9, 0, 0).box(), 16);
+    stripes(world, change, ChunkPos.of(10, 0, 0).box(), 257);
+    change
+        .setBlock(64, 15, 0, world.blockId("glass"))
+        .putChunks(ChunkPos.of(5, 0, 0).box(), uniform, StoredChunk.Origin.GENERATED)
+        .putChunks(ChunkPos.of(6, 0, 0).box(), uniform, StoredChunk.Origin.GENERATED)
+        .putLayer(ChunkPos.of(7, 0, 0).box(), "moisture", new byte[ChunkPos.VOLUME])
+        .commit();
+  }
+
+  private static void hill(World world, Change change, Box box) {
+    int[] names = {world.blockId("stone"), world.blockId("wood"), world.blockId("air")};
     int[] hill = new int[ChunkPos.VOLUME];
     Arrays.setAll(
         hill,
@@ -102,14 +116,18 @@ final class GoldenWorld {
     for (int cell = 0; cell < light.length; cell++) {
       light[cell] = (byte) (hill[cell] == names[2] ? 255 : 0);
     }
-    change
-        .putChunks(ChunkPos.of(4, 0, 0).box(), hill, StoredChunk.Origin.CHANGED)
-        .putLayer(ChunkPos.of(4, 0, 0).box(), "light", light)
-        .setBlock(64, 15, 0, world.blockId("glass"))
-        .putChunks(ChunkPos.of(5, 0, 0).box(), uniform, StoredChunk.Origin.GENERATED)
-        .putChunks(ChunkPos.of(6, 0, 0).box(), uniform, StoredChunk.Origin.GENERATED)
-        .putLayer(ChunkPos.of(7, 0, 0).box(), "moisture", new byte[ChunkPos.VOLUME])
-        .commit();
+    change.putChunks(box, hill, StoredChunk.Origin.CHANGED).putLayer(box, "light", light);
+  }
+
+  /** Every cell differs from the one on its left, which is a case for Zstd. */
+  private static void stripes(World world, Change change, Box box, int kinds) {
+    int[] blocks = new int[ChunkPos.VOLUME];
+    byte[] biomes = new byte[ChunkPos.VOLUME];
+    for (int cell = 0; cell < blocks.length; cell++) {
+      blocks[cell] = world.blockId("wool_" + (cell < kinds ? cell : cell % 16));
+      biomes[cell] = (byte) (cell % 16);
+    }
+    change.putChunks(box, blocks, StoredChunk.Origin.CHANGED).putLayer(box, "biome", biomes);
   }
 
   private static void people(World world, Change change) {

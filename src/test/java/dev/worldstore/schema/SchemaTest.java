@@ -7,7 +7,9 @@ import dev.worldstore.Saves;
 import dev.worldstore.World;
 import dev.worldstore.internal.backup.Notes;
 import dev.worldstore.internal.backup.SlotFolder;
+import dev.worldstore.internal.codec.ChunkCodec;
 import dev.worldstore.internal.journal.Entry;
+import dev.worldstore.internal.model.ChunkData;
 import dev.worldstore.internal.model.Effect;
 import dev.worldstore.internal.sqlite.Format;
 import dev.worldstore.testing.Journals;
@@ -20,6 +22,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -151,6 +154,24 @@ class SchemaTest {
       assertThat(kinds)
           .containsAll(Arrays.stream(Effect.class.getClasses()).filter(Class::isRecord).toList());
     }
+  }
+
+  @Test
+  void theNewestGoldenWorldUsesEveryEncodingOfCells() throws IOException {
+    Set<Integer> methods = new HashSet<>();
+    int widest = 0;
+    try (World world = TODAY.copyTo(folder).openReadOnly("w")) {
+      for (String row : Worlds.rows(world, "SELECT data FROM chunk_rows")) {
+        ChunkData chunk = ChunkCodec.decode(0, false, HexFormat.of().parseHex(row));
+        chunk.layers().values().forEach(layer -> methods.add((int) layer.encoded()[0]));
+        if (chunk.blocks() != null) {
+          methods.add((int) chunk.blocks().encoded()[0]);
+          widest = Math.max(widest, chunk.blocks().indexed().palette().length);
+        }
+      }
+    }
+    assertThat(methods).containsExactlyInAnyOrder(1, 2, 3, 4, 5, 6, 7, 8);
+    assertThat(widest).as("a palette whose indexes take two bytes").isGreaterThan(256);
   }
 
   @Test

@@ -7,6 +7,7 @@ import dev.worldstore.internal.model.BlockCube;
 import dev.worldstore.internal.model.ChunkData;
 import dev.worldstore.internal.model.LayerCube;
 import dev.worldstore.internal.read.View;
+import dev.worldstore.internal.state.Background;
 import dev.worldstore.internal.storage.StorageReader.ChunkTable;
 import dev.worldstore.internal.storage.StorageWriter;
 import dev.worldstore.internal.voxel.VoxelCodec;
@@ -44,7 +45,7 @@ final class ChunkPacker {
       List<ChunkData> packed = rows.stream().map(ChunkPacker::dense).toList();
       long gain = bytes(rows) - bytes(packed);
       if (gain > 0 && !dryRun) {
-        Compactor.await(
+        Background.join(
             engine
                 .writer()
                 .update(
@@ -70,7 +71,7 @@ final class ChunkPacker {
   }
 
   /** A chunk that the game has stored or removed since it was read is left as the game has it. */
-  static void replace(
+  private static void replace(
       StorageWriter db, List<ChunkPos> keys, List<ChunkData> read, List<ChunkData> packed) {
     List<ChunkData> rows = new ArrayList<>(db.chunks(keys));
     for (int i = 0; i < rows.size(); i++) {

@@ -5,13 +5,12 @@ import dev.worldstore.Compaction;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.engine.Engine;
 import dev.worldstore.internal.history.Trimmer;
+import dev.worldstore.internal.state.Background;
 import dev.worldstore.internal.storage.Space;
 import dev.worldstore.internal.storage.Storage;
 import dev.worldstore.internal.write.Writer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 
 /** The values and the work behind a {@link Compaction}. */
 public record Compactor(Engine engine, List<Box> keep, boolean generated, boolean packed)
@@ -66,18 +65,9 @@ public record Compactor(Engine engine, List<Box> keep, boolean generated, boolea
       do {
         stopIfInterrupted();
         engine.open();
-      } while (await(writer.submit(job::step)));
+      } while (Background.join(writer.submit(job::step)));
     }
     return new Figures(dropped.chunks(), dropped.edits(), before, storage.bytes());
-  }
-
-  /** Waits for the writer, and throws what it threw. */
-  static <T> T await(CompletableFuture<T> task) {
-    try {
-      return task.join();
-    } catch (CompletionException e) {
-      throw e.getCause() instanceof RuntimeException cause ? cause : e;
-    }
   }
 
   static void stopIfInterrupted() {
