@@ -18,10 +18,17 @@ public final class BlockCube {
   private volatile byte @Nullable [] encoded;
   private final int uniformBlock;
 
+  /** The size of the palette if an index takes two bytes, else 0. */
+  private final int widePalette;
+
   private BlockCube(@Nullable IndexedBlocks indexed, byte @Nullable [] encoded) {
     this.indexed = indexed;
     this.encoded = encoded;
     this.uniformBlock = encoded == null ? -1 : VoxelCodec.uniformValue(encoded);
+    this.widePalette =
+        indexed == null
+            ? VoxelCodec.widePalette(requireNonNull(encoded))
+            : indexed.isWide() ? indexed.palette().length : 0;
   }
 
   public static BlockCube of(char[] cells) {
@@ -100,8 +107,11 @@ public final class BlockCube {
         && (uniformBlock >= 0 || indexed().sameAs(other.indexed()));
   }
 
-  /** Returns about the most memory that it holds once decoded. */
+  /** Returns about the most memory that it holds: its palette and indexes, plain and encoded. */
   public int weight() {
+    if (widePalette > 0) {
+      return 128 + 4 * Cells.COUNT + 5 * widePalette;
+    }
     return uniformBlock >= 0 ? 64 : 64 + 2 * Cells.COUNT;
   }
 }

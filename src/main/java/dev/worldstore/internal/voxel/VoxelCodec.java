@@ -169,6 +169,12 @@ public final class VoxelCodec {
     return new Header(encoded).readPalette();
   }
 
+  /** The size of the palette of encoded blocks if an index takes two bytes, else 0. */
+  public static int widePalette(byte[] encoded) {
+    int size = new Header(encoded).method() == Header.ZSTD_BLOCKS ? palette(encoded).length : 0;
+    return size > IndexedBlocks.NARROW_PALETTE ? size : 0;
+  }
+
   private static byte[] encode(byte[] cells, char[] palette, byte rows, byte zstd) {
     if (isNoisy(cells)) {
       return Header.join(zstd, palette, ZstdFrames.compress(cells));

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.model.BlockCube;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
@@ -108,6 +109,20 @@ class VoxelCodecTest {
         assertThat(refused).hasMessageStartingWith("A stored chunk cannot be decoded");
       }
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {257, 1000, 65536})
+  void aWideCubeWeighsAtLeastWhatItHolds(int kinds) {
+    Random random = new Random(kinds);
+    BlockCube made = BlockCube.of(Samples.blocks(i -> 65535 - random.nextInt(kinds)));
+    int weight = made.weight();
+    IndexedBlocks blocks = made.indexed();
+    assertThat(weight)
+        .isGreaterThan(
+            blocks.indexes().length + 2 * blocks.palette().length + made.encoded().length)
+        .isEqualTo(made.weight())
+        .isEqualTo(BlockCube.ofEncoded(made.encoded()).weight());
   }
 
   @Test
