@@ -44,6 +44,7 @@ public interface Compaction {
    *
    * @throws WorldStoreException.ReadOnly if the world is open for reading only, or chunks are to be
    *     dropped and it takes no commits
+   * @throws WorldStoreException.Damaged if a chunk that it has to read is damaged
    * @throws WorldStoreException if the file cannot be written, a long read keeps its log from being
    *     emptied, or the thread is interrupted
    */
