@@ -44,14 +44,6 @@ final class Packer {
       }
       return known;
     }
-
-    void packAhead() {
-      try {
-        pack();
-      } catch (RuntimeException | OutOfMemoryError | LinkageError e) {
-        // The writer tries again, and reports it.
-      }
-    }
   }
 
   private final StorageWriter db;
@@ -67,7 +59,7 @@ final class Packer {
   void add(Supplier<Packed> packing, Runnable whenWritten) {
     Part part = new Part(packing, whenWritten);
     waiting.add(part);
-    helper.execute(part::packAhead);
+    helper.execute(part::pack);
     if (waiting.size() > MOST_WAITING) {
       writeOldest();
     }

@@ -43,16 +43,27 @@ public final class Background {
     return pool;
   }
 
-  /** Returns one thread for work that its caller can do without. What it cannot take is dropped. */
+  /**
+   * Returns one thread for work that its caller can do without. What it cannot take is dropped, and
+   * so is work that fails.
+   */
   public static Executor helper(String name, int waiting) {
     Executor pool = pool(name, 1, waiting);
     return task -> {
       try {
-        pool.execute(task);
+        pool.execute(() -> attempt(task));
       } catch (RejectedExecutionException | OutOfMemoryError e) {
         // It is busy, or the system has no thread to give.
       }
     };
+  }
+
+  private static void attempt(Runnable task) {
+    try {
+      task.run();
+    } catch (RuntimeException | OutOfMemoryError | LinkageError e) {
+      // The caller does the work itself and reports what fails. Uncaught, it might end the game.
+    }
   }
 
   public static Thread daemon(String name, Runnable task) {
