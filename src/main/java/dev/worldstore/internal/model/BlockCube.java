@@ -2,7 +2,6 @@ package dev.worldstore.internal.model;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.voxel.IndexedBlocks;
 import dev.worldstore.internal.voxel.VoxelCodec;
 import java.util.function.IntUnaryOperator;
@@ -24,7 +23,7 @@ public final class BlockCube {
   private BlockCube(@Nullable IndexedBlocks indexed, byte @Nullable [] encoded) {
     this.indexed = indexed;
     this.encoded = encoded;
-    this.uniformBlock = encoded == null ? -1 : VoxelCodec.uniformValue(encoded);
+    this.uniformBlock = encoded == null ? -1 : VoxelCodec.uniformBlock(encoded);
     this.widePalette =
         indexed == null
             ? VoxelCodec.widePalette(requireNonNull(encoded))
@@ -43,10 +42,7 @@ public final class BlockCube {
   }
 
   public static BlockCube ofEncoded(byte[] encoded) {
-    if (encoded.length > MAX_ENCODED_BYTES) {
-      throw new WorldStoreException.Damaged(
-          "A chunk's cells cannot take " + encoded.length + " bytes");
-    }
+    VoxelCodec.requireAtMost(MAX_ENCODED_BYTES, encoded);
     return new BlockCube(null, encoded);
   }
 

@@ -1,6 +1,5 @@
 package dev.worldstore.internal.model;
 
-import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.voxel.VoxelCodec;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -40,10 +39,7 @@ public final class LayerCube {
   }
 
   public static LayerCube ofEncoded(byte[] encoded) {
-    if (encoded.length > MAX_ENCODED_BYTES) {
-      throw new WorldStoreException.Damaged(
-          "A chunk's cells cannot take " + encoded.length + " bytes");
-    }
+    VoxelCodec.requireAtMost(MAX_ENCODED_BYTES, encoded);
     return new LayerCube(new Form(encoded, true));
   }
 

@@ -35,6 +35,11 @@ final class Header {
     return position;
   }
 
+  /** Returns -1 for any other method. */
+  int uniformValueIf(byte method) {
+    return method() == method ? readUniformValue() : -1;
+  }
+
   int readUniformValue() {
     int value = method() == UNIFORM_LAYER ? readByte() : readNumber();
     if (position != encoded.length) {

@@ -156,12 +156,14 @@ public final class VoxelCodec {
     };
   }
 
-  /** The one value, unsigned, of uniform blocks or of a uniform layer; else -1. Decodes nothing. */
+  /** The one id of uniform blocks; else -1. Decodes nothing. */
+  public static int uniformBlock(byte[] encoded) {
+    return new Header(encoded).uniformValueIf(Header.UNIFORM_BLOCKS);
+  }
+
+  /** The one value, unsigned, of a uniform layer; else -1. Decodes nothing. */
   public static int uniformValue(byte[] encoded) {
-    Header header = new Header(encoded);
-    return header.method() == Header.UNIFORM_BLOCKS || header.method() == Header.UNIFORM_LAYER
-        ? header.readUniformValue()
-        : -1;
+    return new Header(encoded).uniformValueIf(Header.UNIFORM_LAYER);
   }
 
   /** The distinct ids in encoded blocks, in order of first appearance. Decodes no cells. */
@@ -173,6 +175,13 @@ public final class VoxelCodec {
   public static int widePalette(byte[] encoded) {
     int size = new Header(encoded).method() == Header.ZSTD_BLOCKS ? palette(encoded).length : 0;
     return size > IndexedBlocks.NARROW_PALETTE ? size : 0;
+  }
+
+  /** Refuses a longer encoding as damaged. */
+  public static void requireAtMost(int bytes, byte[] encoded) {
+    if (encoded.length > bytes) {
+      throw Header.damaged("its cells cannot take " + encoded.length + " bytes");
+    }
   }
 
   private static byte[] encode(byte[] cells, char[] palette, byte rows, byte zstd) {

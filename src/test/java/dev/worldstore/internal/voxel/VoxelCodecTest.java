@@ -3,8 +3,11 @@ package dev.worldstore.internal.voxel;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.worldstore.ChunkPos;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.model.BlockCube;
+import dev.worldstore.internal.model.Digests;
+import dev.worldstore.internal.model.LayerCube;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
@@ -21,7 +24,7 @@ class VoxelCodecTest {
   void aUniformChunkTakesAFewBytes(int block, int bytes) {
     byte[] encoded = roundTrip(Samples.blocks(i -> block));
     assertThat(encoded).hasSize(bytes).isEqualTo(VoxelCodec.uniformBlocks((char) block));
-    assertThat(VoxelCodec.uniformValue(encoded)).isEqualTo(block);
+    assertThat(VoxelCodec.uniformBlock(encoded)).isEqualTo(block);
 
     byte[] layer = VoxelCodec.encodeLayer(Samples.lowBytes(Samples.blocks(i -> block)));
     assertThat(layer).hasSize(2).isEqualTo(VoxelCodec.uniformLayer((byte) block));
@@ -33,7 +36,7 @@ class VoxelCodecTest {
     for (int odd = 0; odd < 4096; odd += odd < 300 || odd > 4060 ? 1 : 37) {
       int index = odd;
       byte[] encoded = roundTrip(Samples.blocks(i -> i == index ? 65535 : 7));
-      assertThat(VoxelCodec.uniformValue(encoded)).isEqualTo(-1);
+      assertThat(VoxelCodec.uniformBlock(encoded)).isEqualTo(-1);
       assertThat(encoded.length).isLessThan(20);
     }
   }
@@ -151,6 +154,7 @@ class VoxelCodecTest {
       bytes[random.nextInt(random.nextBoolean() ? length : Math.min(4, length))] ^=
           (byte) (1 << random.nextInt(8));
       try {
+        VoxelCodec.uniformBlock(bytes);
         VoxelCodec.uniformValue(bytes);
         boolean layer = original[0] % 2 == 0;
         assertThat(
@@ -185,6 +189,18 @@ class VoxelCodecTest {
     assertThatThrownBy(() -> VoxelCodec.decodeBlocks(HexFormat.of().parseHex(hex)))
         .isInstanceOf(WorldStoreException.Damaged.class)
         .hasMessageContaining(cause);
+  }
+
+  /** Verifying takes the digest, so it must refuse whatever a read would. */
+  @Test
+  void uniformBlocksAndAUniformLayerDoNotPassForEachOther() {
+    ChunkPos chunk = ChunkPos.of(0, 0, 0);
+    byte[] layer = VoxelCodec.uniformLayer((byte) 1);
+    byte[] blocks = VoxelCodec.uniformBlocks((char) 300);
+    assertThatThrownBy(() -> Digests.blocks(chunk, BlockCube.ofEncoded(layer), id -> id))
+        .isInstanceOf(WorldStoreException.Damaged.class);
+    assertThatThrownBy(() -> Digests.layer(chunk, "light", LayerCube.ofEncoded(blocks)))
+        .isInstanceOf(WorldStoreException.Damaged.class);
   }
 
   @Test
