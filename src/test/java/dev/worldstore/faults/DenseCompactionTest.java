@@ -1,10 +1,12 @@
 package dev.worldstore.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.worldstore.Blocks;
 import dev.worldstore.Box;
 import dev.worldstore.ChunkPos;
+import dev.worldstore.Compaction;
 import dev.worldstore.Saves;
 import dev.worldstore.StoredChunk.Origin;
 import dev.worldstore.World;
@@ -15,6 +17,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -57,10 +60,26 @@ class DenseCompactionTest {
   }
 
   @Test
-  void whatIsStoredMeanwhileStays() {
+  void aPreviewGainsNothingFromChunksThatItDrops() {
     Saves.in(saves).build("w", Worlds.SPEC, OPTIONS, DenseCompactionTest::fill);
-    int stored = 0;
     try (World world = Saves.in(saves).open("w", OPTIONS)) {
+      Compaction all = world.care().compaction().dropOutside(ChunkPos.of(-1, 0, 0).box());
+      assertThat(all.dense().preview().bytesAfter()).isEqualTo(all.preview().bytesAfter());
+      Compaction half = world.care().compaction().dropGenerated();
+      assertThat(gain(half)).isCloseTo(gain(world.care().compaction()) / 2, withinPercentage(10));
+    }
+  }
+
+  private static long gain(Compaction compaction) {
+    return compaction.preview().bytesAfter() - compaction.dense().preview().bytesAfter();
+  }
+
+  @Test
+  @Tag("contract")
+  void whatIsStoredMeanwhileStays() {
+    Worlds.saves(saves).build("w", Worlds.SPEC, OPTIONS, DenseCompactionTest::fill);
+    int stored = 0;
+    try (World world = Worlds.open(saves, OPTIONS)) {
       var done = CompletableFuture.supplyAsync(world.care().compaction().dense()::run);
       for (; stored < CHUNKS && (stored == 0 || !done.isDone()); stored++) {
         // In strides, so that each step of the compaction meets some.
@@ -69,7 +88,7 @@ class DenseCompactionTest {
       }
       done.join();
     }
-    try (World world = Saves.in(saves).open("w", OPTIONS)) {
+    try (World world = Worlds.open(saves, OPTIONS)) {
       for (int i = 0; i < stored; i++) {
         assertHolds(world, i * 101 % CHUNKS, CHUNKS + i);
       }

@@ -67,16 +67,17 @@ final class ChunkDropper {
     return bytes;
   }
 
+  /** Returns those of some stored chunks that it would drop. */
+  Set<ChunkPos> wouldDrop(List<ChunkPos> stored) {
+    return unwanted(suspects(ChunkTable.STORED, stored)).keySet();
+  }
+
   private void walk(ChunkTable table) {
     for (List<ChunkPos> page = page(table, null);
         !page.isEmpty();
         page = page(table, page.get(page.size() - 1))) {
       Compactor.stopIfInterrupted();
-      List<ChunkPos> suspects =
-          page.stream()
-              .filter(chunk -> isOutside(chunk) || (generated && table == ChunkTable.STORED))
-              .toList();
-      Map<ChunkPos, ChunkState> unwanted = unwanted(suspects);
+      Map<ChunkPos, ChunkState> unwanted = unwanted(suspects(table, page));
       if (dryRun) {
         // Nothing goes, so a chunk that is in both tables is met twice.
         unwanted.values().removeIf(state -> table == ChunkTable.STORED && state.runs().length > 0);
@@ -92,6 +93,12 @@ final class ChunkDropper {
     try (View view = new View(engine.open())) {
       return ChunkReads.keys(view, table, after, (int) Math.min(CHUNKS_A_CHANGE, fit));
     }
+  }
+
+  private List<ChunkPos> suspects(ChunkTable table, List<ChunkPos> page) {
+    return page.stream()
+        .filter(chunk -> isOutside(chunk) || (generated && table == ChunkTable.STORED))
+        .toList();
   }
 
   private Map<ChunkPos, ChunkState> unwanted(List<ChunkPos> suspects) {

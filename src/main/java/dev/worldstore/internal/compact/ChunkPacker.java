@@ -15,8 +15,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives the stored chunks the dense encoding. Their cells stay the same, so this takes no revision,
@@ -25,38 +28,60 @@ import java.util.TreeMap;
 final class ChunkPacker {
   private static final int CHUNKS_A_STEP = 128;
 
+  /** Some chunks, as they were read and in the dense encoding. */
+  private record Step(List<ChunkPos> keys, List<ChunkData> read, List<ChunkData> packed) {
+    /** Returns the bytes by which the rows shrink, but for those of some chunks. */
+    long gainWithout(Set<ChunkPos> dropped) {
+      return IntStream.range(0, keys.size())
+          .filter(i -> !dropped.contains(keys.get(i)))
+          .mapToLong(i -> bytes(read.get(i)) - bytes(packed.get(i)))
+          .sum();
+    }
+  }
+
   private ChunkPacker() {}
 
-  /** Returns the bytes by which the rows shrank, or would. */
-  static long pack(Engine engine, boolean dryRun) {
-    long gained = 0;
-    for (ChunkPos after = null; ; ) {
-      Compactor.stopIfInterrupted();
-      List<ChunkPos> keys;
-      List<ChunkData> rows;
-      try (View view = new View(engine.open())) {
-        keys = view.db().chunkKeys(ChunkTable.STORED, after, CHUNKS_A_STEP);
-        rows = view.db().chunks(keys);
+  static void pack(Engine engine) {
+    for (Step step = next(engine, null); step != null; step = next(engine, step)) {
+      if (step.gainWithout(Set.of()) > 0) {
+        save(engine, step);
       }
-      if (keys.isEmpty()) {
-        return gained;
-      }
-      // The slow part is done here, so that the writer is kept only for the transaction.
-      List<ChunkData> packed = rows.stream().map(ChunkPacker::dense).toList();
-      long gain = bytes(rows) - bytes(packed);
-      if (gain > 0 && !dryRun) {
-        Background.join(
-            engine
-                .writer()
-                .update(
-                    (db, head) -> {
-                      replace(db, keys, rows, packed);
-                      return head;
-                    }));
-      }
-      gained += gain;
-      after = keys.get(keys.size() - 1);
     }
+  }
+
+  /** Returns the bytes that {@link #pack} would gain from the chunks that a dry run has left. */
+  static long gain(Engine engine, ChunkDropper dryRun) {
+    long gain = 0;
+    for (Step step = next(engine, null); step != null; step = next(engine, step)) {
+      gain += step.gainWithout(dryRun.wouldDrop(step.keys));
+    }
+    return gain;
+  }
+
+  /** The slow part is done here, so that the writer is kept only for the transaction. */
+  private static @Nullable Step next(Engine engine, @Nullable Step last) {
+    Compactor.stopIfInterrupted();
+    ChunkPos after = last == null ? null : last.keys.get(last.keys.size() - 1);
+    List<ChunkPos> keys;
+    List<ChunkData> rows;
+    try (View view = new View(engine.open())) {
+      keys = view.db().chunkKeys(ChunkTable.STORED, after, CHUNKS_A_STEP);
+      rows = view.db().chunks(keys);
+    }
+    return keys.isEmpty()
+        ? null
+        : new Step(keys, rows, rows.stream().map(ChunkPacker::dense).toList());
+  }
+
+  private static void save(Engine engine, Step step) {
+    Background.join(
+        engine
+            .writer()
+            .update(
+                (db, head) -> {
+                  replace(db, step.keys, step.read, step.packed);
+                  return head;
+                }));
   }
 
   private static ChunkData dense(ChunkData row) {
@@ -86,7 +111,7 @@ final class ChunkPacker {
     db.putChunks(keys, rows);
   }
 
-  private static long bytes(List<ChunkData> rows) {
-    return rows.stream().mapToLong(row -> ChunkCodec.encode(row).length).sum();
+  private static int bytes(ChunkData row) {
+    return ChunkCodec.encode(row).length;
   }
 }

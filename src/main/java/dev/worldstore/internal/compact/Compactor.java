@@ -45,7 +45,7 @@ public record Compactor(Engine engine, List<Box> keep, boolean generated, boolea
     Storage storage = engine.open().storage();
     long before = storage.bytes();
     ChunkDropper dropped = new ChunkDropper(engine, keep, generated, true);
-    long gain = packed ? ChunkPacker.pack(engine, true) : 0;
+    long gain = packed ? ChunkPacker.gain(engine, dropped) : 0;
     long after = Math.max(0, storage.space().compactBytes() - dropped.bytes() - gain);
     return new Figures(dropped.chunks(), dropped.edits(), before, after);
   }
@@ -58,7 +58,7 @@ public record Compactor(Engine engine, List<Box> keep, boolean generated, boolea
     long before = storage.bytes();
     ChunkDropper dropped = new ChunkDropper(engine, keep, generated, false);
     if (packed) {
-      ChunkPacker.pack(engine, false);
+      ChunkPacker.pack(engine);
     }
     Trimmer.trimNow(engine, true);
     for (Space.Job job : storage.space().jobs()) {
