@@ -78,6 +78,16 @@ class LeaseTest {
   }
 
   @Test
+  void aReadThatClosingOvertakes_blamesNoOtherWriter() {
+    World world = saves.open("w");
+    var state = Worlds.engine(world).open();
+    world.close();
+    assertThatThrownBy(() -> state.read().close())
+        .isInstanceOf(IllegalStateException.class)
+        .hasMessage("World 'w' is closed");
+  }
+
+  @Test
   void whenAServerDies_anotherTakesOverAtItsLastDurableRevision() {
     long durable;
     try (Child server = ChildJvm.start(Counter.class, url, "a", MANY);

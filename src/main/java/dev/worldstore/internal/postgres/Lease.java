@@ -171,7 +171,12 @@ final class Lease implements AutoCloseable {
   }
 
   WorldStoreException error(SQLException e) {
-    return Database.FENCED.equals(e.getSQLState()) ? takenOver() : database.error(e);
+    boolean fenced = Database.FENCED.equals(e.getSQLState());
+    if (fenced && closed) {
+      // Closing moves the fence too, so a read that it overtook has met no other writer.
+      throw new IllegalStateException("World '" + slot + "' is closed");
+    }
+    return fenced ? takenOver() : database.error(e);
   }
 
   private WorldStoreException takenOver() {
