@@ -36,20 +36,15 @@ public final class SoakMeasure implements Measure {
     int ticks = run.size(72_000, 1200);
     Figures hour = run.forkWith(run.heap(256), Hour.class, ticks);
     for (String what : Hour.WATCHED) {
-      // A backup is often under way, so it is the floor that shows a leak.
-      double early = hour.lowest("early " + what);
-      double late = hour.lowest("late " + what);
+      double early = hour.highest("early " + what);
+      double late = hour.highest("late " + what);
       run.row(
-          "%s at their lowest in the last third of %s minutes of play, against the middle third"
+          "%s between backups in the last third of %s minutes of play, against the middle third"
               .formatted(what, format(ticks / 1200.0)),
           Target.atMost(1.1, "×"),
           late / early,
-          "%s and %s; at their highest, %s and %s"
-              .formatted(
-                  format(late),
-                  format(early),
-                  format(hour.highest("late " + what)),
-                  format(hour.highest("early " + what))));
+          "at most %s and %s; at any sample, %s"
+              .formatted(format(late), format(early), format(hour.highest("busy " + what))));
     }
     run.row("Time to play those minutes", hour.get("seconds"), " s", "in a heap of 256 MB");
     Figures idle = run.fork(Idle.class, run.size(WORLDS, 5), run.size(12_000, 500));
@@ -82,12 +77,28 @@ public final class SoakMeasure implements Measure {
           }
           game.world().flush();
           if (sample >= SAMPLES / 3) {
+            sample(fork, "busy ");
+            awaitQuiet();
             sample(fork, sample < 2 * SAMPLES / 3 ? "early " : "late ");
           }
         }
         fork.report("seconds", Fork.secondsSince(start));
         game.check();
       }
+    }
+
+    /** At this pace a backup is nearly always under way, and what it holds would hide a leak. */
+    private static void awaitQuiet() throws InterruptedException {
+      for (int quietLooks = 0; quietLooks < 10; ) {
+        Thread.sleep(10);
+        boolean busy = Thread.getAllStackTraces().keySet().stream().anyMatch(Hour::isWorking);
+        quietLooks = busy ? 0 : quietLooks + 1;
+      }
+    }
+
+    private static boolean isWorking(Thread thread) {
+      return thread.getName().startsWith("worldstore")
+          && thread.getState() == Thread.State.RUNNABLE;
     }
 
     private static void sample(Fork fork, String when) {
