@@ -1,11 +1,14 @@
 package dev.worldstore.bench.frame;
 
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
 /** A trial's own JVM: what it was given, and where its figures go. */
 public final class Fork {
+  static final String END_OF_TURN = "-- end of turn --";
+
   private final List<String> args;
   private final Path folder;
   private final Figures figures = new Figures();
@@ -48,6 +51,16 @@ public final class Fork {
   /** Hands over a figure. Of several under one name, the measure gets the median. */
   public void report(String name, double value) {
     figures.add(name, value);
+  }
+
+  /**
+   * Waits while each trial that it is compared with takes a turn. It must leave nothing running.
+   */
+  public void endTurn() throws IOException {
+    System.out.println(END_OF_TURN);
+    if (System.in.read() < 0) {
+      throw new IOException("The run has ended");
+    }
   }
 
   public static double secondsSince(long startNanos) {

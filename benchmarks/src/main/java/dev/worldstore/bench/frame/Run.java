@@ -5,16 +5,15 @@ import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
+import java.util.Queue;
 import java.util.stream.Stream;
 
 /** What a {@link Measure} works with: it starts trials here, and writes its rows here. */
 public final class Run {
-
-  private static final long TRIAL_LIMIT_MINUTES = 15;
   private static final List<String> JVM_OPTIONS =
       List.of(
           "--enable-native-access=ALL-UNNAMED",
@@ -66,41 +65,55 @@ public final class Run {
   /** Runs a trial in a new JVM with options of its own. */
   public Figures forkWith(List<String> jvmOptions, Class<? extends Trial> trial, Object... args)
       throws IOException, InterruptedException {
-    List<String> texts = Stream.of(args).map(String::valueOf).toList();
-    String name =
-        trial.getSimpleName() + " " + String.join(" ", texts).replace(folder.toString(), ".");
+    return inTurns(jvmOptions, trial, List.of(List.of(args))).get(0);
+  }
+
+  /**
+   * Runs a trial once for each list of arguments, in JVMs that {@linkplain Fork#endTurn take
+   * turns}. A machine's speed drifts, and so it drifts alike for all that are compared.
+   */
+  public List<Figures> forkInTurns(Class<? extends Trial> trial, List<? extends List<?>> argsOfEach)
+      throws IOException, InterruptedException {
+    return inTurns(heap(1024), trial, argsOfEach);
+  }
+
+  private List<Figures> inTurns(
+      List<String> options, Class<? extends Trial> trial, List<? extends List<?>> argsOfEach)
+      throws IOException, InterruptedException {
+    List<Jvm> all = new ArrayList<>();
     try (Scratch scratch = Scratch.in(folder)) {
-      Path work = Files.createDirectory(scratch.path().resolve("work"));
-      Path answer = scratch.path().resolve("figures");
-      List<String> command = new ArrayList<>();
-      command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-      command.addAll(jvmOptions(jvmOptions));
-      command.addAll(List.of("-cp", System.getProperty("java.class.path"), Fork.class.getName()));
-      command.addAll(List.of(trial.getName(), work.toString(), answer.toString()));
-      command.addAll(texts);
-      await(name, new ProcessBuilder(command).inheritIO().start());
-      Figures figures = Figures.parse(Files.readAllLines(answer));
-      System.err.println("   " + name + ": " + figures);
+      for (List<?> args : argsOfEach) {
+        all.add(new Jvm(scratch.path(), jvmOptions(options), trial, args));
+      }
+      takeTurns(all);
+      List<Figures> figures = new ArrayList<>();
+      for (Jvm jvm : all) {
+        figures.add(jvm.figures());
+        System.err.println(
+            "   " + jvm.name().replace(folder.toString(), ".") + ": " + jvm.figures());
+      }
       return figures;
+    }
+  }
+
+  private static void takeTurns(List<Jvm> all) throws IOException, InterruptedException {
+    try {
+      for (Queue<Jvm> waiting = new ArrayDeque<>(all); !waiting.isEmpty(); ) {
+        Jvm next = waiting.remove();
+        if (next.takeTurn()) {
+          waiting.add(next);
+        }
+      }
+    } finally {
+      for (Jvm jvm : all) {
+        jvm.stop();
+      }
     }
   }
 
   /** Returns the options that every trial's JVM gets, and some more. */
   public static List<String> jvmOptions(List<String> more) {
     return Stream.concat(JVM_OPTIONS.stream(), more.stream()).toList();
-  }
-
-  private static void await(String name, Process process) throws IOException, InterruptedException {
-    try {
-      if (!process.waitFor(TRIAL_LIMIT_MINUTES, TimeUnit.MINUTES)) {
-        throw new IOException(name + " did not end in " + TRIAL_LIMIT_MINUTES + " minutes");
-      }
-      if (process.exitValue() != 0) {
-        throw new IOException(name + " failed with status " + process.exitValue());
-      }
-    } finally {
-      process.destroyForcibly().waitFor();
-    }
   }
 
   /** Adds a row with a target. {@code detail} gives the figures that the value comes from. */

@@ -27,8 +27,14 @@ public final class ChunksMeasure implements Measure {
     int chunks = run.size(Integer.MAX_VALUE, 30);
     // The first three rounds or so share the cores with the compiler.
     int rounds = run.size(11, 1);
-    Figures ours = run.fork(ChunksTrial.class, "worldstore", saves.get(), chunks, rounds);
-    Figures zlib = run.fork(ChunksTrial.class, "zlib", saves.get(), chunks, rounds);
+    List<Figures> both =
+        run.forkInTurns(
+            ChunksTrial.class,
+            List.of(
+                List.of("worldstore", saves.get(), chunks, rounds),
+                List.of("zlib", saves.get(), chunks, rounds)));
+    Figures ours = both.get(0);
+    Figures zlib = both.get(1);
     for (String step : List.of("saving", "loading")) {
       run.row(
           "Speed of " + step + " Pyrite's chunks against zlib 6 with a commit each",

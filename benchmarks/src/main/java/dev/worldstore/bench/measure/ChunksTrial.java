@@ -27,6 +27,7 @@ public final class ChunksTrial implements Trial {
       chunks.addAll(ZlibChunks.readPyrite(fork.path(1).resolve(WORLDS.get(i)), i, fork.number(2)));
     }
     for (int round = 0; round < fork.number(3); round++) {
+      fork.endTurn();
       try (Scratch folder = Scratch.in(fork.folder())) {
         try (ChunkStore store = open(fork, folder.path())) {
           long start = System.nanoTime();
@@ -36,6 +37,7 @@ public final class ChunksTrial implements Trial {
           store.flush();
           fork.report("saving", Fork.secondsSince(start) * 1e3 / chunks.size());
         }
+        fork.endTurn();
         try (ChunkStore store = open(fork, folder.path())) {
           fork.report("loading", loadAll(store, chunks) * 1e3 / chunks.size());
         }
@@ -66,6 +68,7 @@ public final class ChunksTrial implements Trial {
   private static void loadAfresh(Fork fork, Path folder, List<ChunkStore.Chunk> chunks, String name)
       throws Exception {
     for (int round = 0; round < fork.number(3); round++) {
+      fork.endTurn();
       try (ChunkStore store = open(fork, folder)) {
         fork.report(name, loadAll(store, chunks) * 1e3 / chunks.size());
       }

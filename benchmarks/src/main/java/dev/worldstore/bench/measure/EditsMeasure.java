@@ -76,10 +76,22 @@ public final class EditsMeasure implements Measure {
   private void play(Run run, String name, String workload, int edits) throws Exception {
     long live = Expected.of(Workload.of(workload), edits, 1).liveEdits();
     Outcome outcome = new Outcome(live, new EnumMap<>(Stores.class));
-    for (Stores store : Stores.values()) {
-      outcome.byStore.put(
-          store,
-          run.fork(EditsTrial.class, store, workload, edits, run.size(warmUpMillis(store), 0)));
+    List<Stores> stores = List.of(Stores.values());
+    List<Figures> figures =
+        run.forkInTurns(
+            EditsTrial.class,
+            stores.stream()
+                .map(
+                    store ->
+                        List.<Object>of(
+                            store,
+                            workload,
+                            edits,
+                            run.size(warmUpMillis(store), 0),
+                            run.size(9, 1)))
+                .toList());
+    for (int i = 0; i < figures.size(); i++) {
+      outcome.byStore.put(stores.get(i), figures.get(i));
     }
     Fork.check("Live edits", live, (long) outcome.get(Stores.WORLDSTORE, "live edits"));
     outcomes.put(name, outcome);

@@ -16,10 +16,11 @@ import java.util.stream.Stream;
 
 /**
  * Plays a workload into one store, then weighs it and reads it back. It takes the store, the
- * workload, the number of edits, and the milliseconds for which to warm up.
+ * workload, the number of edits, the milliseconds for which to warm up, and the number of turns.
  */
 public final class EditsTrial implements Trial {
-  private static final int MOST_ROUNDS = 9;
+  private static final double SECONDS_A_TURN = 1.5;
+  private static final double LOADING_SECONDS = 0.1;
   private static final int CHUNKS_LOADED = 2000;
 
   private Stores kind;
@@ -39,13 +40,8 @@ public final class EditsTrial implements Trial {
       // A small world takes one batch, and so leaves the code for the later ones cold.
       Repeat.forSeconds(seconds, () -> warmUp(empty, edits));
     }
-    Path full;
-    int rounds = 0;
-    double spent = 0;
-    do {
-      full = Scratch.copyOf(empty).path();
-      spent += play(fork, full);
-    } while (++rounds < MOST_ROUNDS && spent < 2 * seconds);
+    int turns = fork.number(4);
+    Path full = playInTurns(fork, empty, turns);
     Expected expected = Expected.of(workload, edits, 8);
     try (Store store = kind.openUntimed(full)) {
       if (store instanceof WorldEdits ours) {
@@ -62,9 +58,27 @@ public final class EditsTrial implements Trial {
     }
     long[] chunks = expected.chunks();
     long[] loaded = Arrays.copyOf(chunks, Math.min(chunks.length, CHUNKS_LOADED));
-    Path folder = full;
-    Repeat.forSeconds(seconds / 3, () -> load(folder, loaded));
-    Repeat.forSeconds(seconds / 3, () -> fork.report("load us", load(folder, loaded)));
+    Repeat.forSeconds(seconds / 3, () -> load(full, loaded));
+    for (int turn = 0; turn < turns; turn++) {
+      fork.endTurn();
+      Repeat.forSeconds(LOADING_SECONDS, () -> fork.report("load us", load(full, loaded)));
+    }
+  }
+
+  /** Returns the last round's folder. A slow store sits out turns, so its rounds are as spread. */
+  private Path playInTurns(Fork fork, Path empty, int turns) throws Exception {
+    Scratch full = Scratch.copyOf(empty);
+    double spent = 0;
+    for (int turn = 0; turn < turns; turn++) {
+      fork.endTurn();
+      if (spent <= turn * SECONDS_A_TURN) {
+        full.close();
+        full = Scratch.copyOf(empty);
+        spent += play(fork, full.path());
+      }
+    }
+    fork.endTurn();
+    return full.path();
   }
 
   private void warmUp(Path empty, int count) throws Exception {
