@@ -9,6 +9,8 @@ import dev.worldstore.bench.frame.Run;
 import dev.worldstore.bench.frame.Table;
 import dev.worldstore.bench.frame.Target;
 import dev.worldstore.bench.frame.Trial;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** The time of a tick on an idle disk, on a stalled one and during a backup, and a full queue. */
@@ -20,12 +22,20 @@ public final class TicksMeasure implements Measure {
 
   @Override
   public void run(Run run) throws Exception {
-    Figures ticks = run.fork(TicksTrial.class, run.size(8, 1), run.size(2000, 300));
-    Table table = run.table(Table.of("Milliseconds a tick", TicksTrial.PERCENTILES));
+    Bystander bystander = Bystander.start();
+    Figures ticks;
+    try (bystander) {
+      ticks = run.fork(TicksTrial.class, run.size(8, 1), run.size(2000, 300));
+    }
+    List<String> columns = new ArrayList<>(TicksTrial.PERCENTILES);
+    columns.add("another process stood still at p100");
+    Table table = run.table(Table.of("Milliseconds a tick", columns));
     for (TicksTrial.Disk disk : TicksTrial.Disk.values()) {
-      table.add(
-          disk.label(),
-          TicksTrial.PERCENTILES.stream().map(name -> ticks.get(disk + " " + name)).toList());
+      List<Double> cells = new ArrayList<>();
+      TicksTrial.PERCENTILES.forEach(name -> cells.add(ticks.get(disk + " " + name)));
+      cells.add(
+          bystander.longestStop(ticks.get(disk + " p100"), ticks.get(disk + " slowest ended")));
+      table.add(disk.label(), cells);
       if (disk != TicksTrial.Disk.IDLE) {
         double busy = ticks.get(disk + " p99.9");
         double idle = ticks.get("IDLE p99.9");

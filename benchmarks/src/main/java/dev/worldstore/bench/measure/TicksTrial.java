@@ -66,6 +66,7 @@ public final class TicksTrial implements Trial {
     }
     times.forEach(
         (disk, nanos) -> {
+          fork.report(disk + " slowest ended", (double) nanos.getEndTimeStamp());
           for (String name : PERCENTILES) {
             double percentile = Double.parseDouble(name.substring(1));
             fork.report(disk + " " + name, (double) nanos.getValueAtPercentile(percentile) / 1e6);
@@ -98,7 +99,11 @@ public final class TicksTrial implements Trial {
         LockSupport.parkNanos(due - now);
       }
       game.build().commit();
-      nanos.recordValue(System.nanoTime() - start);
+      long took = System.nanoTime() - start;
+      if (took > nanos.getMaxValue()) {
+        nanos.setEndTimeStamp(System.currentTimeMillis());
+      }
+      nanos.recordValue(took);
       game.committed();
     }
   }
