@@ -35,21 +35,17 @@ public final class ChunksMeasure implements Measure {
                 List.of("zlib", saves.get(), chunks, rounds)));
     Figures ours = both.get(0);
     Figures zlib = both.get(1);
-    for (String step : List.of("saving", "loading")) {
-      run.row(
-          "Speed of " + step + " Pyrite's chunks against zlib 6 with a commit each",
-          Target.atLeast(step.equals("saving") ? 4 : 2, "×"),
-          zlib.get(step) / ours.get(step),
-          format(ours.get(step)) + " and " + format(zlib.get(step)) + " ms for a chunk of 48³");
-    }
-    run.row(
-        "Speed of loading them after `compact`, against the same",
-        Target.atLeast(2, "×"),
-        zlib.get("compact loading") / ours.get("compact loading"),
-        format(ours.get("compact loading"))
-            + " and "
-            + format(zlib.get("compact loading"))
-            + " ms");
+    String against = " Pyrite's chunks against zlib 6 with a commit each";
+    String perChunk = " ms for a chunk of 48³";
+    speed(run, "saving" + against, 4, ours.get("saving"), zlib.get("saving"), perChunk);
+    speed(run, "loading" + against, 2, ours.get("loading"), zlib.get("loading"), perChunk);
+    speed(
+        run,
+        "loading them after `compact`, against the same",
+        2,
+        ours.get("compact loading"),
+        zlib.get("compact loading"),
+        " ms");
     run.row(
         "Bytes of Pyrite's chunks after two backups and `compact`, against the same",
         Target.atMost(0.75, "×"),
@@ -66,5 +62,14 @@ public final class ChunksMeasure implements Measure {
             + " MB, loaded in "
             + format(ours.get("dense loading"))
             + " ms");
+  }
+
+  private static void speed(
+      Run run, String what, double target, double ours, double zlib, String unit) {
+    run.row(
+        "Speed of " + what,
+        Target.atLeast(target, "×"),
+        zlib / ours,
+        format(ours) + " and " + format(zlib) + unit);
   }
 }
