@@ -308,7 +308,7 @@
               </forcedTypes>
             </database>
             <target>
-              <packageName>dev.worldstore.internal.sql.generated</packageName>
+              <packageName>dev.worldstore.internal.jdbc.generated</packageName>
               <directory>${project.build.directory}/generated-sources/jooq</directory>
             </target>
           </generator>

@@ -1,6 +1,6 @@
 package dev.worldstore;
 
-import dev.worldstore.internal.operation.OperationDefinition;
+import dev.worldstore.internal.change.OperationDefinition;
 import java.util.function.BiFunction;
 import java.util.function.BiPredicate;
 

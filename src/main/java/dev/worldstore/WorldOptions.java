@@ -1,6 +1,6 @@
 package dev.worldstore;
 
-import dev.worldstore.internal.config.Options;
+import dev.worldstore.internal.engine.Options;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;

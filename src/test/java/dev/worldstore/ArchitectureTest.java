@@ -40,7 +40,7 @@ class ArchitectureTest {
             .getLocation();
     product =
         new ClassFileImporter()
-            .withImportOption(location -> !location.contains("/sql/generated/"))
+            .withImportOption(location -> !location.contains("/jdbc/generated/"))
             .importUrl(classes);
   }
 
@@ -98,7 +98,8 @@ class ArchitectureTest {
   void theQueueAndTheCodecsKnowNoSql() {
     noClasses()
         .that()
-        .resideInAnyPackage("dev.worldstore.internal.queue..", "dev.worldstore.internal.codec..")
+        .resideInAnyPackage(
+            "dev.worldstore.internal.engine.queue..", "dev.worldstore.internal.format..")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(
@@ -106,7 +107,7 @@ class ArchitectureTest {
             "javax.sql..",
             "org.jooq..",
             "org.sqlite..",
-            "dev.worldstore.internal.sql..")
+            "dev.worldstore.internal.jdbc..")
         .check(product);
   }
 

@@ -7,7 +7,7 @@ import dev.worldstore.SlotCare;
 import dev.worldstore.World;
 import dev.worldstore.WorldOptions;
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.files.Folders;
+import dev.worldstore.internal.util.Folders;
 import dev.worldstore.testing.Worlds;
 import java.io.IOException;
 import java.nio.file.Files;

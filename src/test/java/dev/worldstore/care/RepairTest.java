@@ -15,7 +15,7 @@ import dev.worldstore.World;
 import dev.worldstore.WorldOptions;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.faults.Heard;
-import dev.worldstore.internal.files.Folders;
+import dev.worldstore.internal.util.Folders;
 import dev.worldstore.testing.Cli;
 import dev.worldstore.testing.Worlds;
 import java.io.IOException;

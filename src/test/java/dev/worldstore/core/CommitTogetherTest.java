@@ -8,7 +8,7 @@ import dev.worldstore.RecordType;
 import dev.worldstore.World;
 import dev.worldstore.WorldOptions;
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.queue.Batch;
+import dev.worldstore.internal.engine.queue.Batch;
 import dev.worldstore.testing.Worlds;
 import java.nio.file.Path;
 import java.util.ArrayList;

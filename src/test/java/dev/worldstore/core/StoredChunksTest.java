@@ -15,7 +15,7 @@ import dev.worldstore.RecordType;
 import dev.worldstore.World;
 import dev.worldstore.WorldOptions;
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.model.ChunkFacts;
+import dev.worldstore.internal.format.ChunkFacts;
 import dev.worldstore.testing.ManualClock;
 import dev.worldstore.testing.Worlds;
 import java.nio.file.Path;

@@ -2,7 +2,7 @@ package dev.worldstore.docs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.worldstore.internal.model.Limits;
+import dev.worldstore.internal.format.Limits;
 import java.io.IOException;
 import java.lang.reflect.Field;
 import java.nio.file.Files;

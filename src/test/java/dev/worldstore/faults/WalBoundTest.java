@@ -3,7 +3,7 @@ package dev.worldstore.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.worldstore.World;
-import dev.worldstore.internal.write.Writer;
+import dev.worldstore.internal.engine.Writer;
 import dev.worldstore.testing.Worlds;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;

@@ -3,7 +3,7 @@ package dev.worldstore.fuzz;
 import dev.worldstore.cli.CsvDecoder;
 import dev.worldstore.importer.PyriteDecoder;
 import dev.worldstore.importer.RegionDecoder;
-import dev.worldstore.internal.backup.BackupDecoder;
+import dev.worldstore.internal.folder.backup.BackupDecoder;
 import dev.worldstore.internal.replica.FrameDecoders;
 import java.io.IOException;
 import java.nio.file.Files;

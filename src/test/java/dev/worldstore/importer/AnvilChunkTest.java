@@ -21,7 +21,7 @@ import dev.worldstore.ChunkPos;
 import dev.worldstore.Property;
 import dev.worldstore.RecordType;
 import dev.worldstore.StoredChunk;
-import dev.worldstore.internal.model.ChunkFacts;
+import dev.worldstore.internal.format.ChunkFacts;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;

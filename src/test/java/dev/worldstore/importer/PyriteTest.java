@@ -12,7 +12,7 @@ import dev.worldstore.Saves;
 import dev.worldstore.StoredChunk;
 import dev.worldstore.WorldOptions;
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.model.ChunkFacts;
+import dev.worldstore.internal.format.ChunkFacts;
 import dev.worldstore.testing.Worlds;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -6,7 +6,7 @@ import dev.worldstore.Replication;
 import dev.worldstore.Saves;
 import dev.worldstore.World;
 import dev.worldstore.WorldOptions;
-import dev.worldstore.internal.state.Background;
+import dev.worldstore.internal.engine.Background;
 import dev.worldstore.testing.Feeds;
 import dev.worldstore.testing.Postgres;
 import dev.worldstore.testing.Worlds;

@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.worldstore.Saves;
 import dev.worldstore.World;
-import dev.worldstore.internal.backup.Notes;
-import dev.worldstore.internal.backup.SlotFolder;
-import dev.worldstore.internal.codec.ChunkCodec;
+import dev.worldstore.internal.folder.backup.Notes;
+import dev.worldstore.internal.folder.backup.SlotFolder;
+import dev.worldstore.internal.format.ChunkCodec;
+import dev.worldstore.internal.format.ChunkData;
+import dev.worldstore.internal.format.Effect;
 import dev.worldstore.internal.journal.Entry;
-import dev.worldstore.internal.model.ChunkData;
-import dev.worldstore.internal.model.Effect;
 import dev.worldstore.internal.sqlite.Format;
 import dev.worldstore.testing.Journals;
 import dev.worldstore.testing.Postgres;

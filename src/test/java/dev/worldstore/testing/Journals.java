@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.worldstore.World;
 import dev.worldstore.internal.engine.Replay;
+import dev.worldstore.internal.engine.WorldState;
+import dev.worldstore.internal.format.Mark;
 import dev.worldstore.internal.journal.Entry;
 import dev.worldstore.internal.journal.JournalReader;
-import dev.worldstore.internal.model.Mark;
-import dev.worldstore.internal.state.WorldState;
 import dev.worldstore.internal.storage.StorageReader;
 import java.util.ArrayList;
 import java.util.List;

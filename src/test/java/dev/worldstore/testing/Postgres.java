@@ -2,7 +2,7 @@ package dev.worldstore.testing;
 
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.worldstore.internal.files.Folders;
+import dev.worldstore.internal.util.Folders;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;

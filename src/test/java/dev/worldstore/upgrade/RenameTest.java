@@ -10,7 +10,7 @@ import dev.worldstore.RecordType;
 import dev.worldstore.StoredChunk;
 import dev.worldstore.World;
 import dev.worldstore.WorldOptions;
-import dev.worldstore.internal.model.Renames;
+import dev.worldstore.internal.format.Renames;
 import dev.worldstore.testing.Journals;
 import dev.worldstore.testing.Worlds;
 import java.nio.file.Path;

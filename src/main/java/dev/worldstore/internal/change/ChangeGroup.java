@@ -2,9 +2,9 @@ package dev.worldstore.internal.change;
 
 import dev.worldstore.Change;
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.queue.Part;
-import dev.worldstore.internal.queue.WriteQueue;
-import dev.worldstore.internal.state.WorldState;
+import dev.worldstore.internal.engine.WorldState;
+import dev.worldstore.internal.engine.queue.Part;
+import dev.worldstore.internal.engine.queue.WriteQueue;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.OptionalLong;

@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.worldstore.BlockPos;
 import dev.worldstore.RecordKey;
-import dev.worldstore.internal.model.RecordQuery;
-import dev.worldstore.internal.model.StoredRecord;
-import dev.worldstore.internal.queue.RecordWrites;
-import dev.worldstore.internal.read.RecordReads;
+import dev.worldstore.internal.engine.RecordReads;
+import dev.worldstore.internal.engine.queue.RecordWrites;
+import dev.worldstore.internal.format.RecordQuery;
+import dev.worldstore.internal.format.StoredRecord;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

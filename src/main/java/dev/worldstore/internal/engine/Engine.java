@@ -1,9 +1,7 @@
 package dev.worldstore.internal.engine;
 
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.model.Limits;
-import dev.worldstore.internal.state.WorldState;
-import dev.worldstore.internal.write.Writer;
+import dev.worldstore.internal.format.Limits;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;

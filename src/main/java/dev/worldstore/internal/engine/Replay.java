@@ -1,13 +1,12 @@
 package dev.worldstore.internal.engine;
 
+import dev.worldstore.internal.engine.queue.Mutation;
+import dev.worldstore.internal.format.BlockCube;
+import dev.worldstore.internal.format.Effect;
+import dev.worldstore.internal.format.Limits;
+import dev.worldstore.internal.format.voxel.VoxelCodec;
 import dev.worldstore.internal.journal.EditLog;
 import dev.worldstore.internal.journal.Entry;
-import dev.worldstore.internal.model.BlockCube;
-import dev.worldstore.internal.model.Effect;
-import dev.worldstore.internal.model.Limits;
-import dev.worldstore.internal.queue.Mutation;
-import dev.worldstore.internal.state.WorldState;
-import dev.worldstore.internal.voxel.VoxelCodec;
 import java.util.function.IntFunction;
 
 /** Commits changes from a journal, this world's own or another's, exactly as they were resolved. */

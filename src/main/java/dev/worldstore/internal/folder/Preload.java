@@ -1,11 +1,10 @@
 package dev.worldstore.internal.folder;
 
-import dev.worldstore.internal.care.WritingCare;
-import dev.worldstore.internal.read.BoxBlocks;
-import dev.worldstore.internal.sql.SqlTransaction;
+import dev.worldstore.internal.engine.Background;
+import dev.worldstore.internal.engine.BoxBlocks;
+import dev.worldstore.internal.engine.WorldState;
+import dev.worldstore.internal.jdbc.SqlTransaction;
 import dev.worldstore.internal.sqlite.SqliteStorage;
-import dev.worldstore.internal.state.Background;
-import dev.worldstore.internal.state.WorldState;
 import dev.worldstore.internal.world.OpenWorld;
 import java.lang.reflect.Field;
 import java.util.HashSet;

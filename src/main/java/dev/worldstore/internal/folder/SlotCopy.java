@@ -1,14 +1,13 @@
 package dev.worldstore.internal.folder;
 
-import dev.worldstore.internal.backup.BackupFile;
-import dev.worldstore.internal.backup.Backups;
-import dev.worldstore.internal.backup.Notes;
-import dev.worldstore.internal.backup.SlotFolder;
-import dev.worldstore.internal.care.Checkup;
-import dev.worldstore.internal.files.Folders;
+import dev.worldstore.internal.folder.backup.BackupFile;
+import dev.worldstore.internal.folder.backup.Backups;
+import dev.worldstore.internal.folder.backup.Notes;
+import dev.worldstore.internal.folder.backup.SlotFolder;
 import dev.worldstore.internal.sqlite.Copies;
 import dev.worldstore.internal.sqlite.SqliteStorage;
 import dev.worldstore.internal.storage.StorageReader;
+import dev.worldstore.internal.util.Folders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;

@@ -2,10 +2,10 @@ package dev.worldstore.internal.history;
 
 import dev.worldstore.BlockPos;
 import dev.worldstore.History;
+import dev.worldstore.internal.engine.BlockTable;
+import dev.worldstore.internal.format.Cells;
 import dev.worldstore.internal.journal.ChangeLog;
 import dev.worldstore.internal.journal.EditLog;
-import dev.worldstore.internal.model.Cells;
-import dev.worldstore.internal.state.BlockTable;
 import java.time.Instant;
 import java.util.Spliterators;
 import java.util.function.Consumer;

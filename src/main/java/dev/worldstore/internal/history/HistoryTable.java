@@ -2,10 +2,10 @@ package dev.worldstore.internal.history;
 
 import dev.worldstore.Box;
 import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.format.Cells;
+import dev.worldstore.internal.format.Limits;
+import dev.worldstore.internal.format.MetaKeys;
 import dev.worldstore.internal.journal.EditLog;
-import dev.worldstore.internal.model.Cells;
-import dev.worldstore.internal.model.Limits;
-import dev.worldstore.internal.model.MetaKeys;
 import dev.worldstore.internal.storage.StorageReader;
 import java.time.Instant;
 import java.time.ZoneOffset;

@@ -2,7 +2,7 @@ package dev.worldstore.internal.history;
 
 import dev.worldstore.History;
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.model.Limits;
+import dev.worldstore.internal.format.Limits;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;

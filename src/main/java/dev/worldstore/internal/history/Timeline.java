@@ -2,10 +2,10 @@ package dev.worldstore.internal.history;
 
 import dev.worldstore.History;
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.config.Retention;
+import dev.worldstore.internal.engine.Retention;
+import dev.worldstore.internal.format.Head;
 import dev.worldstore.internal.journal.ChangeLog;
 import dev.worldstore.internal.journal.JournalReader;
-import dev.worldstore.internal.model.Head;
 import dev.worldstore.internal.storage.Log;
 import dev.worldstore.internal.storage.Segment;
 import dev.worldstore.internal.storage.SegmentInfo;

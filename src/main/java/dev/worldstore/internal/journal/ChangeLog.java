@@ -1,9 +1,9 @@
 package dev.worldstore.internal.journal;
 
-import dev.worldstore.internal.codec.ByteSink;
-import dev.worldstore.internal.codec.ByteSource;
-import dev.worldstore.internal.codec.Compression;
-import dev.worldstore.internal.model.Mark;
+import dev.worldstore.internal.format.ByteSink;
+import dev.worldstore.internal.format.ByteSource;
+import dev.worldstore.internal.format.Compression;
+import dev.worldstore.internal.format.Mark;
 import dev.worldstore.internal.storage.Log;
 import dev.worldstore.internal.storage.Segment;
 import java.util.ArrayList;

@@ -1,12 +1,12 @@
 package dev.worldstore.internal.journal;
 
 import dev.worldstore.ChunkPos;
-import dev.worldstore.internal.codec.ByteSink;
-import dev.worldstore.internal.codec.ByteSource;
-import dev.worldstore.internal.codec.Compression;
-import dev.worldstore.internal.model.Cells;
-import dev.worldstore.internal.model.Digests;
-import dev.worldstore.internal.model.Limits;
+import dev.worldstore.internal.format.ByteSink;
+import dev.worldstore.internal.format.ByteSource;
+import dev.worldstore.internal.format.Cells;
+import dev.worldstore.internal.format.Compression;
+import dev.worldstore.internal.format.Digests;
+import dev.worldstore.internal.format.Limits;
 import dev.worldstore.internal.storage.Log;
 import dev.worldstore.internal.storage.Segment;
 import java.util.Arrays;

@@ -1,10 +1,10 @@
 package dev.worldstore.internal.journal;
 
-import dev.worldstore.internal.codec.ByteSink;
-import dev.worldstore.internal.codec.ByteSource;
-import dev.worldstore.internal.codec.Compression;
-import dev.worldstore.internal.codec.EffectCodec;
-import dev.worldstore.internal.model.Effect;
+import dev.worldstore.internal.format.ByteSink;
+import dev.worldstore.internal.format.ByteSource;
+import dev.worldstore.internal.format.Compression;
+import dev.worldstore.internal.format.Effect;
+import dev.worldstore.internal.format.EffectCodec;
 import dev.worldstore.internal.storage.Log;
 import dev.worldstore.internal.storage.Segment;
 import dev.worldstore.internal.storage.StorageWriter;

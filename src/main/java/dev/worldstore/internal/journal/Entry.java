@@ -1,9 +1,9 @@
 package dev.worldstore.internal.journal;
 
 import dev.worldstore.ChunkPos;
-import dev.worldstore.internal.model.Digests;
-import dev.worldstore.internal.model.Effect;
-import dev.worldstore.internal.model.Mark;
+import dev.worldstore.internal.format.Digests;
+import dev.worldstore.internal.format.Effect;
+import dev.worldstore.internal.format.Mark;
 import java.util.List;
 import java.util.Set;
 import java.util.function.IntToLongFunction;

@@ -3,8 +3,8 @@ package dev.worldstore.internal.journal;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.model.Effect;
-import dev.worldstore.internal.model.Mark;
+import dev.worldstore.internal.format.Effect;
+import dev.worldstore.internal.format.Mark;
 import dev.worldstore.internal.storage.StorageReader;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,10 +1,10 @@
 package dev.worldstore.internal.journal;
 
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.model.Digests;
-import dev.worldstore.internal.model.Effect;
-import dev.worldstore.internal.model.Limits;
-import dev.worldstore.internal.model.Mark;
+import dev.worldstore.internal.format.Digests;
+import dev.worldstore.internal.format.Effect;
+import dev.worldstore.internal.format.Limits;
+import dev.worldstore.internal.format.Mark;
 import dev.worldstore.internal.storage.Log;
 import dev.worldstore.internal.storage.Segment;
 import dev.worldstore.internal.storage.StorageReader;

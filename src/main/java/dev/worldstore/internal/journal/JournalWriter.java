@@ -2,11 +2,11 @@ package dev.worldstore.internal.journal;
 
 import dev.worldstore.ChunkPos;
 import dev.worldstore.RecordKey;
-import dev.worldstore.internal.model.Digests;
-import dev.worldstore.internal.model.Effect;
-import dev.worldstore.internal.model.Head;
-import dev.worldstore.internal.model.Mark;
-import dev.worldstore.internal.model.StoredRecord;
+import dev.worldstore.internal.format.Digests;
+import dev.worldstore.internal.format.Effect;
+import dev.worldstore.internal.format.Head;
+import dev.worldstore.internal.format.Mark;
+import dev.worldstore.internal.format.StoredRecord;
 import dev.worldstore.internal.storage.CellRow;
 import dev.worldstore.internal.storage.Log;
 import dev.worldstore.internal.storage.Segment;

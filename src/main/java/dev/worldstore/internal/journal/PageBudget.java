@@ -1,9 +1,9 @@
 package dev.worldstore.internal.journal;
 
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.codec.ByteSink;
-import dev.worldstore.internal.codec.EffectCodec;
-import dev.worldstore.internal.model.Effect;
+import dev.worldstore.internal.format.ByteSink;
+import dev.worldstore.internal.format.Effect;
+import dev.worldstore.internal.format.EffectCodec;
 
 /**
  * Bounds the memory that a page of decoded changes takes. A few kilobytes of rows can unpack to

@@ -1,8 +1,8 @@
 package dev.worldstore.internal.postgres;
 
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.sql.Session;
-import dev.worldstore.internal.sql.SqlTransaction;
+import dev.worldstore.internal.jdbc.Session;
+import dev.worldstore.internal.jdbc.SqlTransaction;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;

@@ -1,9 +1,9 @@
 package dev.worldstore.internal.postgres;
 
 import dev.worldstore.internal.history.HistoryTable;
-import dev.worldstore.internal.sql.HistoryHints;
-import dev.worldstore.internal.sql.Session;
-import dev.worldstore.internal.sql.SqlTransaction;
+import dev.worldstore.internal.jdbc.HistoryHints;
+import dev.worldstore.internal.jdbc.Session;
+import dev.worldstore.internal.jdbc.SqlTransaction;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

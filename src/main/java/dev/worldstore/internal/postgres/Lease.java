@@ -1,9 +1,9 @@
 package dev.worldstore.internal.postgres;
 
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.sql.Session;
-import dev.worldstore.internal.sql.SqlTransaction;
-import dev.worldstore.internal.state.Background;
+import dev.worldstore.internal.engine.Background;
+import dev.worldstore.internal.jdbc.Session;
+import dev.worldstore.internal.jdbc.SqlTransaction;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;

@@ -1,6 +1,6 @@
 package dev.worldstore.internal.postgres;
 
-import dev.worldstore.internal.sql.Session;
+import dev.worldstore.internal.jdbc.Session;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jooq.SQLDialect;

@@ -1,7 +1,7 @@
 package dev.worldstore.internal.postgres;
 
-import dev.worldstore.internal.sql.Session;
-import dev.worldstore.internal.sql.SqlInspection;
+import dev.worldstore.internal.jdbc.Session;
+import dev.worldstore.internal.jdbc.SqlInspection;
 import java.util.Arrays;
 import java.util.List;
 

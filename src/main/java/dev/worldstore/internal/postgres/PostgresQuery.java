@@ -2,11 +2,11 @@ package dev.worldstore.internal.postgres;
 
 import dev.worldstore.World;
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.model.Limits;
-import dev.worldstore.internal.sql.HistoryHints;
-import dev.worldstore.internal.sql.QueryRows;
-import dev.worldstore.internal.sql.QueryText;
-import dev.worldstore.internal.sql.Session;
+import dev.worldstore.internal.format.Limits;
+import dev.worldstore.internal.jdbc.HistoryHints;
+import dev.worldstore.internal.jdbc.QueryRows;
+import dev.worldstore.internal.jdbc.QueryText;
+import dev.worldstore.internal.jdbc.Session;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;

@@ -1,9 +1,9 @@
 package dev.worldstore.internal.postgres;
 
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.sql.Flyways;
-import dev.worldstore.internal.sql.Scripts;
-import dev.worldstore.internal.sql.Session;
+import dev.worldstore.internal.jdbc.Flyways;
+import dev.worldstore.internal.jdbc.Scripts;
+import dev.worldstore.internal.jdbc.Session;
 import dev.worldstore.internal.storage.Log;
 import java.util.List;
 import java.util.stream.Stream;

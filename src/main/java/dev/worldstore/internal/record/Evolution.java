@@ -2,7 +2,7 @@ package dev.worldstore.internal.record;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.worldstore.internal.model.StoredRecord;
+import dev.worldstore.internal.format.StoredRecord;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;

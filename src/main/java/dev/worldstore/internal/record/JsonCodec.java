@@ -22,7 +22,7 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.model.Limits;
+import dev.worldstore.internal.format.Limits;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.Set;

@@ -2,7 +2,7 @@ package dev.worldstore.internal.record;
 
 import dev.worldstore.Player;
 import dev.worldstore.PlayerRules;
-import dev.worldstore.internal.model.Limits;
+import dev.worldstore.internal.format.Limits;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -3,8 +3,8 @@ package dev.worldstore.internal.record;
 import static java.util.Objects.requireNonNull;
 
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.model.Limits;
-import dev.worldstore.internal.model.StoredRecord;
+import dev.worldstore.internal.format.Limits;
+import dev.worldstore.internal.format.StoredRecord;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.Map;

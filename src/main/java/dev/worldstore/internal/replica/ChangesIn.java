@@ -1,16 +1,16 @@
 package dev.worldstore.internal.replica;
 
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.codec.ByteSource;
-import dev.worldstore.internal.codec.EffectCodec;
+import dev.worldstore.internal.format.ByteSource;
+import dev.worldstore.internal.format.Effect;
+import dev.worldstore.internal.format.EffectCodec;
+import dev.worldstore.internal.format.Limits;
+import dev.worldstore.internal.format.Mark;
+import dev.worldstore.internal.format.MetaKeys;
+import dev.worldstore.internal.format.Untrusted;
 import dev.worldstore.internal.journal.ChangeLog;
 import dev.worldstore.internal.journal.EditLog;
 import dev.worldstore.internal.journal.Entry;
-import dev.worldstore.internal.model.Effect;
-import dev.worldstore.internal.model.Limits;
-import dev.worldstore.internal.model.Mark;
-import dev.worldstore.internal.model.MetaKeys;
-import dev.worldstore.internal.model.Untrusted;
 import dev.worldstore.internal.storage.Segment;
 import java.util.ArrayList;
 import java.util.HashMap;

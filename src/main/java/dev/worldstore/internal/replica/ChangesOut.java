@@ -1,14 +1,14 @@
 package dev.worldstore.internal.replica;
 
-import dev.worldstore.internal.codec.ByteSink;
+import dev.worldstore.internal.engine.queue.BlockWrites;
+import dev.worldstore.internal.engine.queue.Mutation;
+import dev.worldstore.internal.format.ByteSink;
+import dev.worldstore.internal.format.Effect;
+import dev.worldstore.internal.format.Mark;
+import dev.worldstore.internal.format.voxel.VoxelCodec;
 import dev.worldstore.internal.journal.ChangeLog;
 import dev.worldstore.internal.journal.EditLog;
 import dev.worldstore.internal.journal.Entry;
-import dev.worldstore.internal.model.Effect;
-import dev.worldstore.internal.model.Mark;
-import dev.worldstore.internal.queue.BlockWrites;
-import dev.worldstore.internal.queue.Mutation;
-import dev.worldstore.internal.voxel.VoxelCodec;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntFunction;

@@ -2,12 +2,12 @@ package dev.worldstore.internal.replica;
 
 import dev.worldstore.ChunkPos;
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.codec.ByteSink;
-import dev.worldstore.internal.codec.ByteSource;
-import dev.worldstore.internal.codec.EditRuns;
-import dev.worldstore.internal.model.ChunkData;
-import dev.worldstore.internal.model.Digests;
-import dev.worldstore.internal.state.BlockTable;
+import dev.worldstore.internal.engine.BlockTable;
+import dev.worldstore.internal.format.ByteSink;
+import dev.worldstore.internal.format.ByteSource;
+import dev.worldstore.internal.format.ChunkData;
+import dev.worldstore.internal.format.Digests;
+import dev.worldstore.internal.format.EditRuns;
 import dev.worldstore.internal.storage.StorageReader;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,10 +2,10 @@ package dev.worldstore.internal.replica;
 
 import dev.worldstore.Replication;
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.codec.ByteSink;
-import dev.worldstore.internal.codec.ByteSource;
-import dev.worldstore.internal.codec.Compression;
-import dev.worldstore.internal.model.Mark;
+import dev.worldstore.internal.format.ByteSink;
+import dev.worldstore.internal.format.ByteSource;
+import dev.worldstore.internal.format.Compression;
+import dev.worldstore.internal.format.Mark;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.UUID;

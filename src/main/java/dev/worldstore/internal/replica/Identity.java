@@ -5,13 +5,13 @@ import dev.worldstore.Replication;
 import dev.worldstore.Terrain;
 import dev.worldstore.World;
 import dev.worldstore.WorldSpec;
-import dev.worldstore.internal.codec.ByteSink;
-import dev.worldstore.internal.codec.ByteSource;
-import dev.worldstore.internal.model.Cells;
-import dev.worldstore.internal.model.Digests;
-import dev.worldstore.internal.model.Limits;
-import dev.worldstore.internal.model.MetaKeys;
-import dev.worldstore.internal.state.WorldState;
+import dev.worldstore.internal.engine.WorldState;
+import dev.worldstore.internal.format.ByteSink;
+import dev.worldstore.internal.format.ByteSource;
+import dev.worldstore.internal.format.Cells;
+import dev.worldstore.internal.format.Digests;
+import dev.worldstore.internal.format.Limits;
+import dev.worldstore.internal.format.MetaKeys;
 
 /**
  * What two worlds must share before one can follow the other.

@@ -1,9 +1,9 @@
 package dev.worldstore.internal.replica;
 
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.codec.ByteSource;
-import dev.worldstore.internal.codec.Compression;
-import dev.worldstore.internal.model.Limits;
+import dev.worldstore.internal.format.ByteSource;
+import dev.worldstore.internal.format.Compression;
+import dev.worldstore.internal.format.Limits;
 
 /** Reads a message's items from the payloads of its frames. */
 final class MessageReader {

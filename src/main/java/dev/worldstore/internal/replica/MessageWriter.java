@@ -1,8 +1,8 @@
 package dev.worldstore.internal.replica;
 
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.codec.ByteSink;
-import dev.worldstore.internal.codec.Compression;
+import dev.worldstore.internal.format.ByteSink;
+import dev.worldstore.internal.format.Compression;
 import java.util.Arrays;
 import java.util.function.Consumer;
 

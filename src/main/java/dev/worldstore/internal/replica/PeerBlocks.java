@@ -1,13 +1,13 @@
 package dev.worldstore.internal.replica;
 
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.model.BlockCube;
-import dev.worldstore.internal.model.Digests;
-import dev.worldstore.internal.model.Effect;
-import dev.worldstore.internal.model.LayerCube;
-import dev.worldstore.internal.model.Limits;
-import dev.worldstore.internal.model.MetaKeys;
-import dev.worldstore.internal.model.Untrusted;
+import dev.worldstore.internal.format.BlockCube;
+import dev.worldstore.internal.format.Digests;
+import dev.worldstore.internal.format.Effect;
+import dev.worldstore.internal.format.LayerCube;
+import dev.worldstore.internal.format.Limits;
+import dev.worldstore.internal.format.MetaKeys;
+import dev.worldstore.internal.format.Untrusted;
 import java.util.HashMap;
 import java.util.Map;
 

@@ -2,8 +2,8 @@ package dev.worldstore.internal.replica;
 
 import dev.worldstore.Replication;
 import dev.worldstore.internal.engine.Engine;
-import dev.worldstore.internal.model.Limits;
-import dev.worldstore.internal.state.WorldState;
+import dev.worldstore.internal.engine.WorldState;
+import dev.worldstore.internal.format.Limits;
 import dev.worldstore.internal.storage.StorageReader;
 import java.time.Duration;
 import java.util.Optional;

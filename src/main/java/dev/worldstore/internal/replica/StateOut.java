@@ -1,15 +1,15 @@
 package dev.worldstore.internal.replica;
 
 import dev.worldstore.ChunkPos;
-import dev.worldstore.internal.codec.ByteSink;
-import dev.worldstore.internal.codec.ChunkCodec;
-import dev.worldstore.internal.contents.Contents;
-import dev.worldstore.internal.contents.ContentsSink;
-import dev.worldstore.internal.model.ChunkData;
-import dev.worldstore.internal.model.Effect;
-import dev.worldstore.internal.model.MetaKeys;
-import dev.worldstore.internal.model.StoredRecord;
+import dev.worldstore.internal.format.ByteSink;
+import dev.worldstore.internal.format.ChunkCodec;
+import dev.worldstore.internal.format.ChunkData;
+import dev.worldstore.internal.format.Effect;
+import dev.worldstore.internal.format.MetaKeys;
+import dev.worldstore.internal.format.StoredRecord;
 import dev.worldstore.internal.storage.StorageReader;
+import dev.worldstore.internal.transfer.Contents;
+import dev.worldstore.internal.transfer.ContentsSink;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;

@@ -1,10 +1,10 @@
 package dev.worldstore.internal.replica;
 
 import dev.worldstore.Replication;
+import dev.worldstore.internal.format.Digests;
+import dev.worldstore.internal.format.Head;
+import dev.worldstore.internal.format.Mark;
 import dev.worldstore.internal.journal.JournalReader;
-import dev.worldstore.internal.model.Digests;
-import dev.worldstore.internal.model.Head;
-import dev.worldstore.internal.model.Mark;
 import dev.worldstore.internal.storage.StorageReader;
 import org.jspecify.annotations.Nullable;
 

@@ -2,13 +2,13 @@ package dev.worldstore.internal.replica;
 
 import dev.worldstore.Replication;
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.codec.ByteSink;
-import dev.worldstore.internal.codec.ByteSource;
-import dev.worldstore.internal.codec.EffectCodec;
-import dev.worldstore.internal.model.Effect;
-import dev.worldstore.internal.model.Limits;
-import dev.worldstore.internal.model.Mark;
-import dev.worldstore.internal.model.Untrusted;
+import dev.worldstore.internal.format.ByteSink;
+import dev.worldstore.internal.format.ByteSource;
+import dev.worldstore.internal.format.Effect;
+import dev.worldstore.internal.format.EffectCodec;
+import dev.worldstore.internal.format.Limits;
+import dev.worldstore.internal.format.Mark;
+import dev.worldstore.internal.format.Untrusted;
 import java.util.function.Supplier;
 
 /** The small forms that messages share. The order of an enum's constants is part of the format. */

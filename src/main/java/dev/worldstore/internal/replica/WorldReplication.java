@@ -2,8 +2,8 @@ package dev.worldstore.internal.replica;
 
 import dev.worldstore.Replication;
 import dev.worldstore.internal.engine.Engine;
-import dev.worldstore.internal.model.MetaKeys;
-import dev.worldstore.internal.state.WorldState;
+import dev.worldstore.internal.engine.WorldState;
+import dev.worldstore.internal.format.MetaKeys;
 import org.jspecify.annotations.Nullable;
 
 /** Both sides of one world's replication. Nothing is started until one is used. */

@@ -1,7 +1,7 @@
 package dev.worldstore.internal.sqlite;
 
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.sql.Session;
+import dev.worldstore.internal.jdbc.Session;
 import dev.worldstore.internal.storage.Space;
 import java.util.ArrayList;
 import java.util.List;

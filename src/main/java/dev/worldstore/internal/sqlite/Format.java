@@ -1,8 +1,8 @@
 package dev.worldstore.internal.sqlite;
 
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.sql.Scripts;
-import dev.worldstore.internal.sql.Session;
+import dev.worldstore.internal.jdbc.Scripts;
+import dev.worldstore.internal.jdbc.Session;
 
 /** Tells whether a file is a world, and in which format. */
 public final class Format {

@@ -2,9 +2,9 @@ package dev.worldstore.internal.sqlite;
 
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.history.HistoryTable;
-import dev.worldstore.internal.sql.HistoryHints;
-import dev.worldstore.internal.sql.Session;
-import dev.worldstore.internal.sql.SqlTransaction;
+import dev.worldstore.internal.jdbc.HistoryHints;
+import dev.worldstore.internal.jdbc.Session;
+import dev.worldstore.internal.jdbc.SqlTransaction;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;

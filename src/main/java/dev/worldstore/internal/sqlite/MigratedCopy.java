@@ -3,8 +3,8 @@ package dev.worldstore.internal.sqlite;
 import static java.util.Objects.requireNonNull;
 
 import dev.worldstore.UpgradeProgress;
-import dev.worldstore.internal.files.Folders;
-import dev.worldstore.internal.sql.Session;
+import dev.worldstore.internal.jdbc.Session;
+import dev.worldstore.internal.util.Folders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,9 +2,9 @@ package dev.worldstore.internal.sqlite;
 
 import dev.worldstore.UpgradeProgress;
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.model.Head;
-import dev.worldstore.internal.sql.Flyways;
-import dev.worldstore.internal.sql.Session;
+import dev.worldstore.internal.format.Head;
+import dev.worldstore.internal.jdbc.Flyways;
+import dev.worldstore.internal.jdbc.Session;
 import dev.worldstore.internal.storage.StorageReader;
 import java.util.Map;
 import org.flywaydb.core.api.FlywayException;

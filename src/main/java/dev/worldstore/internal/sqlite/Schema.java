@@ -3,7 +3,7 @@ package dev.worldstore.internal.sqlite;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.model.Limits;
+import dev.worldstore.internal.format.Limits;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;

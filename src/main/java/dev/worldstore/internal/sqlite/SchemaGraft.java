@@ -1,6 +1,6 @@
 package dev.worldstore.internal.sqlite;
 
-import dev.worldstore.internal.sql.Session;
+import dev.worldstore.internal.jdbc.Session;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;

@@ -1,7 +1,7 @@
 package dev.worldstore.internal.sqlite;
 
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.sql.Flyways;
+import dev.worldstore.internal.jdbc.Flyways;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;

@@ -2,7 +2,7 @@ package dev.worldstore.internal.sqlite;
 
 import dev.worldstore.Warning;
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.sql.Session;
+import dev.worldstore.internal.jdbc.Session;
 import java.io.File;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;

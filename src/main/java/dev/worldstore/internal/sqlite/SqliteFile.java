@@ -3,9 +3,9 @@ package dev.worldstore.internal.sqlite;
 import static java.util.Objects.requireNonNull;
 
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.model.Limits;
-import dev.worldstore.internal.natives.NativeLibraries;
-import dev.worldstore.internal.sql.Session;
+import dev.worldstore.internal.format.Limits;
+import dev.worldstore.internal.jdbc.Session;
+import dev.worldstore.internal.util.NativeLibraries;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;

@@ -1,9 +1,9 @@
 package dev.worldstore.internal.sqlite;
 
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.model.Digests;
-import dev.worldstore.internal.sql.Session;
-import dev.worldstore.internal.sql.SqlInspection;
+import dev.worldstore.internal.format.Digests;
+import dev.worldstore.internal.jdbc.Session;
+import dev.worldstore.internal.jdbc.SqlInspection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,10 +2,10 @@ package dev.worldstore.internal.sqlite;
 
 import dev.worldstore.World;
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.model.Limits;
-import dev.worldstore.internal.sql.QueryRows;
-import dev.worldstore.internal.sql.QueryText;
-import dev.worldstore.internal.sql.Session;
+import dev.worldstore.internal.format.Limits;
+import dev.worldstore.internal.jdbc.QueryRows;
+import dev.worldstore.internal.jdbc.QueryText;
+import dev.worldstore.internal.jdbc.Session;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;

@@ -1,7 +1,7 @@
 package dev.worldstore.internal.sqlite;
 
 import dev.worldstore.Warning;
-import dev.worldstore.internal.sql.Session;
+import dev.worldstore.internal.jdbc.Session;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;

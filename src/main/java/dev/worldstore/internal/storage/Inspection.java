@@ -2,8 +2,8 @@ package dev.worldstore.internal.storage;
 
 import dev.worldstore.ChunkPos;
 import dev.worldstore.RecordKey;
-import dev.worldstore.internal.model.ChunkData;
-import dev.worldstore.internal.model.StoredRecord;
+import dev.worldstore.internal.format.ChunkData;
+import dev.worldstore.internal.format.StoredRecord;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;

@@ -2,8 +2,8 @@ package dev.worldstore.internal.storage;
 
 import dev.worldstore.Box;
 import dev.worldstore.ChunkPos;
-import dev.worldstore.internal.codec.ByteSink;
-import dev.worldstore.internal.codec.ByteSource;
+import dev.worldstore.internal.format.ByteSink;
+import dev.worldstore.internal.format.ByteSource;
 
 /**
  * The cubes of 2×2×2 blocks that a segment edits in one {@link HistoryCell}. Where edits are thinly

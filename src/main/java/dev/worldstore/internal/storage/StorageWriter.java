@@ -2,9 +2,9 @@ package dev.worldstore.internal.storage;
 
 import dev.worldstore.ChunkPos;
 import dev.worldstore.RecordKey;
-import dev.worldstore.internal.model.ChunkData;
-import dev.worldstore.internal.model.Head;
-import dev.worldstore.internal.model.StoredRecord;
+import dev.worldstore.internal.format.ChunkData;
+import dev.worldstore.internal.format.Head;
+import dev.worldstore.internal.format.StoredRecord;
 import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -3,8 +3,8 @@ package dev.worldstore.internal.world;
 import dev.worldstore.Care;
 import dev.worldstore.Compaction;
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.compact.Compactor;
 import dev.worldstore.internal.engine.Engine;
+import dev.worldstore.internal.maintenance.Compactor;
 import java.time.Duration;
 import java.util.List;
 

@@ -2,9 +2,9 @@ package dev.worldstore.internal.world;
 
 import dev.worldstore.WorldStats;
 import dev.worldstore.internal.engine.Engine;
-import dev.worldstore.internal.queue.WriteQueue;
-import dev.worldstore.internal.state.WorldState;
-import dev.worldstore.internal.write.Writer;
+import dev.worldstore.internal.engine.WorldState;
+import dev.worldstore.internal.engine.Writer;
+import dev.worldstore.internal.engine.queue.WriteQueue;
 import java.time.Duration;
 
 /** The values behind {@link WorldStats}. */

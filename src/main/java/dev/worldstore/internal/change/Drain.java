@@ -1,0 +1,156 @@
+package dev.worldstore.internal.change;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.worldstore.RecordKey;
+import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.format.StoredRecord;
+import dev.worldstore.internal.record.RecordDefinition;
+import dev.worldstore.internal.record.RecordMapper;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One draining of marks into one change. */
+final class Drain<T> {
+  private static final double FULL_ENOUGH = 0.9;
+
+  private record Refused<T>(Mark<T> mark, @Nullable T value, WorldStoreException why) {}
+
+  private final RecordDefinition<T> type;
+  private final ChangeBuilder change;
+  private final Consumer<Mark<T>> unmark;
+  private final boolean crowded;
+  private final List<Mark<T>> written = new ArrayList<>();
+  private List<Refused<T>> refused = new ArrayList<>();
+
+  /** {@code unmark} drops the mark of a record that cannot be saved. */
+  Drain(RecordDefinition<T> type, ChangeBuilder change, Consumer<Mark<T>> unmark) {
+    this.type = type;
+    this.change = change;
+    this.unmark = unmark;
+    crowded = change.fullness() > 0.5;
+  }
+
+  /** Returns the marks that the change saves so far. */
+  List<Mark<T>> written() {
+    return written;
+  }
+
+  /** Returns false if the change has no room for all. */
+  boolean run(List<Mark<T>> due) {
+    for (Mark<T> mark : due) {
+      if (isFull() || !write(mark)) {
+        return false;
+      }
+    }
+    // Marks are in no useful order: a later one may free a unique key, or undo a cycle.
+    while (!refused.isEmpty()) {
+      List<Refused<T>> again = refused;
+      refused = new ArrayList<>();
+      for (Refused<T> put : again) {
+        if (isFull() || !write(put.mark, put.value)) {
+          return false;
+        }
+      }
+      if (refused.size() == again.size() && !breakDeadlock()) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private boolean isFull() {
+    return change.drains().wroteAny() && change.fullness() >= FULL_ENOUGH;
+  }
+
+  private boolean write(Mark<T> mark) {
+    T value;
+    try {
+      value = mark.value == null ? null : requireNonNull(mark.value.get(), "the value is null");
+    } catch (RuntimeException e) {
+      String message = "Record " + type.key(mark.id) + " cannot be saved: " + e;
+      drop(mark, new WorldStoreException.Invalid(message, e));
+      return true;
+    }
+    return write(mark, value);
+  }
+
+  /** Returns false if the record does not fit beside those before it. */
+  private boolean write(Mark<T> mark, @Nullable T value) {
+    try {
+      if (value == null) {
+        change.delete(type, mark.id);
+      } else {
+        change.put(type, mark.id, value);
+      }
+    } catch (WorldStoreException.Invalid | WorldStoreException.AlreadyExists e) {
+      refused.add(new Refused<>(mark, value, e));
+      return true;
+    } catch (WorldStoreException.LimitExceeded e) {
+      return dropIfTooLarge(mark, e);
+    }
+    wrote(mark);
+    return true;
+  }
+
+  /** Shortens the list of refused puts, or returns false for lack of room. */
+  private boolean breakDeadlock() {
+    Map<RecordKey, Refused<T>> clashing = new LinkedHashMap<>();
+    refused.stream()
+        .filter(put -> put.why instanceof WorldStoreException.AlreadyExists)
+        .forEach(put -> clashing.put(type.key(put.mark.id), put));
+    if (clashing.isEmpty()) {
+      refused.forEach(put -> drop(put.mark, put.why));
+      refused.clear();
+      return true;
+    }
+    // Each may be waiting for another's key, as when two records swap theirs.
+    List<StoredRecord> records =
+        clashing.values().stream()
+            .map(put -> RecordMapper.encode(type, put.mark.id, requireNonNull(put.value), null))
+            .toList();
+    Deque<Refused<T>> tried = new ArrayDeque<>();
+    try {
+      change
+          .records()
+          .exchange(type, records, key -> tried.push(requireNonNull(clashing.get(key))));
+    } catch (WorldStoreException.Invalid | WorldStoreException.AlreadyExists e) {
+      refused.remove(tried.element());
+      drop(tried.element().mark, e);
+      return true;
+    } catch (WorldStoreException.LimitExceeded e) {
+      refused.remove(tried.element());
+      return dropIfTooLarge(tried.element().mark, e);
+    }
+    refused.removeIf(put -> clashing.containsKey(type.key(put.mark.id)));
+    tried.forEach(put -> wrote(put.mark));
+    return true;
+  }
+
+  private void wrote(Mark<T> mark) {
+    // The parent may be among the marks that are left for a later change.
+    change.records().trees().excuseParent(type.key(mark.id));
+    written.add(mark);
+    change.drains().wrote();
+  }
+
+  /** Returns false, and keeps the mark, if an emptier change may have room for it. */
+  private boolean dropIfTooLarge(Mark<T> mark, WorldStoreException why) {
+    if (!written.isEmpty() || crowded) {
+      return false;
+    }
+    drop(mark, why);
+    return true;
+  }
+
+  private void drop(Mark<T> mark, WorldStoreException why) {
+    unmark.accept(mark);
+    change.drains().badRecord(why);
+  }
+}

@@ -1,8 +1,0 @@
-/**
- * Bytes to values and back. Decoders believe no declared length, and throw {@code Damaged} on
- * anything that an encoder would not write.
- */
-@NullMarked
-package dev.worldstore.internal.codec;
-
-import org.jspecify.annotations.NullMarked;

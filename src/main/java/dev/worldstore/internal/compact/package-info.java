@@ -1,5 +1,0 @@
-/** Gives space back: drops chunks on request, and has the storage pack what is left. */
-@NullMarked
-package dev.worldstore.internal.compact;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,107 @@
+package dev.worldstore.internal.engine;
+
+import dev.worldstore.ChunkPos;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The saved state of the chunks used lately, bounded in bytes.
+ *
+ * <p>An entry is current up to the durable revision, because the writer replaces or drops the
+ * chunks of a batch before it retires it. A reader's entry is taken only if the writer has not
+ * begun to do that for a later revision.
+ *
+ * <p>A hit takes no lock, so game threads never wait for each other here. To make room, a hand goes
+ * round the entries and drops those that were not used since it last came by.
+ */
+public final class ChunkCache {
+  private static final int MOST_SPARED = 64;
+
+  private static final class Entry {
+    final ChunkState state;
+    final int weight;
+    // Only a hint, so a lost write does no harm.
+    boolean used = true;
+
+    Entry(ChunkState state) {
+      this.state = state;
+      weight = state.weight();
+    }
+  }
+
+  private final Map<ChunkPos, Entry> entries = new ConcurrentHashMap<>();
+  private final long limitBytes;
+  private Iterator<Map.Entry<ChunkPos, Entry>> hand = Collections.emptyIterator();
+  private long bytes;
+  private long floor;
+
+  public ChunkCache(long limitBytes) {
+    this.limitBytes = limitBytes;
+  }
+
+  public @Nullable ChunkState get(ChunkPos chunk) {
+    Entry entry = entries.get(chunk);
+    if (entry == null) {
+      return null;
+    }
+    if (!entry.used) {
+      entry.used = true;
+    }
+    return entry.state;
+  }
+
+  /** Keeps what was read or saved, unless it may be out of date. */
+  public synchronized void offer(ChunkPos chunk, ChunkState state) {
+    if (state.revision() < floor) {
+      return;
+    }
+    Entry entry = new Entry(state);
+    if (entry.weight > limitBytes) {
+      // Not even for a moment: nothing keeps the cache of a world open for reading up to date.
+      drop(chunk);
+      return;
+    }
+    Entry replaced = entries.put(chunk, entry);
+    bytes += entry.weight - (replaced == null ? 0 : replaced.weight);
+    // Readers may mark entries as fast as the hand clears them, so it spares only so many.
+    for (int spared = 0; bytes > limitBytes; ) {
+      if (!hand.hasNext()) {
+        hand = entries.entrySet().iterator();
+      }
+      Map.Entry<ChunkPos, Entry> next = hand.next();
+      if (next.getValue().used && spared++ < MOST_SPARED) {
+        next.getValue().used = false;
+      } else {
+        drop(next.getKey());
+      }
+    }
+  }
+
+  /** Refuses, from now on, whatever was read before a revision. */
+  public synchronized void advanceTo(long revision) {
+    floor = revision;
+  }
+
+  /** Forgets everything, and refuses from now on whatever was read before a revision. */
+  public synchronized void clear(long revision) {
+    floor = revision;
+    entries.clear();
+    bytes = 0;
+  }
+
+  public synchronized void drop(ChunkPos chunk) {
+    Entry dropped = entries.remove(chunk);
+    bytes -= dropped == null ? 0 : dropped.weight;
+  }
+
+  public synchronized long bytes() {
+    return bytes;
+  }
+
+  public long limitBytes() {
+    return limitBytes;
+  }
+}

@@ -1,0 +1,85 @@
+package dev.worldstore.internal.engine;
+
+import dev.worldstore.RecordKey;
+import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.engine.queue.Batch;
+import dev.worldstore.internal.engine.queue.Pending;
+import dev.worldstore.internal.format.Limits;
+import dev.worldstore.internal.format.RecordQuery;
+import dev.worldstore.internal.format.StoredRecord;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Reads stored records. */
+public final class RecordReads {
+  private RecordReads() {}
+
+  public static @Nullable StoredRecord get(WorldState world, RecordKey key) {
+    try (View view = new View(world)) {
+      if (view.pending().writes(key)) {
+        return view.pending().apply(key, null);
+      }
+      return view.unsaved().apply(key, view.db().record(key));
+    }
+  }
+
+  public static List<StoredRecord> find(WorldState world, RecordQuery query) {
+    try (View view = new View(world)) {
+      return find(view, query);
+    }
+  }
+
+  /** Returns the answer to a query, in key order. */
+  public static List<StoredRecord> find(View view, RecordQuery query) {
+    Pending unsaved = view.unsaved();
+    TreeMap<RecordKey, StoredRecord> found = new TreeMap<>();
+    for (RecordKey key : unsaved.candidates(query)) {
+      StoredRecord record = unsaved.apply(key, null);
+      if (record != null && query.matches(record)) {
+        found.put(key, record);
+      }
+    }
+    // Unsaved changes may delete or move saved records, so a page may take several reads to fill.
+    int kept = 0;
+    for (RecordQuery page = query; view.savedCounts().records() > 0; ) {
+      List<StoredRecord> saved = view.db().records(page);
+      for (StoredRecord record : saved) {
+        if (!unsaved.writes(record.key()) && unsaved.apply(record.key(), record) != null) {
+          found.put(record.key(), record);
+          kept++;
+        }
+      }
+      if (saved.size() < page.limit() || kept >= query.limit() || !query.isPaged()) {
+        break;
+      }
+      page = query.paged(saved.get(saved.size() - 1).key(), query.limit());
+    }
+    if (query.limit() == RecordQuery.WHOLE && found.size() > Limits.ANSWER_ROWS) {
+      throw new WorldStoreException.LimitExceeded(
+          "More than " + Limits.ANSWER_ROWS + " records match; ask for fewer");
+    }
+    return found.values().stream().limit(query.limit()).toList();
+  }
+
+  public static long count(WorldState world, String type) {
+    try (View view = new View(world)) {
+      Pending unsaved = view.unsaved();
+      Set<RecordKey> touched = unsaved.candidates(RecordQuery.page(type, null, RecordQuery.WHOLE));
+      if (view.savedCounts().attached() > 0) {
+        for (Batch batch : unsaved.batches()) {
+          view.db().attachedIn(batch.chunks()).keySet().stream()
+              .filter(key -> key.type().equals(type))
+              .forEach(touched::add);
+        }
+      }
+      long count = view.db().countRecords(type);
+      for (RecordKey key : touched) {
+        StoredRecord saved = view.db().record(key);
+        count += (unsaved.apply(key, saved) == null ? 0 : 1) - (saved == null ? 0 : 1);
+      }
+      return count;
+    }
+  }
+}

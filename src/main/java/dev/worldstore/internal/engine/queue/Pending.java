@@ -1,0 +1,61 @@
+package dev.worldstore.internal.engine.queue;
+
+import dev.worldstore.BlockPos;
+import dev.worldstore.RecordKey;
+import dev.worldstore.internal.format.RecordQuery;
+import dev.worldstore.internal.format.StoredRecord;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The unsaved changes at one revision. Laid over the database at any revision from the durable one
+ * up to this one, they give this one: the database only ever stands between two batches.
+ */
+public record Pending(long revision, List<Batch> batches) {
+  /** Returns those that a database, or a cached chunk, at {@code savedRevision} lacks. */
+  public Pending after(long savedRevision) {
+    int first = 0;
+    while (first < batches.size() && batches.get(first).firstRevision() <= savedRevision) {
+      first++;
+    }
+    return new Pending(
+        Math.max(revision, savedRevision),
+        savedRevision >= revision ? List.of() : batches.subList(first, batches.size()));
+  }
+
+  /** Returns what becomes of a saved record, or of none, once these changes are applied. */
+  public @Nullable StoredRecord apply(RecordKey key, @Nullable StoredRecord saved) {
+    StoredRecord record = saved;
+    for (Batch batch : batches) {
+      int last = batch.changeAt(revision);
+      RecordWrites.Version version = batch.record(key, last);
+      record = version == null ? record : version.record();
+      BlockPos block = record == null ? null : record.attachedTo();
+      if (block != null
+          && batch.firstDisplacing(block, version == null ? 0 : version.change() + 1, last) >= 0) {
+        record = null;
+      }
+    }
+    return record;
+  }
+
+  /** Returns whether they put or delete a record, so that what is saved does not matter. */
+  public boolean writes(RecordKey key) {
+    for (Batch batch : batches) {
+      if (batch.record(key, batch.changeAt(revision)) != null) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Returns the keys of the records that they write and that may answer a query. */
+  public Set<RecordKey> candidates(RecordQuery query) {
+    Set<RecordKey> keys = new HashSet<>();
+    batches.forEach(batch -> keys.addAll(batch.candidates(query)));
+    keys.removeIf(key -> !writes(key));
+    return keys;
+  }
+}

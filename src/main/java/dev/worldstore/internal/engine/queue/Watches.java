@@ -1,0 +1,213 @@
+package dev.worldstore.internal.engine.queue;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.worldstore.BlockPos;
+import dev.worldstore.ChunkPos;
+import dev.worldstore.RecordKey;
+import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.format.Cells;
+import dev.worldstore.internal.format.Effect;
+import dev.worldstore.internal.format.RecordQuery;
+import java.lang.ref.Reference;
+import java.lang.ref.ReferenceQueue;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The preconditions of the changes being built. A change watches a key before it reads it; a commit
+ * marks the watchers of each key that it writes. So conflicts are exact, and are found in memory.
+ */
+public final class Watches {
+  /** The key of an item of metadata. */
+  public record MetaKey(String key) {
+    @Override
+    public String toString() {
+      return "property " + key;
+    }
+  }
+
+  /** The key of a record's existence and parent, which a put with the same parent leaves alone. */
+  public record Placement(RecordKey record) {
+    @Override
+    public String toString() {
+      return "the place of " + record;
+    }
+  }
+
+  private final ReentrantLock lock;
+  private final Map<Object, Set<ReadSet.Handle>> watchers = new HashMap<>();
+  private final Map<ChunkPos, Set<ReadSet.Handle>> chunkWatchers = new HashMap<>();
+  private final ReferenceQueue<ReadSet> abandoned = new ReferenceQueue<>();
+
+  Watches(ReentrantLock lock) {
+    this.lock = lock;
+  }
+
+  /** Makes a write to {@code key}, from now on, a conflict. */
+  public void watch(ReadSet reads, Object key) {
+    locked(() -> add(watchers, reads, key));
+  }
+
+  /** Makes a write to a block, from now on, a conflict. */
+  public void watchBlock(ReadSet reads, BlockPos block) {
+    locked(
+        () -> {
+          ReadSet.ChunkWatch watch = chunkWatch(reads, block.chunk());
+          int cell = Cells.of(block);
+          watch.written().set(cell, watch.required().get(cell) && watch.written().get(cell));
+          watch.required().set(cell);
+        });
+  }
+
+  /** Makes a write to any block of a chunk, from now on, a conflict. */
+  public void watchChunk(ReadSet reads, ChunkPos chunk) {
+    locked(() -> chunkWatch(reads, chunk).required().set(0, Cells.COUNT));
+  }
+
+  /** Starts noting which blocks of a chunk are written, for {@link #requireUnwritten}. */
+  public void noteWrites(ReadSet reads, ChunkPos chunk) {
+    locked(() -> chunkWatch(reads, chunk));
+  }
+
+  /** Watches a block unless it was written since {@link #noteWrites}; returns whether it does. */
+  public boolean requireUnwritten(ReadSet reads, BlockPos block) {
+    lock.lock();
+    try {
+      ReadSet.ChunkWatch watch = requireNonNull(reads.chunks.get(block.chunk()));
+      boolean unwritten = !watch.written().get(Cells.of(block));
+      watch.required().set(Cells.of(block), unwritten);
+      return unwritten;
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Stops watching for a change that is done with. */
+  public void release(ReadSet reads) {
+    locked(() -> remove(reads.handle));
+  }
+
+  /** Throws if something in the read set was written. The caller holds the lock. */
+  void check(ReadSet reads) {
+    Object conflict = reads.conflict;
+    for (Map.Entry<ChunkPos, ReadSet.ChunkWatch> entry : reads.chunks.entrySet()) {
+      ReadSet.ChunkWatch watch = entry.getValue();
+      if (conflict == null && watch.required().intersects(watch.written())) {
+        int cell = watch.required().stream().filter(watch.written()::get).findFirst().orElseThrow();
+        conflict = Cells.block(entry.getKey(), cell);
+      }
+    }
+    if (conflict != null) {
+      throw new WorldStoreException.Conflict(
+          "Another change wrote " + conflict + " after this one read it; build the change again");
+    }
+  }
+
+  /** Marks the watchers of what a change writes. The caller holds the lock. */
+  void signal(Mutation mutation) {
+    if (!watchers.isEmpty()) {
+      signalKeys(mutation);
+    }
+    if (!chunkWatchers.isEmpty()) {
+      signalBlocks(mutation.blocks());
+    }
+  }
+
+  private void signalKeys(Mutation mutation) {
+    dropAbandoned();
+    for (RecordWrites.Version version : mutation.recordVersions()) {
+      signalKey(version.key());
+      if (version.record() == null) {
+        signalKey(new Placement(version.key()));
+      } else {
+        RecordQuery.lookupsOf(version.record()).forEach(this::signalKey);
+      }
+    }
+    for (Effect effect : mutation.effects()) {
+      if (effect instanceof Effect.Meta meta) {
+        signalKey(new MetaKey(meta.key()));
+      }
+    }
+    mutation.signals().forEach(this::signalKey);
+  }
+
+  private void signalKey(Object key) {
+    for (ReadSet.Handle handle :
+        Objects.requireNonNullElse(watchers.remove(key), Set.<ReadSet.Handle>of())) {
+      ReadSet reads = handle.get();
+      if (reads != null && reads.conflict == null) {
+        reads.conflict = key;
+      }
+    }
+  }
+
+  private void signalBlocks(BlockWrites writes) {
+    dropAbandoned();
+    for (int i = 0; i < writes.size(); i++) {
+      ChunkPos chunk = EditIndex.chunkOf(writes.keyA(i), writes.keyB(i));
+      long write = writes.writeAt(i);
+      long box =
+          Write.isOnChunk(write)
+              ? EditIndex.cellsOf(writes.onChunks().get(Write.number(write)))
+              : write;
+      for (ReadSet.Handle handle : chunkWatchers.getOrDefault(chunk, Set.of())) {
+        ReadSet reads = handle.get();
+        if (reads != null) {
+          Write.forEachCell(box, requireNonNull(reads.chunks.get(chunk)).written()::set);
+        }
+      }
+    }
+  }
+
+  private ReadSet.ChunkWatch chunkWatch(ReadSet reads, ChunkPos chunk) {
+    add(chunkWatchers, reads, chunk);
+    return reads.chunks.computeIfAbsent(
+        chunk, unused -> new ReadSet.ChunkWatch(new BitSet(), new BitSet()));
+  }
+
+  private <K> void add(Map<K, Set<ReadSet.Handle>> map, ReadSet reads, K key) {
+    dropAbandoned();
+    if (reads.handle == null) {
+      reads.handle = new ReadSet.Handle(reads, abandoned);
+    }
+    if (map.computeIfAbsent(key, unused -> new HashSet<>(2)).add(reads.handle)) {
+      reads.handle.keys.add(key);
+    }
+  }
+
+  private void dropAbandoned() {
+    for (Reference<?> gone = abandoned.poll(); gone != null; gone = abandoned.poll()) {
+      remove((ReadSet.Handle) gone);
+    }
+  }
+
+  private void remove(ReadSet.@Nullable Handle handle) {
+    if (handle == null) {
+      return;
+    }
+    for (Object key : handle.keys) {
+      Map<?, Set<ReadSet.Handle>> map = key instanceof ChunkPos ? chunkWatchers : watchers;
+      Set<ReadSet.Handle> others = map.get(key);
+      if (others != null && others.remove(handle) && others.isEmpty()) {
+        map.remove(key);
+      }
+    }
+    handle.keys.clear();
+  }
+
+  private void locked(Runnable action) {
+    lock.lock();
+    try {
+      action.run();
+    } finally {
+      lock.unlock();
+    }
+  }
+}

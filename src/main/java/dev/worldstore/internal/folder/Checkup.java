@@ -1,0 +1,131 @@
+package dev.worldstore.internal.folder;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.worldstore.Warning;
+import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.engine.Settings;
+import dev.worldstore.internal.folder.backup.BackupFile;
+import dev.worldstore.internal.folder.backup.Backups;
+import dev.worldstore.internal.folder.backup.DurableMark;
+import dev.worldstore.internal.folder.backup.FileCheck;
+import dev.worldstore.internal.folder.backup.Notes;
+import dev.worldstore.internal.folder.backup.SlotFolder;
+import dev.worldstore.internal.folder.repair.Outcome;
+import dev.worldstore.internal.folder.repair.Repair;
+import dev.worldstore.internal.folder.repair.Replacement;
+import dev.worldstore.internal.format.Head;
+import dev.worldstore.internal.format.Mark;
+import dev.worldstore.internal.maintenance.Findings;
+import dev.worldstore.internal.maintenance.Verifier;
+import dev.worldstore.internal.sqlite.SqliteInspection;
+import dev.worldstore.internal.sqlite.SqliteStorage;
+import dev.worldstore.internal.storage.StorageReader;
+import java.time.Clock;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What is done to a slot under its lock, before it is opened. */
+public final class Checkup {
+  /** The largest world that is verified at open. A larger one is checked in the background. */
+  static final long SMALL_BYTES = 4 << 20;
+
+  private static final Logger LOG = LoggerFactory.getLogger("dev.worldstore");
+
+  private Checkup() {}
+
+  /** Leaves a sound world or throws, and returns what the game should be told. */
+  public static List<Warning> run(SlotFolder folder, Settings settings) {
+    Replacement.recover(folder, settings.clock());
+    boolean suspect = Notes.read(folder).isSuspect();
+    Verifier.Depth usual =
+        folder.database().bytes() <= SMALL_BYTES ? Verifier.Depth.QUICK : Verifier.Depth.HEAD;
+    if (!suspect && new FileCheck(folder).run(folder.database(), usual, () -> false).isSound()) {
+      return List.of();
+    }
+    Findings findings = FileCheck.verify(folder);
+    if (findings.isSound()) {
+      return List.of();
+    }
+    if (!settings.autoRepair()) {
+      throw new WorldStoreException.Damaged(
+          "The world is damaged, and was left as it is; 'repair' mends it. " + findings.summary());
+    }
+    DurableMark durable = DurableMark.read(folder);
+    Head head = findings.head();
+    if (findings.isWhole() && durable != null && durable.closed() && head != null) {
+      return List.of(acceptOlderCopy(folder, durable, head, settings.clock()));
+    }
+    Outcome repaired = Repair.closed(folder, findings, settings.clock());
+    return List.of(new Warning(Warning.Kind.REPAIRED, repaired.summary(), null));
+  }
+
+  /** No crash takes a cleanly closed world back in time, so someone meant this. */
+  private static Warning acceptOlderCopy(
+      SlotFolder folder, DurableMark durable, Head head, Clock clock) {
+    List<BackupFile> all = new Backups(folder, clock).list();
+    List<BackupFile> later =
+        all.stream()
+            .filter(file -> file.isOnTimeline() && file.revision() > head.revision())
+            .toList();
+    Notes.update(
+        folder,
+        notes ->
+            notes.abandon(
+                all.stream()
+                    .filter(file -> !file.isOnTimeline() || later.contains(file))
+                    .toList()));
+    new DurableMark(durable.world(), head.mark(), true).write(folder);
+    return new Warning(
+        Warning.Kind.DAMAGE_FOUND,
+        "An older copy of world.db was put in place of the world, and is used as it is. Lost:"
+            + " revisions "
+            + (head.revision() + 1)
+            + " to "
+            + durable.mark().revision()
+            + (later.isEmpty() ? "." : ". To go back, restore " + later.get(0) + "."),
+        null);
+  }
+
+  /** Brings the notes up to date with a sound world. It can be played even if that fails. */
+  public static void takeNotes(SlotFolder folder, Settings settings) {
+    try (SqliteInspection world = SqliteInspection.open(folder.database(), () -> false)) {
+      Notes.update(
+          folder,
+          notes -> {
+            notes.describe(world);
+            notes.suspect(false);
+            if (settings.rotation() != null) {
+              notes.rotation(settings.rotation());
+            }
+          });
+    } catch (WorldStoreException e) {
+      LOG.warn("The notes of {} cannot be kept: {}", folder.path(), e.getMessage());
+    }
+  }
+
+  /** Gives a new world, which is still hidden, its notes and its mark, and returns that. */
+  public static Mark enrol(SlotFolder folder, Notes notes) {
+    try (SqliteInspection world = SqliteInspection.open(folder.database(), () -> false)) {
+      notes.describe(world);
+      notes.write(folder);
+      Mark mark = world.db().head().mark();
+      DurableMark.of(requireNonNull(notes.worldId()), mark, true).write(folder);
+      return mark;
+    }
+  }
+
+  /** Backs up a world that the journal cannot rebuild from any base. Its next opening tries too. */
+  public static void ensureBase(SlotFolder folder, Clock clock) {
+    try {
+      Backups backups = new Backups(folder, clock);
+      Head head = SqliteStorage.inspect(folder.database(), StorageReader::head);
+      if (BackupPolicy.lacksBase(head, backups.bases().stream().findFirst().orElse(null))) {
+        backups.take(Backups.Reason.BASE);
+      }
+    } catch (WorldStoreException e) {
+      LOG.warn("The first backup of {} failed: {}", folder.path(), e.getMessage());
+    }
+  }
+}

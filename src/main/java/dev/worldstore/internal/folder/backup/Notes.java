@@ -1,0 +1,209 @@
+package dev.worldstore.internal.folder.backup;
+
+import dev.worldstore.internal.engine.Settings;
+import dev.worldstore.internal.format.ByteSink;
+import dev.worldstore.internal.format.ByteSource;
+import dev.worldstore.internal.format.MetaKeys;
+import dev.worldstore.internal.sqlite.SqliteInspection;
+import dev.worldstore.internal.storage.Inspection;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What must be known of a world when its database cannot be trusted: how it began, and which
+ * backups a restore has left behind. Only the holder of the slot's lock writes them.
+ */
+public final class Notes {
+  private static final String META = "meta:";
+  private static final String CONSTANTS = "constant_rows";
+  private static final String ABANDONED = "abandoned:";
+  private static final String ROOT = "root:";
+  private static final String FORMAT = "format";
+  private static final String SUSPECT = "suspect";
+  private static final String ROTATION = "rotation:";
+  private static final String PATROL = "patrol:";
+
+  /** How far the background check has got, and when it last got to the end. */
+  public record Patrol(long finishedAt, int table, long position) {}
+
+  private final SortedMap<String, String> items;
+
+  private Notes(SortedMap<String, String> items) {
+    this.items = items;
+  }
+
+  /** Returns a folder's notes, which are empty if they are missing or damaged. */
+  public static Notes read(SlotFolder folder) {
+    SortedMap<String, String> items = Sealed.read(folder.notes(), Notes::decode);
+    return new Notes(items == null ? new TreeMap<>() : items);
+  }
+
+  private static SortedMap<String, String> decode(ByteSource in) {
+    SortedMap<String, String> items = new TreeMap<>();
+    while (in.remaining() > 0) {
+      items.put(in.text(), in.text());
+    }
+    return items;
+  }
+
+  /** Edits a folder's notes, and writes them if that changed them. */
+  public static void update(SlotFolder folder, Consumer<Notes> edit) {
+    Notes notes = read(folder);
+    SortedMap<String, String> before = new TreeMap<>(notes.items);
+    edit.accept(notes);
+    if (!before.equals(notes.items)) {
+      notes.write(folder);
+    }
+  }
+
+  public void write(SlotFolder folder) {
+    ByteSink out = new ByteSink();
+    items.forEach((key, value) -> out.text(key).text(value));
+    Sealed.write(folder.notes(), out);
+  }
+
+  /** Takes down a sound world. Its origin stays as first seen, though its generator may change. */
+  public void describe(SqliteInspection world) {
+    SortedMap<String, String> meta = world.db().meta();
+    String worldId = MetaKeys.worldId(meta).toString();
+    if (!describes(worldId, world.format())) {
+      items.put(CONSTANTS, world.constantRows());
+    }
+    if (!worldId.equals(worldId())) {
+      replace(META, originOf(meta));
+    }
+    replace(ROOT, world.roots());
+    items.put(FORMAT, Integer.toString(world.format()));
+  }
+
+  /** Returns the part of a world's metadata that it is created with. */
+  public static SortedMap<String, String> originOf(Map<String, String> meta) {
+    SortedMap<String, String> origin = new TreeMap<>(MetaKeys.of(MetaKeys.spec(meta)));
+    origin.put(MetaKeys.WORLD_ID, MetaKeys.worldId(meta).toString());
+    origin.put(MetaKeys.CREATED, MetaKeys.created(meta).toString());
+    return origin;
+  }
+
+  /** Returns the notes for a copy of the world, which began the same way under another id. */
+  public Notes forCopy(String copyId) {
+    Notes copy = new Notes(new TreeMap<>());
+    if (worldId() != null) {
+      copy.replace(META, origin());
+      copy.items.put(META + MetaKeys.WORLD_ID, copyId);
+    }
+    return copy;
+  }
+
+  /** Forgets what was known of a file that is being replaced by a verified one. */
+  public void startAfresh() {
+    items.remove(FORMAT);
+    items.remove(SUSPECT);
+    replace(PATROL, Map.of());
+  }
+
+  boolean describes(@Nullable String worldId, int format) {
+    return worldId != null && worldId.equals(worldId()) && format == format();
+  }
+
+  public @Nullable String worldId() {
+    return items.get(META + MetaKeys.WORLD_ID);
+  }
+
+  /** Returns the format that the world was last opened in; 0 if that is not known. */
+  public int format() {
+    return (int) number(FORMAT, 0);
+  }
+
+  /** Returns the metadata that the world was created with; none if that is not known. */
+  public SortedMap<String, String> origin() {
+    return section(META);
+  }
+
+  /** Returns the page at which each table started, in case the schema is lost. */
+  public Map<String, Long> roots() {
+    Map<String, Long> roots = new TreeMap<>();
+    section(ROOT).keySet().forEach(table -> roots.put(table, number(ROOT + table, 0)));
+    return roots;
+  }
+
+  @Nullable String constantRows() {
+    return items.get(CONSTANTS);
+  }
+
+  boolean isAbandoned(String backup) {
+    return items.containsKey(ABANDONED + backup);
+  }
+
+  /** Sets the backups that hold changes which the world no longer has. */
+  public void abandon(List<BackupFile> backups) {
+    replace(ABANDONED, Map.of());
+    backups.forEach(backup -> items.put(ABANDONED + backup.name(), ""));
+  }
+
+  /** Returns whether damage was met since the world was last verified in full. */
+  public boolean isSuspect() {
+    return items.containsKey(SUSPECT);
+  }
+
+  public void suspect(boolean suspect) {
+    items.compute(SUSPECT, (key, old) -> suspect ? "" : null);
+  }
+
+  /** Returns the game's rotation, which a backup from the command line follows too. */
+  Settings.Rotation rotation() {
+    Settings.Rotation usual = Settings.Rotation.USUAL;
+    return new Settings.Rotation(
+        (int) Math.max(2, number(ROTATION + "last", usual.last())),
+        (int) number(ROTATION + "daily", usual.daily()),
+        (int) number(ROTATION + "weekly", usual.weekly()));
+  }
+
+  public void rotation(Settings.Rotation rotation) {
+    if (!rotation.equals(rotation())) {
+      replace(
+          ROTATION,
+          Map.of("last", rotation.last(), "daily", rotation.daily(), "weekly", rotation.weekly()));
+    }
+  }
+
+  public Patrol patrol() {
+    return new Patrol(
+        number(PATROL + "finished", 0),
+        Math.max(0, (int) number(PATROL + "table", 0)),
+        number(PATROL + "position", Inspection.START));
+  }
+
+  public void patrol(Patrol patrol) {
+    replace(
+        PATROL,
+        Map.of("finished", patrol.finishedAt, "table", patrol.table, "position", patrol.position));
+  }
+
+  private long number(String key, long usual) {
+    try {
+      return Long.parseLong(items.getOrDefault(key, Long.toString(usual)));
+    } catch (NumberFormatException e) {
+      return usual;
+    }
+  }
+
+  private SortedMap<String, String> section(String prefix) {
+    SortedMap<String, String> section = new TreeMap<>();
+    items.forEach(
+        (key, value) -> {
+          if (key.startsWith(prefix)) {
+            section.put(key.substring(prefix.length()), value);
+          }
+        });
+    return section;
+  }
+
+  private void replace(String prefix, Map<String, ?> section) {
+    items.keySet().removeIf(key -> key.startsWith(prefix));
+    section.forEach((key, value) -> items.put(prefix + key, value.toString()));
+  }
+}

@@ -1,0 +1,54 @@
+package dev.worldstore.internal.folder.backup;
+
+import dev.worldstore.internal.sqlite.SqliteFile;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+
+/** The names of what a slot's folder holds. */
+public record SlotFolder(Path path) {
+  public static final String DATABASE = "world.db";
+  public static final String MARK = "world.mark";
+  public static final String NOTES = "world.notes";
+
+  /** Returns whether there is any sign of a world, so that a lost file is not taken for none. */
+  public boolean holdsWorld() {
+    return Files.exists(path.resolve(DATABASE), LinkOption.NOFOLLOW_LINKS)
+        || Files.isDirectory(backups())
+        || Files.exists(path.resolve(MARK))
+        || Files.isDirectory(replacement());
+  }
+
+  public SqliteFile database() {
+    return new SqliteFile(current(DATABASE));
+  }
+
+  Path mark() {
+    return current(MARK);
+  }
+
+  Path notes() {
+    return current(NOTES);
+  }
+
+  public Path backups() {
+    return path.resolve("backups");
+  }
+
+  public Path setAside() {
+    return path.resolve("set-aside");
+  }
+
+  /** Returns where a restored or repaired world waits until its files have been moved in. */
+  public Path replacement() {
+    return path.resolve("replacement");
+  }
+
+  /**
+   * A replacement is the world from the moment it exists, even if a crash stopped its moving in.
+   */
+  private Path current(String name) {
+    Path waiting = replacement().resolve(name);
+    return Files.exists(waiting) ? waiting : path.resolve(name);
+  }
+}

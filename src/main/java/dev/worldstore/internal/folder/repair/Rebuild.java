@@ -1,0 +1,149 @@
+package dev.worldstore.internal.folder.repair;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.engine.Engine;
+import dev.worldstore.internal.engine.Options;
+import dev.worldstore.internal.engine.Replay;
+import dev.worldstore.internal.engine.Settings;
+import dev.worldstore.internal.engine.WorldState;
+import dev.worldstore.internal.engine.queue.Mutation;
+import dev.worldstore.internal.folder.backup.FileCheck;
+import dev.worldstore.internal.format.Head;
+import dev.worldstore.internal.format.Mark;
+import dev.worldstore.internal.format.MetaKeys;
+import dev.worldstore.internal.journal.JournalReader;
+import dev.worldstore.internal.journal.JournalWriter;
+import dev.worldstore.internal.maintenance.JournalWalk;
+import dev.worldstore.internal.sqlite.SqliteFile;
+import dev.worldstore.internal.sqlite.SqliteStorage;
+import dev.worldstore.internal.storage.Storage;
+import dev.worldstore.internal.storage.StorageReader;
+import dev.worldstore.internal.storage.StorageWriter;
+import java.util.Map;
+import java.util.UUID;
+
+/** Makes a world's file from a base and a journal, through the ordinary queue and writer. */
+final class Rebuild {
+  private static final Settings SETTINGS =
+      Options.DEFAULTS.withQueueBytes(8 << 20).withCacheBytes(8 << 20).settings();
+
+  private Rebuild() {}
+
+  /**
+   * Writes and verifies the world at a revision that {@link Remains#reach} has vouched for.
+   *
+   * @param replaced the file that the result will replace, whose record ids must not come again
+   */
+  static Head run(Base base, Remains journal, long revision, Remains replaced, SqliteFile target) {
+    base.lay(target);
+    if (revision > base.mark().revision()) {
+      replay(journal, revision, target);
+    }
+    carryOver(replaced, target);
+    return FileCheck.requireWhole(target, "What " + base + " leads to");
+  }
+
+  private static void replay(Remains source, long revision, SqliteFile target) {
+    try (Storage storage = SqliteStorage.forWriting(target, () -> {})) {
+      WorldState state =
+          SqliteStorage.inspect(
+              target, db -> new WorldState("replay", settings(source), storage, db, true));
+      keepStoredIds(
+          source.names(), state, SqliteStorage.inspect(target, StorageReader::blockNames));
+      Engine engine = new Engine(state);
+      Mark mark;
+      try {
+        mark = commitAll(source, revision, engine);
+      } finally {
+        engine.close(null);
+      }
+      if (!state.head().mark().equals(mark)) {
+        throw new WorldStoreException.Damaged(
+            "Replaying the journal to revision " + revision + " gave other contents than it says");
+      }
+    }
+  }
+
+  private static Mark commitAll(Remains source, long revision, Engine engine) {
+    StorageReader db = requireNonNull(source.file()).db();
+    JournalWalk walk = new JournalWalk(db, new JournalReader(source.names()));
+    Replay replay = new Replay(engine.state(), walk.reader()::blockName);
+    Mark[] last = {engine.state().head().mark()};
+    walk.follow(
+        last[0],
+        revision,
+        entry -> {
+          if (entry.mark().revision() <= revision) {
+            Mutation change = replay.translate(entry);
+            // The writer would try a failing batch for ever, and a commit would wait for it.
+            if (engine.state().queue().bytes() + 2 * change.bytes() > SETTINGS.queueBytes() / 2) {
+              engine.flush();
+            }
+            replay.commit(entry, change);
+            last[0] = entry.mark();
+          }
+        });
+    if (last[0].revision() != revision) {
+      throw new WorldStoreException.Damaged(String.valueOf(walk.failure()));
+    }
+    return last[0];
+  }
+
+  /** A world that keeps no history gets none from a replay. */
+  private static Settings settings(Remains source) {
+    Head head = source.head();
+    return head != null && head.historyFloor() == head.revision()
+        ? SETTINGS.withJournal(JournalWriter.Mode.REDO_ONLY)
+        : SETTINGS;
+  }
+
+  /** An open world holds stored ids in memory, so its repaired file must use the same ones. */
+  private static void keepStoredIds(
+      Map<Integer, String> names, WorldState state, Map<Integer, String> saved) {
+    int last = names.keySet().stream().mapToInt(id -> id).max().orElse(0);
+    String unused = UUID.randomUUID() + ":";
+    for (int id = 1; id <= last; id++) {
+      if (!saved.containsKey(id)) {
+        // Ids are given out lowest first, and a name that no change uses is never saved.
+        state.blocks().storedId(names.getOrDefault(id, unused + id));
+      }
+    }
+  }
+
+  /** Keeps what the journal does not hold. */
+  private static void carryOver(Remains replaced, SqliteFile target) {
+    try (Storage storage = SqliteStorage.forWriting(target, () -> {});
+        StorageWriter db = storage.write()) {
+      Head head = db.head();
+      Head old = replaced.head();
+      if (old != null) {
+        Head.Usage usage = old.usage();
+        db.putHead(
+            head.withUsage(
+                new Head.Usage(
+                    usage.lastSaved(),
+                    usage.lastPlayed(),
+                    usage.playTime(),
+                    Math.max(usage.lastId(), head.usage().lastId()))));
+      }
+      boolean samePoint = old != null && old.mark().equals(head.mark());
+      replaced
+          .meta()
+          .forEach(
+              (key, value) -> {
+                if ((samePoint && !key.equals(MetaKeys.WORLD_ID))
+                    || key.equals(MetaKeys.HISTORY_RETENTION)
+                    || key.equals(MetaKeys.REPLICA_OF)) {
+                  db.putMeta(key, value);
+                }
+              });
+      // The base may be from before a promotion.
+      if (replaced.lacks(MetaKeys.REPLICA_OF)) {
+        db.putMeta(MetaKeys.REPLICA_OF, null);
+      }
+      db.commit();
+    }
+  }
+}

@@ -1,0 +1,210 @@
+package dev.worldstore.internal.folder.repair;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.worldstore.internal.folder.backup.BackupFile;
+import dev.worldstore.internal.folder.backup.Backups;
+import dev.worldstore.internal.folder.backup.DurableMark;
+import dev.worldstore.internal.folder.backup.Notes;
+import dev.worldstore.internal.folder.backup.SlotFolder;
+import dev.worldstore.internal.sqlite.Copies;
+import dev.worldstore.internal.sqlite.SqliteFile;
+import dev.worldstore.internal.sqlite.SqliteInspection;
+import dev.worldstore.internal.util.Folders;
+import dev.worldstore.internal.util.SlotLock;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Puts a new world in the place of a slot's own, whose lock the caller holds.
+ *
+ * <p>The database, its mark and its notes are built and synced in a hidden folder. Renaming that to
+ * {@code replacement} is the one step that takes effect: from then on readers are sent there. The
+ * old files, with their log, are then moved out and the new ones in. Each move may be repeated, so
+ * the next writer finishes what a crash cut short.
+ */
+public final class Replacement implements AutoCloseable {
+  private static final String DRAFT = ".replacement-scratch";
+  private static final List<String> DATABASE_FILES =
+      Stream.of("", "-wal", "-shm", "-journal").map(end -> SlotFolder.DATABASE + end).toList();
+
+  private final SlotFolder folder;
+  private final Clock clock;
+  private final Path scratch;
+  private @Nullable SlotLock noBackups;
+  private int files;
+
+  Replacement(SlotFolder folder, Clock clock) {
+    this.folder = folder;
+    this.clock = clock;
+    scratch = scratch(folder);
+    // Taking the lock makes its file, which a repair with nothing to work from must not leave.
+    if (Files.isDirectory(folder.backups())) {
+      stopBackups();
+    }
+  }
+
+  /** Returns the folder for unfinished files, which the next writer clears. */
+  static Path scratch(SlotFolder folder) {
+    return folder.path().resolve(DRAFT);
+  }
+
+  private void stopBackups() {
+    if (noBackups == null) {
+      noBackups = new Backups(folder, clock).lock(() -> false);
+    }
+  }
+
+  /** Returns the name for a new database, in a folder of its own. */
+  SqliteFile newFile() {
+    stopBackups();
+    Path home = scratch.resolve(Integer.toString(files++));
+    try {
+      Folders.create(home);
+    } catch (IOException e) {
+      throw Folders.failure("A new file cannot be made", folder.path(), e);
+    }
+    return new SlotFolder(home).database();
+  }
+
+  /** Makes a new file, and removes it again if making it fails. */
+  <R> R make(Function<SqliteFile, R> maker) {
+    SqliteFile file = newFile();
+    try {
+      return maker.apply(file);
+    } catch (RuntimeException e) {
+      Folders.discard(home(file));
+      throw e;
+    }
+  }
+
+  static Path home(SqliteFile file) {
+    return requireNonNull(file.path().getParent());
+  }
+
+  /** Makes a closed, verified file the world, and returns where the old files went. */
+  @Nullable Path commit(SqliteFile file, List<BackupFile> abandoned) {
+    SlotFolder draft = new SlotFolder(home(file));
+    Notes notes = Notes.read(folder);
+    notes.abandon(abandoned);
+    notes.startAfresh();
+    try (SqliteInspection world = SqliteInspection.open(file, () -> false)) {
+      notes.describe(world);
+      DurableMark.of(requireNonNull(notes.worldId()), world.db().head().mark(), true).write(draft);
+    }
+    notes.write(draft);
+    try {
+      Folders.sync(file.path());
+      Folders.sync(draft.path());
+      Folders.move(draft.path(), folder.replacement());
+    } catch (IOException e) {
+      throw Folders.failure("The world cannot be replaced", folder.path(), e);
+    }
+    return moveIn(folder, clock);
+  }
+
+  /** Finishes or forgets a replacement that a crash cut short. */
+  public static void recover(SlotFolder folder, Clock clock) {
+    Folders.discard(scratch(folder));
+    if (Files.isDirectory(folder.replacement(), LinkOption.NOFOLLOW_LINKS)) {
+      moveIn(folder, clock);
+    }
+  }
+
+  private static @Nullable Path moveIn(SlotFolder folder, Clock clock) {
+    Path waiting = folder.replacement();
+    Path old = waiting.resolve("old");
+    try {
+      if (exists(waiting.resolve(SlotFolder.DATABASE))) {
+        Folders.create(old);
+        List<String> beside =
+            Stream.of(SlotFolder.MARK, SlotFolder.NOTES)
+                .filter(name -> exists(waiting.resolve(name)))
+                .toList();
+        // The file goes before its log, so that it is never seen without it.
+        moveOut(folder, DATABASE_FILES, old);
+        moveOut(folder, beside, old);
+        for (String name : beside) {
+          move(waiting.resolve(name), folder.path().resolve(name));
+        }
+        move(waiting.resolve(SlotFolder.DATABASE), folder.path().resolve(SlotFolder.DATABASE));
+      }
+      Path aside = Folders.children(old).isEmpty() ? null : setAside(folder, old, clock);
+      Folders.deleteTree(waiting);
+      Folders.sync(folder.path());
+      return aside;
+    } catch (IOException e) {
+      throw Folders.failure(
+          "The world's new files cannot be moved in; the next opening tries again", waiting, e);
+    }
+  }
+
+  private static void moveOut(SlotFolder folder, List<String> names, Path old) throws IOException {
+    for (String name : names) {
+      Path target = old.resolve(name);
+      // After a crash, another program may have made a file of the same name.
+      for (int i = 2; exists(target); i++) {
+        target = old.resolve(name + "." + i);
+      }
+      if (exists(folder.path().resolve(name))) {
+        move(folder.path().resolve(name), target);
+      }
+    }
+  }
+
+  /** Moves a folder under {@code set-aside}. Its new name is a slot, so every command reads it. */
+  static Path setAside(SlotFolder folder, Path files, Clock clock) throws IOException {
+    Folders.create(folder.setAside());
+    Path target;
+    int number = Folders.children(folder.setAside()).size();
+    do {
+      target = folder.setAside().resolve(BackupFile.numbered(++number, clock.instant()));
+    } while (exists(target));
+    move(files, target);
+    return target;
+  }
+
+  private static void move(Path from, Path to) throws IOException {
+    Folders.move(from, to);
+    Folders.sync(requireNonNull(from.getParent()));
+  }
+
+  private static boolean exists(Path path) {
+    return Files.exists(path, LinkOption.NOFOLLOW_LINKS);
+  }
+
+  /** Puts a file in the place of an open world's, and returns where a copy of that went. */
+  Path overwrite(SqliteFile file) {
+    SqliteFile damaged = newFile();
+    AtomicReference<Path> aside = new AtomicReference<>();
+    Copies.overwrite(folder.database(), damaged, () -> aside.set(keep(damaged)), file);
+    return requireNonNull(aside.get());
+  }
+
+  /** Sets a closed file aside, and returns its folder. */
+  Path keep(SqliteFile file) {
+    try {
+      Folders.sync(file.path());
+      Folders.sync(home(file));
+      return setAside(folder, home(file), clock);
+    } catch (IOException e) {
+      throw Folders.failure("A file cannot be set aside", folder.path(), e);
+    }
+  }
+
+  @Override
+  public void close() {
+    Folders.discard(scratch);
+    if (noBackups != null) {
+      noBackups.close();
+    }
+  }
+}

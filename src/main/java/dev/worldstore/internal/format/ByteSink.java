@@ -1,0 +1,140 @@
+package dev.worldstore.internal.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.worldstore.ChunkPos;
+import java.util.Arrays;
+
+/** A growing array of bytes, written in the format's primitive forms. */
+public final class ByteSink {
+  private static final int MOST_BYTES = 10;
+
+  private byte[] bytes;
+  private int size;
+
+  public ByteSink() {
+    this(64);
+  }
+
+  public ByteSink(int capacity) {
+    bytes = new byte[capacity];
+  }
+
+  public int size() {
+    return size;
+  }
+
+  /** Empties it, and keeps its room. */
+  public ByteSink clear() {
+    size = 0;
+    return this;
+  }
+
+  public ByteSink u8(int value) {
+    reserve(1);
+    bytes[size++] = (byte) value;
+    return this;
+  }
+
+  /** Writes seven bits a byte, the lowest first; a set top bit means that more follow. */
+  public ByteSink unsigned(long value) {
+    reserve(MOST_BYTES);
+    size = put(bytes, size, value);
+    return this;
+  }
+
+  /** Writes, as signed, how each value's bits from {@code shift} up differ from the last's. */
+  public ByteSink differences(long[] values, int count, int shift, long before) {
+    int end = size;
+    long last = before;
+    for (int i = 0; i < count; i++) {
+      long value = values[i] >> shift;
+      end = put(room(end), end, zigzag(value - last));
+      last = value;
+    }
+    size = end;
+    return this;
+  }
+
+  /** Writes, as unsigned, the 16 bits of each value that begin at {@code shift}. */
+  public ByteSink shorts(long[] values, int count, int shift) {
+    int end = size;
+    for (int i = 0; i < count; i++) {
+      end = put(room(end), end, (char) (values[i] >> shift));
+    }
+    size = end;
+    return this;
+  }
+
+  private byte[] room(int end) {
+    if (bytes.length - end < MOST_BYTES) {
+      bytes = Arrays.copyOf(bytes, 2 * end + MOST_BYTES);
+    }
+    return bytes;
+  }
+
+  /** One byte or two is a coin's toss in the journal's columns, so that choice takes no branch. */
+  private static int put(byte[] into, int at, long value) {
+    int end = at;
+    long rest = value;
+    for (; rest >>> 14 != 0; rest >>>= 7) {
+      into[end++] = (byte) (rest | 0x80);
+    }
+    int more = (0x7f - (int) rest) >>> 31;
+    into[end] = (byte) (rest | more << 7);
+    into[end + 1] = (byte) (rest >> 7);
+    return end + 1 + more;
+  }
+
+  private static long zigzag(long value) {
+    return value << 1 ^ value >> 63;
+  }
+
+  /** Writes 0, -1, 1, -2 as the unsigned 0, 1, 2, 3, and so on. */
+  public ByteSink signed(long value) {
+    return unsigned(zigzag(value));
+  }
+
+  /** Writes eight bytes, the highest first. */
+  public ByteSink fixed(long value) {
+    reserve(Long.BYTES);
+    for (int shift = 56; shift >= 0; shift -= 8) {
+      bytes[size++] = (byte) (value >> shift);
+    }
+    return this;
+  }
+
+  public ByteSink float64(double value) {
+    return fixed(Double.doubleToRawLongBits(value));
+  }
+
+  /** Writes the length, then the bytes. */
+  public ByteSink sized(byte[] value) {
+    return unsigned(value.length).raw(value);
+  }
+
+  public ByteSink text(String value) {
+    return sized(value.getBytes(UTF_8));
+  }
+
+  public ByteSink chunk(ChunkPos chunk) {
+    return signed(chunk.dimension()).signed(chunk.x()).signed(chunk.y()).signed(chunk.z());
+  }
+
+  public ByteSink raw(byte[] value) {
+    reserve(value.length);
+    System.arraycopy(value, 0, bytes, size, value.length);
+    size += value.length;
+    return this;
+  }
+
+  public byte[] toArray() {
+    return Arrays.copyOf(bytes, size);
+  }
+
+  private void reserve(int more) {
+    if (bytes.length - size < more) {
+      bytes = Arrays.copyOf(bytes, Math.max(size + more, size * 2));
+    }
+  }
+}

@@ -1,0 +1,116 @@
+package dev.worldstore.internal.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.worldstore.ChunkPos;
+import dev.worldstore.WorldStoreException;
+import java.util.Arrays;
+
+/** Reads what a {@link ByteSink} wrote, checking every length and range. */
+public final class ByteSource {
+  private final byte[] bytes;
+  private final String what;
+  private int position;
+
+  /** Reads {@code bytes}; an error names them as {@code what}. */
+  public ByteSource(byte[] bytes, String what) {
+    this.bytes = bytes;
+    this.what = what;
+  }
+
+  public int remaining() {
+    return bytes.length - position;
+  }
+
+  public int u8() {
+    if (position == bytes.length) {
+      throw damaged("it ends early");
+    }
+    return bytes[position++] & 0xff;
+  }
+
+  public long unsigned() {
+    long value = 0;
+    for (int shift = 0; shift < Long.SIZE; shift += 7) {
+      int next = u8();
+      value |= (long) (next & 0x7f) << shift;
+      if (next < 0x80) {
+        return value;
+      }
+    }
+    throw damaged("a number is too long");
+  }
+
+  /** Reads an unsigned number of at most {@code max}. */
+  public int upTo(int max) {
+    return within(unsigned(), 0, max);
+  }
+
+  public long signed() {
+    long value = unsigned();
+    return value >>> 1 ^ -(value & 1);
+  }
+
+  public int signedInt() {
+    return within(signed(), Integer.MIN_VALUE, Integer.MAX_VALUE);
+  }
+
+  public long fixed() {
+    long value = 0;
+    for (int i = 0; i < Long.BYTES; i++) {
+      value = value << 8 | u8();
+    }
+    return value;
+  }
+
+  public double float64() {
+    return Double.longBitsToDouble(fixed());
+  }
+
+  public byte[] sized() {
+    long length = unsigned();
+    return raw(within(length, 0, remaining()));
+  }
+
+  public String text() {
+    return new String(sized(), UTF_8);
+  }
+
+  public ChunkPos chunk() {
+    return chunk(signed(), signed(), signed(), signed());
+  }
+
+  /** Returns a chunk from decoded numbers, checking their range. */
+  public ChunkPos chunk(long dimension, long x, long y, long z) {
+    int min = Integer.MIN_VALUE >> 4;
+    int max = Integer.MAX_VALUE >> 4;
+    return new ChunkPos(
+        within(dimension, Integer.MIN_VALUE, Integer.MAX_VALUE),
+        within(x, min, max),
+        within(y, min, max),
+        within(z, min, max));
+  }
+
+  public byte[] raw(int length) {
+    position += within(length, 0, remaining());
+    return Arrays.copyOfRange(bytes, position - length, position);
+  }
+
+  public int within(long value, int min, int max) {
+    if (value < min || value > max) {
+      throw damaged(value + " is not within " + min + " to " + max);
+    }
+    return (int) value;
+  }
+
+  public void expectEnd() {
+    if (remaining() != 0) {
+      throw damaged(remaining() + " bytes are left over");
+    }
+  }
+
+  public WorldStoreException.Damaged damaged(String why) {
+    return new WorldStoreException.Damaged(
+        what + " is damaged: " + why + " (at byte " + position + ")");
+  }
+}

@@ -1,0 +1,44 @@
+package dev.worldstore.internal.format;
+
+import dev.worldstore.ChunkPos;
+import dev.worldstore.RecordKey;
+import org.jspecify.annotations.Nullable;
+
+/** Anything but an edit that a change does. The queue holds these and the journal saves them. */
+public sealed interface Effect {
+  /** A write to a stored chunk. */
+  sealed interface OnChunk extends Effect {
+    ChunkPos chunk();
+
+    /** Returns whether it writes every block, which clears the edits and attached records. */
+    default boolean writesBlocks() {
+      return !(this instanceof PutLayer);
+    }
+  }
+
+  record PutBlocks(ChunkPos chunk, boolean generated, BlockCube blocks) implements OnChunk {}
+
+  record PutLayer(ChunkPos chunk, String layer, LayerCube values) implements OnChunk {}
+
+  record RemoveChunk(ChunkPos chunk) implements OnChunk {}
+
+  record PutRecord(StoredRecord record) implements Effect {}
+
+  record DeleteRecord(RecordKey key) implements Effect {}
+
+  /** Sets an item of metadata, or removes it for a null value. */
+  record Meta(String key, @Nullable String value) implements Effect {}
+
+  /** A game-defined edit. A double holds any int or float parameter exactly. */
+  @SuppressWarnings("ArrayRecordComponent") // Never altered, and never compared.
+  record Operation(int code, double[] parameters) implements Effect {}
+
+  /** The first use of a stored block id, so that replay needs no table of the damaged file. */
+  record BlockName(int id, String name) implements Effect {}
+
+  /** The highest record id handed out so far. */
+  record LastId(long id) implements Effect {}
+
+  /** What the other effects of the same change, edits aside, added to the content hash. */
+  record HashChange(long added) implements Effect {}
+}

@@ -1,0 +1,69 @@
+package dev.worldstore.internal.format;
+
+import dev.worldstore.Position;
+import dev.worldstore.RecordKey;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A whole record as bytes, for the journal and for the checksum of its row. */
+public final class RecordBytes {
+  private static final int JSON = 1;
+  private static final int POSITIONED = 2;
+  private static final int ATTACHED = 4;
+  private static final int CHILD = 8;
+
+  private RecordBytes() {}
+
+  public static ByteSink write(ByteSink out, StoredRecord record) {
+    Position at = record.position();
+    RecordKey parent = record.parent();
+    writeKey(out, record.key()).signed(record.version());
+    out.u8(
+        (record.isJson() ? JSON : 0)
+            | (at != null ? POSITIONED : 0)
+            | (record.attached() ? ATTACHED : 0)
+            | (parent != null ? CHILD : 0));
+    if (at != null) {
+      out.signed(at.dimension()).float64(at.x()).float64(at.y()).float64(at.z());
+    }
+    if (parent != null) {
+      writeKey(out, parent);
+    }
+    return writeIndexKeys(out, record.links().indexKeys()).sized(record.value());
+  }
+
+  public static StoredRecord read(ByteSource in) {
+    RecordKey key = readKey(in);
+    int version = in.signedInt();
+    int flags = in.within(in.u8(), 0, 15);
+    Position at =
+        (flags & POSITIONED) == 0
+            ? null
+            : new Position(in.signedInt(), in.float64(), in.float64(), in.float64());
+    RecordKey parent = (flags & CHILD) == 0 ? null : readKey(in);
+    var links = new StoredRecord.Links(at, (flags & ATTACHED) != 0, parent, readIndexKeys(in));
+    return new StoredRecord(key, version, (flags & JSON) != 0, in.sized(), links, 0);
+  }
+
+  public static ByteSink writeKey(ByteSink out, RecordKey key) {
+    return out.text(key.type()).text(key.id());
+  }
+
+  public static RecordKey readKey(ByteSource in) {
+    return new RecordKey(in.text(), in.text());
+  }
+
+  public static ByteSink writeIndexKeys(ByteSink out, List<String> keys) {
+    out.unsigned(keys.size());
+    keys.forEach(out::text);
+    return out;
+  }
+
+  public static List<String> readIndexKeys(ByteSource in) {
+    List<String> keys = new ArrayList<>();
+    for (int left = in.upTo(Limits.INDEXES); left > 0; left--) {
+      keys.add(in.text());
+    }
+    return keys;
+  }
+}

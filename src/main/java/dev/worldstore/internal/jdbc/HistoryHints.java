@@ -1,0 +1,130 @@
+package dev.worldstore.internal.jdbc;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Bounds that every row of {@code block_history} must meet to matter to a query. The database still
+ * applies the whole condition, so a bound that is missed costs only time.
+ *
+ * <p>It finds some only if the view is named once, as {@code FROM block_history [alias] WHERE}, and
+ * only in comparisons of a column with a whole number that are joined to the rest by AND.
+ */
+public final class HistoryHints {
+  private static final String VIEW = "block_history";
+  private static final String WORD = "[\\w\\x{80}-\\x{10ffff}]++";
+  private static final Pattern TOKEN = Pattern.compile(WORD + "|[<>=]=?|\\S");
+  private static final String NUMBER = "(-? ?\\d{1,18})";
+  private static final Pattern BOUND =
+      Pattern.compile(
+          "(?:(\\w+) \\. )?(dimension|x|y|z|revision) (?:(==?|[<>]=?) %s|between %s and %s)"
+              .formatted(NUMBER, NUMBER, NUMBER));
+  private static final Set<String> CLAUSE_ENDS =
+      Set.of("group", "having", "order", "limit", "union", "intersect", "except", ";");
+
+  /** Words and signs that would take a real parser. */
+  private static final Set<String> UNSURE = Set.of("or", "case", "$", "@", ":", "#");
+
+  private final Map<String, Long> mins = new HashMap<>();
+  private final Map<String, Long> maxes = new HashMap<>();
+
+  private HistoryHints() {}
+
+  /** Returns false if the query is sure not to use the view. */
+  public static boolean namesView(String sql) {
+    return sql.toLowerCase(Locale.ROOT).contains(VIEW);
+  }
+
+  public static HistoryHints of(String sql) {
+    HistoryHints hints = new HistoryHints();
+    String lower = sql.toLowerCase(Locale.ROOT);
+    List<String> tokens = new ArrayList<>();
+    TOKEN.matcher(QueryText.outline(lower)).results().forEach(found -> tokens.add(found.group()));
+    tokens.addAll(List.of(";", ";", ";"));
+    long mentions = Pattern.compile(VIEW).matcher(lower).results().count();
+    int at = 0;
+    for (int i = 0; i < tokens.size(); i++) {
+      if (tokens.get(i).equals(VIEW) && tokens.get(i + 1).equals(".")) {
+        mentions--;
+      } else if (tokens.get(i).equals(VIEW)) {
+        at = i;
+      }
+    }
+    if (mentions != 1 || at == 0 || !tokens.get(at - 1).equals("from")) {
+      return hints;
+    }
+    String name = VIEW;
+    at += tokens.get(at + 1).equals("as") ? 2 : 1;
+    if (!tokens.get(at).equals("where") && tokens.get(at).matches(WORD)) {
+      name = tokens.get(at++);
+    }
+    if (tokens.get(at).equals("where")) {
+      for (String term : terms(tokens.subList(at + 1, tokens.size()))) {
+        hints.add(name, term);
+      }
+    }
+    return hints;
+  }
+
+  /** Returns the parts of a condition that must all hold, or none if that is unsure. */
+  private static List<String> terms(List<String> tokens) {
+    List<String> terms = new ArrayList<>();
+    int start = 0;
+    int depth = 0;
+    int openBetweens = 0;
+    for (int i = 0; i < tokens.size(); i++) {
+      String token = tokens.get(i);
+      depth += token.equals("(") ? 1 : token.equals(")") ? -1 : 0;
+      if (UNSURE.contains(token) && (depth == 0 || !token.matches(WORD))) {
+        return List.of();
+      }
+      boolean ends = depth < 0 || (depth == 0 && CLAUSE_ENDS.contains(token));
+      if (ends || (depth == 0 && token.equals("and") && openBetweens == 0)) {
+        terms.add(String.join(" ", tokens.subList(start, i)));
+        start = i + 1;
+      } else if (depth == 0) {
+        openBetweens += token.equals("between") ? 1 : token.equals("and") ? -1 : 0;
+      }
+      if (ends) {
+        break;
+      }
+    }
+    return terms;
+  }
+
+  private void add(String table, String term) {
+    Matcher bound = BOUND.matcher(term);
+    if (!bound.matches() || (bound.group(1) != null && !bound.group(1).equals(table))) {
+      return;
+    }
+    String operator = bound.group(3) == null ? "=" : bound.group(3);
+    long low = number(bound.group(bound.group(3) == null ? 5 : 4));
+    long high = bound.group(3) == null ? number(bound.group(6)) : low;
+    if (!operator.startsWith("<")) {
+      mins.merge(bound.group(2), operator.equals(">") ? low + 1 : low, Math::max);
+    }
+    if (!operator.startsWith(">")) {
+      maxes.merge(bound.group(2), operator.equals("<") ? high - 1 : high, Math::min);
+    }
+  }
+
+  private static long number(String text) {
+    return Long.parseLong(text.replace(" ", ""));
+  }
+
+  /** Returns the least value of a column that can matter. */
+  public long min(String column) {
+    return mins.getOrDefault(column, Long.MIN_VALUE);
+  }
+
+  /** Returns the greatest value of a column that can matter. */
+  public long max(String column) {
+    return maxes.getOrDefault(column, Long.MAX_VALUE);
+  }
+}

@@ -1,0 +1,216 @@
+package dev.worldstore.internal.jdbc;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.worldstore.ChunkPos;
+import dev.worldstore.Position;
+import dev.worldstore.RecordKey;
+import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.format.Limits;
+import dev.worldstore.internal.format.StoredRecord;
+import dev.worldstore.internal.storage.HistoryCell;
+import dev.worldstore.internal.storage.Inspection;
+import dev.worldstore.internal.storage.Log;
+import dev.worldstore.internal.storage.Segment;
+import dev.worldstore.internal.storage.StorageReader;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** The part of an {@link Inspection} that any JDBC backend shares. */
+public abstract class SqlInspection implements Inspection {
+  private static final String SEGMENT =
+      "id, last_revision, min_time, max_time, items, checksum, data";
+
+  /** Does something with the row that a result stands on. */
+  protected interface RowAction {
+    void accept(ResultSet row) throws SQLException;
+  }
+
+  protected final Session session;
+  private final StorageReader db;
+
+  /** The backend has begun a transaction on the session. */
+  protected SqlInspection(Session session) {
+    this.session = session;
+    db = new SqlTransaction(session, () -> {});
+  }
+
+  @Override
+  public StorageReader db() {
+    return db;
+  }
+
+  /** Returns the columns that {@link #hand} reads. */
+  protected static String columns(Table table) {
+    return switch (table) {
+      case EDITED_CHUNKS -> ChunkRows.KEY + ", checksum, data";
+      case STORED_CHUNKS -> ChunkRows.KEY + ", checksum, data, saved_at, generated";
+      case RECORDS -> "type, id, " + RecordRows.VALUES;
+      default -> SEGMENT;
+    };
+  }
+
+  /** Checks a row, and hands it to the sink as good or bad. */
+  protected static void hand(Table table, ResultSet row, Sink sink) throws SQLException {
+    Object key = null;
+    try {
+      Log log = table.log();
+      if (log != null) {
+        sink.segment(log, SegmentRows.read(log, row));
+      } else if (table == Table.RECORDS) {
+        key = new RecordKey(Checksums.text(row, 1), Checksums.text(row, 2));
+        sink.record(record(row));
+      } else {
+        ChunkPos chunk = ChunkRows.readKey(row);
+        key = chunk;
+        if (table == Table.EDITED_CHUNKS) {
+          sink.edits(chunk, ChunkRows.readEdits(chunk, row, 5));
+        } else {
+          sink.chunk(chunk, ChunkRows.readStored(chunk, row, 5));
+        }
+      }
+    } catch (WorldStoreException.Damaged | WorldStoreException.Invalid e) {
+      sink.bad(table, key, String.valueOf(e.getMessage()));
+    }
+  }
+
+  /** The checksum covers a record, but not the columns that are worked out from it. */
+  private static StoredRecord record(ResultSet row) throws SQLException {
+    StoredRecord record = RecordRows.read(row);
+    Position at = record.position();
+    boolean agrees =
+        row.getLong(3) == record.version()
+            && row.getLong(4) == (record.attached() ? 1 : 0)
+            && (record.parent() != null || row.getObject(13) == null)
+            && (!record.isJson() || row.getObject(18) == null);
+    if (at == null) {
+      for (int column = 6; column <= 11; column++) {
+        agrees &= row.getObject(column) == null;
+      }
+    } else {
+      ChunkPos chunk = at.block().chunk();
+      int[] expected = {chunk.dimension(), chunk.x(), chunk.z(), chunk.y()};
+      for (int i = 0; i < expected.length; i++) {
+        agrees &= row.getLong(5 + i) == expected[i] && !row.wasNull();
+      }
+    }
+    if (!agrees) {
+      throw new WorldStoreException.Damaged(
+          "The columns that locate record " + record.key() + " disagree with it");
+    }
+    return record;
+  }
+
+  @Override
+  public SortedMap<String, String> readableMeta() {
+    SortedMap<String, String> meta = new TreeMap<>();
+    long[] room = {8L * Limits.META_CHARS};
+    untilDamage(
+        "SELECT key, value, checksum FROM meta",
+        row -> {
+          String key = Checksums.text(row, 1);
+          String value = Checksums.text(row, 2);
+          room[0] -= key.length() + value.length();
+          if (room[0] >= 0 && row.getLong(3) == HeadRows.checksum(key, value)) {
+            meta.put(key, value);
+          }
+        });
+    return meta;
+  }
+
+  @Override
+  public Map<Integer, String> readableBlockNames() {
+    Map<Integer, String> names = new TreeMap<>();
+    untilDamage(
+        "SELECT id, name, checksum FROM block_names WHERE id BETWEEN 1 AND " + Limits.BLOCK_NAMES,
+        row -> {
+          String name = Checksums.text(row, 2);
+          if (name.length() <= Limits.BLOCK_NAME_CHARS
+              && row.getLong(3) == Checksums.of(name.getBytes(UTF_8), row.getLong(1))) {
+            names.put(row.getInt(1), name);
+          }
+        });
+    return names;
+  }
+
+  private void untilDamage(String sql, RowAction action) {
+    try {
+      forEach(sql, action);
+    } catch (WorldStoreException.Damaged restIsUnreadable) {
+      // The caller wants whatever came before it.
+    }
+  }
+
+  @Override
+  public List<RecordKey> recordKeys(@Nullable RecordKey after, int limit) {
+    return session.list(
+        "SELECT type, id FROM record_rows WHERE (type, id) > (?, ?) ORDER BY type, id LIMIT ?",
+        row -> new RecordKey(Checksums.text(row, 1), Checksums.text(row, 2)),
+        after == null ? "" : after.type(),
+        after == null ? "" : after.id(),
+        limit);
+  }
+
+  @Override
+  public boolean isIndexed(RecordKey record, String indexKey) {
+    String sql = "SELECT 1 FROM record_keys WHERE type = ? AND key = ? AND id = ?";
+    return session.first(sql, row -> true, record.type(), indexKey, record.id()) != null;
+  }
+
+  @Override
+  public void forEachIndexEntry(BiConsumer<RecordKey, String> action) {
+    forEach(
+        "SELECT type, id, key FROM record_keys",
+        row ->
+            action.accept(
+                new RecordKey(Checksums.text(row, 1), Checksums.text(row, 2)),
+                Checksums.text(row, 3)));
+  }
+
+  @Override
+  public void forEachCell(CellAction action) {
+    forEach(
+        "SELECT dimension, cell_x, cell_y, cell_z, segment, chunks, spots FROM journal_cells",
+        row ->
+            action.accept(
+                new HistoryCell(row.getInt(1), row.getInt(2), row.getInt(3), row.getInt(4)),
+                row.getLong(5),
+                row.getLong(6),
+                row.getBytes(7)));
+  }
+
+  @Override
+  public long journalBytesAfter(long revision) {
+    long bytes = 0;
+    for (Log log : List.of(Log.CHANGES, Log.EDITS, Log.REDO)) {
+      String sql = "SELECT coalesce(sum(length(data)), 0) FROM " + log.table() + " WHERE id > ?";
+      bytes += session.list(sql, row -> row.getLong(1), Segment.lastId(revision)).get(0);
+    }
+    return bytes;
+  }
+
+  /** Streams a query's rows on a statement of its own, so the action may run others. */
+  protected void forEach(String sql, RowAction action, long... values) {
+    session.call(
+        () -> {
+          try (PreparedStatement statement = session.connection().prepareStatement(sql)) {
+            for (int i = 0; i < values.length; i++) {
+              statement.setLong(i + 1, values[i]);
+            }
+            try (ResultSet rows = statement.executeQuery()) {
+              while (rows.next()) {
+                action.accept(rows);
+              }
+            }
+          }
+          return true;
+        });
+  }
+}

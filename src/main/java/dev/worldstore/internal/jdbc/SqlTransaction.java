@@ -1,0 +1,204 @@
+package dev.worldstore.internal.jdbc;
+
+import dev.worldstore.BlockPos;
+import dev.worldstore.Box;
+import dev.worldstore.ChunkPos;
+import dev.worldstore.RecordKey;
+import dev.worldstore.internal.format.ChunkData;
+import dev.worldstore.internal.format.Head;
+import dev.worldstore.internal.format.RecordQuery;
+import dev.worldstore.internal.format.StoredRecord;
+import dev.worldstore.internal.storage.CellRow;
+import dev.worldstore.internal.storage.HistoryCell;
+import dev.worldstore.internal.storage.Log;
+import dev.worldstore.internal.storage.Segment;
+import dev.worldstore.internal.storage.SegmentInfo;
+import dev.worldstore.internal.storage.StorageWriter;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import org.jspecify.annotations.Nullable;
+
+/** A transaction that its backend has begun on a session. */
+public final class SqlTransaction implements StorageWriter {
+  private final Session db;
+  private final Runnable release;
+  private boolean committed;
+  private boolean closed;
+
+  /** {@code release} runs once the transaction has ended. */
+  public SqlTransaction(Session db, Runnable release) {
+    this.db = db;
+    this.release = release;
+  }
+
+  /** Does the slow part of the first query for records. */
+  public static void warm() {
+    RecordQueries.warm();
+  }
+
+  @Override
+  public long revision() {
+    return HeadRows.revision(db);
+  }
+
+  @Override
+  public Head head() {
+    return HeadRows.head(db);
+  }
+
+  @Override
+  public SortedMap<String, String> meta() {
+    return HeadRows.meta(db);
+  }
+
+  @Override
+  public Map<Integer, String> blockNames() {
+    return HeadRows.blockNames(db);
+  }
+
+  @Override
+  public List<byte[]> edits(List<ChunkPos> chunks) {
+    return ChunkRows.edits(db, chunks);
+  }
+
+  @Override
+  public List<ChunkData> chunks(List<ChunkPos> chunks) {
+    return StoredColumns.read(db, chunks);
+  }
+
+  @Override
+  public List<ChunkPos> chunkKeys(ChunkTable table, @Nullable ChunkPos after, int limit) {
+    return ChunkRows.keys(db, table, after, limit);
+  }
+
+  @Override
+  public @Nullable StoredRecord record(RecordKey key) {
+    return RecordRows.get(db, key);
+  }
+
+  @Override
+  public List<StoredRecord> records(RecordQuery query) {
+    return RecordQueries.find(db, query);
+  }
+
+  @Override
+  public long countRecords(String type) {
+    return RecordRows.count(db, type);
+  }
+
+  @Override
+  public Map<RecordKey, BlockPos> attachedIn(List<ChunkPos> chunks) {
+    return RecordRows.attachedIn(db, chunks);
+  }
+
+  @Override
+  public List<Segment> segments(Log log, long fromId, long toId, int limit) {
+    return SegmentRows.between(db, log, fromId, toId, limit);
+  }
+
+  @Override
+  public @Nullable Segment segmentAtOrBefore(Log log, long id) {
+    return SegmentRows.atOrBefore(db, log, id);
+  }
+
+  @Override
+  public List<SegmentInfo> segmentInfos(Log log, long fromId, long toId) {
+    return SegmentRows.infos(db, log, fromId, toId);
+  }
+
+  @Override
+  public SortedSet<Long> indexedSegments(Box box, long fromId, long toId) {
+    return HistoryIndexRows.segmentsIn(db, box, fromId, toId);
+  }
+
+  @Override
+  public List<Integer> indexedDimensions() {
+    return HistoryIndexRows.dimensions(db);
+  }
+
+  @Override
+  public void putHead(Head head) {
+    HeadRows.putHead(db, head);
+  }
+
+  @Override
+  public void putMeta(String key, @Nullable String value) {
+    HeadRows.putMeta(db, key, value);
+  }
+
+  @Override
+  public void putBlockName(int id, String name) {
+    HeadRows.putBlockName(db, id, name);
+  }
+
+  @Override
+  public void putEdits(List<ChunkPos> chunks, List<byte[]> runs) {
+    ChunkRows.putEdits(db, chunks, runs);
+  }
+
+  @Override
+  public void putChunks(List<ChunkPos> chunks, List<ChunkData> data) {
+    ChunkRows.putStored(db, chunks, data);
+  }
+
+  @Override
+  public void replaceRecord(@Nullable StoredRecord stored, @Nullable StoredRecord replacement) {
+    RecordRows.replace(db, stored, replacement);
+  }
+
+  @Override
+  public @Nullable StoredRecord uncheckedRecord(RecordKey key) {
+    return RecordRows.getUnchecked(db, key);
+  }
+
+  @Override
+  public void putSegment(Log log, Segment segment) {
+    SegmentRows.put(db, log, segment);
+  }
+
+  @Override
+  public void deleteSegment(Log log, long id) {
+    SegmentRows.delete(db, log, id);
+  }
+
+  @Override
+  public void indexSegment(long id, List<CellRow> rows) {
+    HistoryIndexRows.put(db, id, rows);
+  }
+
+  @Override
+  public void unindexSegment(long id, @Nullable Collection<HistoryCell> cells) {
+    HistoryIndexRows.delete(db, id, cells);
+  }
+
+  @Override
+  public void clearAllButChunks() {
+    for (String table :
+        List.of("meta", "block_names", "record_rows", "record_keys", "journal_cells")) {
+      db.update("DELETE FROM " + table);
+    }
+    for (Log log : Log.values()) {
+      db.update("DELETE FROM " + log.table());
+    }
+  }
+
+  @Override
+  public void commit() {
+    db.dialect().commit(db);
+    committed = true;
+  }
+
+  @Override
+  public void close() {
+    if (!closed) {
+      closed = true;
+      if (!committed) {
+        db.rollback();
+      }
+      release.run();
+    }
+  }
+}

@@ -1,0 +1,39 @@
+package dev.worldstore.internal.maintenance;
+
+import dev.worldstore.internal.change.Draft;
+import dev.worldstore.internal.engine.Aliases;
+import dev.worldstore.internal.engine.Engine;
+import dev.worldstore.internal.engine.WorldState;
+import dev.worldstore.internal.format.MetaKeys;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SortedSet;
+import java.util.TreeSet;
+
+/** Journals the game's renames, so that the views, tools and replicas show them too. */
+public final class AliasSaver {
+  private AliasSaver() {}
+
+  /** Commits what the world lacks, which is nothing from the second opening on. */
+  public static void save(Engine engine) {
+    WorldState world = engine.open();
+    Draft draft = new Draft(engine, MetaKeys.STORE_ACTOR, null);
+    for (Aliases aliases : List.of(world.blockAliases(), world.itemAliases())) {
+      Map<String, String> wanted = aliases.current();
+      Map<String, String> stored = world.metadata().withPrefix(aliases.prefix());
+      SortedSet<String> names = new TreeSet<>(stored.keySet());
+      names.addAll(wanted.keySet());
+      for (String name : names) {
+        if (draft.fullness() > 0.5) {
+          draft.commit(true);
+          draft = new Draft(engine, MetaKeys.STORE_ACTOR, null);
+        }
+        if (!Objects.equals(wanted.get(name), stored.get(name))) {
+          draft.setMeta(aliases.prefix() + name, wanted.get(name));
+        }
+      }
+    }
+    draft.commit(true);
+  }
+}

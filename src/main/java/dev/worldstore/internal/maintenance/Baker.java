@@ -1,0 +1,168 @@
+package dev.worldstore.internal.maintenance;
+
+import dev.worldstore.ChunkPos;
+import dev.worldstore.Terrain;
+import dev.worldstore.UpgradeProgress;
+import dev.worldstore.World;
+import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.engine.ChunkReads;
+import dev.worldstore.internal.engine.ChunkState;
+import dev.worldstore.internal.engine.View;
+import dev.worldstore.internal.engine.WorldState;
+import dev.worldstore.internal.engine.queue.Mutation;
+import dev.worldstore.internal.format.BlockCube;
+import dev.worldstore.internal.format.Cells;
+import dev.worldstore.internal.format.ChunkData;
+import dev.worldstore.internal.format.Effect;
+import dev.worldstore.internal.format.MetaKeys;
+import dev.worldstore.internal.storage.StorageReader;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Stores the old terrain under and around the edits.
+ *
+ * <p>The chunks are committed as resolved changes, which leave the edits and the attached records
+ * in place. So no block looks different at any revision, and there is no state to resume from: a
+ * second run skips the chunks that are stored.
+ */
+final class Baker {
+  private static final int PAGE = 256;
+  private static final int REMEMBERED_CHUNKS = 1 << 17;
+  private static final int MAX_CHUNK = Integer.MAX_VALUE >> 4;
+  private static final int MIN_CHUNK = Integer.MIN_VALUE >> 4;
+
+  private final WorldState world;
+  private final Terrain terrain;
+  private final int radius;
+  private final Set<ChunkPos> seen = new HashSet<>();
+  private final List<ChunkPos> due = new ArrayList<>();
+  private final int[] generated = new int[Cells.COUNT];
+  private Mutation change = new Mutation(true);
+
+  Baker(WorldState world, Terrain terrain, int radius) {
+    this.world = world;
+    this.terrain = terrain;
+    this.radius = radius;
+  }
+
+  void run(UpgradeProgress progress) {
+    long total = world.head().counts().editedChunks();
+    long done = 0;
+    ChunkPos previous = null;
+    progress.report(UpgradeProgress.Stage.BAKE, done, total);
+    for (List<ChunkPos> page = edited(null); !page.isEmpty(); page = edited(previous)) {
+      for (ChunkPos chunk : page) {
+        surround(chunk, previous);
+        previous = chunk;
+        progress.report(UpgradeProgress.Stage.BAKE, ++done, Math.max(done, total));
+      }
+    }
+    bakeDue();
+    commit();
+  }
+
+  private List<ChunkPos> edited(@Nullable ChunkPos after) {
+    try (View view = new View(world)) {
+      return ChunkReads.keys(view, StorageReader.ChunkTable.EDITS, after, PAGE);
+    }
+  }
+
+  private void surround(ChunkPos centre, @Nullable ChunkPos previous) {
+    boolean above =
+        previous != null
+            && previous.dimension() == centre.dimension()
+            && previous.x() == centre.x()
+            && previous.z() == centre.z();
+    int minY =
+        Math.max(low(centre.y()), previous != null && above ? high(previous.y()) + 1 : MIN_CHUNK);
+    for (int x = low(centre.x()); x <= high(centre.x()); x++) {
+      for (int z = low(centre.z()); z <= high(centre.z()); z++) {
+        for (int y = minY; y <= high(centre.y()); y++) {
+          ChunkPos chunk = new ChunkPos(centre.dimension(), x, y, z);
+          if (seen.add(chunk)) {
+            due.add(chunk);
+          }
+        }
+        if (due.size() >= PAGE) {
+          bakeDue();
+        }
+      }
+    }
+  }
+
+  private int low(int coordinate) {
+    return Math.max(MIN_CHUNK, coordinate - radius);
+  }
+
+  private int high(int coordinate) {
+    return Math.min(MAX_CHUNK, coordinate + radius);
+  }
+
+  private void bakeDue() {
+    ChunkState[] states;
+    try (View view = new View(world)) {
+      states = ChunkReads.chunks(view, due);
+    }
+    for (int i = 0; i < states.length; i++) {
+      ChunkData data = states[i].data();
+      // One that is stored as generated is stored again as changed, so that compaction keeps it.
+      BlockCube blocks =
+          data.blocks() == null ? generate(due.get(i)) : data.generated() ? data.blocks() : null;
+      if (blocks != null) {
+        change.blocks().write(new Effect.PutBlocks(due.get(i), false, blocks));
+      }
+      if (change.bytes() > world.queue().changeCapBytes() / 4) {
+        commit();
+      }
+    }
+    due.clear();
+    if (seen.size() > REMEMBERED_CHUNKS) {
+      commit();
+      seen.clear();
+    }
+  }
+
+  /** Returns a chunk of the old terrain, or null if that has no blocks there. */
+  private @Nullable BlockCube generate(ChunkPos chunk) {
+    char[] cells = new char[Cells.COUNT];
+    int absent = 0;
+    try {
+      Arrays.fill(generated, 0);
+      terrain.fill(chunk, generated);
+      for (int cell = 0; cell < Cells.COUNT; cell++) {
+        cells[cell] = (char) world.blocks().toStored(generated[cell]);
+        absent += generated[cell] == World.NO_BLOCK ? 1 : 0;
+      }
+    } catch (RuntimeException e) {
+      throw new WorldStoreException(failure(chunk) + "failed: " + e, e);
+    }
+    if (absent > 0 && absent < Cells.COUNT) {
+      throw new WorldStoreException.Invalid(
+          failure(chunk)
+              + "gives NO_BLOCK in some cells, which cannot be stored; have it give air there");
+    }
+    return absent == 0 ? BlockCube.of(cells) : null;
+  }
+
+  private String failure(ChunkPos chunk) {
+    return "World '"
+        + world.slot()
+        + "' keeps its old generator. In "
+        + chunk
+        + " the old terrain ";
+  }
+
+  private void commit() {
+    if (!change.isEmpty()) {
+      world
+          .queue()
+          .commit(change, null, world.settings().clock().millis(), MetaKeys.STORE_ACTOR, true);
+      change = new Mutation(true);
+    }
+  }
+}

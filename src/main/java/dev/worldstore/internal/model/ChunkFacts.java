@@ -1,7 +1,0 @@
-package dev.worldstore.internal.model;
-
-import dev.worldstore.StoredChunk;
-import java.time.Instant;
-
-/** The values behind a {@link StoredChunk}. */
-public record ChunkFacts(Origin origin, Instant savedAt) implements StoredChunk {}

@@ -1,6 +1,0 @@
-package dev.worldstore.internal.model;
-
-/** A point on a timeline. Revisions recur after a crash or a restore; a chain hash does not. */
-public record Mark(long revision, long chainHash, long contentHash) {
-  public static final Mark START = new Mark(0, 0, 0);
-}

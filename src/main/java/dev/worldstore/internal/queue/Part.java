@@ -1,4 +1,0 @@
-package dev.worldstore.internal.queue;
-
-/** A change as it is committed, alone or together with others. */
-public record Part(Mutation mutation, long time, String actor) {}

@@ -1,0 +1,76 @@
+package dev.worldstore.internal.transfer;
+
+import dev.worldstore.ChunkPos;
+import dev.worldstore.RecordKey;
+import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.format.Effect;
+import dev.worldstore.internal.format.Head;
+import dev.worldstore.internal.format.RecordQuery;
+import dev.worldstore.internal.format.StoredRecord;
+import dev.worldstore.internal.journal.EffectLog;
+import dev.worldstore.internal.journal.JournalReader;
+import dev.worldstore.internal.storage.Log;
+import dev.worldstore.internal.storage.StorageReader;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+
+/** Streams a world's state at one revision, in bounded memory. */
+public final class Contents {
+  private static final int CHUNKS_A_PAGE = 256;
+  private static final int RECORDS_A_PAGE = 16;
+
+  private Contents() {}
+
+  /** Reads everything into the sink, and returns the head. */
+  public static Head read(StorageReader db, ContentsSink sink) {
+    Head head = db.head();
+    sink.begin(db.meta(), db.blockNames());
+    forEachChunk(db, StorageReader.ChunkTable.EDITS, db::edits, sink::edits);
+    forEachChunk(db, StorageReader.ChunkTable.STORED, db::chunks, sink::chunk);
+    readRecordsAndOperations(db, head, sink);
+    return head;
+  }
+
+  /** Reads what follows the chunks into the sink. */
+  public static void readRecordsAndOperations(StorageReader db, Head head, ContentsSink sink) {
+    RecordKey after = null;
+    for (boolean more = head.counts().records() > 0; more; ) {
+      List<StoredRecord> page = db.records(RecordQuery.page(null, after, RECORDS_A_PAGE));
+      for (StoredRecord record : page) {
+        sink.record(record);
+        after = record.key();
+      }
+      more = page.size() == RECORDS_A_PAGE;
+    }
+    JournalReader.forEachSegment(
+        db,
+        Log.OPERATIONS,
+        0,
+        head.revision(),
+        segment -> {
+          for (EffectLog.Item item : EffectLog.of(Log.OPERATIONS, segment)) {
+            if (!(item.effect() instanceof Effect.Operation operation)) {
+              throw new WorldStoreException.Damaged(
+                  segment.describe(Log.OPERATIONS) + " holds something else");
+            }
+            sink.operation(item.revision(), operation);
+          }
+        });
+  }
+
+  private static <T> void forEachChunk(
+      StorageReader db,
+      StorageReader.ChunkTable table,
+      Function<List<ChunkPos>, List<T>> read,
+      BiConsumer<ChunkPos, T> action) {
+    for (List<ChunkPos> page = db.chunkKeys(table, null, CHUNKS_A_PAGE);
+        !page.isEmpty();
+        page = db.chunkKeys(table, page.get(page.size() - 1), CHUNKS_A_PAGE)) {
+      List<T> rows = read.apply(page);
+      for (int i = 0; i < page.size(); i++) {
+        action.accept(page.get(i), rows.get(i));
+      }
+    }
+  }
+}

@@ -1,0 +1,126 @@
+package dev.worldstore.internal.util;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.worldstore.WorldStoreException;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.stream.Stream;
+import org.slf4j.LoggerFactory;
+
+/** File system steps that must survive a power cut, and errors that name their cause. */
+public final class Folders {
+  private static final boolean WINDOWS = System.getProperty("os.name", "").startsWith("Windows");
+
+  private Folders() {}
+
+  /**
+   * Makes a file's contents, or a folder's list of names, durable. Never use it on a live database.
+   */
+  public static void sync(Path path) throws IOException {
+    boolean folder = Files.isDirectory(path);
+    if (folder && WINDOWS) {
+      // Windows cannot open a folder as a file.
+      return;
+    }
+    // A channel closes itself on an interrupted thread.
+    boolean interrupted = Thread.interrupted();
+    try (FileChannel channel =
+        FileChannel.open(path, folder ? StandardOpenOption.READ : StandardOpenOption.WRITE)) {
+      channel.force(true);
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  /** Makes a folder and those above it, durably. */
+  public static void create(Path folder) throws IOException {
+    Path parent = folder.getParent();
+    if (!Files.isDirectory(folder) && parent != null) {
+      create(parent);
+      Files.createDirectories(folder);
+      sync(parent);
+    }
+  }
+
+  /** Renames in one step, durably. */
+  public static void move(Path from, Path to) throws IOException {
+    Files.move(from, to, StandardCopyOption.ATOMIC_MOVE);
+    sync(requireNonNull(to.getParent()));
+  }
+
+  /**
+   * Moves a slot's folder while holding its lock, except on Windows, where an open file forbids it.
+   */
+  public static void move(Path from, Path to, SlotLock lock) throws IOException {
+    if (WINDOWS) {
+      lock.close();
+    }
+    move(from, to);
+  }
+
+  /** Deletes a file or a folder with all that it holds. Links are deleted, never followed. */
+  public static void deleteTree(Path path) throws IOException {
+    if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
+      for (Path child : children(path)) {
+        deleteTree(child);
+      }
+    }
+    Files.deleteIfExists(path);
+  }
+
+  /** Deletes what is of no more use. A failure only wastes room, so it is logged. */
+  public static void discard(Path path) {
+    try {
+      if (Files.exists(path, LinkOption.NOFOLLOW_LINKS)) {
+        deleteTree(path);
+      }
+    } catch (IOException e) {
+      LoggerFactory.getLogger("dev.worldstore").warn("{} could not be removed", path, e);
+    }
+  }
+
+  /** Returns what a folder holds, in order; nothing if there is no such folder. */
+  public static List<Path> children(Path folder) throws IOException {
+    try (Stream<Path> children = Files.list(folder)) {
+      return children.sorted().toList();
+    } catch (NoSuchFileException e) {
+      return List.of();
+    }
+  }
+
+  /** Returns the size of a file, or of as much of a folder as can be read. */
+  public static long bytes(Path path) {
+    if (!Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
+      return path.toFile().length();
+    }
+    try {
+      return children(path).stream().mapToLong(Folders::bytes).sum();
+    } catch (IOException unreadable) {
+      return 0;
+    }
+  }
+
+  public static WorldStoreException failure(String what, Path folder, IOException e) {
+    boolean readOnly =
+        e instanceof AccessDeniedException
+            || (Files.isDirectory(folder) && !Files.isWritable(folder));
+    String why =
+        e instanceof FileAlreadyExistsException
+            ? e.getMessage() + " is a file, not a folder"
+            : e.toString();
+    return new WorldStoreException(
+        what + ": " + (readOnly ? folder + " is read-only, or access is denied" : why), e);
+  }
+}

@@ -1,5 +1,0 @@
-/** Compresses the blocks and byte layers of stored chunks. See docs/voxel-format.md. */
-@NullMarked
-package dev.worldstore.internal.voxel;
-
-import org.jspecify.annotations.NullMarked;
