@@ -1,6 +1,6 @@
 package dev.worldstore;
 
-import dev.worldstore.internal.engine.Options;
+import dev.worldstore.internal.engine.Settings;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
@@ -20,7 +20,7 @@ import java.util.function.Function;
 public interface WorldOptions {
   /** Returns the default options. */
   static WorldOptions defaults() {
-    return Options.DEFAULTS;
+    return Settings.DEFAULTS;
   }
 
   /**

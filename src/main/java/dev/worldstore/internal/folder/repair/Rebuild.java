@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.engine.Engine;
-import dev.worldstore.internal.engine.Options;
 import dev.worldstore.internal.engine.Replay;
 import dev.worldstore.internal.engine.Settings;
 import dev.worldstore.internal.engine.WorldState;
@@ -27,7 +26,7 @@ import java.util.UUID;
 /** Makes a world's file from a base and a journal, through the ordinary queue and writer. */
 final class Rebuild {
   private static final Settings SETTINGS =
-      Options.DEFAULTS.withQueueBytes(8 << 20).withCacheBytes(8 << 20).settings();
+      Settings.DEFAULTS.withQueueBytes(8 << 20).withCacheBytes(8 << 20);
 
   private Rebuild() {}
 
