@@ -1,6 +1,8 @@
 package dev.worldstore.cli;
 
 import dev.worldstore.WorldStoreException;
+import dev.worldstore.cli.input.BadInput;
+import dev.worldstore.cli.output.Terminal;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;

@@ -1,5 +1,7 @@
 package dev.worldstore.cli;
 
+import dev.worldstore.cli.command.Subcommand;
+import dev.worldstore.cli.output.Terminal;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
@@ -27,9 +29,9 @@ import picocli.CommandLine.UnmatchedArgumentException;
     mixinStandardHelpOptions = true,
     versionProvider = Main.Version.class)
 public final class Main {
-  static final int DONE = 0;
-  static final int FAILED = 1;
-  static final int WRONG_USAGE = 2;
+  private static final int DONE = 0;
+  private static final int FAILED = 1;
+  private static final int WRONG_USAGE = 2;
 
   private Main() {}
 
@@ -76,7 +78,9 @@ public final class Main {
       root.getUsageMessage().lines().forEach(terminal::note);
       return WRONG_USAGE;
     }
-    return ((Subcommand) parsed.subcommand().commandSpec().userObject()).execute(terminal);
+    return ((Subcommand) parsed.subcommand().commandSpec().userObject()).execute(terminal)
+        ? DONE
+        : FAILED;
   }
 
   private static CommandLine commandLine(String firstArgument) {

@@ -1,6 +1,12 @@
 package dev.worldstore.cli;
 
 import dev.worldstore.Box;
+import dev.worldstore.cli.command.WorldAddress;
+import dev.worldstore.cli.input.BadInput;
+import dev.worldstore.cli.input.Coordinates;
+import dev.worldstore.cli.input.Dimension;
+import dev.worldstore.cli.input.Times;
+import dev.worldstore.cli.output.Text;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.time.DateTimeException;

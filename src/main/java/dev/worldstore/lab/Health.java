@@ -3,6 +3,7 @@ package dev.worldstore.lab;
 import dev.worldstore.Care;
 import dev.worldstore.Saves;
 import dev.worldstore.SlotCare;
+import dev.worldstore.cli.output.Text;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
@@ -30,12 +31,10 @@ final class Health {
   }
 
   private final Slots slots;
-  private final Lab.Conventions conventions;
   private final Semaphore turn = new Semaphore(1);
 
-  Health(Slots slots, Lab.Conventions conventions) {
+  Health(Slots slots) {
     this.slots = slots;
-    this.conventions = conventions;
   }
 
   Backups backups(String slot) {
@@ -80,6 +79,6 @@ final class Health {
   }
 
   private String command(String name, String slot) {
-    return "worldstore " + name + " " + conventions.shellWord(slots.path(slot).toString());
+    return "worldstore " + name + " " + Text.shellWord(slots.path(slot).toString());
   }
 }

@@ -7,41 +7,26 @@ import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
 
 /** A page for looking into a folder of saves, served on loopback. It writes to no world there. */
 public final class Lab implements AutoCloseable {
   private static final int THREADS = 8;
   private static final int CLOSE_WAIT_SECONDS = 10;
 
-  /** How the command line reads and writes things, so that the page does the same. */
-  public interface Conventions {
-    /** Returns a line of CSV, with its end, in which a spreadsheet finds nothing to run. */
-    String csvLine(List<? extends @Nullable Object> values);
-
-    /** Returns a word as it has to be typed into a shell. */
-    String shellWord(String word);
-
-    /** Reads a time, or throws {@link dev.worldstore.WorldStoreException.Invalid}. */
-    Instant time(String text);
-  }
-
   private final HttpServer server;
   private final Deadline deadline = new Deadline(Duration.ofSeconds(20));
   private final ExecutorService threads = Executors.newFixedThreadPool(THREADS);
 
   /** Starts serving, on any free port for 0. */
-  public Lab(Path folder, int port, Conventions conventions) throws IOException {
+  public Lab(Path folder, int port) throws IOException {
     // Without this each small answer waits 40 ms for an acknowledgement.
     System.getProperties().putIfAbsent("sun.net.httpserver.nodelay", "true");
     // Else a few clients that stop halfway through a request would hold every thread for good.
     System.getProperties().putIfAbsent("sun.net.httpserver.maxReqTime", "60");
-    Router router = new Router(new Slots(folder), deadline, conventions);
+    Router router = new Router(new Slots(folder), deadline);
     InetAddress loopback = InetAddress.getByAddress(new byte[] {127, 0, 0, 1});
     server = HttpServer.create(new InetSocketAddress(loopback, port), 0);
     server.createContext("/", router);

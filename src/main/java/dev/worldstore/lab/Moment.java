@@ -7,8 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A revision and its time; null for one that lies before the first change that is kept. */
 record Moment(long revision, @Nullable Instant time) {
-  static Moment of(World world, Request request, Lab.Conventions conventions) {
-    return at(world, world.history().revisionAt(conventions.time(request.text("time"))));
+  static Moment of(World world, Request request) {
+    return at(world, world.history().revisionAt(request.time("time")));
   }
 
   static Moment at(World world, long revision) {

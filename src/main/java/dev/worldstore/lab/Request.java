@@ -4,7 +4,9 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpExchange;
 import dev.worldstore.Box;
+import dev.worldstore.cli.input.Times;
 import java.io.IOException;
+import java.time.Instant;
 
 /** The checked parameters of a question. */
 final class Request {
@@ -50,6 +52,10 @@ final class Request {
 
   String text(String name, String absent) {
     return has(name) ? text(name) : absent;
+  }
+
+  Instant time(String name) {
+    return Times.moment(text(name), Instant.now());
   }
 
   int integer(String name) {

@@ -4,6 +4,7 @@ import dev.worldstore.BlockPos;
 import dev.worldstore.Box;
 import dev.worldstore.History;
 import dev.worldstore.World;
+import dev.worldstore.cli.output.Text;
 import dev.worldstore.lab.map.Colours;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -16,7 +17,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** What a rollback would do, and the command that does it. */
-record RollbackPreview(Slots slots, Lab.Conventions conventions) {
+record RollbackPreview(Slots slots) {
   private static final int MAX_MARKS = 50_000;
   private static final int MAX_NAMES = 12;
 
@@ -48,16 +49,16 @@ record RollbackPreview(Slots slots, Lab.Conventions conventions) {
       option(words, "--actor", request.text("actor"));
     }
     if (request.has("since")) {
-      Instant since = conventions.time(request.text("since"));
+      Instant since = request.time("since");
       filter = filter.since(since);
       option(words, "--since", since);
     }
     if (request.has("until")) {
-      Instant until = conventions.time(request.text("until"));
+      Instant until = request.time("until");
       filter = filter.until(until);
       option(words, "--until", until);
     }
-    String command = words.stream().map(conventions::shellWord).collect(Collectors.joining(" "));
+    String command = words.stream().map(Text::shellWord).collect(Collectors.joining(" "));
     return preview(world, filter, command);
   }
 

@@ -4,6 +4,7 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
 import dev.worldstore.World;
 import dev.worldstore.WorldStoreException;
+import dev.worldstore.cli.input.BadInput;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
@@ -37,28 +38,28 @@ final class Router implements HttpHandler {
   private final Deadline deadline;
   private final Map<String, Route> routes = new HashMap<>();
 
-  Router(Slots slots, Deadline deadline, Lab.Conventions conventions) {
+  Router(Slots slots, Deadline deadline) {
     this.slots = slots;
     this.deadline = deadline;
     routes.put("slots", request -> slots.list());
     routes.put("slot", request -> slots.describe(request.slot()));
-    Health health = new Health(slots, conventions);
+    Health health = new Health(slots);
     routes.put("backups", request -> health.backups(request.slot()));
     routes.put("verify", request -> health.verify(request.slot()));
     routes.put("drill", health::drill);
     reading("sizes", (world, request) -> Sizes.of(world));
     reading("start", Start::of);
-    reading("moment", (world, request) -> Moment.of(world, request, conventions));
+    reading("moment", Moment::of);
     reading("picture", Picture::of);
     reading("places", Start::places);
     reading("block", BlockDetails::of);
     reading("activity", Activity::of);
-    reading("rollback", new RollbackPreview(slots, conventions)::of);
+    reading("rollback", new RollbackPreview(slots)::of);
     reading("players", Records::players);
     reading("types", (world, request) -> Records.types(world));
     reading("records", Records::page);
     reading("sql", SqlConsole::table);
-    reading("csv", (world, request) -> SqlConsole.csv(world, request, conventions));
+    reading("csv", SqlConsole::csv);
   }
 
   /** A world is open for one request only, so that it may be restored or deleted between two. */
@@ -125,7 +126,7 @@ final class Router implements HttpHandler {
       status = refusal.status();
     } else if (failure instanceof WorldStoreException.NotFound) {
       status = 404;
-    } else if (failure instanceof WorldStoreException.Invalid) {
+    } else if (failure instanceof WorldStoreException.Invalid || failure instanceof BadInput) {
       status = 400;
     } else if (failure instanceof WorldStoreException) {
       status = 422;

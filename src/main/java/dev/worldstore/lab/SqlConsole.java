@@ -1,6 +1,7 @@
 package dev.worldstore.lab;
 
 import dev.worldstore.World;
+import dev.worldstore.cli.output.CsvTable;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -41,19 +42,19 @@ final class SqlConsole {
     return new Table(columns, rows, limited.cut, (System.nanoTime() - start) / 1_000_000);
   }
 
-  static Csv csv(World world, Request request, Lab.Conventions conventions) {
+  static Csv csv(World world, Request request) {
     StringBuilder text = new StringBuilder();
     Limited limited =
         new Limited(
             CSV_ROWS,
             CSV_CHARS,
-            columns -> text.append(conventions.csvLine(columns)),
+            columns -> text.append(CsvTable.line(columns)),
             values -> {
               if (values.stream().mapToLong(SqlConsole::length).sum() > CSV_CHARS) {
                 throw new Refusal(
                     422, "A row is too long for the lab's CSV; 'worldstore sql' takes it");
               }
-              String line = conventions.csvLine(values);
+              String line = CsvTable.line(values);
               text.append(line);
               return line.length();
             });

@@ -4,6 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.worldstore.cli.output.AlignedTable;
+import dev.worldstore.cli.output.CsvTable;
+import dev.worldstore.cli.output.JsonTable;
+import dev.worldstore.cli.output.Progress;
+import dev.worldstore.cli.output.Report;
+import dev.worldstore.cli.output.Table;
+import dev.worldstore.cli.output.TableFormat;
+import dev.worldstore.cli.output.Terminal;
+import dev.worldstore.cli.output.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.StringWriter;

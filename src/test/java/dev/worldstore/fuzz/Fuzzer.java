@@ -1,6 +1,6 @@
 package dev.worldstore.fuzz;
 
-import dev.worldstore.cli.CsvDecoder;
+import dev.worldstore.cli.blocks.CsvDecoder;
 import dev.worldstore.importer.PyriteDecoder;
 import dev.worldstore.importer.RegionDecoder;
 import dev.worldstore.internal.folder.backup.BackupDecoder;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.worldstore.Box;
 import dev.worldstore.cli.Main;
-import dev.worldstore.cli.Terminal;
+import dev.worldstore.cli.output.Terminal;
 import dev.worldstore.testing.Worlds;
 import java.io.IOException;
 import java.io.InputStream;

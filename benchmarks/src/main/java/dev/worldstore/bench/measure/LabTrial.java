@@ -14,9 +14,7 @@ import java.net.URI;
 import java.net.URLConnection;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.time.Instant;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 
 /** Asks a lab what its page asks at first. Takes the saves, and the number of warm rounds. */
@@ -29,7 +27,7 @@ public final class LabTrial implements Trial {
 
   @Override
   public void run(Fork fork) throws IOException {
-    try (Lab lab = new Lab(fork.path(0), 0, new Unused())) {
+    try (Lab lab = new Lab(fork.path(0), 0)) {
       address = lab.uri();
       for (int round = 0; round <= fork.number(1); round++) {
         long start = System.nanoTime();
@@ -72,24 +70,6 @@ public final class LabTrial implements Trial {
     JSON.writeValue(request.getOutputStream(), body);
     try (InputStream answer = request.getInputStream()) {
       return answer.readAllBytes();
-    }
-  }
-
-  /** The first view shows no CSV and no command, and reads no time. */
-  private static final class Unused implements Lab.Conventions {
-    @Override
-    public String csvLine(List<?> values) {
-      throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public String shellWord(String word) {
-      throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public Instant time(String text) {
-      throw new UnsupportedOperationException();
     }
   }
 }

@@ -1,0 +1,79 @@
+package dev.worldstore.cli.care;
+
+import dev.worldstore.Care;
+import dev.worldstore.SlotCare;
+import dev.worldstore.cli.command.Subcommand;
+import dev.worldstore.cli.command.WorldAddress;
+import dev.worldstore.cli.command.WorldArgument;
+import dev.worldstore.cli.output.Report;
+import dev.worldstore.cli.output.Table;
+import dev.worldstore.cli.output.TableFormat;
+import dev.worldstore.cli.output.Terminal;
+import dev.worldstore.cli.output.Text;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "backup",
+    description = "Take a verified backup, also while a game runs; or list the backups.")
+public final class BackupCommand extends Subcommand {
+  private static final List<String> COLUMNS =
+      List.of("name", "time", "revision", "bytes", "reason", "on_timeline");
+
+  @Mixin WorldArgument world;
+
+  @Option(names = "--list", description = "List the backups, newest first, and take none.")
+  boolean list;
+
+  @Mixin TableFormat format;
+
+  @Override
+  protected void run(Terminal terminal) {
+    WorldAddress address = world.address();
+    SlotCare care = address.saves().care(address.slot());
+    if (list) {
+      print(terminal, care.backups());
+      return;
+    }
+    Care.Backup taken = care.backup();
+    TableFormat.Format chosen = format.or(TableFormat.Format.TABLE);
+    if (chosen == TableFormat.Format.CSV) {
+      print(terminal, List.of(taken));
+      return;
+    }
+    Report report = new Report();
+    report.json = chosen == TableFormat.Format.JSON;
+    report.add("world", address.name());
+    List<Object> values = values(taken);
+    for (int i = 0; i < COLUMNS.size(); i++) {
+      report.add(COLUMNS.get(i), values.get(i));
+    }
+    report.print(
+        terminal,
+        "Backed up revision "
+            + taken.revision()
+            + " as "
+            + taken.name()
+            + " ("
+            + Text.size(taken.bytes())
+            + ").");
+  }
+
+  private void print(Terminal terminal, List<Care.Backup> backups) {
+    Table table = format.start(terminal, COLUMNS);
+    backups.forEach(backup -> table.row(values(backup)));
+    table.finish();
+  }
+
+  private static List<Object> values(Care.Backup backup) {
+    return List.of(
+        backup.name(),
+        backup.time(),
+        backup.revision(),
+        backup.bytes(),
+        backup.reason(),
+        backup.isOnTimeline());
+  }
+}

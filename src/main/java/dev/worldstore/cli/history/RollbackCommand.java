@@ -1,0 +1,97 @@
+package dev.worldstore.cli.history;
+
+import dev.worldstore.History;
+import dev.worldstore.World;
+import dev.worldstore.cli.command.AnyText;
+import dev.worldstore.cli.command.Subcommand;
+import dev.worldstore.cli.command.WorldAddress;
+import dev.worldstore.cli.command.WorldArgument;
+import dev.worldstore.cli.output.Report;
+import dev.worldstore.cli.output.Terminal;
+import dev.worldstore.cli.output.Text;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "rollback",
+    description = {
+      "Undo the edits that match the filters.",
+      "At each position they are undone from the newest back, until an edit that does not match,"
+          + " which is kept. Data attached to a block comes back with it. The rollback is itself a"
+          + " change, so it can be rolled back."
+    })
+public final class RollbackCommand extends Subcommand {
+  @Mixin WorldArgument world;
+  @Mixin HistoryFilter filters;
+
+  @Option(
+      names = "--as",
+      preprocessor = AnyText.class,
+      paramLabel = "ACTOR",
+      description = "The actor of the rollback's own change (default: rollback).")
+  String actor = "rollback";
+
+  @Option(names = "--dry-run", description = "Only count; works beside a running game.")
+  boolean dryRun;
+
+  @Mixin Report report;
+
+  @Override
+  protected void run(Terminal terminal) {
+    if (filters.isEmpty()) {
+      throw wrongUsage(
+          "Give a filter, such as --actor or --since; --revision 1.. means every edit");
+    }
+    History.Filter filter = filters.toFilter(this);
+    WorldAddress address = world.address();
+    History.Rollback result;
+    try (World opened = dryRun ? address.openReadOnly(terminal) : address.open(terminal)) {
+      History history = opened.history();
+      result = dryRun ? history.previewRollback(filter) : history.rollback(filter, actor);
+      if (!result.isComplete()) {
+        HistoryFilter.noteIncomplete(terminal, history);
+      }
+    }
+    report
+        .add("world", address.name())
+        .add("dry_run", dryRun)
+        .add("restored", result.restored())
+        .add("restored_to_earlier_edit", result.restoredToEarlierEdit())
+        .add("kept", result.kept())
+        .add("records_restored", result.recordsRestored())
+        .add("records_left_out", result.recordsLeftOut())
+        .add("chunks", result.chunks())
+        .add("revisions", result.revisions())
+        .add("complete", result.isComplete())
+        .print(terminal, sentence(result));
+    List<Long> revisions = result.revisions();
+    if (!report.json && !revisions.isEmpty()) {
+      long last = revisions.get(revisions.size() - 1);
+      terminal.println(
+          "To undo this: worldstore rollback %s --revision %s"
+              .formatted(
+                  Text.shellWord(address.name()),
+                  revisions.size() == 1 ? last : revisions.get(0) + ".." + last));
+    }
+  }
+
+  private String sentence(History.Rollback result) {
+    StringBuilder text = new StringBuilder(dryRun ? "Would restore " : "Restored ");
+    text.append(Text.count(result.restored(), "block"));
+    if (result.restoredToEarlierEdit() > 0) {
+      text.append(" (%s to an earlier edit)".formatted(result.restoredToEarlierEdit()));
+    }
+    if (result.recordsRestored() > 0) {
+      text.append(" and ").append(Text.count(result.recordsRestored(), "attached record"));
+    }
+    text.append(dryRun ? ", and keep " : ", and kept ");
+    text.append(Text.count(result.kept(), "block")).append(" with a later edit.");
+    if (result.recordsLeftOut() > 0) {
+      text.append(" Left out for a unique key or a parent: ");
+      text.append(Text.count(result.recordsLeftOut(), "record")).append('.');
+    }
+    return text.append(dryRun ? " Nothing was written." : "").toString();
+  }
+}

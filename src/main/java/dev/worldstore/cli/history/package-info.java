@@ -1,0 +1,5 @@
+/** Commands that show who did what, and undo it. */
+@NullMarked
+package dev.worldstore.cli.history;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,87 @@
+package dev.worldstore.cli.transfer;
+
+import dev.worldstore.cli.command.Subcommand;
+import dev.worldstore.cli.command.WorldAddress;
+import dev.worldstore.cli.command.WorldArgument;
+import dev.worldstore.cli.input.BadInput;
+import dev.worldstore.cli.output.Progress;
+import dev.worldstore.cli.output.Report;
+import dev.worldstore.cli.output.Terminal;
+import dev.worldstore.importer.ImportReport;
+import dev.worldstore.importer.Importer;
+import java.io.IOException;
+import java.nio.file.Path;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "import",
+    description = "Make a new world from a JSON export, or a Pyrite or Minecraft save.")
+public final class ImportCommand extends Subcommand {
+  @Mixin WorldArgument world;
+
+  @Parameters(
+      index = "1",
+      paramLabel = "SOURCE",
+      description =
+          "A JSON export; a Pyrite .db; or a Minecraft world folder, region folder or .mca file.")
+  Path source;
+
+  @Option(
+      names = "--strict",
+      description = "Fail rather than leave out what is damaged or too old.")
+  boolean strict;
+
+  @Mixin Report report;
+
+  @Override
+  protected void run(Terminal terminal) throws IOException {
+    WorldAddress address = world.address();
+    ImportReport result;
+    try (Progress progress = terminal.progress("Importing", Progress.UNKNOWN)) {
+      result =
+          Importer.run(
+              source,
+              address.saves(),
+              address.slot(),
+              WorldAddress.options(terminal),
+              new Follower(terminal, progress));
+    }
+    report
+        .add("world", address.name())
+        .add("format", result.format())
+        .add("seed", result.seed().text())
+        .add("dimensions", result.dimensions())
+        .add("imported", result.imported())
+        .add("left_out", result.leftOut())
+        .add("not_read", result.notRead())
+        .add("notes", result.notes())
+        .add("problems", result.problems())
+        .print(terminal);
+  }
+
+  private final class Follower implements Importer.Listener {
+    private final Terminal terminal;
+    private final Progress progress;
+
+    Follower(Terminal terminal, Progress progress) {
+      this.terminal = terminal;
+      this.progress = progress;
+    }
+
+    @Override
+    public void onProgress(long done, long total) {
+      progress.advanceTo(total == 0 ? 0 : 1000 * done / total, 1000);
+    }
+
+    @Override
+    public void onProblem(String problem) {
+      if (strict) {
+        throw new BadInput(problem);
+      }
+      terminal.note("worldstore: left out: " + problem);
+    }
+  }
+}
