@@ -37,7 +37,7 @@ final class JournalSurvey {
       try {
         EditLog log = EditLog.of(db.segments(Log.EDITS, id, id, 1).get(0));
         for (CellRow row : CellRows.of(log)) {
-          bytes += INDEX_ROW_BYTES + (row.spots() == null ? 0 : row.spots().length);
+          bytes += INDEX_ROW_BYTES + (row.cubes() == null ? 0 : row.cubes().length);
         }
         runs += log.size();
       } catch (WorldStoreException.Damaged leftOutOfTheSample) {

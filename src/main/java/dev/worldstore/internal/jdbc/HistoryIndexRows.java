@@ -4,8 +4,8 @@ import dev.worldstore.Box;
 import dev.worldstore.ChunkPos;
 import dev.worldstore.internal.format.Cells;
 import dev.worldstore.internal.storage.CellRow;
+import dev.worldstore.internal.storage.EditedCubes;
 import dev.worldstore.internal.storage.HistoryCell;
-import dev.worldstore.internal.storage.Spots;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -39,7 +39,7 @@ final class HistoryIndexRows {
           bind(statement, at, rows.get(i).cell());
           statement.setLong(at + 4, id);
           statement.setLong(at + 5, rows.get(i).chunks());
-          statement.setBytes(at + 6, rows.get(i).spots());
+          statement.setBytes(at + 6, rows.get(i).cubes());
         });
   }
 
@@ -92,7 +92,7 @@ final class HistoryIndexRows {
     try (ResultSet rows = statement.executeQuery()) {
       while (rows.next()) {
         byte[] spots = rows.getBytes(2);
-        if (spots == null || Spots.touch(spots, cell, box)) {
+        if (spots == null || EditedCubes.touch(spots, cell, box)) {
           found.add(rows.getLong(1));
         }
       }

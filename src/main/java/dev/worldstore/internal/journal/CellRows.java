@@ -2,8 +2,8 @@ package dev.worldstore.internal.journal;
 
 import dev.worldstore.ChunkPos;
 import dev.worldstore.internal.storage.CellRow;
+import dev.worldstore.internal.storage.EditedCubes;
 import dev.worldstore.internal.storage.HistoryCell;
-import dev.worldstore.internal.storage.Spots;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -59,26 +59,26 @@ public final class CellRows {
 
   private List<CellRow> rows(Set<HistoryCell> wanted) {
     List<CellRow> rows = new ArrayList<>(wanted.size());
-    Spots spots = new Spots();
+    EditedCubes cubes = new EditedCubes();
     tallies.forEach(
         (cell, tally) -> {
           if (wanted.contains(cell)) {
-            rows.add(new CellRow(cell, tally.chunks, list(tally, spots)));
+            rows.add(new CellRow(cell, tally.chunks, list(tally, cubes)));
           }
         });
     return rows;
   }
 
-  private byte @Nullable [] list(Tally tally, Spots spots) {
-    if (!Spots.isWorthListing(tally.chunks, tally.blocks)) {
+  private byte @Nullable [] list(Tally tally, EditedCubes cubes) {
+    if (!EditedCubes.isWorthListing(tally.chunks, tally.blocks)) {
       return null;
     }
     for (int group = tally.lastGroup; group >= 0; group = earlier[group]) {
       ChunkPos chunk = log.chunk(log.groupStart(group));
       for (int i = log.groupStart(group), end = log.groupStart(group + 1); i < end; i++) {
-        spots.add(chunk, log.cell(i), log.length(i));
+        cubes.add(chunk, log.cell(i), log.length(i));
       }
     }
-    return spots.drain();
+    return cubes.drain();
   }
 }

@@ -69,7 +69,7 @@ final class JournalCheck implements Inspection.Sink {
     }
     if (full && log == Log.EDITS && segment.firstRevision() > historyFloor) {
       for (CellRow row : CellRows.of(edits.load(segment))) {
-        cellDigests += digest(row.cell(), segment.id(), row.chunks(), row.spots());
+        cellDigests += digest(row.cell(), segment.id(), row.chunks(), row.cubes());
       }
     } else if (full && log == Log.DISPLACED) {
       EffectLog.of(log, segment);
@@ -113,9 +113,9 @@ final class JournalCheck implements Inspection.Sink {
 
   private void checkCells() {
     world.forEachCell(
-        (cell, segment, chunks, spots) -> {
+        (cell, segment, chunks, cubes) -> {
           if (segment > Segment.lastId(historyFloor)) {
-            cellDigests -= digest(cell, segment, chunks, spots);
+            cellDigests -= digest(cell, segment, chunks, cubes);
           }
         });
     if (cellDigests != 0) {
@@ -123,9 +123,9 @@ final class JournalCheck implements Inspection.Sink {
     }
   }
 
-  private static long digest(HistoryCell cell, long segment, long chunks, byte @Nullable [] spots) {
+  private static long digest(HistoryCell cell, long segment, long chunks, byte @Nullable [] cubes) {
     long hash =
-        Digests.combine(Digests.combine(segment, chunks), spots == null ? 0 : Digests.bytes(spots));
+        Digests.combine(Digests.combine(segment, chunks), cubes == null ? 0 : Digests.bytes(cubes));
     hash = Digests.combine(Digests.combine(hash, cell.dimension()), cell.x());
     return Digests.combine(Digests.combine(hash, cell.y()), cell.z());
   }

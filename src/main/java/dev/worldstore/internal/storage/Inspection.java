@@ -74,7 +74,7 @@ public interface Inspection extends AutoCloseable {
 
   /** Receives a row of the history index. */
   interface CellAction {
-    void accept(HistoryCell cell, long segment, long chunks, byte @Nullable [] spots);
+    void accept(HistoryCell cell, long segment, long chunks, byte @Nullable [] cubes);
   }
 
   StorageReader db();

@@ -10,15 +10,16 @@ import dev.worldstore.internal.format.ByteSource;
  * scattered, nearly every segment has one in a given chunk; this list spares a look-up from
  * decoding them all. Where they are dense the chunk's bit says enough, and there is no list.
  *
- * <p>A spot is {@code x + 32 * z + 1024 * y}. The list is sorted, and saved as differences.
+ * <p>A cube's number is {@code x + 32 * z + 1024 * y}. The list is sorted, and saved as
+ * differences.
  */
-public final class Spots {
+public final class EditedCubes {
   /** Keeps an index row within its page. */
   private static final int MAX = 768;
 
   private static final int COUNT = 1 << 15;
 
-  // A bit for each spot, and above them a bit for each word that has any.
+  // A bit for each cube, and above them a bit for each word that has any.
   private final long[] bits = new long[COUNT / Long.SIZE];
   private final long[] words = new long[bits.length / Long.SIZE];
 
@@ -32,9 +33,9 @@ public final class Spots {
   public void add(ChunkPos chunk, int cell, int length) {
     int corner = (chunk.x() & 3) << 3 | (chunk.z() & 3) << 8 | (chunk.y() & 3) << 13;
     for (int at = cell; at < cell + length; at++) {
-      int spot = corner | (at >> 1 & 7) | (at >> 5 & 7) << 5 | (at >> 9) << 10;
-      bits[spot >> 6] |= 1L << spot;
-      words[spot >> 12] |= 1L << (spot >> 6);
+      int cube = corner | (at >> 1 & 7) | (at >> 5 & 7) << 5 | (at >> 9) << 10;
+      bits[cube >> 6] |= 1L << cube;
+      words[cube >> 12] |= 1L << (cube >> 6);
     }
   }
 
@@ -46,23 +47,23 @@ public final class Spots {
       for (; words[high] != 0; words[high] &= words[high] - 1) {
         int word = high << 6 | Long.numberOfTrailingZeros(words[high]);
         for (; bits[word] != 0; bits[word] &= bits[word] - 1) {
-          int spot = word << 6 | Long.numberOfTrailingZeros(bits[word]);
-          out.unsigned(spot - last);
-          last = spot;
+          int cube = word << 6 | Long.numberOfTrailingZeros(bits[word]);
+          out.unsigned(cube - last);
+          last = cube;
         }
       }
     }
     return out.toArray();
   }
 
-  /** Returns whether any spot of a list shares a block with a box that touches its cell. */
+  /** Returns whether any cube of a list shares a block with a box that touches its cell. */
   public static boolean touch(byte[] list, HistoryCell cell, Box box) {
     ByteSource in = new ByteSource(list, "A row of journal_cells");
-    for (int spot = 0; in.remaining() > 0; ) {
-      spot += in.upTo(COUNT - 1 - spot);
-      int x = cell.x() << 5 | (spot & 31);
-      int z = cell.z() << 5 | (spot >> 5 & 31);
-      int y = cell.y() << 5 | spot >> 10;
+    for (int cube = 0; in.remaining() > 0; ) {
+      cube += in.upTo(COUNT - 1 - cube);
+      int x = cell.x() << 5 | (cube & 31);
+      int z = cell.z() << 5 | (cube >> 5 & 31);
+      int y = cell.y() << 5 | cube >> 10;
       if (y > box.maxY() >> 1) {
         return false;
       }
