@@ -46,10 +46,12 @@ public final class Fixtures {
 
   private final Path folder;
   private final BiFunction<Saves, String, World> opener;
+  private final UnknownNames unknown;
 
-  private Fixtures(Path folder, BiFunction<Saves, String, World> opener) {
+  private Fixtures(Path folder, BiFunction<Saves, String, World> opener, UnknownNames unknown) {
     this.folder = folder;
     this.opener = opener;
+    this.unknown = unknown;
   }
 
   /** Returns the fixtures in a folder, to be opened with today's options. */
@@ -59,7 +61,22 @@ public final class Fixtures {
 
   /** Returns the fixtures in a folder, to be opened for writing by the game's own code. */
   public static Fixtures in(Path folder, BiFunction<Saves, String, World> opener) {
-    return new Fixtures(folder, opener);
+    return new Fixtures(folder, opener, new UnknownNames(List.of(), List.of()));
+  }
+
+  /**
+   * Returns fixtures whose {@link #check} accepts these blocks although the game's block list lacks
+   * them. A name without a state stands for all states of the block.
+   */
+  public Fixtures withUnknownBlocks(String... names) {
+    return new Fixtures(folder, opener, unknown.acceptingBlocks(names));
+  }
+
+  /**
+   * Returns fixtures whose {@link #check} accepts these record types although none is registered.
+   */
+  public Fixtures withUnknownRecordTypes(String... names) {
+    return new Fixtures(folder, opener, unknown.acceptingTypes(names));
   }
 
   /** Returns the frozen releases, in the order of their names. */
@@ -116,7 +133,8 @@ public final class Fixtures {
    * Opens every fixture with today's code, and compares it with what is expected. With the system
    * property {@code worldstore.fixtures.accept=true} it runs {@link #accept} first.
    *
-   * @throws AssertionError with each failure and difference, or if there is no fixture
+   * @throws AssertionError with each failure and difference, and each block or record type that the
+   *     game does not know and the test has not accepted by name; or if there is no fixture
    */
   public void check() {
     if (Boolean.getBoolean(ACCEPT_PROPERTY)) {
@@ -124,18 +142,22 @@ public final class Fixtures {
     }
     forEachRelease(
         release ->
-            open(
-                release.resolve(DATABASE),
-                world -> {
-                  DiffSummary summary = new DiffSummary(SHOWN);
-                  if (WorldDiff.compare(release.resolve(EXPECTED), world, summary) > 0) {
-                    throw new AssertionError(
-                        "It differs (expected -> found). If that is meant, run with -D"
-                            + ACCEPT_PROPERTY
-                            + "=true.\n"
-                            + summary);
-                  }
-                }));
+            open(release.resolve(DATABASE), world -> check(world, release.resolve(EXPECTED))));
+  }
+
+  private void check(World world, Path expected) {
+    List<String> problems = new ArrayList<>(unknown.problemsIn(world));
+    DiffSummary summary = new DiffSummary(SHOWN);
+    if (WorldDiff.compare(expected, world, summary) > 0) {
+      problems.add(
+          "It differs (expected -> found). If that is meant, run with -D"
+              + ACCEPT_PROPERTY
+              + "=true.\n"
+              + summary);
+    }
+    if (!problems.isEmpty()) {
+      throw new AssertionError(String.join("\n", problems));
+    }
   }
 
   /**

@@ -114,6 +114,8 @@ class TestingSavesTest {
     test.freeze(fixtures, "3.0");
     fixtures.check();
 
+    fixtures.withUnknownBlocks("pipes:pipe").withUnknownRecordTypes("pipes:pump").check();
+
     assertThat(fixtures.releases()).containsExactly("1.0", "2.0", "3.0");
   }
 

@@ -11,9 +11,9 @@ import dev.worldstore.internal.sqlite.SqliteFile;
 import dev.worldstore.internal.sqlite.SqliteStorage;
 import dev.worldstore.internal.storage.Storage;
 import dev.worldstore.internal.storage.StorageReader;
+import dev.worldstore.internal.transfer.ContentTotals;
 import dev.worldstore.internal.transfer.Contents;
 import dev.worldstore.internal.transfer.JsonImport;
-import dev.worldstore.internal.transfer.Tally;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -58,8 +58,8 @@ final class JsonDecoder implements Decoder {
       return false;
     }
     try (StorageReader db = storage.read()) {
-      Tally tally = new Tally();
-      assertThat(Contents.read(db, tally).mark().contentHash()).isEqualTo(tally.contentHash());
+      ContentTotals totals = new ContentTotals();
+      assertThat(Contents.read(db, totals).mark().contentHash()).isEqualTo(totals.contentHash());
     }
     eraser.update("BEGIN");
     deletes.forEach(eraser::update);

@@ -13,8 +13,8 @@ import dev.worldstore.WorldSpec;
 import dev.worldstore.internal.engine.Engine;
 import dev.worldstore.internal.format.Head;
 import dev.worldstore.internal.storage.StorageReader;
+import dev.worldstore.internal.transfer.ContentTotals;
 import dev.worldstore.internal.transfer.Contents;
-import dev.worldstore.internal.transfer.Tally;
 import dev.worldstore.internal.world.OpenWorld;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -138,10 +138,10 @@ public final class Worlds {
   public static void assertConsistent(World world) {
     world.flush();
     try (StorageReader db = engine(world).state().read()) {
-      Tally tally = new Tally();
-      Head head = Contents.read(db, tally);
-      assertThat(tally.counts()).isEqualTo(head.counts());
-      assertThat(tally.contentHash()).isEqualTo(head.mark().contentHash());
+      ContentTotals totals = new ContentTotals();
+      Head head = Contents.read(db, totals);
+      assertThat(totals.counts()).isEqualTo(head.counts());
+      assertThat(totals.contentHash()).isEqualTo(head.mark().contentHash());
     }
   }
 }

@@ -29,6 +29,7 @@ class TestKitTest {
 
   private static final RecordType<Purse> PURSES = RecordType.json("purse", 1, Purse.class);
   private static final WorldOptions PLAIN = WorldOptions.defaults();
+  private static final WorldOptions GAME = PLAIN.withRecordTypes(PURSES);
   private static final List<Path> USED = new CopyOnWriteArrayList<>();
 
   @TempDir Path folder;
@@ -75,7 +76,7 @@ class TestKitTest {
 
   @Test
   void aFixtureIsFrozenOnceAndNeverTouched(TestWorld test) throws IOException {
-    Fixtures fixtures = Fixtures.in(folder, PLAIN);
+    Fixtures fixtures = Fixtures.in(folder, GAME);
     assertThatThrownBy(fixtures::check).hasMessageContaining("No release is frozen");
     test.freeze(fixtures, "1.0");
     byte[] frozen = Files.readAllBytes(folder.resolve("1.0/world.db"));
@@ -118,6 +119,32 @@ class TestKitTest {
     assertThatThrownBy(noStep::accept).hasMessageContainingAll("purse 'al'", "no upgrade step");
     assertThatThrownBy(Fixtures.in(folder, PLAIN.withGenerator("test", 2))::check)
         .hasMessageContaining("generator version '1', not '2'");
-    Fixtures.in(folder, PLAIN).check();
+    Fixtures.in(folder, GAME).check();
+  }
+
+  @Test
+  void aForgottenBlockFailsUntilItIsRenamedOrAcceptedByName(TestWorld test, World world) {
+    world.change("al").setBlock(1, 0, 0, world.blockId("stairs[facing=e]")).commit();
+    test.freeze(Fixtures.in(folder, GAME), "1.0");
+    Fixtures today = Fixtures.in(folder, GAME.withBlocks(List.of("gold", "oak_stairs[facing=e]")));
+    today.accept();
+
+    assertThatThrownBy(today::check).hasMessageContainingAll("stairs[facing=e]", "withBlockRename");
+    assertThatThrownBy(today.withUnknownBlocks("stairs[facing=w]", "stair")::check)
+        .hasMessageContaining("stairs[facing=e]");
+    today.withUnknownBlocks("stairs").check();
+    today.withUnknownBlocks("stairs[facing=e]").check();
+  }
+
+  @Test
+  void aForgottenRecordTypeFailsUntilItIsAcceptedByName(TestWorld test, World world) {
+    world.change("al").put(RecordType.bytes("pet", 1), "rex", new byte[1]).commit();
+    Fixtures today = Fixtures.in(folder, PLAIN);
+    test.freeze(today, "1.0");
+
+    assertThatThrownBy(today::check).hasMessageContaining("does not register: pet, purse.");
+    assertThatThrownBy(today.withUnknownRecordTypes("pet")::check)
+        .hasMessageContaining("does not register: purse.");
+    today.withUnknownRecordTypes("pet").withUnknownRecordTypes("purse").check();
   }
 }

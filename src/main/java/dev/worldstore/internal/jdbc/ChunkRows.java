@@ -22,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 final class ChunkRows {
   static final String KEY = "dimension, chunk_x, chunk_z, chunk_y";
 
+  private static final String POSITIONED =
+      "SELECT DISTINCT " + KEY + " FROM record_rows WHERE dimension IS NOT NULL";
   private static final BulkStatement SELECT_EDITS = select("checksum, data", "edit_rows", "");
   private static final BulkStatement UPSERT_EDITS =
       new BulkStatement(
@@ -152,16 +154,18 @@ final class ChunkRows {
   static List<ChunkPos> keys(
       Session db, StorageReader.ChunkTable table, @Nullable ChunkPos after, int limit) {
     String from =
-        "SELECT "
-            + KEY
-            + " FROM "
-            + (table == StorageReader.ChunkTable.EDITS ? "edit_rows" : "chunk_rows");
+        switch (table) {
+          case EDITS -> "SELECT " + KEY + " FROM edit_rows WHERE TRUE";
+          case STORED -> "SELECT " + KEY + " FROM chunk_rows WHERE TRUE";
+          case ATTACHED -> POSITIONED + " AND attached = 1";
+          case POSITIONED -> POSITIONED;
+        };
     String order = " ORDER BY " + KEY + " LIMIT ?";
     List<ChunkPos> keys =
         after == null
             ? db.list(from + order, ChunkRows::readKey, limit)
             : db.list(
-                from + " WHERE (" + KEY + ") > (?, ?, ?, ?)" + order,
+                from + " AND (" + KEY + ") > (?, ?, ?, ?)" + order,
                 ChunkRows::readKey,
                 after.dimension(),
                 after.x(),

@@ -13,14 +13,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Works out a segment's rows in the history index. */
 public final class CellRows {
-  private static final class Tally {
+  private static final class CellEdits {
     long chunks;
     long blocks;
     int lastGroup = -1;
   }
 
   private final EditLog log;
-  private final Map<HistoryCell, Tally> tallies = new LinkedHashMap<>();
+  private final Map<HistoryCell, CellEdits> byCell = new LinkedHashMap<>();
 
   /** For each of the log's groups, the one before it in the same cell, or -1. */
   private final int[] earlier;
@@ -29,23 +29,23 @@ public final class CellRows {
     this.log = log;
     earlier = new int[log.groups()];
     HistoryCell cell = null;
-    Tally tally = new Tally();
+    CellEdits edits = new CellEdits();
     for (int group = 0; group < earlier.length; group++) {
       ChunkPos chunk = log.chunk(log.groupStart(group));
       if (cell == null || !cell.contains(chunk)) {
         cell = HistoryCell.of(chunk);
-        tally = tallies.computeIfAbsent(cell, unused -> new Tally());
+        edits = byCell.computeIfAbsent(cell, unused -> new CellEdits());
       }
-      tally.chunks |= HistoryCell.bit(chunk);
-      tally.blocks += log.blocksIn(group);
-      earlier[group] = tally.lastGroup;
-      tally.lastGroup = group;
+      edits.chunks |= HistoryCell.bit(chunk);
+      edits.blocks += log.blocksIn(group);
+      earlier[group] = edits.lastGroup;
+      edits.lastGroup = group;
     }
   }
 
   public static List<CellRow> of(EditLog log) {
     CellRows index = new CellRows(log);
-    return index.rows(index.tallies.keySet());
+    return index.rows(index.byCell.keySet());
   }
 
   /** Returns the rows of a log that its newest runs, {@code added}, make different. */
@@ -54,26 +54,26 @@ public final class CellRows {
   }
 
   public static Set<HistoryCell> cells(EditLog log) {
-    return new CellRows(log).tallies.keySet();
+    return new CellRows(log).byCell.keySet();
   }
 
   private List<CellRow> rows(Set<HistoryCell> wanted) {
     List<CellRow> rows = new ArrayList<>(wanted.size());
     EditedCubes cubes = new EditedCubes();
-    tallies.forEach(
-        (cell, tally) -> {
+    byCell.forEach(
+        (cell, edits) -> {
           if (wanted.contains(cell)) {
-            rows.add(new CellRow(cell, tally.chunks, list(tally, cubes)));
+            rows.add(new CellRow(cell, edits.chunks, list(edits, cubes)));
           }
         });
     return rows;
   }
 
-  private byte @Nullable [] list(Tally tally, EditedCubes cubes) {
-    if (!EditedCubes.isWorthListing(tally.chunks, tally.blocks)) {
+  private byte @Nullable [] list(CellEdits edits, EditedCubes cubes) {
+    if (!EditedCubes.isWorthListing(edits.chunks, edits.blocks)) {
       return null;
     }
-    for (int group = tally.lastGroup; group >= 0; group = earlier[group]) {
+    for (int group = edits.lastGroup; group >= 0; group = earlier[group]) {
       ChunkPos chunk = log.chunk(log.groupStart(group));
       for (int i = log.groupStart(group), end = log.groupStart(group + 1); i < end; i++) {
         cubes.add(chunk, log.cell(i), log.length(i));

@@ -5,8 +5,10 @@ import dev.worldstore.RecordKey;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.format.ChunkData;
 import dev.worldstore.internal.format.StoredRecord;
+import dev.worldstore.internal.storage.ChunkCursor;
 import dev.worldstore.internal.storage.Inspection;
 import dev.worldstore.internal.storage.StorageReader;
+import dev.worldstore.internal.storage.StorageReader.ChunkTable;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
@@ -57,37 +59,36 @@ final class Lookups implements Inspection.Sink {
 
   /** Names the rows that an index lists and that cannot be read. */
   void nameUnreadable() {
-    follow(
-        (@Nullable ChunkPos after) -> db.chunkKeys(StorageReader.ChunkTable.EDITS, after, PAGE),
-        chunk -> db.edits(List.of(chunk)));
-    follow(
-        (@Nullable ChunkPos after) -> db.chunkKeys(StorageReader.ChunkTable.STORED, after, PAGE),
-        chunk -> db.chunks(List.of(chunk)));
-    follow((@Nullable RecordKey after) -> world.recordKeys(after, PAGE), db::record);
+    readChunks(ChunkTable.EDITS, chunk -> db.edits(List.of(chunk)));
+    readChunks(ChunkTable.STORED, chunk -> db.chunks(List.of(chunk)));
+    findings.passes(this::readRecords);
   }
 
-  private interface Pages<K> {
-    List<K> after(@Nullable K key);
-  }
-
-  private <K extends Comparable<K>> void follow(Pages<K> pages, Consumer<K> read) {
+  private void readChunks(ChunkTable table, Consumer<ChunkPos> read) {
     findings.passes(
-        () -> {
-          K after = null;
-          for (List<K> page = pages.after(null); !page.isEmpty(); page = pages.after(after)) {
-            for (K key : page) {
-              try {
-                read.accept(key);
-              } catch (WorldStoreException.Damaged | WorldStoreException.Invalid e) {
-                findings.affects(key);
-              }
-            }
-            K last = page.get(page.size() - 1);
-            if (after != null && last.compareTo(after) <= 0) {
-              return;
-            }
-            after = last;
-          }
-        });
+        () -> ChunkCursor.in(db, PAGE, table).chunks().forEach(chunk -> tryToRead(chunk, read)));
+  }
+
+  private void readRecords() {
+    RecordKey after = null;
+    for (List<RecordKey> page = world.recordKeys(null, PAGE);
+        !page.isEmpty();
+        page = world.recordKeys(after, PAGE)) {
+      page.forEach(key -> tryToRead(key, db::record));
+      RecordKey last = page.get(page.size() - 1);
+      // A damaged index may go round in a circle.
+      if (after != null && last.compareTo(after) <= 0) {
+        return;
+      }
+      after = last;
+    }
+  }
+
+  private <K> void tryToRead(K key, Consumer<K> read) {
+    try {
+      read.accept(key);
+    } catch (WorldStoreException.Damaged | WorldStoreException.Invalid e) {
+      findings.affects(key);
+    }
   }
 }

@@ -11,7 +11,7 @@ import dev.worldstore.internal.journal.EffectLog;
 import dev.worldstore.internal.storage.Inspection;
 import dev.worldstore.internal.storage.Log;
 import dev.worldstore.internal.storage.Segment;
-import dev.worldstore.internal.transfer.Tally;
+import dev.worldstore.internal.transfer.ContentTotals;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -24,7 +24,7 @@ final class StateCheck implements Inspection.Sink {
   private final boolean full;
   private final Findings findings;
   private final Lookups lookups;
-  private final Tally tally = new Tally();
+  private final ContentTotals totals = new ContentTotals();
   private Head.Counts skipped = Head.Counts.ZERO;
   private long storedDigests;
   private long indexEntries;
@@ -36,7 +36,7 @@ final class StateCheck implements Inspection.Sink {
     this.full = full;
     this.findings = findings;
     lookups = new Lookups(world, findings);
-    tally.begin(new TreeMap<>(), names);
+    totals.begin(new TreeMap<>(), names);
   }
 
   void run() {
@@ -60,7 +60,7 @@ final class StateCheck implements Inspection.Sink {
 
   @Override
   public void edits(ChunkPos chunk, byte[] runs) {
-    tally.edits(chunk, runs);
+    totals.edits(chunk, runs);
     if (!findings.hasSoundPages()) {
       lookups.edits(chunk, runs);
     }
@@ -69,7 +69,7 @@ final class StateCheck implements Inspection.Sink {
   @Override
   public void chunk(ChunkPos chunk, ChunkData data) {
     if (full) {
-      tally.chunk(chunk, data);
+      totals.chunk(chunk, data);
     } else {
       skipped = skipped.plus(new Head.Counts(0, 0, 1, 0, 0, 0));
     }
@@ -81,7 +81,7 @@ final class StateCheck implements Inspection.Sink {
   @Override
   public void record(StoredRecord record) {
     if (full) {
-      tally.record(record);
+      totals.record(record);
     } else {
       // Working the digest out would load the JSON parser; the checksum covers the stored one.
       storedDigests += record.digest();
@@ -106,7 +106,7 @@ final class StateCheck implements Inspection.Sink {
         if (!(item.effect() instanceof Effect.Operation operation)) {
           throw new WorldStoreException.Damaged(segment.describe(log) + " holds something else");
         }
-        tally.operation(item.revision(), operation);
+        totals.operation(item.revision(), operation);
       }
     } else {
       skipped = skipped.plus(new Head.Counts(0, 0, 0, 0, 0, segment.items()));
@@ -135,7 +135,7 @@ final class StateCheck implements Inspection.Sink {
   }
 
   private boolean addsUpTo(Head head) {
-    Head.Counts found = tally.counts().plus(skipped);
+    Head.Counts found = totals.counts().plus(skipped);
     Head.Counts said = head.counts();
     boolean agrees =
         same("edited chunks", found.editedChunks(), said.editedChunks())
@@ -144,7 +144,7 @@ final class StateCheck implements Inspection.Sink {
             && same("records", found.records(), said.records())
             && same("attached records", found.attached(), said.attached())
             && same("operations", found.operations(), said.operations());
-    long hash = tally.contentHash() + storedDigests;
+    long hash = totals.contentHash() + storedDigests;
     if (agrees
         && skipped.storedChunks() + skipped.operations() == 0
         && hash != head.mark().contentHash()) {

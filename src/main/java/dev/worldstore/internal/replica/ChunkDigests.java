@@ -8,10 +8,12 @@ import dev.worldstore.internal.format.ByteSource;
 import dev.worldstore.internal.format.ChunkData;
 import dev.worldstore.internal.format.Digests;
 import dev.worldstore.internal.format.EditRuns;
+import dev.worldstore.internal.storage.ChunkCursor;
 import dev.worldstore.internal.storage.StorageReader;
+import dev.worldstore.internal.storage.StorageReader.ChunkTable;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
-import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Walks the chunks that have edits or stored data, in order, to send or compare their digests. */
@@ -22,13 +24,13 @@ final class ChunkDigests {
 
   private final StorageReader db;
   private final BlockTable blocks;
-  private final TreeSet<ChunkPos> page = new TreeSet<>();
-  private @Nullable ChunkPos last;
-  private boolean ended;
+  private final Iterator<ChunkPos> chunks;
 
   ChunkDigests(StorageReader db, BlockTable blocks) {
     this.db = db;
     this.blocks = blocks;
+    chunks =
+        ChunkCursor.in(db, KEYS_A_PAGE, ChunkTable.EDITS, ChunkTable.STORED).chunks().iterator();
   }
 
   void write(MessageWriter out) {
@@ -80,17 +82,6 @@ final class ChunkDigests {
   }
 
   private @Nullable ChunkPos next() {
-    if (page.isEmpty() && !ended) {
-      for (StorageReader.ChunkTable table : StorageReader.ChunkTable.values()) {
-        page.addAll(db.chunkKeys(table, last, KEYS_A_PAGE));
-      }
-      // Only so many are sure to be the first of both tables.
-      while (page.size() > KEYS_A_PAGE) {
-        page.pollLast();
-      }
-      ended = page.isEmpty();
-    }
-    last = page.pollFirst();
-    return last;
+    return chunks.hasNext() ? chunks.next() : null;
   }
 }

@@ -23,11 +23,12 @@ import dev.worldstore.internal.format.Mark;
 import dev.worldstore.internal.format.MetaKeys;
 import dev.worldstore.internal.format.Untrusted;
 import dev.worldstore.internal.format.voxel.VoxelCodec;
-import dev.worldstore.internal.storage.StorageReader;
+import dev.worldstore.internal.storage.ChunkCursor;
+import dev.worldstore.internal.storage.StorageReader.ChunkTable;
 import dev.worldstore.internal.storage.StorageWriter;
 import dev.worldstore.internal.transfer.BaseWriter;
+import dev.worldstore.internal.transfer.ContentTotals;
 import dev.worldstore.internal.transfer.Contents;
-import dev.worldstore.internal.transfer.Tally;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -104,28 +105,23 @@ final class StateIn {
         new Head.Usage(
             world.settings().clock().millis(), usage.lastPlayed(), usage.playTime(), lastId);
     base.finish(mark.revision(), mark.chainHash(), usage);
-    Tally tally = base;
+    ContentTotals totals = base;
     if (partial) {
-      tally = new Tally();
-      Contents.read(db, tally);
+      totals = new ContentTotals();
+      Contents.read(db, totals);
     }
-    if (tally.contentHash() != mark.contentHash()) {
+    if (totals.contentHash() != mark.contentHash()) {
       throw new Replication.Refused(
           partial ? Replication.Reason.DIVERGED : Replication.Reason.DAMAGED,
           "The state that was sent does not give the source's content hash"
               + (partial ? "; ask for a repair again" : ""));
     }
-    return new Head(mark, mark.revision(), mark.revision(), tally.counts(), usage);
+    return new Head(mark, mark.revision(), mark.revision(), totals.counts(), usage);
   }
 
   private void clearChunks(StorageWriter db) {
-    for (StorageReader.ChunkTable table : StorageReader.ChunkTable.values()) {
-      for (List<ChunkPos> page = db.chunkKeys(table, null, KEYS_A_PAGE);
-          !page.isEmpty();
-          page = db.chunkKeys(table, page.get(page.size() - 1), KEYS_A_PAGE)) {
-        clear(db, page);
-      }
-    }
+    ChunkCursor.in(db, KEYS_A_PAGE, ChunkTable.EDITS, ChunkTable.STORED)
+        .forEach(page -> clear(db, page));
   }
 
   private void clear(StorageWriter db, List<ChunkPos> chunks) {

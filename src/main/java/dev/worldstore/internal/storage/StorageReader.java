@@ -32,7 +32,9 @@ public interface StorageReader extends AutoCloseable {
   /** Returns each stored chunk, in the order asked; {@link ChunkData#NONE} where there is none. */
   List<ChunkData> chunks(List<ChunkPos> chunks);
 
-  /** Returns a page of the chunks that have a row of one kind, in order. */
+  /**
+   * Returns a page of the chunks that have a row of one kind, in order; see {@link ChunkCursor}.
+   */
   List<ChunkPos> chunkKeys(ChunkTable table, @Nullable ChunkPos after, int limit);
 
   @Nullable StoredRecord record(RecordKey key);
@@ -65,9 +67,13 @@ public interface StorageReader extends AutoCloseable {
   @Override
   void close();
 
-  /** The two tables that are keyed by chunk. */
+  /** The kinds of row that can be listed by chunk. */
   enum ChunkTable {
     EDITS,
-    STORED
+    STORED,
+    /** Records that are attached to a block. */
+    ATTACHED,
+    /** Records that have a position, including the attached ones. */
+    POSITIONED
   }
 }

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * Writes a stream of contents into storage that has no rows yet, as a base with no journal. The
  * storage holds no world until {@link #finish} has written its head.
  */
-public final class BaseWriter extends Tally implements AutoCloseable {
+public final class BaseWriter extends ContentTotals implements AutoCloseable {
   private static final int ROWS_A_WRITE = 256;
   private static final int OPERATIONS_A_WRITE = 4096;
   private static final long BYTES_A_TRANSACTION = 16 << 20;

@@ -9,6 +9,7 @@ import dev.worldstore.internal.format.RecordQuery;
 import dev.worldstore.internal.format.StoredRecord;
 import dev.worldstore.internal.journal.EffectLog;
 import dev.worldstore.internal.journal.JournalReader;
+import dev.worldstore.internal.storage.ChunkCursor;
 import dev.worldstore.internal.storage.Log;
 import dev.worldstore.internal.storage.StorageReader;
 import java.util.List;
@@ -64,9 +65,7 @@ public final class Contents {
       StorageReader.ChunkTable table,
       Function<List<ChunkPos>, List<T>> read,
       BiConsumer<ChunkPos, T> action) {
-    for (List<ChunkPos> page = db.chunkKeys(table, null, CHUNKS_A_PAGE);
-        !page.isEmpty();
-        page = db.chunkKeys(table, page.get(page.size() - 1), CHUNKS_A_PAGE)) {
+    for (List<ChunkPos> page : ChunkCursor.in(db, CHUNKS_A_PAGE, table)) {
       List<T> rows = read.apply(page);
       for (int i = 0; i < page.size(); i++) {
         action.accept(page.get(i), rows.get(i));

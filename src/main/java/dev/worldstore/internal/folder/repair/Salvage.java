@@ -15,8 +15,8 @@ import dev.worldstore.internal.sqlite.SqliteStorage;
 import dev.worldstore.internal.storage.Inspection;
 import dev.worldstore.internal.storage.Storage;
 import dev.worldstore.internal.storage.StorageWriter;
+import dev.worldstore.internal.transfer.ContentTotals;
 import dev.worldstore.internal.transfer.Contents;
-import dev.worldstore.internal.transfer.Tally;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
@@ -100,10 +100,11 @@ public final class Salvage {
   /** Damage can show one key twice, and then the copy holds fewer rows than it was given. */
   private static Head recount(Storage target) {
     try (StorageWriter db = target.write()) {
-      Tally tally = new Tally();
-      Head written = Contents.read(db, tally);
-      Mark mark = new Mark(written.revision(), written.mark().chainHash(), tally.contentHash());
-      Head head = new Head(mark, mark.revision(), mark.revision(), tally.counts(), written.usage());
+      ContentTotals totals = new ContentTotals();
+      Head written = Contents.read(db, totals);
+      Mark mark = new Mark(written.revision(), written.mark().chainHash(), totals.contentHash());
+      Head head =
+          new Head(mark, mark.revision(), mark.revision(), totals.counts(), written.usage());
       db.putHead(head);
       db.commit();
       return head;

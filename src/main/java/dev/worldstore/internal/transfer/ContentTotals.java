@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.SortedMap;
 
 /** Works out the content hash and the counts of what it receives, from scratch. */
-public class Tally implements ContentsSink {
+public class ContentTotals implements ContentsSink {
   private final long[] nameHashes = new long[Limits.BLOCK_NAMES + 1];
   private Map<Integer, String> names = Map.of();
   private long hash;
