@@ -21,6 +21,10 @@
     <slf4j.version>2.0.20</slf4j.version>
     <sqlite.version>3.54.1.0</sqlite.version>
 
+    <!-- The command line and the lab. They are compiled with the library, and packed apart. -->
+    <tools.cli>dev/worldstore/cli/**</tools.cli>
+    <tools.lab>dev/worldstore/lab/**</tools.lab>
+
     <codegen.url>jdbc:sqlite:${project.build.directory}/codegen.db</codegen.url>
     <!-- Named one by one, so that a newer JDK's new warnings do not fail the build. -->
     <lint.javac>-Xlint:cast,deprecation,divzero,empty,fallthrough,finally,overrides,rawtypes,removal,static,unchecked</lint.javac>
@@ -323,7 +327,22 @@
             <!-- Otherwise each + of strings makes classes at its first use, often during a tick. -->
             <arg>-XDstringConcat=inline</arg>
           </compilerArgs>
+          <!-- The tests run on the class path. -->
+          <useModulePath>false</useModulePath>
         </configuration>
+        <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <useModulePath>true</useModulePath>
+              <!-- What only the command line and the lab use, and module-info.java leaves out. -->
+              <compilerArgs combine.children="append">
+                <arg>--add-modules=java.desktop,jdk.httpserver</arg>
+                <arg>--add-reads=dev.worldstore=ALL-UNNAMED,java.desktop,jdk.httpserver</arg>
+              </compilerArgs>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
 
       <plugin>
@@ -333,6 +352,7 @@
           <!-- The tests are short, so the optimizing compiler would cost more than it saves. -->
           <argLine>--enable-native-access=ALL-UNNAMED -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           <forkCount>2</forkCount>
+          <useModulePath>false</useModulePath>
           <!-- Child JVMs take their class path from this one's. -->
           <useManifestOnlyJar>false</useManifestOnlyJar>
           <!-- In an ASCII locale a JVM cannot name the folders that some tests use. -->
@@ -355,13 +375,38 @@
               <addDefaultEntries>false</addDefaultEntries>
               <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
             </manifest>
-            <manifestEntries>
-              <Automatic-Module-Name>dev.worldstore</Automatic-Module-Name>
-            </manifestEntries>
           </archive>
         </configuration>
+        <executions>
+          <execution>
+            <id>default-jar</id>
+            <configuration>
+              <excludes>
+                <exclude>${tools.cli}</exclude>
+                <exclude>${tools.lab}</exclude>
+              </excludes>
+            </configuration>
+          </execution>
+          <execution>
+            <id>tools</id>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <classifier>tools</classifier>
+              <archive>
+                <addMavenDescriptor>false</addMavenDescriptor>
+              </archive>
+              <includes>
+                <include>${tools.cli}</include>
+                <include>${tools.lab}</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
 
+      <!-- The program: the library, the tools and all their dependencies in one jar. -->
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <version>3.6.1</version>
@@ -374,6 +419,9 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/worldstore-cli.jar</outputFile>
+              <extraJars>
+                <extraJar>${project.build.directory}/${project.build.finalName}-tools.jar</extraJar>
+              </extraJars>
               <createDependencyReducedPom>false</createDependencyReducedPom>
               <artifactSet>
                 <excludes>
@@ -548,6 +596,12 @@
                 </goals>
               </execution>
             </executions>
+            <configuration>
+              <excludes>
+                <exclude>${tools.cli}</exclude>
+                <exclude>${tools.lab}</exclude>
+              </excludes>
+            </configuration>
           </plugin>
 
           <plugin>

@@ -24,6 +24,13 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <!-- The lab, which one measure times. -->
+      <groupId>dev.worldstore</groupId>
+      <artifactId>worldstore</artifactId>
+      <version>${project.version}</version>
+      <classifier>tools</classifier>
+    </dependency>
+    <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
       <version>42.7.15</version>

@@ -131,7 +131,7 @@ class ArchitectureTest {
   @Test
   void everyPackageIsNullMarked() throws IOException {
     List<Path> declarations;
-    try (Stream<Path> files = Files.walk(Path.of("src", "main", "java"))) {
+    try (Stream<Path> files = Files.walk(Path.of("src", "main", "java", "dev"))) {
       declarations =
           files
               .filter(file -> file.toString().endsWith(".java"))

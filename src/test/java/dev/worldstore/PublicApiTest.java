@@ -62,7 +62,8 @@ class PublicApiTest {
   static List<Path> sources() throws IOException {
     try (Stream<Path> files = Files.walk(SOURCES)) {
       return files
-          .filter(file -> file.toString().endsWith(".java") && !file.endsWith("package-info.java"))
+          .filter(
+              file -> file.toString().endsWith(".java") && !file.toString().endsWith("-info.java"))
           .filter(file -> !className(file).matches("dev\\.worldstore\\.(internal|cli|lab)\\..*"))
           .toList();
     }

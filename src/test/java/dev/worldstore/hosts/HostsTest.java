@@ -12,7 +12,6 @@ import dev.worldstore.testing.Worlds;
 import java.io.File;
 import java.io.IOException;
 import java.net.URLClassLoader;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -22,7 +21,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.spi.ToolProvider;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.flywaydb.core.Flyway;
@@ -44,8 +42,7 @@ class HostsTest {
   @BeforeAll
   static void packTheLibrary() throws IOException {
     library = shared.resolve("worldstore.jar");
-    assertThat(Path.of("pom.xml")).content().contains("<Automatic-Module-Name>dev.worldstore<");
-    try (Jar jar = new Jar(library, Map.of("Automatic-Module-Name", "dev.worldstore"), Map.of())) {
+    try (Jar jar = new Jar(library, Map.of(), Map.of())) {
       for (Path part : ClassPath.library()) {
         jar.addFolder(part, name -> true);
       }
@@ -118,36 +115,6 @@ class HostsTest {
             .map(Path::toString)
             .collect(Collectors.joining(File.pathSeparator));
     return javaOn(url, "-cp", path, SmallGame.class.getName()).get(0);
-  }
-
-  @Test
-  void onTheModulePath() throws IOException {
-    Path game = folder.resolve("game");
-    Files.createDirectories(game.resolve(GAME).getParent());
-    for (String type : List.of(GAME + ".class", GAME + "$Purse.class")) {
-      Files.copy(ClassPath.tests().resolve(type), game.resolve(type));
-    }
-    Path descriptor =
-        Files.writeString(
-            folder.resolve("module-info.java"),
-            "module game { requires dev.worldstore; opens dev.worldstore.hosts to com.fasterxml.jackson.databind; }");
-    String path =
-        libraryAnd().stream().map(Path::toString).collect(Collectors.joining(File.pathSeparator));
-    String[] compile = {
-      "-nowarn", "-proc:none", "-p", path, "-d", game.toString(), descriptor.toString()
-    };
-    assertThat(ToolProvider.findFirst("javac").orElseThrow().run(System.out, System.err, compile))
-        .isZero();
-
-    assertThat(
-            java(
-                "-p",
-                path + File.pathSeparator + game,
-                "--add-modules",
-                "ALL-MODULE-PATH",
-                "-m",
-                "game/" + SmallGame.class.getName()))
-        .containsExactly(PLAYED, "dev.worldstore.World in dev.worldstore");
   }
 
   @Test

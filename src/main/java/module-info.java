@@ -1,0 +1,40 @@
+/**
+ * The save system that a Java game embeds. Start at {@link dev.worldstore.Saves}.
+ *
+ * <p>A modular game opens the packages of its JSON records to {@code
+ * com.fasterxml.jackson.databind}.
+ */
+module dev.worldstore {
+  exports dev.worldstore;
+  exports dev.worldstore.diff;
+  exports dev.worldstore.importer;
+  exports dev.worldstore.testkit;
+
+  requires transitive java.sql;
+  requires transitive org.jspecify;
+  requires com.fasterxml.jackson.databind;
+  requires com.fasterxml.jackson.datatype.jdk8;
+  requires com.fasterxml.jackson.datatype.jsr310;
+  requires com.github.luben.zstd_jni;
+  requires com.zaxxer.hikari;
+  requires flyway.core;
+  requires org.jooq;
+  requires org.slf4j;
+  requires org.xerial.sqlitejdbc;
+
+  // Only for PostgreSQL, the import of Minecraft worlds, and the test kit.
+  requires static org.postgresql.jdbc;
+  requires static net.kyori.adventure.nbt;
+  requires static org.lz4.java;
+  requires static org.junit.jupiter.api;
+
+  // These libraries reach the store's own classes by reflection.
+  opens dev.worldstore to
+      com.fasterxml.jackson.databind;
+  opens dev.worldstore.internal.record to
+      com.fasterxml.jackson.databind;
+  opens dev.worldstore.importer to
+      com.fasterxml.jackson.databind;
+  opens dev.worldstore.internal.jdbc.generated.tables.records to
+      org.jooq;
+}
