@@ -1,6 +1,9 @@
 package dev.worldstore;
 
 import static com.tngtech.archunit.base.DescribedPredicate.describe;
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.equivalentTo;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.GeneralCodingRules.ACCESS_STANDARD_STREAMS;
@@ -10,6 +13,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.tngtech.archunit.ArchConfiguration;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import dev.worldstore.internal.util.Folders;
 import java.io.IOException;
 import java.net.URL;
 import java.nio.file.Files;
@@ -49,14 +53,14 @@ class ArchitectureTest {
     slices().matching("dev.worldstore.internal.(*)..").should().beFreeOfCycles().check(product);
   }
 
+  /** They may also share the helpers for folders, which know nothing of worlds. */
   @Test
   void toolsUseOnlyThePublicApi() {
     noClasses()
         .that()
         .resideInAnyPackage(CLI, LAB, IMPORTER, DIFF, TESTKIT)
         .should()
-        .dependOnClassesThat()
-        .resideInAPackage(INTERNAL)
+        .dependOnClassesThat(resideInAPackage(INTERNAL).and(not(equivalentTo(Folders.class))))
         .check(product);
   }
 

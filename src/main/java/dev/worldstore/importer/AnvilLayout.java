@@ -46,15 +46,16 @@ record AnvilLayout(@Nullable Path root, List<Dimension> dimensions) {
 
   /** Takes a world's, a dimension's or a region folder; any other has no dimensions. */
   static AnvilLayout ofFolder(Path folder, Tally tally) throws IOException {
-    if (Folders.list(folder).stream().anyMatch(file -> Folders.hasExtension(file, ".mca"))) {
+    if (SourceFiles.list(folder).stream()
+        .anyMatch(file -> SourceFiles.hasExtension(file, ".mca"))) {
       return single(locate(folder), regionFiles(folder, tally));
     }
     SortedMap<String, Path> folders = new TreeMap<>();
     findNamed(folder.resolve(DIMENSIONS), "", 0, folders);
     Place own = locate(folder.resolve(REGION));
     addOld(own.dimension(), folder, folders, tally);
-    for (Path entry : Folders.list(folder)) {
-      String name = Folders.name(entry);
+    for (Path entry : SourceFiles.list(folder)) {
+      String name = SourceFiles.name(entry);
       if (OLD_FOLDER.matcher(name).matches()) {
         addOld(OLD_FOLDERS.getOrDefault(name, name), entry, folders, tally);
       }
@@ -91,13 +92,13 @@ record AnvilLayout(@Nullable Path root, List<Dimension> dimensions) {
   private static Place locate(Path regionFolder) {
     Path folder = regionFolder.toAbsolutePath().normalize();
     Path owner = folder.getParent();
-    if (owner == null || !Folders.name(folder).equals(REGION)) {
+    if (owner == null || !SourceFiles.name(folder).equals(REGION)) {
       return new Place(folder, OVERWORLD);
     }
     if (Files.exists(owner.resolve("level.dat"))) {
       return new Place(owner, OVERWORLD);
     }
-    String name = Folders.name(owner);
+    String name = SourceFiles.name(owner);
     if (OLD_FOLDER.matcher(name).matches()) {
       return new Place(owner.getParent(), OLD_FOLDERS.getOrDefault(name, name));
     }
@@ -105,8 +106,8 @@ record AnvilLayout(@Nullable Path root, List<Dimension> dimensions) {
     Path above = owner.getParent();
     for (int depth = 2; above != null && depth <= MAX_DEPTH; depth++) {
       Path next = above.getParent();
-      if (next != null && Folders.name(next).equals(DIMENSIONS)) {
-        return new Place(next.getParent(), Folders.name(above) + ":" + slashed(above, owner));
+      if (next != null && SourceFiles.name(next).equals(DIMENSIONS)) {
+        return new Place(next.getParent(), SourceFiles.name(above) + ":" + slashed(above, owner));
       }
       above = next;
     }
@@ -120,8 +121,8 @@ record AnvilLayout(@Nullable Path root, List<Dimension> dimensions) {
     }
     if (depth < MAX_DEPTH) {
       String prefix = depth == 0 ? "" : name + (depth == 1 ? ":" : "/");
-      for (Path entry : Folders.list(folder)) {
-        findNamed(entry, prefix + Folders.name(entry), depth + 1, found);
+      for (Path entry : SourceFiles.list(folder)) {
+        findNamed(entry, prefix + SourceFiles.name(entry), depth + 1, found);
       }
     }
   }
@@ -137,14 +138,14 @@ record AnvilLayout(@Nullable Path root, List<Dimension> dimensions) {
   private static List<Path> regionFiles(Path folder, Tally tally) throws IOException {
     List<Path> files = new ArrayList<>();
     List<Path> renamed = new ArrayList<>();
-    for (Path file : Folders.list(folder)) {
-      if (Folders.hasExtension(file, ".mca")) {
+    for (Path file : SourceFiles.list(folder)) {
+      if (SourceFiles.hasExtension(file, ".mca")) {
         (RegionFile.hasRegionName(file) ? files : renamed).add(file);
-      } else if (Folders.hasExtension(file, ".mcr")
-          && !Files.exists(file.resolveSibling(Folders.name(file).replace(".mcr", ".mca")))) {
+      } else if (SourceFiles.hasExtension(file, ".mcr")
+          && !Files.exists(file.resolveSibling(SourceFiles.name(file).replace(".mcr", ".mca")))) {
         tally.problem(
             "files", file.toString(), new Unreadable("too_old", "it is from before Minecraft 1.2"));
-      } else if (!Folders.hasExtension(file, ".mcc")) {
+      } else if (!SourceFiles.hasExtension(file, ".mcc")) {
         tally.notRead(file.toString());
       }
     }
@@ -158,8 +159,8 @@ record AnvilLayout(@Nullable Path root, List<Dimension> dimensions) {
 
   private static void nameOthers(Path source, Path folder, Map<String, Path> read, Tally tally)
       throws IOException {
-    for (Path entry : Folders.list(folder)) {
-      if (!NOT_WORTH_NAMING.contains(Folders.name(entry))
+    for (Path entry : SourceFiles.list(folder)) {
+      if (!NOT_WORTH_NAMING.contains(SourceFiles.name(entry))
           && read.values().stream().noneMatch(dimension -> dimension.startsWith(entry))) {
         tally.notRead(slashed(source, entry) + (Files.isDirectory(entry) ? "/" : ""));
       }

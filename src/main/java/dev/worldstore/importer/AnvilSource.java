@@ -1,7 +1,6 @@
 package dev.worldstore.importer;
 
 import dev.worldstore.Change;
-import dev.worldstore.Compaction;
 import dev.worldstore.Property;
 import dev.worldstore.World;
 import dev.worldstore.WorldSpec;
@@ -13,9 +12,6 @@ import java.util.StringJoiner;
 /** A Minecraft Java Edition world, or a part of one. It holds one chunk in memory at a time. */
 final class AnvilSource implements Source {
   private static final Property<String> DIMENSIONS = Property.ofText("dimensions");
-
-  /** Of the region files' bytes: two fifths, less room for the small files beside the database. */
-  private static final double LARGEST_SHARE = 0.39;
 
   private final AnvilLayout layout;
   private final Tally tally;
@@ -60,11 +56,7 @@ final class AnvilSource implements Source {
     level.copyTo(change, layout, tally);
     writer.finish(change);
     change.commit();
-    // The dense encoding loads more slowly, so it is only for a world that is too large without.
-    Compaction compaction = world.care().compaction();
-    if (compaction.run().bytesAfter() > bytesInAll * LARGEST_SHARE) {
-      compaction.dense().run();
-    }
+    world.care().compaction().run();
   }
 
   private void copyRegion(Path path, int dimension, ColumnWriter writer) throws IOException {

@@ -25,9 +25,9 @@ final class ExportedWorld {
     if (!Files.isRegularFile(source)) {
       return Files.exists(source) && !Files.isDirectory(source);
     }
-    return Folders.hasExtension(source, ".json")
-        || (!Folders.hasExtension(source, ".mca")
-            && START.matcher(Folders.start(source)).lookingAt());
+    return SourceFiles.hasExtension(source, ".json")
+        || (!SourceFiles.hasExtension(source, ".mca")
+            && START.matcher(SourceFiles.start(source)).lookingAt());
   }
 
   static ImportReport run(Path source, Saves saves, String slot, WorldOptions options, Tally tally)

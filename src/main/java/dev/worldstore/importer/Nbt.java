@@ -33,7 +33,7 @@ final class Nbt {
   /** Reads a whole file that holds one compound. */
   static CompoundBinaryTag read(Path file, int compression) throws IOException, Unreadable {
     if (!Files.isRegularFile(file)) {
-      throw new Unreadable(Folders.name(file) + " is missing");
+      throw new Unreadable(SourceFiles.name(file) + " is missing");
     }
     if (Files.size(file) > MAX_BYTES) {
       throw tooLarge();

@@ -31,14 +31,14 @@ final class RegionFile implements Closeable {
   private RegionFile(Path path, FileChannel channel) throws IOException, Unreadable {
     this.path = path;
     this.channel = channel;
-    this.name = NAME.matcher(Folders.name(path));
+    this.name = NAME.matcher(SourceFiles.name(path));
     this.named = name.matches();
     // Minecraft leaves files of no bytes for regions that it only looked at.
     this.header = channel.size() == 0 ? ByteBuffer.allocate(HEADER_BYTES) : read(0, HEADER_BYTES);
   }
 
   static boolean hasRegionName(Path file) {
-    return NAME.matcher(Folders.name(file)).matches();
+    return NAME.matcher(SourceFiles.name(file)).matches();
   }
 
   static RegionFile open(Path path) throws IOException, Unreadable {

@@ -21,11 +21,11 @@ final class Sources {
       return openFolder(path, tally);
     }
     if (Files.isRegularFile(path)) {
-      if (Folders.start(path).startsWith(SQLITE_MAGIC)) {
+      if (SourceFiles.start(path).startsWith(SQLITE_MAGIC)) {
         return PyriteSource.open(path, tally);
       }
       // A region file has no signature.
-      if (Folders.hasExtension(path, ".mca")) {
+      if (SourceFiles.hasExtension(path, ".mca")) {
         return new AnvilSource(AnvilLayout.ofFile(path), tally);
       }
     }
@@ -38,8 +38,8 @@ final class Sources {
       return new AnvilSource(layout, tally);
     }
     List<Path> databases =
-        Folders.list(folder).stream()
-            .filter(file -> Files.isRegularFile(file) && Folders.hasExtension(file, ".db"))
+        SourceFiles.list(folder).stream()
+            .filter(file -> Files.isRegularFile(file) && SourceFiles.hasExtension(file, ".db"))
             .toList();
     if (databases.size() > 1) {
       throw new WorldStoreException.UnsupportedFormat(

@@ -3,6 +3,7 @@ package dev.worldstore.importer;
 import static java.util.Objects.requireNonNull;
 
 import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.util.Folders;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -118,10 +119,7 @@ final class SqliteSnapshot implements Closeable {
       throw new IOException("Cannot close " + file, e);
     } finally {
       if (scratch != null) {
-        for (Path copy : Folders.list(scratch)) {
-          Files.delete(copy);
-        }
-        Files.delete(scratch);
+        Folders.deleteTree(scratch);
       }
     }
   }
@@ -135,7 +133,7 @@ final class SqliteSnapshot implements Closeable {
   private List<Path> logs() throws IOException {
     List<Path> logs = new ArrayList<>();
     for (String suffix : LOGS) {
-      Path log = file.resolveSibling(Folders.name(file) + suffix);
+      Path log = file.resolveSibling(SourceFiles.name(file) + suffix);
       if (Files.isRegularFile(log) && Files.size(log) > 0) {
         logs.add(log);
       }
@@ -154,7 +152,7 @@ final class SqliteSnapshot implements Closeable {
 
   /** Through a stream, because copying the file itself would keep it read-only. */
   private static Path copy(Path original, Path folder) throws IOException {
-    Path copy = folder.resolve(Folders.name(original));
+    Path copy = folder.resolve(SourceFiles.name(original));
     try (InputStream in = Files.newInputStream(original)) {
       Files.copy(in, copy);
     }

@@ -6,14 +6,13 @@ import dev.worldstore.SlotCare;
 import dev.worldstore.World;
 import dev.worldstore.WorldInfo;
 import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.util.Folders;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Copies a world to a temporary folder, damages the copy, repairs it, and compares. */
@@ -65,11 +64,7 @@ final class Drill {
       real.copyTo(folder);
       return drill.run(damage, source);
     } finally {
-      try (Stream<Path> files = Files.walk(folder)) {
-        for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-          Files.delete(file);
-        }
-      }
+      Folders.deleteTree(folder);
     }
   }
 

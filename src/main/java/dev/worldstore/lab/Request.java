@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpExchange;
 import dev.worldstore.Box;
 import dev.worldstore.cli.input.Times;
+import dev.worldstore.cli.output.Json;
 import java.io.IOException;
 import java.time.Instant;
 
@@ -29,7 +30,7 @@ final class Request {
       throw new Refusal(413, "A request takes at most 1 MiB");
     }
     try {
-      return new Request(Reply.JSON.readTree(bytes));
+      return new Request(Json.MAPPER.readTree(bytes));
     } catch (JsonProcessingException e) {
       throw new Refusal(400, "The request is not JSON: " + e.getOriginalMessage());
     }

@@ -1,11 +1,10 @@
 package dev.worldstore.testkit;
 
+import dev.worldstore.internal.util.Folders;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
-import java.util.stream.Stream;
 
 /** A folder that goes, with all that it holds, when it is closed. */
 record TempFolder(Path path) implements AutoCloseable {
@@ -19,13 +18,8 @@ record TempFolder(Path path) implements AutoCloseable {
 
   @Override
   public void close() {
-    if (!Files.exists(path)) {
-      return;
-    }
-    try (Stream<Path> files = Files.walk(path)) {
-      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-        Files.deleteIfExists(file);
-      }
+    try {
+      Folders.deleteTree(path);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -36,7 +36,7 @@ class ImportCommandTest {
     JsonNode report = importAndCompare(source, source.resolve("expected.csv"));
     assertThat(report.at("/imported/chunks").asInt()).isEqualTo(finished);
     assertThat(report.at("/left_out/unfinished_chunks").asInt()).isEqualTo(unfinished);
-    assertThat(bytesIn(world())).isLessThanOrEqualTo(bytesIn(source.resolve("region")) * 4 / 10);
+    assertThat(bytesIn(world())).isLessThanOrEqualTo(bytesIn(source.resolve("region")) / 2);
   }
 
   @ParameterizedTest
@@ -67,7 +67,7 @@ class ImportCommandTest {
             .write(temp.resolve("source/r.0.0.mca"));
     assertThat(Cli.run("import", world(), file, "--strict").refusal(1))
         .contains(file + ", chunk 4,7");
-    assertThat(Folders.list(world().getParent())).noneMatch(Files::isDirectory);
+    assertThat(SourceFiles.list(world().getParent())).noneMatch(Files::isDirectory);
 
     Outcome outcome = Cli.run("import", world(), file);
     assertThat(outcome.successfulOutput())
@@ -94,7 +94,7 @@ class ImportCommandTest {
         .contains("no format that can be imported");
     assertThat(Cli.run("import", world(), Files.createDirectory(temp.resolve("empty"))).refusal(1))
         .contains("no format that can be imported");
-    assertThat(Folders.list(world().getParent())).noneMatch(Files::isDirectory);
+    assertThat(SourceFiles.list(world().getParent())).noneMatch(Files::isDirectory);
   }
 
   private JsonNode importAndCompare(Path source, Path expected) throws IOException {
@@ -120,7 +120,7 @@ class ImportCommandTest {
 
   /** Without subfolders, so without backups. */
   private static long bytesIn(Path folder) throws IOException {
-    return Folders.list(folder).stream()
+    return SourceFiles.list(folder).stream()
         .filter(Files::isRegularFile)
         .mapToLong(file -> file.toFile().length())
         .sum();

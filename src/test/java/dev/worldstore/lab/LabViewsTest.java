@@ -14,6 +14,7 @@ import dev.worldstore.Saves;
 import dev.worldstore.StoredChunk;
 import dev.worldstore.World;
 import dev.worldstore.WorldOptions;
+import dev.worldstore.cli.output.Json;
 import dev.worldstore.testing.Cli;
 import dev.worldstore.testing.Outcome;
 import dev.worldstore.testing.Worlds;
@@ -67,7 +68,7 @@ class LabViewsTest {
   @Test
   void opensWhereTheBuildsAreWithOrWithoutHistory() throws IOException {
     Village.ruined(saves, "bob");
-    assertThat(Reply.JSON.treeToValue(lab.ask("start").get("focus"), Box.class)).isEqualTo(HOUSE);
+    assertThat(Json.MAPPER.treeToValue(lab.ask("start").get("focus"), Box.class)).isEqualTo(HOUSE);
 
     Box stored = Box.of(1600, 0, -320, 1615, 15, -305).inDimension(-1);
     Saves.in(saves)
@@ -77,7 +78,7 @@ class LabViewsTest {
             WorldOptions.defaults(),
             world -> world.change("import").fill(stored, world.blockId("stone")).commit());
     JsonNode start = lab.ask("start", "slot", "imported");
-    assertThat(Reply.JSON.treeToValue(start.get("focus"), Box.class)).isEqualTo(stored);
+    assertThat(Json.MAPPER.treeToValue(start.get("focus"), Box.class)).isEqualTo(stored);
     assertThat(start.get("dimensions")).hasToString("[-1]");
     assertThat(lab.ask("start", "dimension", 7).get("focus").isNull()).isTrue();
   }

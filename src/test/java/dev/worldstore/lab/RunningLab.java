@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.worldstore.Box;
 import dev.worldstore.cli.Main;
+import dev.worldstore.cli.output.Json;
 import dev.worldstore.cli.output.Terminal;
 import dev.worldstore.testing.Worlds;
 import java.io.IOException;
@@ -25,7 +26,7 @@ final class RunningLab implements AutoCloseable {
   @SuppressWarnings("ArrayRecordComponent")
   record Response(int status, String headers, byte[] body) {
     JsonNode json() throws IOException {
-      return Reply.JSON.readTree(body);
+      return Json.MAPPER.readTree(body);
     }
   }
 
@@ -71,7 +72,7 @@ final class RunningLab implements AutoCloseable {
       body.put(parameters[i], parameters[i + 1]);
     }
     String headers = "Host: localhost\r\nContent-Type: application/json\r\n";
-    return send("POST /api/" + route, headers, Reply.JSON.writeValueAsString(body));
+    return send("POST /api/" + route, headers, Json.MAPPER.writeValueAsString(body));
   }
 
   JsonNode ask(String route, Object... parameters) throws IOException {
@@ -92,7 +93,7 @@ final class RunningLab implements AutoCloseable {
         post("picture", "box", box, "step", 1, "colouring", "block", "revision", revision);
     assertThat(response.status).isEqualTo(200);
     int length = ByteBuffer.wrap(response.body).order(ByteOrder.LITTLE_ENDIAN).getInt();
-    return Reply.JSON.readTree(response.body, 4, length);
+    return Json.MAPPER.readTree(response.body, 4, length);
   }
 
   @Override

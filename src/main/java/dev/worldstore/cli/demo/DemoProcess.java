@@ -3,15 +3,14 @@ package dev.worldstore.cli.demo;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.worldstore.cli.output.Progress;
+import dev.worldstore.internal.util.Folders;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.stream.Stream;
 
 /** Runs the demo's game in a JVM of its own, and kills it. */
 final class DemoProcess {
@@ -30,9 +29,7 @@ final class DemoProcess {
         game.destroyForcibly().waitFor();
       }
     } finally {
-      try (Stream<Path> files = Files.walk(scratch)) {
-        files.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());
-      }
+      Folders.discard(scratch);
     }
   }
 

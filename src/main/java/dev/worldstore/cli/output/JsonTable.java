@@ -27,9 +27,10 @@ public final class JsonTable implements Table {
   public void row(List<? extends @Nullable Object> values) {
     Map<String, @Nullable Object> object = new LinkedHashMap<>();
     for (int i = 0; i < keys.size(); i++) {
-      object.put(keys.get(i), values.get(i));
+      Object value = values.get(i);
+      object.put(keys.get(i), value instanceof byte[] ? Text.of(value) : value);
     }
-    terminal.print((empty ? "[\n  " : ",\n  ") + Json.line(object));
+    terminal.print((empty ? "[\n  " : ",\n  ") + Json.printable(Json.ONE_LINE, object));
     empty = false;
   }
 

@@ -50,7 +50,7 @@ public final class Report {
 
   public void print(Terminal terminal) {
     if (json) {
-      terminal.print(Json.indented(values) + "\n");
+      terminal.print(Json.printable(Json.INDENTED, values) + "\n");
       return;
     }
     shown.values().removeIf(lines -> String.join("", lines).isEmpty());

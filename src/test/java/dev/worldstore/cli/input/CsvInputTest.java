@@ -42,8 +42,11 @@ class CsvInputTest {
     Charset cyrillic = Charset.forName("windows-1251");
     byte[] russian = "x,block\n1,a\n2,камень\n".getBytes(cyrillic);
 
-    assertThat(read("x,block\n1,Größe\n".getBytes("windows-1252"), null))
-        .containsExactly("1 Größe");
+    // A statistical detector takes these for Greek, Cyrillic, Chinese and Hebrew.
+    for (String name : List.of("Größe", "ação", "Þór", "ää öö")) {
+      assertThat(read(("x,block\n1," + name).getBytes("windows-1252"), null))
+          .containsExactly("1 " + name);
+    }
     assertThat(read(russian, cyrillic)).containsExactly("1 a", "2 камень");
     assertThatThrownBy(() -> read(russian, null)).hasMessageContainingAll("line 3", "--encoding");
   }

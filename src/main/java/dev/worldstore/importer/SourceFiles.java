@@ -12,10 +12,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Looks into a source's folders and files. */
-final class Folders {
+final class SourceFiles {
   private static final int SNIFFED_BYTES = 4096;
 
-  private Folders() {}
+  private SourceFiles() {}
 
   /** A folder's entries in order of name, or none if it is no folder. */
   static List<Path> list(Path folder) throws IOException {
