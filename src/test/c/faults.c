@@ -55,6 +55,9 @@ __attribute__((constructor)) static void start(void) {
 
 static int below_root(const char *path) {
   size_t length = root ? strlen(root) : 0;
+  /* The hard links to a live log are not traced: nothing reads them after a crash. */
+  const char *suffix = strrchr(path, '.');
+  if (suffix && !strcmp(suffix, ".link")) return 0;
   return root && !strncmp(path, root, length) && (path[length] == '/' || !path[length]);
 }
 

@@ -21,7 +21,7 @@ final class WriteLock {
     SQLiteConfig config = new SQLiteConfig();
     config.setBusyTimeout(60_000);
     try {
-      connection = config.createConnection("jdbc:sqlite:" + database.toUri().toASCIIString());
+      connection = config.createConnection("jdbc:sqlite:" + database.toUri());
       try (Statement statement = connection.createStatement()) {
         statement.execute("BEGIN IMMEDIATE");
       } catch (SQLException e) {

@@ -114,7 +114,7 @@ public final class Worlds {
 
   /** Connects to a world's file as another program would. */
   public static Connection connect(Path database) throws SQLException {
-    return DriverManager.getConnection("jdbc:sqlite:" + database.toUri().toASCIIString());
+    return DriverManager.getConnection("jdbc:sqlite:" + database.toUri());
   }
 
   /** Runs SQL on a world's file, as an admin might. */

@@ -46,6 +46,7 @@ import org.slf4j.LoggerFactory;
 public final class FolderSaves extends Backend {
   private static final Logger LOG = LoggerFactory.getLogger("dev.worldstore");
   private static final String SCRATCH = ".worldstore-scratch-";
+  private static final String DELETED = SCRATCH + "deleted-";
   private static final Duration SCRATCH_GRACE = Duration.ofMinutes(1);
 
   private final Path root;
@@ -80,7 +81,7 @@ public final class FolderSaves extends Backend {
 
   private void createFolder(String slot, Consumer<SlotFolder> make) {
     Path target = free(slot);
-    Path scratch = scratch();
+    Path scratch = hidden(SCRATCH);
     try {
       Folders.create(root);
       sweep();
@@ -196,8 +197,9 @@ public final class FolderSaves extends Backend {
   @Override
   public void delete(String slot) {
     Path folder = existing(slot);
-    Path scratch = scratch();
+    Path scratch = hidden(DELETED);
     try (SlotLock lock = SlotLock.take(folder)) {
+      sweep();
       Folders.move(folder, scratch, lock);
     } catch (IOException e) {
       throw Folders.failure("World '" + slot + "' cannot be deleted", root, e);
@@ -229,16 +231,17 @@ public final class FolderSaves extends Backend {
     return new SlotFolder(folder).database();
   }
 
-  private Path scratch() {
-    return root.resolve(SCRATCH + Long.toHexString(ThreadLocalRandom.current().nextLong()));
+  private Path hidden(String prefix) {
+    return root.resolve(prefix + Long.toHexString(ThreadLocalRandom.current().nextLong()));
   }
 
-  /** Removes what a crash in the middle of a creation or a deletion left. */
+  /** Removes what a crash, or a program with a file open, left of a creation or a deletion. */
   private void sweep() throws IOException {
     long cutoff = System.currentTimeMillis() - SCRATCH_GRACE.toMillis();
     for (Path child : Folders.children(root)) {
-      if (String.valueOf(child.getFileName()).startsWith(SCRATCH)
-          && child.toFile().lastModified() < cutoff) {
+      String name = String.valueOf(child.getFileName());
+      if (name.startsWith(DELETED)
+          || (name.startsWith(SCRATCH) && child.toFile().lastModified() < cutoff)) {
         try {
           SlotLock.take(child).close();
           Folders.discard(child);

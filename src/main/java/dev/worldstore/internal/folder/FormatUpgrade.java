@@ -7,6 +7,7 @@ import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.folder.backup.Backups;
 import dev.worldstore.internal.folder.backup.FileCheck;
 import dev.worldstore.internal.folder.backup.SlotFolder;
+import dev.worldstore.internal.sqlite.Copies;
 import dev.worldstore.internal.sqlite.Format;
 import dev.worldstore.internal.sqlite.MigratedCopy;
 import dev.worldstore.internal.sqlite.SqliteFile;
@@ -50,7 +51,7 @@ public final class FormatUpgrade {
             progress.report(UpgradeProgress.Stage.BACK_UP, 0, 1);
             Care.Backup backup = new Backups(folder, clock).take(Backups.Reason.UPGRADE);
             progress.report(UpgradeProgress.Stage.BACK_UP, 1, 1);
-            copy.replace(file);
+            Copies.overwrite(file, copy.file());
             return Optional.of(backup);
           } catch (IOException e) {
             throw Folders.failure("A copy cannot be made", folder.path(), e);

@@ -1,8 +1,7 @@
 package dev.worldstore.internal.sqlite;
 
+import java.sql.Connection;
 import java.sql.SQLException;
-import org.jspecify.annotations.Nullable;
-import org.sqlite.SQLiteConnection;
 import org.sqlite.SQLiteDataSource;
 
 /** A file's connections, for HikariCP and Flyway. */
@@ -16,8 +15,7 @@ final class Connections extends SQLiteDataSource {
   }
 
   @Override
-  public SQLiteConnection getConnection(@Nullable String user, @Nullable String password)
-      throws SQLException {
-    return (SQLiteConnection) file.connect(access);
+  public Connection getConnection() throws SQLException {
+    return file.connect(access);
   }
 }

@@ -1,10 +1,8 @@
 package dev.worldstore.internal.sqlite;
 
+import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.jdbc.Session;
-import java.sql.SQLException;
 import java.util.function.BooleanSupplier;
-import org.sqlite.SQLiteConnection;
-import org.sqlite.SQLiteErrorCode;
 
 /** Copies of a file that may be live, made through SQLite: nothing else may open such a file. */
 public final class Copies {
@@ -21,43 +19,46 @@ public final class Copies {
         // Spares the copy a sync. A connection that may checkpoint the source must keep syncing.
         session.execute("PRAGMA synchronous = OFF");
       }
-      session.update("VACUUM INTO ?", uri(target));
+      session.update("VACUUM INTO ?", target.uri());
+    } finally {
+      SqliteFile.close(session);
+    }
+  }
+
+  /** Writes a copy page for page, damage and all. It is not synced. */
+  public static void exact(SqliteFile source, SqliteFile target) {
+    Session session = source.open(source.inspection());
+    try {
+      session.execute("backup to \"" + target.uri() + "\"");
     } finally {
       SqliteFile.close(session);
     }
   }
 
   /**
-   * Copies a live file page for page to {@code aside}, damage and all, then overwrites it with
-   * another in one transaction. Its readers, in any process, go on undisturbed.
+   * Overwrites a live file with another in one transaction, or throws and leaves it as it was. Its
+   * readers, in any process, go on undisturbed.
    */
-  public static void overwrite(
-      SqliteFile live, SqliteFile aside, Runnable keepAside, SqliteFile replacement) {
+  public static void overwrite(SqliteFile live, SqliteFile replacement) {
     Session session = live.openWriter();
     try {
-      var db = ((SQLiteConnection) session.connection()).getDatabase();
-      session.call(() -> require(db.backup("main", uri(aside), null)));
-      keepAside.run();
-      restore(session, replacement);
+      // The driver reports success whatever happens. But a restore always raises the schema's
+      // version, and the data's version tells whether another connection did so instead.
+      long schema;
+      long data;
+      do {
+        data = session.number("PRAGMA data_version");
+        schema = session.number("PRAGMA schema_version");
+        session.execute("restore from \"" + replacement.uri() + "\"");
+        if (session.number("PRAGMA schema_version") == schema) {
+          // This names the cause if that is another program's lock.
+          session.execute("BEGIN IMMEDIATE", "ROLLBACK");
+          throw new WorldStoreException(
+              live.path() + " could not be overwritten: the disk is full or failing");
+        }
+      } while (session.number("PRAGMA data_version") != data);
     } finally {
       SqliteFile.close(session);
     }
-  }
-
-  /** Overwrites a writing connection's file with another, in one transaction. */
-  static void restore(Session live, SqliteFile replacement) {
-    org.sqlite.core.DB db = ((SQLiteConnection) live.connection()).getDatabase();
-    live.call(() -> require(db.restore("main", uri(replacement), null)));
-  }
-
-  private static boolean require(int code) throws SQLException {
-    if (code != SQLiteErrorCode.SQLITE_OK.code && code != SQLiteErrorCode.SQLITE_DONE.code) {
-      throw new SQLException(SQLiteErrorCode.getErrorCode(code).toString(), null, code);
-    }
-    return true;
-  }
-
-  private static String uri(SqliteFile file) {
-    return file.path().toUri().toASCIIString();
   }
 }

@@ -3,7 +3,6 @@ package dev.worldstore.internal.sqlite;
 import static java.util.Objects.requireNonNull;
 
 import dev.worldstore.UpgradeProgress;
-import dev.worldstore.internal.jdbc.Session;
 import dev.worldstore.internal.util.Folders;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -37,16 +36,6 @@ public record MigratedCopy(SqliteFile file, int from) implements AutoCloseable {
     } catch (RuntimeException | Error e) {
       Folders.discard(folder);
       throw e;
-    }
-  }
-
-  /** Overwrites a file with it in one transaction, so a crash leaves the old or the new. */
-  public void replace(SqliteFile live) {
-    Session session = live.openWriter();
-    try {
-      Copies.restore(session, file);
-    } finally {
-      SqliteFile.close(session);
     }
   }
 

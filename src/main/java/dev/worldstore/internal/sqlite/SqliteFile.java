@@ -11,12 +11,11 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Properties;
 import org.slf4j.LoggerFactory;
 import org.sqlite.SQLiteConfig;
-import org.sqlite.SQLiteConnection;
-import org.sqlite.SQLiteLimits;
+import org.sqlite.SQLiteConfig.Pragma;
 import org.sqlite.SQLiteOpenMode;
-import org.sqlite.jdbc4.JDBC4Connection;
 
 /**
  * Connections to a world's file, each with every setting spelt out.
@@ -34,6 +33,8 @@ public record SqliteFile(Path path) {
     CREATE,
     /** The one writer, which holds the slot's lock. */
     WRITE,
+    /** The writer's idle second connection, which keeps the side files and their locks. */
+    ANCHOR,
     /** A reader beside a writer, or of a log that a crash left. */
     READ,
     /** A reader of a closed world. Only one that could write removes the side files at its end. */
@@ -42,7 +43,7 @@ public record SqliteFile(Path path) {
     READ_FROZEN;
 
     boolean isReadOnly() {
-      return this == READ || this == READ_FROZEN;
+      return this == ANCHOR || this == READ || this == READ_FROZEN;
     }
   }
 
@@ -86,33 +87,27 @@ public record SqliteFile(Path path) {
     return SqliteErrors.translate(path, e);
   }
 
+  /** Returns the file's name as SQLite takes it. The ASCII form would compose its accents. */
+  public String uri() {
+    return path.toUri().toString();
+  }
+
   Connection connect(Access access) throws SQLException {
     NativeLibraries.loadFor(requireNonNull(path.getParent()));
-    SQLiteConfig config = new SQLiteConfig();
-    String uri =
-        path.toUri().toASCIIString() + (access == Access.READ_FROZEN ? "?immutable=1" : "");
-    boolean writes = access == Access.CREATE || access == Access.WRITE;
-    config.setOpenMode(SQLiteOpenMode.OPEN_URI);
-    // The driver already takes a connection's monitor around each native call.
-    config.setOpenMode(SQLiteOpenMode.NOMUTEX);
-    config.setGetGeneratedKeys(false);
-    config.setBusyTimeout(READER_BUSY_MILLIS);
-    if (access != Access.CREATE) {
-      config.resetOpenMode(SQLiteOpenMode.CREATE);
-    }
-    if (access.isReadOnly()) {
-      config.setReadOnly(true);
-    }
-    SQLiteConnection connection =
-        new JDBC4Connection("jdbc:sqlite:" + uri, uri, config.toProperties());
+    String uri = uri() + (access == Access.READ_FROZEN ? "?immutable=1" : "");
+    Connection connection = OpenFiles.connect(path, uri, settings(access));
     try (Statement statement = connection.createStatement()) {
-      connection.setLimit(SQLiteLimits.SQLITE_LIMIT_LENGTH, Limits.ROW_BYTES + (1 << 20));
       statement.execute("PRAGMA trusted_schema = OFF");
       statement.execute("PRAGMA cell_size_check = ON");
-      statement.execute(writes ? "PRAGMA fullfsync = ON" : "PRAGMA query_only = ON");
-      // The store has no triggers, so any that gets past the guard fails instead of running.
-      connection.setLimit(SQLiteLimits.SQLITE_LIMIT_TRIGGER_DEPTH, 0);
-      if (access != Access.CREATE) {
+      // On macOS only this makes a sync reach the disk. A reader that closes last checkpoints too.
+      statement.execute("PRAGMA fullfsync = ON");
+      if (access != Access.CREATE && access != Access.WRITE) {
+        statement.execute("PRAGMA query_only = ON");
+      }
+      if (access == Access.ANCHOR) {
+        // The side files are first needed by a read.
+        statement.execute("PRAGMA schema_version");
+      } else if (access != Access.CREATE) {
         requireSafeToRead(connection);
       }
       return connection;
@@ -120,6 +115,29 @@ public record SqliteFile(Path path) {
       connection.close();
       throw e;
     }
+  }
+
+  private static Properties settings(Access access) {
+    SQLiteConfig config = new SQLiteConfig();
+    config.setOpenMode(SQLiteOpenMode.OPEN_URI);
+    // The driver already takes a connection's monitor around each native call.
+    config.setOpenMode(SQLiteOpenMode.NOMUTEX);
+    config.setGetGeneratedKeys(false);
+    config.setBusyTimeout(READER_BUSY_MILLIS);
+    config.setPragma(Pragma.LIMIT_LENGTH, Integer.toString(Limits.ROW_BYTES + (1 << 20)));
+    // The store has no triggers, so any that gets past the guard fails instead of running.
+    config.setPragma(Pragma.LIMIT_TRIGGER_DEPTH, "0");
+    if (access != Access.CREATE) {
+      config.resetOpenMode(SQLiteOpenMode.CREATE);
+    }
+    if (access.isReadOnly()) {
+      config.setReadOnly(true);
+    }
+    Properties settings = config.toProperties();
+    if (access == Access.ANCHOR) {
+      settings.setProperty(OpenFiles.ANCHOR, "");
+    }
+    return settings;
   }
 
   private void requireSafeToRead(Connection connection) throws SQLException {

@@ -14,6 +14,7 @@ import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.sqlite.ProgressHandler;
+import org.sqlite.SQLiteConnection;
 import org.sqlite.SQLiteErrorCode;
 import org.sqlite.SQLiteException;
 
@@ -96,6 +97,10 @@ public final class SqliteInspection extends SqlInspection {
   }
 
   static void cancelWhen(Session session, BooleanSupplier cancelled) {
+    if (!(session.connection() instanceof SQLiteConnection)) {
+      // It comes from another plugin's driver, so only the steps between statements can cancel.
+      return;
+    }
     ProgressHandler handler =
         new ProgressHandler() {
           @Override

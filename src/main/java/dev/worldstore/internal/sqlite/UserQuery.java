@@ -6,6 +6,7 @@ import dev.worldstore.internal.format.Limits;
 import dev.worldstore.internal.jdbc.QueryRows;
 import dev.worldstore.internal.jdbc.QueryText;
 import dev.worldstore.internal.jdbc.Session;
+import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -28,7 +29,11 @@ final class UserQuery {
     long deadline = System.nanoTime() + Limits.nanos(timeLimit);
     Function<SQLException, WorldStoreException> errors = e -> failure(file, timeLimit, e);
     HistoryView history = new HistoryView();
-    try (SQLiteConnection connection = (SQLiteConnection) file.connect(access)) {
+    try (Connection any = file.connect(access)) {
+      if (!(any instanceof SQLiteConnection connection)) {
+        throw new WorldStoreException.InUse(
+            file.path() + " is open in another plugin's copy of SQLite, so only that can run SQL");
+      }
       connection.setLimit(SQLiteLimits.SQLITE_LIMIT_ATTACHED, 0);
       useGenuineViews(file, connection);
       ProgressHandler.setHandler(

@@ -7,19 +7,31 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 
 /** File system steps that must survive a power cut, and errors that name their cause. */
 public final class Folders {
-  private static final boolean WINDOWS = System.getProperty("os.name", "").startsWith("Windows");
+  public static final boolean WINDOWS = System.getProperty("os.name", "").startsWith("Windows");
+
+  /** The pauses double, so all of them together take a little over a second. */
+  private static final long LONGEST_PAUSE_MILLIS = 640;
+
+  /** A step that touches files. */
+  public interface Step {
+    void run() throws IOException;
+  }
 
   private Folders() {}
 
@@ -34,9 +46,15 @@ public final class Folders {
     }
     // A channel closes itself on an interrupted thread.
     boolean interrupted = Thread.interrupted();
-    try (FileChannel channel =
-        FileChannel.open(path, folder ? StandardOpenOption.READ : StandardOpenOption.WRITE)) {
-      channel.force(true);
+    try {
+      retrying(
+          () -> {
+            try (FileChannel channel =
+                FileChannel.open(
+                    path, folder ? StandardOpenOption.READ : StandardOpenOption.WRITE)) {
+              channel.force(true);
+            }
+          });
     } finally {
       if (interrupted) {
         Thread.currentThread().interrupt();
@@ -56,7 +74,7 @@ public final class Folders {
 
   /** Renames in one step, durably. */
   public static void move(Path from, Path to) throws IOException {
-    Files.move(from, to, StandardCopyOption.ATOMIC_MOVE);
+    retrying(() -> Files.move(from, to, StandardCopyOption.ATOMIC_MOVE));
     sync(requireNonNull(to.getParent()));
   }
 
@@ -66,6 +84,10 @@ public final class Folders {
   public static void move(Path from, Path to, SlotLock lock) throws IOException {
     if (WINDOWS) {
       lock.close();
+      // There a rename cannot replace even an empty folder.
+      if (Files.isDirectory(to, LinkOption.NOFOLLOW_LINKS)) {
+        retrying(() -> Files.delete(to));
+      }
     }
     move(from, to);
   }
@@ -77,7 +99,7 @@ public final class Folders {
         deleteTree(child);
       }
     }
-    Files.deleteIfExists(path);
+    retrying(() -> Files.deleteIfExists(path));
   }
 
   /** Deletes what is of no more use. A failure only wastes room, so it is logged. */
@@ -112,7 +134,43 @@ public final class Folders {
     }
   }
 
+  /** Returns what stays the same when a file is renamed or reached by another path. */
+  public static Object identity(Path path) throws IOException {
+    Object key = Files.readAttributes(path, BasicFileAttributes.class).fileKey();
+    return key != null ? key : path.toRealPath();
+  }
+
+  /** Runs a step, and repeats it for a second while a virus scanner or an indexer is in the way. */
+  public static void retrying(Step step) throws IOException {
+    for (long pause = 10; ; pause *= 2) {
+      try {
+        step.run();
+        return;
+      } catch (IOException e) {
+        if (!isHeldOpen(e) || pause > LONGEST_PAUSE_MILLIS) {
+          throw e;
+        }
+        boolean interrupted = Thread.interrupted();
+        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(pause));
+        if (interrupted) {
+          Thread.currentThread().interrupt();
+        }
+      }
+    }
+  }
+
+  /** Returns whether a failure is one that Windows gives when another program has a file open. */
+  public static boolean isHeldOpen(IOException e) {
+    // A sharing violation has no class of its own, and its message is translated.
+    return WINDOWS
+        && (e instanceof AccessDeniedException || e.getClass() == FileSystemException.class);
+  }
+
   public static WorldStoreException failure(String what, Path folder, IOException e) {
+    if (isHeldOpen(e) && Files.isWritable(folder)) {
+      return new WorldStoreException(
+          what + ": another program has a file open, or access is denied: " + e.getMessage(), e);
+    }
     boolean readOnly =
         e instanceof AccessDeniedException
             || (Files.isDirectory(folder) && !Files.isWritable(folder));

@@ -2,6 +2,7 @@ package dev.worldstore.internal.folder.repair;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.folder.backup.BackupFile;
 import dev.worldstore.internal.folder.backup.Backups;
 import dev.worldstore.internal.folder.backup.DurableMark;
@@ -18,7 +19,6 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -105,10 +105,15 @@ public final class Replacement implements AutoCloseable {
       Folders.sync(file.path());
       Folders.sync(draft.path());
       Folders.move(draft.path(), folder.replacement());
+      try {
+        return moveIn(folder, clock);
+      } catch (WorldStoreException.InUse untouched) {
+        move(folder.replacement(), draft.path());
+        throw untouched;
+      }
     } catch (IOException e) {
       throw Folders.failure("The world cannot be replaced", folder.path(), e);
     }
-    return moveIn(folder, clock);
   }
 
   /** Finishes or forgets a replacement that a crash cut short. */
@@ -121,21 +126,23 @@ public final class Replacement implements AutoCloseable {
 
   private static @Nullable Path moveIn(SlotFolder folder, Clock clock) {
     Path waiting = folder.replacement();
+    Path database = waiting.resolve(SlotFolder.DATABASE);
     Path old = waiting.resolve("old");
     try {
-      if (exists(waiting.resolve(SlotFolder.DATABASE))) {
+      if (exists(database)) {
         Folders.create(old);
-        List<String> beside =
-            Stream.of(SlotFolder.MARK, SlotFolder.NOTES)
-                .filter(name -> exists(waiting.resolve(name)))
-                .toList();
-        // The file goes before its log, so that it is never seen without it.
-        moveOut(folder, DATABASE_FILES, old);
-        moveOut(folder, beside, old);
-        for (String name : beside) {
-          move(waiting.resolve(name), folder.path().resolve(name));
+        boolean vacant = vacateOrOverwrite(folder, new SqliteFile(database), old);
+        for (String name : List.of(SlotFolder.MARK, SlotFolder.NOTES)) {
+          if (exists(waiting.resolve(name))) {
+            moveOut(folder, List.of(name), old);
+            move(waiting.resolve(name), folder.path().resolve(name));
+          }
         }
-        move(waiting.resolve(SlotFolder.DATABASE), folder.path().resolve(SlotFolder.DATABASE));
+        if (vacant) {
+          move(database, folder.path().resolve(SlotFolder.DATABASE));
+        } else {
+          Folders.deleteTree(database);
+        }
       }
       Path aside = Folders.children(old).isEmpty() ? null : setAside(folder, old, clock);
       Folders.deleteTree(waiting);
@@ -147,17 +154,52 @@ public final class Replacement implements AutoCloseable {
     }
   }
 
-  private static void moveOut(SlotFolder folder, List<String> names, Path old) throws IOException {
-    for (String name : names) {
-      Path target = old.resolve(name);
-      // After a crash, another program may have made a file of the same name.
-      for (int i = 2; exists(target); i++) {
-        target = old.resolve(name + "." + i);
-      }
-      if (exists(folder.path().resolve(name))) {
-        move(folder.path().resolve(name), target);
+  /**
+   * Moves the old database out and returns true. Windows forbids that while any program has it
+   * open, so SQLite then copies it out and overwrites it.
+   */
+  private static boolean vacateOrOverwrite(SlotFolder folder, SqliteFile replacement, Path old)
+      throws IOException {
+    SqliteFile live = new SqliteFile(folder.path().resolve(SlotFolder.DATABASE));
+    try {
+      // The file goes before its log, so that it is never seen without it.
+      moveOut(folder, DATABASE_FILES, old);
+      return true;
+    } catch (IOException e) {
+      if (!Folders.isHeldOpen(e) || !exists(live.path())) {
+        throw e;
       }
     }
+    try {
+      SqliteFile copy = new SqliteFile(freeName(old, SlotFolder.DATABASE));
+      Copies.exact(live, copy);
+      Folders.sync(copy.path());
+      Copies.overwrite(live, replacement);
+      return false;
+    } catch (WorldStoreException e) {
+      throw new WorldStoreException.InUse(
+          "The world cannot be replaced while another program has "
+              + live.path()
+              + " open; close that first. "
+              + e.getMessage());
+    }
+  }
+
+  private static void moveOut(SlotFolder folder, List<String> names, Path old) throws IOException {
+    for (String name : names) {
+      if (exists(folder.path().resolve(name))) {
+        move(folder.path().resolve(name), freeName(old, name));
+      }
+    }
+  }
+
+  /** After a crash, another program may have made a file of the same name. */
+  private static Path freeName(Path folder, String name) {
+    Path target = folder.resolve(name);
+    for (int i = 2; exists(target); i++) {
+      target = folder.resolve(name + "." + i);
+    }
+    return target;
   }
 
   /** Moves a folder under {@code set-aside}. Its new name is a slot, so every command reads it. */
@@ -184,9 +226,16 @@ public final class Replacement implements AutoCloseable {
   /** Puts a file in the place of an open world's, and returns where a copy of that went. */
   Path overwrite(SqliteFile file) {
     SqliteFile damaged = newFile();
-    AtomicReference<Path> aside = new AtomicReference<>();
-    Copies.overwrite(folder.database(), damaged, () -> aside.set(keep(damaged)), file);
-    return requireNonNull(aside.get());
+    Copies.exact(folder.database(), damaged);
+    Path aside = keep(damaged);
+    try {
+      Copies.overwrite(folder.database(), file);
+      return aside;
+    } catch (WorldStoreException e) {
+      // The original is still in place, and each further attempt would leave another copy.
+      Folders.discard(aside);
+      throw e;
+    }
   }
 
   /** Sets a closed file aside, and returns its folder. */

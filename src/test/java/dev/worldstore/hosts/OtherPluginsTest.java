@@ -1,0 +1,123 @@
+package dev.worldstore.hosts;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.worldstore.Saves;
+import dev.worldstore.World;
+import dev.worldstore.WorldStoreException;
+import dev.worldstore.testing.ChildJvm;
+import dev.worldstore.testing.ClassPath;
+import dev.worldstore.testing.Sqlite3;
+import dev.worldstore.testing.Worlds;
+import java.io.IOException;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Other code in the game's process touches the world's files, which drops POSIX locks. */
+class OtherPluginsTest {
+  private static final String COUNT = "SELECT count(*) FROM block_edits";
+
+  @TempDir Path saves;
+  @TempDir Path copies;
+
+  /** A plugin with its own copy of the library. It returns a way to read, and then to close. */
+  public static final class Viewer implements Function<Path, Supplier<String>> {
+    @Override
+    public Supplier<String> apply(Path folder) {
+      Saves saves = Saves.in(folder);
+      World world = saves.openReadOnly("w");
+      world.getBlock(0, 0, 0);
+      return () -> {
+        try (world) {
+          return saves.list().get(0).state()
+              + " "
+              + world.revision()
+              + " "
+              + world.care().verify().isSound();
+        }
+      };
+    }
+  }
+
+  /** Another process that wants the world. */
+  public static final class Rival {
+    public static void main(String[] args) {
+      try (World world = Saves.in(Path.of(args[0])).open("w")) {
+        System.out.println("took revision " + world.revision());
+      } catch (WorldStoreException.InUse e) {
+        System.out.println("in use");
+      }
+    }
+  }
+
+  private static void save(World world, int changes) {
+    for (int i = 0; i < changes; i++) {
+      world.change("a").setBlock((int) world.revision(), 0, 0, world.blockId("stone")).commit();
+    }
+    world.flush();
+  }
+
+  /** Copies the slot in this process, as a backup plugin does. A kill would leave the same. */
+  private Saves backUp() throws IOException {
+    Path copy = Files.createTempDirectory(copies, "saves");
+    try (Stream<Path> files = Files.walk(saves.resolve("w"))) {
+      for (Path file : files.toList()) {
+        Files.copy(file, copy.resolve(saves.relativize(file)));
+      }
+    }
+    return Saves.in(copy);
+  }
+
+  private void assertOnDisk(long revision) throws IOException {
+    try (World copy = backUp().open("w")) {
+      assertThat(copy.revision()).isEqualTo(revision);
+    }
+  }
+
+  @Test
+  @SuppressWarnings("unchecked")
+  void aSecondCopyOfTheLibraryReadsBesideTheWriterWhicheverCameFirst() throws Exception {
+    List<Path> path = new ArrayList<>(ClassPath.dependencies());
+    path.addAll(ClassPath.library());
+    path.add(ClassPath.tests());
+    try (URLClassLoader plugin =
+        new URLClassLoader(ClassPath.urls(path), ClassLoader.getPlatformClassLoader())) {
+      var viewer =
+          (Function<Path, Supplier<String>>)
+              plugin.loadClass(Viewer.class.getName()).getConstructor().newInstance();
+      try (World world = Worlds.open(saves)) {
+        save(world, 10);
+        assertThat(viewer.apply(saves).get()).isEqualTo("OK 10 true");
+        assertThat(Sqlite3.query(Worlds.database(saves), COUNT)).containsExactly("10");
+        assertThat(saves.resolve("w/world.db-wal")).exists();
+        save(world, 10);
+      }
+      Supplier<String> earlier = viewer.apply(saves);
+      try (World world = Worlds.open(saves)) {
+        save(world, 10);
+        assertThat(earlier.get()).isEqualTo("OK 30 true");
+        assertThat(Sqlite3.query(Worlds.database(saves), COUNT)).containsExactly("30");
+        save(world, 10);
+        assertOnDisk(40);
+      }
+    }
+  }
+
+  @Test
+  void anotherProcessCannotTakeTheWorldAfterABackupPluginHasReadItsLock() throws IOException {
+    try (World world = Worlds.open(saves)) {
+      save(world, 10);
+      backUp();
+      assertThat(ChildJvm.run(Rival.class, saves).successfulLines()).containsExactly("in use");
+    }
+    assertThat(saves.resolve("w/world.lock")).isEmptyFile();
+  }
+}
