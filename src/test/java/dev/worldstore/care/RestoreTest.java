@@ -9,7 +9,7 @@ import dev.worldstore.SlotCare;
 import dev.worldstore.World;
 import dev.worldstore.WorldOptions;
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.history.Trimmer;
+import dev.worldstore.internal.world.Inside;
 import dev.worldstore.testing.Worlds;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -73,8 +73,7 @@ class RestoreTest {
     session(20);
     try (World world = open()) {
       story.play(world, 5);
-      Worlds.engine(world).state().keepRedoAfter(Long.MAX_VALUE);
-      Trimmer.trimNow(Worlds.engine(world), true);
+      Inside.of(world).trimmer(Long.MAX_VALUE).trimNow(true);
     }
     care.restore(30);
     assertThat(story.check(saves)).isEqualTo(30);

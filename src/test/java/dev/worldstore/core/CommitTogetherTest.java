@@ -9,6 +9,7 @@ import dev.worldstore.World;
 import dev.worldstore.WorldOptions;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.engine.queue.Batch;
+import dev.worldstore.internal.world.Inside;
 import dev.worldstore.testing.Worlds;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -49,7 +50,7 @@ class CommitTogetherTest {
         do {
           group = blobs(world, 7, 1500);
         } while (world.tryCommitTogether(group).isPresent());
-        batches = new ArrayList<>(Worlds.engine(world).state().queue().pending().batches());
+        batches = new ArrayList<>(Inside.of(world).queue().pending().batches());
       } finally {
         resume.run();
       }

@@ -11,10 +11,10 @@ import dev.worldstore.World;
 import dev.worldstore.internal.engine.BoxBlocks;
 import dev.worldstore.internal.engine.Replay;
 import dev.worldstore.internal.engine.View;
-import dev.worldstore.internal.engine.WorldState;
 import dev.worldstore.internal.format.Mark;
 import dev.worldstore.internal.journal.JournalReader;
 import dev.worldstore.internal.storage.StorageReader;
+import dev.worldstore.internal.world.Inside;
 import dev.worldstore.testing.Worlds;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -48,7 +48,7 @@ class FreshReadsTest {
   @Test
   void aView_thatTheWriterOvertakesTrustsNoOlderCachedChunk() {
     try (World world = Worlds.open(saves)) {
-      WorldState state = Worlds.engine(world).state();
+      Inside state = Inside.of(world);
       int gold = world.blockId("gold");
       world.change("a").setBlock(0, 0, 0, world.blockId("stone")).commit();
       world.flush();
@@ -56,12 +56,12 @@ class FreshReadsTest {
       world.change("a").setBlock(0, 0, 0, gold).commit();
       // The monitor stops the writer between its commit and its update of the cache.
       synchronized (state.cache()) {
-        try (View view = new View(state)) {
+        try (View view = state.reader().view()) {
           long last = world.change("a").setBlock(1, 0, 0, gold).commit();
           resume.run();
           Worlds.eventually(() -> savedRevision(state) == last);
           view.db();
-          BoxBlocks blocks = new BoxBlocks(view, CHUNK);
+          BoxBlocks blocks = state.chunks().box(view, CHUNK);
           assertThat(blocks.revision()).isEqualTo(last);
           assertThat(blocks.getBlock(0, 0, 0)).isEqualTo(gold);
           assertThat(blocks.getBlock(1, 0, 0)).isEqualTo(gold);
@@ -70,8 +70,8 @@ class FreshReadsTest {
     }
   }
 
-  private static long savedRevision(WorldState state) {
-    try (StorageReader db = state.read()) {
+  private static long savedRevision(Inside state) {
+    try (StorageReader db = state.reader().begin()) {
       return db.revision();
     }
   }
@@ -90,8 +90,8 @@ class FreshReadsTest {
       source.flush();
       Runnable resume = Worlds.stall(copy);
       JournalReader journal = new JournalReader(Map.of());
-      try (StorageReader db = Worlds.engine(source).state().read()) {
-        Replay replay = new Replay(Worlds.engine(copy).state(), journal::blockName);
+      try (StorageReader db = Inside.of(source).reader().begin()) {
+        Replay replay = Inside.of(copy).owner().replay(journal::blockName);
         journal.after(db, Mark.START, db.revision()).forEach(replay::commit);
         assertThat(copy.blockName(copy.getBlock(1, 2, 3))).isEqualTo("gold");
         assertThat(copy.blockName(copy.getBlock(0, 0, 0))).isEqualTo("stone");

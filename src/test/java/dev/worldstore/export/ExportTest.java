@@ -18,6 +18,7 @@ import dev.worldstore.WorldOptions;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.engine.queue.Mutation;
 import dev.worldstore.internal.format.StoredRecord;
+import dev.worldstore.internal.world.Inside;
 import dev.worldstore.testing.Cli;
 import dev.worldstore.testing.MixedChanges;
 import dev.worldstore.testing.Worlds;
@@ -197,7 +198,7 @@ class ExportTest {
         odd.write(
             key, new StoredRecord(key, 1, true, value.getBytes(UTF_8), StoredRecord.Links.NONE, 0));
       }
-      Worlds.engine(world).state().queue().commit(odd, null, 0, "a", true);
+      Inside.of(world).queue().commit(odd, null, 0, "a", true);
       world.change("a").put(MixedChanges.BLOBS, "largest", new byte[4 << 20]).commit();
       assertThat(read("b", MixedChanges.contents(world).getBytes(UTF_8)).contentHash())
           .isEqualTo(world.contentHash());

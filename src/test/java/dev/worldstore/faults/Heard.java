@@ -4,6 +4,7 @@ import dev.worldstore.Warning;
 import dev.worldstore.World;
 import dev.worldstore.WorldListener;
 import dev.worldstore.WorldOptions;
+import dev.worldstore.internal.world.Inside;
 import dev.worldstore.testing.Worlds;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -24,7 +25,7 @@ public final class Heard implements WorldListener {
   /** Waits until every warning given so far has arrived. */
   public void catchUp(World world) {
     CompletableFuture<Void> arrived = new CompletableFuture<>();
-    Worlds.engine(world).state().notifier().publish(listener -> arrived.complete(null));
+    Inside.of(world).notifier().publish(listener -> arrived.complete(null));
     arrived.join();
   }
 

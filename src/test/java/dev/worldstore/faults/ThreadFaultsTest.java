@@ -11,6 +11,7 @@ import dev.worldstore.Warning;
 import dev.worldstore.World;
 import dev.worldstore.WorldOptions;
 import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.world.Inside;
 import dev.worldstore.testing.Worlds;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -70,7 +71,7 @@ class ThreadFaultsTest {
   @Test
   void theWriterOutlivesAnInterrupt() {
     try (World world = Worlds.open(folder)) {
-      Thread writer = Worlds.engine(world).writer().submit(Thread::currentThread).join();
+      Thread writer = Inside.of(world).writer().submit(Thread::currentThread).join();
       writer.interrupt();
       Worlds.eventually(() -> !writer.isInterrupted());
       world.change("a").setBlock(0, 0, 0, world.blockId("stone")).commit();
@@ -91,7 +92,7 @@ class ThreadFaultsTest {
 
   private static boolean keepBusyUntilSaved(World world) {
     return world.stats().durableRevision() > 0
-        || Worlds.engine(world).writer().submit(() -> keepBusyUntilSaved(world)).isDone();
+        || Inside.of(world).writer().submit(() -> keepBusyUntilSaved(world)).isDone();
   }
 
   @Test
@@ -102,22 +103,22 @@ class ThreadFaultsTest {
             folder, heard.options().withQueueBytes(64 << 10).withSaveTimeout(Duration.ofDays(1)));
     CompletableFuture<Void> stalled = new CompletableFuture<>();
     CompletableFuture<Void> released = new CompletableFuture<>();
-    CompletableFuture<?> fatal =
-        Worlds.engine(world)
+    var unused =
+        Inside.of(world)
             .writer()
             .submit(
                 () -> {
                   stalled.complete(null);
                   released.join();
-                  throw new InternalError("the JVM is unwell");
+                  Inside.of(world).writer().abort(new IllegalStateException("the world was taken"));
+                  return true;
                 });
     stalled.join();
     Change refused = fillQueue(world);
     List<CompletableFuture<?>> waiting =
         List.of(
-            fatal,
             world.whenDurable(world.revision()),
-            Worlds.engine(world).writer().submit(() -> true),
+            Inside.of(world).writer().submit(() -> true),
             waitingThread(refused::commit),
             waitingThread(world::flush));
     released.complete(null);
@@ -126,7 +127,7 @@ class ThreadFaultsTest {
       assertThat(caller)
           .failsWithin(Duration.ofMinutes(1))
           .withThrowableThat()
-          .withMessageContaining("the JVM is unwell");
+          .withMessageContaining("the world was taken");
     }
     assertThat(heard.await(Warning.Kind.SAVE_FAILED)).contains("stopped for good");
     assertThatThrownBy(refused::commit).hasMessageContaining("has stopped");

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.worldstore.World;
 import dev.worldstore.internal.engine.Writer;
+import dev.worldstore.internal.world.Inside;
 import dev.worldstore.testing.Worlds;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -13,9 +14,9 @@ class WalBoundTest {
   @TempDir Path saves;
 
   @Test
-  void transactionsBetweenBatches_haveTheLogFoldedToo() {
+  void transactionsBetweenBatches_areCheckpointedToo() {
     try (World world = Worlds.open(saves)) {
-      Writer writer = Worlds.engine(world).writer();
+      Writer writer = Inside.of(world).writer();
       for (int step = 0; step < 30; step++) {
         String megabyte = Character.toString('A' + step).repeat(1 << 20);
         writer

@@ -23,7 +23,7 @@ import dev.worldstore.internal.journal.EffectLog;
 import dev.worldstore.internal.storage.Log;
 import dev.worldstore.internal.storage.Segment;
 import dev.worldstore.internal.storage.StorageReader;
-import dev.worldstore.testing.Worlds;
+import dev.worldstore.internal.world.Inside;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -183,7 +183,7 @@ record RowDecoders(List<byte[]> seeds, Consumer<byte[]> decode) implements Decod
 
   static List<byte[]> seeds(Path scratch, Function<StorageReader, List<byte[]>> read) {
     try (World world = SampleWorld.open(scratch);
-        StorageReader db = Worlds.engine(world).state().read()) {
+        StorageReader db = Inside.of(world).reader().begin()) {
       return read.apply(db);
     }
   }

@@ -10,6 +10,7 @@ import dev.worldstore.internal.format.Mark;
 import dev.worldstore.internal.journal.Entry;
 import dev.worldstore.internal.journal.JournalReader;
 import dev.worldstore.internal.storage.StorageReader;
+import dev.worldstore.internal.world.Inside;
 import dev.worldstore.testing.Worlds;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -112,9 +113,9 @@ class ModelTest {
                     "replayed",
                     Worlds.SPEC,
                     WorldOptions.defaults().withBlocks(List.of("other", "glass")));
-        StorageReader db = Worlds.engine(source).state().read()) {
+        StorageReader db = Inside.of(source).reader().begin()) {
       JournalReader journal = new JournalReader(Map.of());
-      Replay replay = new Replay(Worlds.engine(target).state(), journal::blockName);
+      Replay replay = Inside.of(target).owner().replay(journal::blockName);
       Mark middle = null;
       for (Mark mark = Mark.START; mark.revision() < db.revision(); ) {
         for (Entry entry : journal.after(db, mark, db.revision())) {
@@ -124,7 +125,7 @@ class ModelTest {
         }
       }
       Worlds.assertConsistent(target);
-      assertThat(Worlds.engine(target).state().head().mark()).isEqualTo(db.head().mark());
+      assertThat(Inside.of(target).reader().head().mark()).isEqualTo(db.head().mark());
       assertThat(journal.markAt(db, db.revision() / 2)).isEqualTo(middle);
       assertThat(journal.markAt(db, db.revision())).isEqualTo(db.head().mark());
     }

@@ -16,6 +16,7 @@ import dev.worldstore.WorldSpec;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.engine.queue.Mutation;
 import dev.worldstore.internal.format.Effect;
+import dev.worldstore.internal.world.Inside;
 import dev.worldstore.testing.Feeds;
 import dev.worldstore.testing.Worlds;
 import java.io.IOException;
@@ -185,7 +186,7 @@ class OperationsTest {
     try (World world = open(NARROW)) {
       Mutation forged = new Mutation(true);
       forged.add(new Effect.Operation(1, new double[] {Double.NaN, 1}));
-      Worlds.engine(world).state().queue().commit(forged, null, 0, "a", true);
+      Inside.of(world).queue().commit(forged, null, 0, "a", true);
       assertThatThrownBy(() -> log(world))
           .isInstanceOf(Operations.Rejected.class)
           .hasMessageContainingAll("index 0", "x is NaN");

@@ -10,6 +10,8 @@ import dev.worldstore.World;
 import dev.worldstore.WorldOptions;
 import dev.worldstore.WorldStatus;
 import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.storage.Storage;
+import dev.worldstore.internal.world.Inside;
 import dev.worldstore.testing.Child;
 import dev.worldstore.testing.ChildJvm;
 import dev.worldstore.testing.Postgres;
@@ -80,9 +82,9 @@ class LeaseTest {
   @Test
   void aReadThatClosingOvertakes_blamesNoOtherWriter() {
     World world = saves.open("w");
-    var state = Worlds.engine(world).open();
+    Storage storage = Inside.of(world).storage();
     world.close();
-    assertThatThrownBy(() -> state.read().close())
+    assertThatThrownBy(() -> storage.read().close())
         .isInstanceOf(IllegalStateException.class)
         .hasMessage("World 'w' is closed");
   }

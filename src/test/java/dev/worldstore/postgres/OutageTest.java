@@ -6,7 +6,7 @@ import dev.worldstore.Replication;
 import dev.worldstore.Saves;
 import dev.worldstore.World;
 import dev.worldstore.WorldOptions;
-import dev.worldstore.internal.engine.Background;
+import dev.worldstore.internal.util.Threads;
 import dev.worldstore.testing.Feeds;
 import dev.worldstore.testing.Postgres;
 import dev.worldstore.testing.Worlds;
@@ -211,7 +211,7 @@ class OutageTest {
     }
 
     private static void inBackground(Callable<Void> work) {
-      Background.daemon("relay", new FutureTask<>(work)).start();
+      Threads.daemon("relay", new FutureTask<>(work)).start();
     }
 
     @Override

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.worldstore.Replication;
 import dev.worldstore.World;
-import dev.worldstore.internal.history.Trimmer;
+import dev.worldstore.internal.world.Inside;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,8 +44,7 @@ public final class Feeds {
   /** Trims all that a replica could catch up from, whatever backups would want. */
   public static void dropJournal(World world) {
     world.flush();
-    Worlds.engine(world).state().keepRedoAfter(Long.MAX_VALUE);
-    Trimmer.trimNow(Worlds.engine(world), true);
-    assertThat(Worlds.engine(world).state().head().redoFloor()).isEqualTo(world.revision());
+    Inside.of(world).trimmer(Long.MAX_VALUE).trimNow(true);
+    assertThat(Inside.of(world).reader().head().redoFloor()).isEqualTo(world.revision());
   }
 }

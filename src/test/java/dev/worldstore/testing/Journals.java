@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.worldstore.World;
 import dev.worldstore.internal.engine.Replay;
-import dev.worldstore.internal.engine.WorldState;
 import dev.worldstore.internal.format.Mark;
 import dev.worldstore.internal.journal.Entry;
 import dev.worldstore.internal.journal.JournalReader;
 import dev.worldstore.internal.storage.StorageReader;
+import dev.worldstore.internal.world.Inside;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -22,11 +22,11 @@ public final class Journals {
    */
   public static List<Entry> replay(World source, World empty) {
     source.flush();
-    WorldState target = Worlds.engine(empty).state();
+    Inside target = Inside.of(empty);
     JournalReader journal = new JournalReader(Map.of());
-    Replay replay = new Replay(target, journal::blockName);
+    Replay replay = target.owner().replay(journal::blockName);
     List<Entry> entries = new ArrayList<>();
-    try (StorageReader db = Worlds.engine(source).state().read()) {
+    try (StorageReader db = Inside.of(source).reader().begin()) {
       for (Mark mark = Mark.START; mark.revision() < db.revision(); ) {
         for (Entry entry : journal.after(db, mark, db.revision())) {
           replay.commit(entry);
@@ -35,7 +35,7 @@ public final class Journals {
         }
       }
       empty.flush();
-      assertThat(target.head().mark()).isEqualTo(db.head().mark());
+      assertThat(target.reader().head().mark()).isEqualTo(db.head().mark());
     }
     return entries;
   }

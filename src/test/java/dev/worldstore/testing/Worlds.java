@@ -10,12 +10,11 @@ import dev.worldstore.World;
 import dev.worldstore.WorldListener;
 import dev.worldstore.WorldOptions;
 import dev.worldstore.WorldSpec;
-import dev.worldstore.internal.engine.Engine;
 import dev.worldstore.internal.format.Head;
 import dev.worldstore.internal.storage.StorageReader;
 import dev.worldstore.internal.transfer.ContentTotals;
 import dev.worldstore.internal.transfer.Contents;
-import dev.worldstore.internal.world.OpenWorld;
+import dev.worldstore.internal.world.Inside;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -84,16 +83,12 @@ public final class Worlds {
     return saves.resolve("w/world.db");
   }
 
-  public static Engine engine(World world) {
-    return ((OpenWorld) world).engine();
-  }
-
   /** Keeps committed changes unsaved until the returned action is run. */
   public static Runnable stall(World world) {
     CompletableFuture<Void> stalled = new CompletableFuture<>();
     CompletableFuture<Void> released = new CompletableFuture<>();
     var unused =
-        engine(world).writer().submit(() -> stalled.complete(null) && released.join() == null);
+        Inside.of(world).writer().submit(() -> stalled.complete(null) && released.join() == null);
     stalled.join();
     return () -> released.complete(null);
   }
@@ -137,7 +132,7 @@ public final class Worlds {
   /** Checks that the hash and counts that were kept up agree with those worked out from scratch. */
   public static void assertConsistent(World world) {
     world.flush();
-    try (StorageReader db = engine(world).state().read()) {
+    try (StorageReader db = Inside.of(world).reader().begin()) {
       ContentTotals totals = new ContentTotals();
       Head head = Contents.read(db, totals);
       assertThat(totals.counts()).isEqualTo(head.counts());

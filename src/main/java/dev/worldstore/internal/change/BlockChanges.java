@@ -8,11 +8,8 @@ import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.engine.BlockTable;
 import dev.worldstore.internal.engine.ChunkCells;
 import dev.worldstore.internal.engine.ChunkReads;
-import dev.worldstore.internal.engine.ChunkResolver;
-import dev.worldstore.internal.engine.ChunkState;
 import dev.worldstore.internal.engine.IdArray;
-import dev.worldstore.internal.engine.WorldState;
-import dev.worldstore.internal.engine.queue.Batch;
+import dev.worldstore.internal.engine.Metadata;
 import dev.worldstore.internal.engine.queue.BlockWrites;
 import dev.worldstore.internal.engine.queue.Mutation;
 import dev.worldstore.internal.format.Cells;
@@ -26,16 +23,24 @@ import java.util.function.Function;
 /**
  * A change's writes to blocks and stored chunks. Each is checked whole before any of it is added.
  */
-final class BlockChanges {
-  private BlockChanges() {}
+public final class BlockChanges {
+  private final BlockTable table;
+  private final Metadata metadata;
+  private final ChunkReads chunks;
 
-  static void set(Draft draft, int dimension, int x, int y, int z, int block) {
-    int stored = draft.world().blocks().toStored(block);
+  public BlockChanges(BlockTable table, Metadata metadata, ChunkReads chunks) {
+    this.table = table;
+    this.metadata = metadata;
+    this.chunks = chunks;
+  }
+
+  void set(Draft draft, int dimension, int x, int y, int z, int block) {
+    int stored = table.toStored(block);
     draft.reserve(BlockWrites.weight(1, 1), 1).blocks().set(dimension, x, y, z, stored);
   }
 
-  static void fill(Draft draft, Box box, int block) {
-    int stored = draft.world().blocks().toStored(block);
+  void fill(Draft draft, Box box, int block) {
+    int stored = table.toStored(block);
     long volume = box.volume();
     long bytes =
         volume > Limits.CHANGE_BLOCKS ? volume : BlockWrites.weight(volume, box.chunkCount());
@@ -45,8 +50,8 @@ final class BlockChanges {
     }
   }
 
-  static void putChunks(Draft draft, Box box, IdArray source, StoredChunk.Origin origin) {
-    BlockTable table = draft.world().blocks();
+  void putChunks(Draft draft, Box box, IdArray source, StoredChunk.Origin origin) {
+
     boolean generated = origin == StoredChunk.Origin.GENERATED;
     write(
         draft,
@@ -56,10 +61,10 @@ final class BlockChanges {
                 chunk, generated, new ChunkCells(box, chunk).readBlocks(source, table)));
   }
 
-  static void putLayer(Draft draft, Box box, String layer, byte[] values) {
+  void putLayer(Draft draft, Box box, String layer, byte[] values) {
     IdArray.requireCover(box, values.length);
     String key = MetaKeys.LAYER + Limits.identifier("The layer", layer);
-    boolean isNew = draft.world().metadata().get(key) == null && draft.ownMeta(key) == null;
+    boolean isNew = metadata.get(key) == null && draft.ownMeta(key) == null;
     if (isNew && layerCount(draft) >= Limits.LAYERS) {
       throw new WorldStoreException.LimitExceeded(
           "A world has at most " + Limits.LAYERS + " layers");
@@ -76,8 +81,8 @@ final class BlockChanges {
     writes.forEach(draft.mutation().blocks()::write);
   }
 
-  private static long layerCount(Draft draft) {
-    return draft.world().metadata().withPrefix(MetaKeys.LAYER).size()
+  private long layerCount(Draft draft) {
+    return metadata.withPrefix(MetaKeys.LAYER).size()
         + draft.mutation().effects().stream()
             .filter(
                 effect ->
@@ -85,32 +90,20 @@ final class BlockChanges {
             .count();
   }
 
-  static void removeChunks(Draft draft, Box box) {
+  void removeChunks(Draft draft, Box box) {
     write(draft, box, Effect.RemoveChunk::new);
   }
 
-  static int get(Draft draft, BlockPos at) {
+  int get(Draft draft, BlockPos at) {
     int own = draft.mutation().newestBlock(at.dimension(), at.x(), at.y(), at.z());
     if (own > 0) {
-      return draft.world().blocks().toGame(own);
+      return table.toGame(own);
     }
     draft.watch(at);
-    WorldState world = draft.world();
-    if (own < 0) {
-      return ChunkReads.block(world, at.dimension(), at.x(), at.y(), at.z());
-    }
-    // It removed the edit, so what shows is what its own writes leave underneath.
-    Batch batch = draft.mutation().asBatch();
-    ChunkState state =
-        new ChunkResolver(world.terrain(), world.blocks(), ChunkResolver.Observer.NONE)
-            .apply(
-                at.chunk(),
-                ChunkReads.chunk(world, at.chunk()),
-                batch,
-                0,
-                batch.writesIn(at.chunk(), 0));
-    return ChunkReads.orTerrain(
-        world, state.blockAt(Cells.of(at)), at.dimension(), at.x(), at.y(), at.z());
+    // If the change has removed the edit, what shows is what its own writes leave underneath.
+    return own < 0
+        ? chunks.block(at.dimension(), at.x(), at.y(), at.z())
+        : chunks.blockAfter(draft.mutation().asBatch(), at);
   }
 
   private static void write(Draft draft, Box box, Function<ChunkPos, Effect.OnChunk> writeOf) {

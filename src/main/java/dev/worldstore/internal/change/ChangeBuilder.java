@@ -30,19 +30,16 @@ import org.jspecify.annotations.Nullable;
 public final class ChangeBuilder implements Change {
   private final Draft draft;
   private final RecordTypes types;
-  private final @Nullable OperationLog operations;
+  private final BlockChanges blocks;
+  private final OperationLog operations;
   private @Nullable RecordChanges records;
   private @Nullable Drains drains;
 
-  /** Starts a change of the store's own, which records no operations. */
-  public ChangeBuilder(Draft draft, RecordTypes types) {
-    this(draft, types, null);
-  }
-
-  public ChangeBuilder(Draft draft, RecordTypes types, @Nullable OperationLog operations) {
-    this.operations = operations;
+  ChangeBuilder(Draft draft, BlockChanges blocks, RecordTypes types, OperationLog operations) {
     this.draft = draft;
+    this.blocks = blocks;
     this.types = types;
+    this.operations = operations;
   }
 
   public Draft draft() {
@@ -51,7 +48,7 @@ public final class ChangeBuilder implements Change {
 
   public RecordChanges records() {
     if (records == null) {
-      records = new RecordChanges(draft);
+      records = types.changesOf(draft);
     }
     return records;
   }
@@ -65,43 +62,43 @@ public final class ChangeBuilder implements Change {
 
   @Override
   public Change setBlock(int dimension, int x, int y, int z, int block) {
-    BlockChanges.set(draft, dimension, x, y, z, block);
+    blocks.set(draft, dimension, x, y, z, block);
     return this;
   }
 
   @Override
   public Change fill(Box box, int block) {
-    BlockChanges.fill(draft, box, block);
+    blocks.fill(draft, box, block);
     return this;
   }
 
   @Override
-  public Change putChunks(Box box, int[] blocks, StoredChunk.Origin origin) {
-    BlockChanges.putChunks(draft, box, IdArray.of(box, blocks), requireNonNull(origin));
+  public Change putChunks(Box box, int[] ids, StoredChunk.Origin origin) {
+    blocks.putChunks(draft, box, IdArray.of(box, ids), requireNonNull(origin));
     return this;
   }
 
   @Override
-  public Change putChunks(Box box, short[] blocks, StoredChunk.Origin origin) {
-    BlockChanges.putChunks(draft, box, IdArray.of(box, blocks), requireNonNull(origin));
+  public Change putChunks(Box box, short[] ids, StoredChunk.Origin origin) {
+    blocks.putChunks(draft, box, IdArray.of(box, ids), requireNonNull(origin));
     return this;
   }
 
   @Override
-  public Change putChunks(Box box, byte[] blocks, StoredChunk.Origin origin) {
-    BlockChanges.putChunks(draft, box, IdArray.of(box, blocks), requireNonNull(origin));
+  public Change putChunks(Box box, byte[] ids, StoredChunk.Origin origin) {
+    blocks.putChunks(draft, box, IdArray.of(box, ids), requireNonNull(origin));
     return this;
   }
 
   @Override
   public Change putLayer(Box box, String layer, byte[] values) {
-    BlockChanges.putLayer(draft, box, layer, values);
+    blocks.putLayer(draft, box, layer, values);
     return this;
   }
 
   @Override
   public Change removeChunks(Box box) {
-    BlockChanges.removeChunks(draft, box);
+    blocks.removeChunks(draft, box);
     return this;
   }
 
@@ -145,8 +142,8 @@ public final class ChangeBuilder implements Change {
 
   @Override
   public Operation addOperation(OperationType type, double... values) {
-    return requireNonNull(operations)
-        .record(type, values, effect -> draft.reserve(Mutation.weight(effect), 0).add(effect));
+    return operations.record(
+        type, values, effect -> draft.reserve(Mutation.weight(effect), 0).add(effect));
   }
 
   @Override
@@ -163,7 +160,7 @@ public final class ChangeBuilder implements Change {
 
   @Override
   public int getBlock(int dimension, int x, int y, int z) {
-    return BlockChanges.get(draft, new BlockPos(dimension, x, y, z));
+    return blocks.get(draft, new BlockPos(dimension, x, y, z));
   }
 
   @Override
@@ -177,7 +174,7 @@ public final class ChangeBuilder implements Change {
     if (own == null) {
       draft.watch(new Watches.MetaKey(property.key()));
     }
-    String text = own != null ? own.value() : draft.world().metadata().get(property.key());
+    String text = own != null ? own.value() : draft.committedMeta(property.key());
     return Optional.ofNullable(text).map(property::parse);
   }
 
@@ -216,12 +213,10 @@ public final class ChangeBuilder implements Change {
   }
 
   private long commit(boolean wait) {
-    if (operations != null
-        && operations.isReplaying()
-        && draft.world().queue().refusal() != null
-        && draft.mutation().isEmpty()) {
-      // The game's code for a live operation must serve a replay in a world that takes no commits.
-      return Math.max(draft.world().queue().revision(), draft.world().head().revision());
+    if (operations.isReplayingReadOnly() && draft.mutation().isEmpty()) {
+      // The game's code for a live operation must also serve a replay in a world that takes no
+      // commits.
+      return operations.worldRevision();
     }
     if (records != null) {
       records.trees().requireParents();

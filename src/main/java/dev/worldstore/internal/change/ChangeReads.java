@@ -15,7 +15,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Reads of records that see a change's own writes, and are its preconditions. */
-record ChangeReads(Draft draft) {
+record ChangeReads(Draft draft, RecordReads committed) {
   /** Reads a record through the change. */
   @Nullable StoredRecord get(RecordKey key) {
     RecordWrites.Version own = draft.mutation().records().newest(key);
@@ -23,26 +23,26 @@ record ChangeReads(Draft draft) {
       return own.record();
     }
     draft.watch(key);
-    StoredRecord record = RecordReads.get(draft.world(), key);
+    StoredRecord record = committed.get(key);
     BlockPos block = record == null ? null : record.attachedTo();
     if (block == null) {
       return record;
     }
     // Its block was not yet watched during that read.
     draft.watch(block);
-    return draft.mutation().displaces(block) ? null : RecordReads.get(draft.world(), key);
+    return draft.mutation().displaces(block) ? null : committed.get(key);
   }
 
   /** Reads the children of a record, or the records with an index key, through the change. */
   List<StoredRecord> find(RecordQuery query) {
     draft.watch(requireNonNull(query.lookup()));
-    long revision = draft.world().queue().revision();
-    List<StoredRecord> committed = RecordReads.find(draft.world(), query);
-    committed.forEach(record -> draft.watch(record.key()));
-    boolean current = revision == draft.world().queue().revision();
+    long revision = committed.revision();
+    List<StoredRecord> matches = committed.find(query);
+    matches.forEach(record -> draft.watch(record.key()));
+    boolean current = revision == committed.revision();
     RecordWrites own = draft.mutation().records();
     Map<RecordKey, @Nullable StoredRecord> found = new TreeMap<>();
-    for (StoredRecord record : committed) {
+    for (StoredRecord record : matches) {
       boolean asRead = current && !record.attached() && own.newest(record.key()) == null;
       found.put(record.key(), asRead ? record : get(record.key()));
     }

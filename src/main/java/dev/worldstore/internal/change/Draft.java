@@ -1,16 +1,16 @@
 package dev.worldstore.internal.change;
 
 import dev.worldstore.BlockPos;
+import dev.worldstore.ChunkPos;
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.engine.Engine;
-import dev.worldstore.internal.engine.WorldState;
+import dev.worldstore.internal.engine.Metadata;
 import dev.worldstore.internal.engine.queue.Mutation;
 import dev.worldstore.internal.engine.queue.Part;
 import dev.worldstore.internal.engine.queue.ReadSet;
 import dev.worldstore.internal.engine.queue.WriteQueue;
 import dev.worldstore.internal.format.Effect;
 import dev.worldstore.internal.format.Limits;
-import java.time.Instant;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -18,40 +18,38 @@ import org.jspecify.annotations.Nullable;
 
 /** A change that is being built: its writes, what it has read, and its cap. */
 public final class Draft {
-  private final Engine engine;
-  private final WorldState world;
+  private final WriteQueue queue;
+  private final Metadata metadata;
+  private final InstantSource clock;
   private final Mutation mutation = new Mutation(false);
   private final String actor;
-  private final @Nullable Instant time;
+
   private final long capBytes;
   private @Nullable ReadSet reads;
   private long metaGrowth;
   private List<Runnable> afterCommit = List.of();
   private boolean committed;
 
-  /** Starts a change; with no time it is timed at its commit. */
-  public Draft(Engine engine, String actor, @Nullable Instant time) {
-    this.engine = engine;
-    this.world = engine.open();
+  Draft(WriteQueue queue, Metadata metadata, InstantSource clock, String actor) {
+    this.queue = queue;
+    this.metadata = metadata;
+    this.clock = clock;
     this.actor = Limits.text("The actor", actor, 0, Limits.ACTOR_CHARS);
-    this.time = time;
-    capBytes = world.queue().changeCapBytes();
-    if (time != null) {
-      // From the year 0 to the year 9999, which SQL can show.
-      Limits.range(
-          "The change's time in seconds since 1970",
-          time.getEpochSecond(),
-          -62_167_219_200L,
-          253_402_300_799L);
-    }
+    capBytes = queue.changeCapBytes();
   }
 
-  public Engine engine() {
-    return engine;
+  boolean commitsTo(WriteQueue other) {
+    return queue.equals(other);
   }
 
-  public WorldState world() {
-    return world;
+  /** Returns the most that it may weigh. */
+  public long capBytes() {
+    return capBytes;
+  }
+
+  /** Returns an item of metadata as it is committed, without this draft's own writes. */
+  public @Nullable String committedMeta(String key) {
+    return metadata.get(key);
   }
 
   /** Returns its writes, to read them. */
@@ -97,8 +95,8 @@ public final class Draft {
       Limits.text("Property " + key, value, 0, Limits.META_VALUE_CHARS);
     }
     Effect.Meta write = new Effect.Meta(key, value);
-    long growth = metaGrowth + world.metadata().growth(write);
-    world.metadata().requireRoom(growth);
+    long growth = metaGrowth + metadata.growth(write);
+    metadata.requireRoom(growth);
     reserve(Mutation.weight(write), 0).add(write);
     metaGrowth = growth;
   }
@@ -116,14 +114,14 @@ public final class Draft {
 
   /** Has the store's own item of metadata hold a value once this change is committed. */
   public void ensureMeta(String key, @Nullable String value) {
-    if (!Objects.equals(world.metadata().get(key), value) && ownMeta(key) == null) {
+    if (!Objects.equals(metadata.get(key), value) && ownMeta(key) == null) {
       setMeta(key, value);
     }
   }
 
   public ReadSet reads() {
     mutation();
-    engine.open();
+
     if (reads == null) {
       reads = new ReadSet();
     }
@@ -132,11 +130,15 @@ public final class Draft {
 
   /** Makes another change's write to {@code key} a conflict. Call it before the read. */
   public void watch(Object key) {
-    world.queue().watches().watch(reads(), key);
+    queue.watches().watch(reads(), key);
+  }
+
+  public void watch(ChunkPos chunk) {
+    queue.watches().watchChunk(reads(), chunk);
   }
 
   public void watch(BlockPos block) {
-    world.queue().watches().watchBlock(reads(), block);
+    queue.watches().watchBlock(reads(), block);
   }
 
   /** Has an action run on the committing thread, if the change commits. */
@@ -147,7 +149,7 @@ public final class Draft {
 
   /** Returns the revision, or {@link WriteQueue#FULL} if the queue is full and it may not wait. */
   public long commit(boolean wait) {
-    long revision = world.queue().commit(mutation(), reads, millis(), actor, wait);
+    long revision = queue.commit(mutation(), reads, clock.millis(), actor, wait);
     if (revision != WriteQueue.FULL) {
       markCommitted();
     }
@@ -161,7 +163,7 @@ public final class Draft {
       throw new WorldStoreException.Invalid(
           "The change by '" + actor + "' has read, so it must be committed alone");
     }
-    return new Part(mutation(), millis(), actor);
+    return new Part(mutation(), clock.millis(), actor);
   }
 
   void markCommitted() {
@@ -169,9 +171,5 @@ public final class Draft {
     for (int i = 0; i < afterCommit.size(); i++) {
       afterCommit.get(i).run();
     }
-  }
-
-  private long millis() {
-    return time != null ? time.toEpochMilli() : world.settings().clock().millis();
   }
 }

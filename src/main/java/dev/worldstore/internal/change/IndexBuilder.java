@@ -2,13 +2,13 @@ package dev.worldstore.internal.change;
 
 import dev.worldstore.RecordKey;
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.engine.Engine;
+import dev.worldstore.internal.engine.Metadata;
 import dev.worldstore.internal.engine.RecordReads;
-import dev.worldstore.internal.engine.WorldState;
 import dev.worldstore.internal.format.MetaKeys;
 import dev.worldstore.internal.format.RecordQuery;
 import dev.worldstore.internal.format.StoredRecord;
 import dev.worldstore.internal.record.RecordDefinition;
+import dev.worldstore.internal.record.RecordLoader;
 import dev.worldstore.internal.record.RecordMapper;
 import java.util.HashMap;
 import java.util.List;
@@ -21,34 +21,43 @@ import org.slf4j.LoggerFactory;
  * Lists the saved records of a type in indexes that it has gained. The metadata names a type's
  * indexes only while they are whole, so a build that is cut short starts again at the next open.
  */
-final class IndexBuilder {
+public final class IndexBuilder {
   private static final Logger LOG = LoggerFactory.getLogger("dev.worldstore");
   private static final int PAGE = 64;
 
-  private IndexBuilder() {}
+  private final Drafts drafts;
+  private final Metadata metadata;
+  private final RecordReads reads;
+  private final RecordLoader loader;
 
-  static boolean isCurrent(WorldState world, RecordDefinition<?> type) {
-    String signature = type.indexSignature();
-    return signature == null
-        || signature.equals(world.metadata().get(MetaKeys.INDEXES + type.name()))
-        || RecordReads.find(world, RecordQuery.page(type.name(), null, 1)).isEmpty();
+  public IndexBuilder(Drafts drafts, Metadata metadata, RecordReads reads, RecordLoader loader) {
+    this.drafts = drafts;
+    this.metadata = metadata;
+    this.reads = reads;
+    this.loader = loader;
   }
 
-  static void buildIfNew(Engine engine, RecordDefinition<?> type) {
-    if (isCurrent(engine.open(), type)) {
+  boolean isCurrent(RecordDefinition<?> type) {
+    String signature = type.indexSignature();
+    return signature == null
+        || signature.equals(metadata.get(MetaKeys.INDEXES + type.name()))
+        || reads.find(RecordQuery.page(type.name(), null, 1)).isEmpty();
+  }
+
+  void buildIfNew(RecordDefinition<?> type) {
+    if (isCurrent(type)) {
       return;
     }
-    setSignature(engine, type, null);
+    setSignature(type, null);
     Map<String, RecordKey> uniqueKeys = new HashMap<>();
     for (RecordKey after = null; ; ) {
-      List<StoredRecord> page =
-          RecordReads.find(engine.open(), RecordQuery.page(type.name(), after, PAGE));
+      List<StoredRecord> page = reads.find(RecordQuery.page(type.name(), after, PAGE));
       if (page.isEmpty()) {
-        setSignature(engine, type, type.indexSignature());
+        setSignature(type, type.indexSignature());
         return;
       }
       try {
-        after = reindex(new Draft(engine, MetaKeys.STORE_ACTOR, null), type, page, uniqueKeys);
+        after = reindex(drafts.start(MetaKeys.STORE_ACTOR), type, page, uniqueKeys);
       } catch (WorldStoreException.Conflict deletedMeanwhile) {
         LOG.debug("Indexing a page again", deletedMeanwhile);
       }
@@ -56,17 +65,17 @@ final class IndexBuilder {
   }
 
   /** Commits as much of a page as fits a change, and returns the last key done. */
-  private static RecordKey reindex(
+  private RecordKey reindex(
       Draft draft,
       RecordDefinition<?> type,
       List<StoredRecord> page,
       Map<String, RecordKey> uniqueKeys) {
-    RecordChanges records = new RecordChanges(draft);
+    RecordChanges records = new RecordChanges(draft, reads, loader);
     int done = 0;
     do {
       StoredRecord record = records.get(page.get(done++).key());
       if (record != null) {
-        StoredRecord indexed = withKeys(draft.world(), type, record);
+        StoredRecord indexed = withKeys(loader, type, record);
         requireUnique(type, indexed, uniqueKeys);
         if (!indexed.equals(record)) {
           draft.mutation().write(record.key(), indexed);
@@ -78,14 +87,11 @@ final class IndexBuilder {
   }
 
   static <T> StoredRecord withKeys(
-      WorldState world, RecordDefinition<T> type, StoredRecord record) {
+      RecordLoader loader, RecordDefinition<T> type, StoredRecord record) {
     try {
       List<String> keys =
           RecordMapper.encode(
-                  type,
-                  record.key().id(),
-                  world.records().decode(type, record),
-                  record.attachedTo())
+                  type, record.key().id(), loader.decode(type, record), record.attachedTo())
               .links()
               .indexKeys();
       var links =
@@ -114,9 +120,8 @@ final class IndexBuilder {
     }
   }
 
-  private static void setSignature(
-      Engine engine, RecordDefinition<?> type, @Nullable String signature) {
-    Draft draft = new Draft(engine, MetaKeys.STORE_ACTOR, null);
+  private void setSignature(RecordDefinition<?> type, @Nullable String signature) {
+    Draft draft = drafts.start(MetaKeys.STORE_ACTOR);
     draft.ensureMeta(MetaKeys.INDEXES + type.name(), signature);
     draft.commit(true);
   }

@@ -5,8 +5,10 @@ import dev.worldstore.OperationType;
 import dev.worldstore.Operations;
 import dev.worldstore.WorldSpec;
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.engine.Engine;
+import dev.worldstore.internal.engine.Durability;
 import dev.worldstore.internal.engine.Metadata;
+import dev.worldstore.internal.engine.WorldReader;
+import dev.worldstore.internal.engine.queue.Access;
 import dev.worldstore.internal.format.Effect;
 import dev.worldstore.internal.format.Head;
 import dev.worldstore.internal.format.Limits;
@@ -40,14 +42,34 @@ public final class OperationLog implements Operations {
     }
   }
 
-  private final Engine engine;
+  private final Access access;
+  private final WorldReader reader;
+  private final Durability durability;
+  private final Metadata metadata;
   private final OperationTypes types;
   private final AtomicReference<@Nullable Thread> replaying = new AtomicReference<>();
   private volatile @Nullable WorldSpec spec;
 
-  public OperationLog(Engine engine) {
-    this.engine = engine;
-    types = new OperationTypes(engine.state().settings().operations());
+  public OperationLog(
+      Access access,
+      WorldReader reader,
+      Durability durability,
+      Metadata metadata,
+      List<OperationType> known) {
+    this.access = access;
+    this.reader = reader;
+    this.durability = durability;
+    this.metadata = metadata;
+    types = new OperationTypes(known);
+  }
+
+  /** Returns whether this thread replays operations in a world that takes no commits. */
+  boolean isReplayingReadOnly() {
+    return !access.takesCommits() && isReplaying();
+  }
+
+  long worldRevision() {
+    return reader.revision();
   }
 
   /** Returns whether the calling thread is inside a replay. */
@@ -89,9 +111,9 @@ public final class OperationLog implements Operations {
 
   @Override
   public List<Raw> rawAfter(long revision) {
-    engine.flush();
+    durability.flush();
     long last;
-    try (StorageReader db = engine.open().read()) {
+    try (StorageReader db = reader.begin()) {
       Limits.range("The revision", revision, 0, db.revision());
       Segment row = db.segmentAtOrBefore(Log.OPERATIONS, Segment.lastId(revision));
       List<Segment> next =
@@ -109,13 +131,12 @@ public final class OperationLog implements Operations {
   private Report replay(long after, Runnable regenerate, Consumer<? super Operation> apply) {
     long start = System.nanoTime();
     if (!replaying.compareAndSet(null, Thread.currentThread())) {
-      throw new IllegalStateException(
-          "World '" + engine.state().slot() + "' is being replayed already");
+      throw new IllegalStateException("World '" + access.slot() + "' is being replayed already");
     }
     try {
-      engine.flush();
-      engine.state().refresh();
-      Head head = engine.state().head();
+      durability.flush();
+      reader.refresh();
+      Head head = reader.head();
       Limits.range("The revision", after, 0, head.revision());
       long count = validate(after, head);
       regenerate.run();
@@ -155,7 +176,7 @@ public final class OperationLog implements Operations {
   private long forEach(long after, long last, ObjLongConsumer<Effect.Operation> action) {
     long[] count = {0};
     long id;
-    try (StorageReader db = engine.open().read()) {
+    try (StorageReader db = reader.begin()) {
       Segment start = db.segmentAtOrBefore(Log.OPERATIONS, Segment.lastId(after));
       id =
           Segment.firstId(
@@ -163,7 +184,7 @@ public final class OperationLog implements Operations {
     }
     List<Segment> page;
     do {
-      try (StorageReader db = engine.open().read()) {
+      try (StorageReader db = reader.begin()) {
         page = db.segments(Log.OPERATIONS, id, Segment.lastId(last), SEGMENTS_A_READ);
       }
       for (Segment segment : page) {
@@ -185,7 +206,7 @@ public final class OperationLog implements Operations {
    * Parsing the spec is too slow for each stroke, and only an upgrade of the generator alters it.
    */
   private WorldSpec spec() {
-    Metadata metadata = engine.state().metadata();
+
     WorldSpec known = spec;
     if (known == null
         || !known.settings().equals(metadata.get(MetaKeys.GENERATOR_SETTINGS))

@@ -23,12 +23,14 @@ import org.jspecify.annotations.Nullable;
 /** A change's writes to records, and the reads that keep unique keys unique. */
 public final class RecordChanges {
   private final Draft draft;
+  private final RecordLoader loader;
   private final ChangeReads reads;
   private final Trees trees;
 
-  public RecordChanges(Draft draft) {
+  RecordChanges(Draft draft, RecordReads committed, RecordLoader loader) {
+    this.loader = loader;
     this.draft = draft;
-    reads = new ChangeReads(draft);
+    reads = new ChangeReads(draft, committed);
     trees = new Trees(reads);
   }
 
@@ -82,7 +84,7 @@ public final class RecordChanges {
     RecordWrites.Version own = draft.mutation().records().newest(record.key());
     int highest = highestVersion(type);
     if (own == null && highest > type.version()) {
-      StoredRecord stored = RecordReads.get(draft.world(), record.key());
+      StoredRecord stored = reads.committed().get(record.key());
       if (stored != null) {
         RecordLoader.requireNotNewer(type, stored);
       }
@@ -104,9 +106,7 @@ public final class RecordChanges {
     boolean replaces = own == null || (own.record() != null && own.record().needsCompleting());
     draft
         .mutation()
-        .write(
-            record.key(),
-            replaces ? draft.world().records().keepingUnknownFields(type, record) : record);
+        .write(record.key(), replaces ? loader.keepingUnknownFields(type, record) : record);
     if (moved) {
       draft.mutation().signal(new Watches.Placement(record.key()));
     }
@@ -120,10 +120,10 @@ public final class RecordChanges {
    * cycle. Without its type, the world's note of the type's indexes says which are unique.
    */
   public boolean restore(StoredRecord saved, @Nullable RecordDefinition<?> type) {
-    StoredRecord record = type == null ? saved : IndexBuilder.withKeys(draft.world(), type, saved);
+    StoredRecord record = type == null ? saved : IndexBuilder.withKeys(loader, type, saved);
     List<String> keys = record.links().indexKeys();
     String noteKey = MetaKeys.INDEXES + record.key().type();
-    String signature = type == null ? draft.world().metadata().get(noteKey) : type.indexSignature();
+    String signature = type == null ? draft.committedMeta(noteKey) : type.indexSignature();
     List<String> indexes = signature == null ? List.of() : List.of(signature.split(" "));
     RecordKey parent = record.parent();
     try {
@@ -152,7 +152,7 @@ public final class RecordChanges {
 
   /** Lets a put stay blind, unless a later release of the game has written to the world. */
   private int highestVersion(RecordDefinition<?> type) {
-    String noted = draft.world().metadata().get(MetaKeys.RECORD_VERSION + type.name());
+    String noted = draft.committedMeta(MetaKeys.RECORD_VERSION + type.name());
     try {
       return noted == null ? 1 : Integer.parseInt(noted);
     } catch (NumberFormatException unknown) {

@@ -4,11 +4,13 @@ import dev.worldstore.BlockPos;
 import dev.worldstore.RecordKey;
 import dev.worldstore.RecordType;
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.engine.Background;
-import dev.worldstore.internal.engine.Engine;
+import dev.worldstore.internal.engine.RecordReads;
+import dev.worldstore.internal.engine.queue.Access;
 import dev.worldstore.internal.format.RecordQuery;
 import dev.worldstore.internal.format.StoredRecord;
 import dev.worldstore.internal.record.RecordDefinition;
+import dev.worldstore.internal.record.RecordLoader;
+import dev.worldstore.internal.util.Threads;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,7 +31,11 @@ public final class RecordTypes {
   private static final Comparator<String> ID_ORDER =
       Comparator.comparing(id -> new RecordKey("", id));
 
-  private final Engine engine;
+  private final Access access;
+  private final RecordReads reads;
+  private final RecordLoader loader;
+  private final IndexBuilder indexes;
+  private final Runnable warmQueries;
   private final Map<String, RecordDefinition<?>> byName = new ConcurrentHashMap<>();
 
   /** Registered while the world took no commits, so their indexes may not be built. */
@@ -37,8 +43,22 @@ public final class RecordTypes {
 
   private final AtomicBoolean warmed = new AtomicBoolean();
 
-  public RecordTypes(Engine engine) {
-    this.engine = engine;
+  public RecordTypes(
+      Access access,
+      RecordReads reads,
+      RecordLoader loader,
+      IndexBuilder indexes,
+      Runnable warmQueries) {
+    this.access = access;
+    this.reads = reads;
+    this.loader = loader;
+    this.indexes = indexes;
+    this.warmQueries = warmQueries;
+  }
+
+  /** Starts a draft's reads and writes of records. */
+  RecordChanges changesOf(Draft draft) {
+    return new RecordChanges(draft, reads, loader);
   }
 
   /** Returns a type's definition, and registers it if this is its first use. */
@@ -67,13 +87,14 @@ public final class RecordTypes {
     if (known != null) {
       return known;
     }
-    if (engine.open().queue().refusal() == null) {
-      IndexBuilder.buildIfNew(engine, type);
+    access.requireOpen();
+    if (access.takesCommits()) {
+      indexes.buildIfNew(type);
     } else {
       unchecked.add(type.name());
     }
     byName.put(type.name(), type);
-    if (engine.state().writable()) {
+    if (access.isWritable()) {
       warm(type);
     }
     return type;
@@ -81,9 +102,9 @@ public final class RecordTypes {
 
   /** Builds what registering could not, before a put notes the type's indexes as whole. */
   private void checkIndexes(RecordDefinition<?> type) {
-    if (unchecked.contains(type.name()) && engine.state().queue().refusal() == null) {
+    if (unchecked.contains(type.name()) && access.takesCommits()) {
       synchronized (this) {
-        IndexBuilder.buildIfNew(engine, type);
+        indexes.buildIfNew(type);
         unchecked.remove(type.name());
       }
     }
@@ -102,7 +123,7 @@ public final class RecordTypes {
   public RecordQuery byIndex(RecordDefinition<?> type, String index, String key) {
     RecordQuery query = type.byIndex(index, key);
     checkIndexes(type);
-    if (!IndexBuilder.isCurrent(engine.open(), type)) {
+    if (!indexes.isCurrent(type)) {
       throw new WorldStoreException.ReadOnly(
           "The indexes of record type '"
               + type.name()
@@ -112,7 +133,7 @@ public final class RecordTypes {
   }
 
   public <T> T decode(RecordDefinition<T> type, StoredRecord record) {
-    return engine.state().records().decode(type, record);
+    return loader.decode(type, record);
   }
 
   public <T> Optional<T> decodeIfAny(RecordDefinition<T> type, @Nullable StoredRecord record) {
@@ -145,12 +166,12 @@ public final class RecordTypes {
   /** Loads Jackson and jOOQ in the background, so that no tick pays for their first use. */
   private void warm(RecordDefinition<?> type) {
     boolean first = warmed.compareAndSet(false, true);
-    Background.run(
+    Threads.MAINTENANCE.execute(
         () -> {
           try {
             type.warm();
             if (first) {
-              engine.state().storage().warm();
+              warmQueries.run();
             }
           } catch (RuntimeException e) {
             LOG.debug("Warming up failed; the first real use will say why", e);

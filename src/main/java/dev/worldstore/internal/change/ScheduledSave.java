@@ -3,35 +3,47 @@ package dev.worldstore.internal.change;
 import dev.worldstore.Autosave;
 import dev.worldstore.Change;
 import dev.worldstore.SaveSchedule;
-import dev.worldstore.World;
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.engine.Engine;
+import dev.worldstore.internal.engine.Durability;
+import dev.worldstore.internal.engine.queue.Access;
 import dev.worldstore.internal.engine.queue.WriteQueue;
+import dev.worldstore.internal.util.Alarm;
+import dev.worldstore.internal.util.Deadline;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
 /** An {@link Autosave}. */
 final class ScheduledSave implements Autosave {
   private static final String ACTOR = "autosave";
   private static final int MAX_CONFLICTS = 100;
+  private static final Duration SHORTEST_LAST_SAVE = Duration.ofSeconds(1);
 
-  private final World world;
-  private final Engine engine;
+  private final Access access;
+  private final WriteQueue queue;
+  private final Durability durability;
+  private final Changes changes;
   private final SaveSchedule schedule;
   private final Consumer<? super Change> save;
   private final ReentrantLock saving = new ReentrantLock();
-  private final AtomicReference<@Nullable Thread> shutdownHook = new AtomicReference<>();
+  private volatile boolean closesOnShutdown;
   private long lastRevision;
 
-  ScheduledSave(World world, Engine engine, SaveSchedule schedule, Consumer<? super Change> save) {
-    this.world = world;
-    this.engine = engine;
+  ScheduledSave(
+      Access access,
+      WriteQueue queue,
+      Durability durability,
+      Changes changes,
+      SaveSchedule schedule,
+      Consumer<? super Change> save) {
+    this.access = access;
+    this.queue = queue;
+    this.durability = durability;
+    this.changes = changes;
     this.schedule = schedule;
     this.save = save;
   }
@@ -45,7 +57,7 @@ final class ScheduledSave implements Autosave {
       return isReady() && trySave();
     } catch (WorldStoreException.Conflict | WorldStoreException.ReadOnly overtaken) {
       return false;
-    } catch (RuntimeException e) {
+    } catch (Throwable e) {
       schedule.markSaved();
       throw e;
     } finally {
@@ -55,15 +67,15 @@ final class ScheduledSave implements Autosave {
 
   /** The callback is not run for a change that the queue might have no room for. */
   private boolean isReady() {
-    WriteQueue queue = engine.state().queue();
-    return !engine.isClosed()
-        && queue.refusal() == null
-        && engine.writer().durability().durableRevision() >= lastRevision
+
+    return !access.isClosed()
+        && access.takesCommits()
+        && durability.durableRevision() >= lastRevision
         && queue.bytes() + queue.changeCapBytes() <= queue.limitBytes();
   }
 
   private boolean trySave() {
-    ChangeBuilder change = (ChangeBuilder) world.change(ACTOR);
+    ChangeBuilder change = changes.start(ACTOR);
     save.accept(change);
     // One that finds the queue full is dropped: committed later, it could undo newer changes.
     OptionalLong revision = change.tryCommit();
@@ -102,7 +114,7 @@ final class ScheduledSave implements Autosave {
   private List<Consumer<Change>> commit(
       List<Consumer<Change>> steps, List<WorldStoreException> bad) {
     for (int attempt = 1; ; attempt++) {
-      ChangeBuilder change = (ChangeBuilder) world.change(ACTOR);
+      ChangeBuilder change = changes.start(ACTOR);
       change.draft().mutation().markAutosave();
       change.drains().onBadRecord(bad::add);
       try {
@@ -117,31 +129,34 @@ final class ScheduledSave implements Autosave {
     }
   }
 
+  /**
+   * Saves while the world closes. The callback stays on the caller's thread, where the game's locks
+   * are held, so only an interrupt can stop it at the deadline.
+   */
+  void saveLast(Duration patience, Deadline deadline) {
+    // Half of the time is left for the other autosaves and for the disk.
+    Deadline wait = Deadline.after(Duration.ofNanos(deadline.nanosLeft() / 2)).atMost(patience);
+    if (!wait.await(nanos -> saving.tryLock(nanos, TimeUnit.NANOSECONDS))) {
+      throw new WorldStoreException(
+          "The last autosave of world '"
+              + access.slot()
+              + "' was left out, because its callback is blocked on another thread");
+    }
+    try (Alarm unused = new Alarm(deadline.atLeast(SHORTEST_LAST_SAVE))) {
+      saveNow();
+    } finally {
+      saving.unlock();
+    }
+  }
+
   @Override
   public Autosave closeOnShutdown() {
-    engine.open();
-    Thread hook = new Thread(this::closeAtShutdown, "worldstore-shutdown-" + world.slot());
-    if (shutdownHook.compareAndSet(null, hook)) {
-      Runtime.getRuntime().addShutdownHook(hook);
-      engine.beforeClose(() -> removeHook(hook));
-    }
+    access.requireOpen();
+    closesOnShutdown = true;
     return this;
   }
 
-  private void closeAtShutdown() {
-    try {
-      world.close();
-    } catch (RuntimeException e) {
-      LoggerFactory.getLogger("dev.worldstore")
-          .error("World {} could not be saved at shutdown", world.slot(), e);
-    }
-  }
-
-  private static void removeHook(Thread hook) {
-    try {
-      Runtime.getRuntime().removeShutdownHook(hook);
-    } catch (IllegalStateException shuttingDown) {
-      // The hook is what is closing the world, or will find it closed.
-    }
+  boolean closesOnShutdown() {
+    return closesOnShutdown;
   }
 }

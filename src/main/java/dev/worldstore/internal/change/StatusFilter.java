@@ -15,6 +15,11 @@ final class StatusFilter {
     return shown;
   }
 
+  /** Shows a status at once. */
+  void show(WorldStatus status) {
+    shown = status;
+  }
+
   WorldStatus next(WorldStatus actual, long nowNanos) {
     long hold =
         switch (shown) {

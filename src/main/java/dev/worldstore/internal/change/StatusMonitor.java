@@ -1,34 +1,38 @@
 package dev.worldstore.internal.change;
 
 import dev.worldstore.WorldStatus;
-import dev.worldstore.internal.engine.Background;
-import dev.worldstore.internal.engine.Engine;
-import dev.worldstore.internal.engine.WorldState;
+import dev.worldstore.internal.engine.Durability;
+import dev.worldstore.internal.engine.Notifier;
+import dev.worldstore.internal.engine.queue.Access;
 import dev.worldstore.internal.engine.queue.WriteQueue;
+import dev.worldstore.internal.util.Task;
+import dev.worldstore.internal.util.Threads;
 import java.time.Duration;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
 
 /** A world's status. For listeners it is looked at ten times a second, but only while not saved. */
 public final class StatusMonitor {
   private static final Duration BEHIND = Duration.ofSeconds(2);
-  private static final long LOOK_MILLIS = 100;
+  private static final Duration CHECK_GAP = Duration.ofMillis(100);
 
-  private final Engine engine;
+  private final Access access;
+  private final WriteQueue queue;
+  private final Durability durability;
+  private final Notifier notifier;
   private final StatusFilter filter = new StatusFilter();
-  private final AtomicBoolean watching = new AtomicBoolean();
+  private final Task checks = new Task(Threads.CALLBACKS, this::check);
   private volatile long lastBatchNanos = System.nanoTime() - StatusFilter.HOLD_NANOS;
   private volatile boolean loading = true;
 
-  public StatusMonitor(Engine engine) {
-    this.engine = engine;
-    WorldState world = engine.state();
-    world.notifier().publish(listener -> listener.onStatus(WorldStatus.LOADING));
-    if (world.writable()) {
-      engine.writer().afterEachBatch(head -> lastBatchNanos = System.nanoTime());
-      world.queue().onNewBatch(this::watch);
-    }
+  public StatusMonitor(Access access, WriteQueue queue, Durability durability, Notifier notifier) {
+    this.access = access;
+    this.queue = queue;
+    this.durability = durability;
+    this.notifier = notifier;
+    notifier.publish(listener -> listener.onStatus(WorldStatus.LOADING));
+  }
+
+  public void batchSaved() {
+    lastBatchNanos = System.nanoTime();
   }
 
   /** Ends the loading. */
@@ -40,20 +44,26 @@ public final class StatusMonitor {
   public synchronized WorldStatus status() {
     WorldStatus before = filter.shown();
     long now = System.nanoTime();
+    if (access.isClosed()) {
+      // Nothing is checked after this, so the last status cannot wait for its turn.
+      filter.show(actual(now));
+    }
     WorldStatus status = filter.next(actual(now), now);
     if (status != before) {
-      engine.state().notifier().publish(listener -> listener.onStatus(status));
+      notifier.publish(listener -> listener.onStatus(status));
     }
     return status;
   }
 
   private WorldStatus actual(long nowNanos) {
-    WriteQueue queue = engine.state().queue();
-    if (loading || !engine.state().writable()) {
+
+    if (loading || !access.isWritable()) {
       return loading ? WorldStatus.LOADING : WorldStatus.SAVED;
     }
-    if (engine.writer().durability().failure() != null
-        || (engine.isClosed() && queue.bytes() > 0)) {
+    if (access.isClosed()) {
+      return queue.bytes() > 0 ? WorldStatus.FAILED : WorldStatus.SAVED;
+    }
+    if (durability.failure() != null) {
       return WorldStatus.FAILED;
     }
     if (queue.lag().compareTo(BEHIND) >= 0 || queue.bytes() >= queue.limitBytes() / 4 * 3) {
@@ -64,21 +74,22 @@ public final class StatusMonitor {
         : WorldStatus.SAVED;
   }
 
-  /** Looks at the status until all is saved, if anyone listens. */
+  /** Checks the status until all is saved, if anyone listens. */
   public void watch() {
-    if (engine.state().notifier().hasListeners() && watching.compareAndSet(false, true)) {
-      CompletableFuture.delayedExecutor(LOOK_MILLIS, TimeUnit.MILLISECONDS, Background::run)
-          .execute(this::look);
+    if (notifier.hasListeners()) {
+      checks.runWithin(CHECK_GAP);
     }
   }
 
-  private void look() {
-    // Cleared first, so that a batch that begins now is either seen or starts another look.
-    watching.set(false);
-    WorldStatus status = status();
-    if (status != WorldStatus.SAVED
-        && !(engine.isClosed() && (loading || status == WorldStatus.FAILED))) {
+  private void check() {
+    if (status() != WorldStatus.SAVED) {
       watch();
     }
+  }
+
+  /** Tells the listeners how the world ended. */
+  public void close() {
+    checks.stop();
+    status();
   }
 }

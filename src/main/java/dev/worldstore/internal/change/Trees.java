@@ -2,7 +2,6 @@ package dev.worldstore.internal.change;
 
 import dev.worldstore.RecordKey;
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.engine.RecordReads;
 import dev.worldstore.internal.engine.queue.Mutation;
 import dev.worldstore.internal.engine.queue.RecordWrites;
 import dev.worldstore.internal.engine.queue.Watches;
@@ -62,7 +61,7 @@ public final class Trees {
       return own.record();
     }
     draft.watch(new Watches.Placement(key));
-    return RecordReads.get(draft.world(), key);
+    return reads.committed().get(key);
   }
 
   static @Nullable RecordKey parentOf(@Nullable StoredRecord record) {

@@ -15,7 +15,7 @@ public final class Aliases {
   private final Metadata metadata;
   private volatile Map<String, String> current;
 
-  Aliases(String prefix, Renames renames, Metadata metadata) {
+  public Aliases(String prefix, Renames renames, Metadata metadata) {
     this.prefix = prefix;
     this.renames = renames;
     this.metadata = metadata;

@@ -2,7 +2,6 @@ package dev.worldstore.internal.engine;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.worldstore.Warning;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.engine.queue.Batch;
 import dev.worldstore.internal.format.Digests;
@@ -11,54 +10,70 @@ import dev.worldstore.internal.format.Head;
 import dev.worldstore.internal.format.Mark;
 import dev.worldstore.internal.journal.ChangeLog;
 import dev.worldstore.internal.journal.JournalWriter;
+import dev.worldstore.internal.storage.Storage;
 import dev.worldstore.internal.storage.StorageWriter;
+import dev.worldstore.internal.util.Threads;
+import java.time.InstantSource;
 import java.util.AbstractList;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Executor;
-import java.util.function.Supplier;
 
-/** One attempt to save one batch: its journal and state rows, and the head, in one transaction. */
-final class BatchSaver {
-  private static final Executor PACKER = Background.helper("worldstore-packer", 16);
+/** Writes a batch into a transaction: its journal rows, its state rows and the new head. */
+public final class BatchSaver {
+  /** A batch in a transaction, and what memory must learn if that commits. */
+  record Written(
+      Head head, long changes, ChunkSaver chunks, List<WorldStoreException.Damaged> overwritten) {}
 
-  private final WorldState world;
-  private final Batch batch;
-  private final ChunkSaver chunks;
-  private final RecordSaver records;
-  private final Head after;
+  private final BlockTable blocks;
+  private final TerrainSource terrain;
+  private final ChunkCache cache;
+  private final JournalWriter.Mode mode;
+  private final InstantSource clock;
+  private final UsageMeter usage;
 
-  /** Writes the batch into the transaction; the caller commits it. */
-  BatchSaver(
-      WorldState world, StorageWriter db, Batch batch, Head before, Supplier<Head.Usage> usage) {
-    this.world = world;
-    this.batch = batch;
+  public BatchSaver(
+      BlockTable blocks,
+      TerrainSource terrain,
+      ChunkCache cache,
+      JournalWriter.Mode mode,
+      InstantSource clock,
+      UsageMeter usage) {
+    this.blocks = blocks;
+    this.terrain = terrain;
+    this.cache = cache;
+    this.mode = mode;
+    this.clock = clock;
+    this.usage = usage;
+  }
+
+  /** Writes a batch that follows the head {@code before}. The caller commits the transaction. */
+  Written write(StorageWriter db, Batch batch, Head before) {
     Batch.Sealed sealed = batch.sealed();
-    JournalWriter.Mode mode = world.settings().journal();
+
     JournalWriter journal =
         new JournalWriter(
-            db, mode, before, stamps(sealed), world.settings().clock().millis(), PACKER);
+            db, mode, before, stamps(sealed), clock.millis(), Threads.ENCODERS::offer);
 
-    chunks = new ChunkSaver(world, db, journal, batch, before);
+    ChunkSaver chunks = new ChunkSaver(blocks, terrain, cache, db, journal, batch, before);
     try (EncodeAhead unused = new EncodeAhead(sealed.chunkWrites())) {
       chunks.save();
     }
-    saveNames(world.blocks(), db, journal, chunks.usedBlocks());
-    records = new RecordSaver(db, journal, batch);
+    saveNames(db, journal, chunks.usedBlocks());
+    RecordSaver records = new RecordSaver(db, journal, batch);
     Head.Counts counts =
         before
             .counts()
             .plus(chunks.added())
             .plus(records.save(chunks.writtenOver()))
             .plus(saveEffects(db, journal, sealed, before.counts().operations()));
-    Head.Usage now = usage.get();
+    Head.Usage now = usage.now(clock.millis());
     if (now.lastId() != before.usage().lastId()) {
       journal.effect(0, new Effect.LastId(now.lastId()), 0);
     }
     Mark mark = journal.finish();
-    after =
+    Head after =
         new Head(
             mark,
             mode == JournalWriter.Mode.FULL ? before.historyFloor() : mark.revision(),
@@ -66,6 +81,7 @@ final class BatchSaver {
             counts,
             now);
     db.putHead(after);
+    return new Written(after, sealed.changes(), chunks, records.overwritten());
   }
 
   private static List<ChangeLog.Stamp> stamps(Batch.Sealed batch) {
@@ -82,8 +98,7 @@ final class BatchSaver {
     };
   }
 
-  private static void saveNames(
-      BlockTable blocks, StorageWriter db, JournalWriter journal, BitSet used) {
+  private void saveNames(StorageWriter db, JournalWriter journal, BitSet used) {
     blocks.keepUnsaved(used);
     used.stream()
         .forEach(
@@ -112,35 +127,22 @@ final class BatchSaver {
     return new Head.Counts(0, 0, 0, 0, 0, operations);
   }
 
-  /** Returns the head that the transaction writes. */
-  Head after() {
-    return after;
+  /** Brings the block names and the cache up to a batch, once it is known to be durable. */
+  void publish(Written written) {
+    blocks.markSaved(written.chunks.usedBlocks());
+    written.chunks.publish();
   }
 
-  /** Makes memory agree with the database, once the transaction is known to be durable. */
-  void publish() {
-    markNamesSaved();
-    chunks.publish();
-    world.saved(after);
-    world.queue().retire();
-    List<WorldStoreException.Damaged> bad = records.overwritten();
-    if (!bad.isEmpty()) {
-      String others = bad.size() > 1 ? ", as do " + (bad.size() - 1) + " more" : "";
-      world
-          .notifier()
-          .warn(
-              new Warning(
-                  Warning.Kind.DAMAGE_FOUND,
-                  bad.get(0).getMessage() + others + ". The game's newer value has replaced it",
-                  bad.get(0)));
+  /** Saves the batches that a stopped writer has left into a copy of the world's state. */
+  void saveInto(Storage copy, List<Batch> batches) {
+    // The copy lacks the rows that could not be read, but the cache may have them.
+    cache.clear(Long.MAX_VALUE);
+    for (Batch batch : batches) {
+      try (StorageWriter db = copy.write()) {
+        Written written = write(db, batch, db.head());
+        db.commit();
+        publish(written);
+      }
     }
-  }
-
-  void markNamesSaved() {
-    world.blocks().markSaved(chunks.usedBlocks());
-  }
-
-  long changes() {
-    return batch.lastRevision() - batch.firstRevision() + 1;
   }
 }

@@ -25,31 +25,30 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.IntUnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** The chunks of a box at one revision. */
 public class BoxBlocks implements Blocks {
-  private final WorldState world;
+  private final BlockTable table;
+  private final @Nullable Terrain terrain;
   private final Box box;
   private final long revision;
   private final List<ChunkPos> chunks;
   private final ChunkState[] states;
 
-  /** Reads the box through a view. */
-  public BoxBlocks(View view, Box box) {
-    this.box = box;
-    world = view.world();
-    chunks = chunksOf(box);
-    states = ChunkReads.chunks(view, chunks);
-    revision = view.revision();
-  }
-
-  /** Wraps chunks that are already read, in the order of {@link Box#chunks}. */
-  public BoxBlocks(WorldState world, Box box, long revision, ChunkState[] states) {
-    this.world = world;
+  BoxBlocks(
+      BlockTable table, @Nullable Terrain terrain, Box box, long revision, ChunkState[] states) {
+    this.table = table;
+    this.terrain = terrain;
     this.box = box;
     this.revision = revision;
     this.chunks = box.chunks();
     this.states = states;
+  }
+
+  /** Wraps the chunks that another has read. */
+  protected BoxBlocks(BoxBlocks read) {
+    this(read.table, read.terrain, read.box, read.revision, read.states);
   }
 
   /** Returns the chunks of a box that is not too large for one read. */
@@ -80,7 +79,7 @@ public class BoxBlocks implements Blocks {
       throw new WorldStoreException.Invalid("Block " + x + "," + y + "," + z + " is not in " + box);
     }
     int stored = stateAt(x >> 4, y >> 4, z >> 4).blockAt(Cells.of(x, y, z));
-    return ChunkReads.orTerrain(world, stored, box.dimension(), x, y, z);
+    return ChunkReads.blockOrTerrain(table, terrain, stored, box.dimension(), x, y, z);
   }
 
   private ChunkState stateAt(int chunkX, int chunkY, int chunkZ) {
@@ -109,7 +108,7 @@ public class BoxBlocks implements Blocks {
       return Palettes.of(cells, indexes);
     }
     if (stored.uniformBlock() >= 0) {
-      return new int[] {world.blocks().toGame(stored.uniformBlock())};
+      return new int[] {table.toGame(stored.uniformBlock())};
     }
     IndexedBlocks blocks = stored.indexed();
     blocks.copyIndexes(indexes);
@@ -119,7 +118,7 @@ public class BoxBlocks implements Blocks {
   private int[] gameIds(IndexedBlocks blocks) {
     int[] ids = new int[blocks.palette().length];
     for (int i = 0; i < ids.length; i++) {
-      ids[i] = world.blocks().toGame(blocks.palette()[i]);
+      ids[i] = table.toGame(blocks.palette()[i]);
     }
     return ids;
   }
@@ -147,7 +146,7 @@ public class BoxBlocks implements Blocks {
   public List<ChunkPos> copyTo(byte[] blocks) {
     IdArray target = IdArray.of(box, blocks);
     List<ChunkPos> absent = new ArrayList<>();
-    IntUnaryOperator toGame = world.blocks()::toGame;
+    IntUnaryOperator toGame = table::toGame;
     byte[] bytes = new byte[Cells.COUNT];
     int[] cells = null;
     for (int i = 0; i < states.length; i++) {
@@ -175,7 +174,7 @@ public class BoxBlocks implements Blocks {
     ChunkCells shared = new ChunkCells(box, chunks.get(i));
     BlockCube stored = states[i].data().blocks();
     if (stored != null && stored.uniformBlock() >= 0 && states[i].runs().length == 0) {
-      int block = world.blocks().toGame(stored.uniformBlock());
+      int block = table.toGame(stored.uniformBlock());
       shared.forEachRow((index, from, to) -> target.fill(index, to - from, block));
       return;
     }
@@ -195,9 +194,9 @@ public class BoxBlocks implements Blocks {
 
   /** Fills a chunk's game ids, and returns true if each cell is sure to have a block. */
   private boolean fill(ChunkPos chunk, ChunkState state, int[] cells) {
-    BlockTable table = world.blocks();
+
     BlockCube stored = state.data().blocks();
-    Terrain terrain = world.terrain().terrain();
+
     if (stored == null) {
       Arrays.fill(cells, terrain == null ? World.NO_BLOCK : 0);
       if (terrain != null) {
@@ -258,7 +257,7 @@ public class BoxBlocks implements Blocks {
 
   /** Shows the action the part of each run of edits that is in the box, and counts their blocks. */
   private int forEachRun(RunAction action) {
-    BlockTable table = world.blocks();
+
     int count = 0;
     for (int i = 0; i < states.length; i++) {
       ChunkPos chunk = chunks.get(i);

@@ -24,7 +24,8 @@ import org.jspecify.annotations.Nullable;
 final class ChunkSaver implements ChunkResolver.Observer {
   private static final int GROUP = 256;
 
-  private final WorldState world;
+  private final TerrainSource terrain;
+  private final ChunkCache cache;
   private final StorageWriter db;
   private final JournalWriter journal;
   private final Batch batch;
@@ -40,20 +41,29 @@ final class ChunkSaver implements ChunkResolver.Observer {
   private long editedChunks;
   private long storedChunks;
 
-  ChunkSaver(WorldState world, StorageWriter db, JournalWriter journal, Batch batch, Head before) {
-    this.world = world;
+  ChunkSaver(
+      BlockTable blocks,
+      TerrainSource terrain,
+      ChunkCache cache,
+      StorageWriter db,
+      JournalWriter journal,
+      Batch batch,
+      Head before) {
+    this.blocks = blocks;
+    this.terrain = terrain;
+    this.cache = cache;
     this.db = db;
     this.journal = journal;
     this.batch = batch;
     this.before = before;
-    blocks = world.blocks();
+
     writes = batch.sealed().writes(HistoryCell.SORT_KEYS);
     chunks = writes.chunks();
     results = new ChunkState[chunks.size()];
   }
 
   void save() {
-    ChunkResolver resolver = new ChunkResolver(world.terrain(), blocks, this);
+    ChunkResolver resolver = new ChunkResolver(terrain, blocks, this);
     for (int start = 0; start < chunks.size(); start += GROUP) {
       List<ChunkPos> group = chunks.subList(start, Math.min(chunks.size(), start + GROUP));
       saveGroup(resolver, group, start);
@@ -72,7 +82,7 @@ final class ChunkSaver implements ChunkResolver.Observer {
   @SuppressWarnings("ReferenceEquality") // What is unchanged is the same object.
   private void saveGroup(ChunkResolver resolver, List<ChunkPos> group, int start) {
     ChunkState[] states = new ChunkState[group.size()];
-    Arrays.setAll(states, i -> world.cache().get(group.get(i)));
+    Arrays.setAll(states, i -> cache.get(group.get(i)));
     SavedChunks.fill(db, before.revision(), before.counts(), group, states);
     List<ChunkPos> editKeys = new ArrayList<>();
     List<byte[]> editRows = new ArrayList<>();
@@ -96,7 +106,7 @@ final class ChunkSaver implements ChunkResolver.Observer {
       }
       // No more is held until the commit than the cache could keep.
       resultBytes += now.weight();
-      results[start + i] = resultBytes <= world.cache().limitBytes() ? now : null;
+      results[start + i] = resultBytes <= cache.limitBytes() ? now : null;
     }
     db.putEdits(editKeys, editRows);
     db.putChunks(dataKeys, dataRows);
@@ -143,7 +153,7 @@ final class ChunkSaver implements ChunkResolver.Observer {
 
   /** Brings the cache up to the batch, once that is committed. */
   void publish() {
-    ChunkCache cache = world.cache();
+
     cache.advanceTo(batch.lastRevision());
     for (int i = 0; i < results.length; i++) {
       ChunkState result = results[i];

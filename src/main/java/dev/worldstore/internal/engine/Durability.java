@@ -1,35 +1,36 @@
 package dev.worldstore.internal.engine;
 
 import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.engine.queue.Access;
 import dev.worldstore.internal.engine.queue.WriteQueue;
 import dev.worldstore.internal.format.Limits;
+import dev.worldstore.internal.util.Deadline;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Which revision is durable, and those who wait for one. */
 public final class Durability {
-  private final String slot;
+  private final Access access;
   private final WriteQueue queue;
-  private final NavigableMap<Long, CompletableFuture<Void>> futures = new TreeMap<>();
-  private final Executor callbacks;
+  private final Duration saveTimeout;
+  private final NavigableMap<Long, List<CompletableFuture<Void>>> futures = new TreeMap<>();
+  private final CallbackQueue callbacks = new CallbackQueue();
   private volatile long durable;
   private volatile @Nullable Throwable failure;
-  private boolean stopped;
+  private volatile boolean stopped;
 
-  Durability(String slot, WriteQueue queue) {
-    this.slot = slot;
+  public Durability(Access access, WriteQueue queue, Duration saveTimeout) {
+    this.access = access;
     this.queue = queue;
+    this.saveTimeout = saveTimeout;
     durable = queue.revision();
-    // The game's callbacks run here, so that a slow one holds up other callbacks and not saving.
-    callbacks = Background.pool("worldstore-durable-" + slot, 1, Integer.MAX_VALUE);
   }
 
   public long durableRevision() {
@@ -42,6 +43,7 @@ public final class Durability {
   }
 
   public synchronized CompletableFuture<Void> when(long revision) {
+    access.requireWritable();
     Limits.range("The revision", revision, 0, queue.revision());
     if (revision <= durable) {
       return CompletableFuture.completedFuture(null);
@@ -49,52 +51,42 @@ public final class Durability {
     if (stopped) {
       return CompletableFuture.failedFuture(unsaved("the writer has stopped"));
     }
-    return futures.computeIfAbsent(revision, unused -> new CompletableFuture<>()).copy();
+    // Each caller gets its own, so that one caller's callbacks cannot hold up another's.
+    CompletableFuture<Void> future = new CompletableFuture<>();
+    futures.computeIfAbsent(revision, unused -> new ArrayList<>(1)).add(future);
+    return future;
+  }
+
+  /** Waits until every change committed so far is durable, for as long as saving makes progress. */
+  public void flush() {
+    access.requireOpen();
+    flush(saveTimeout, Deadline.NEVER);
   }
 
   /**
-   * Waits for a revision, whether or not the thread is interrupted.
+   * Waits until every change committed so far is durable, even if the thread is interrupted.
    *
    * @param patience how long to wait while nothing gets saved
-   * @param deadline how long to wait in all
    */
-  public void await(long revision, Duration patience, Duration deadline) {
-    if (revision <= durable) {
-      return;
-    }
-    queue.hurry(revision);
+  public void flush(Duration patience, Deadline deadline) {
+    long revision = queue.revision();
     long start = System.nanoTime();
-    boolean interrupted = false;
-    synchronized (this) {
-      try {
-        for (long seen = durable, since = start; durable < revision; ) {
-          long now = System.nanoTime();
-          since = durable == seen ? since : now;
-          seen = durable;
-          long left =
-              Math.min(
-                  Limits.nanos(patience) - (now - since), Limits.nanos(deadline) - (now - start));
-          if (stopped || left <= 0) {
-            throw unsaved(
-                stopped
-                    ? "the writer has stopped"
-                    : "gave up after " + (now - start) / 1_000_000 + " ms");
-          }
-          try {
-            TimeUnit.NANOSECONDS.timedWait(this, left);
-          } catch (InterruptedException e) {
-            interrupted = true;
-          }
-        }
-      } finally {
-        if (interrupted) {
-          Thread.currentThread().interrupt();
-        }
+    if (revision > durable) {
+      queue.hurry(revision);
+    }
+    while (durable < revision) {
+      long seen = durable;
+      deadline.atMost(patience).await(this, () -> durable != seen || stopped);
+      if (durable == seen && seen < revision) {
+        throw unsaved(
+            stopped
+                ? "the writer has stopped"
+                : "gave up after " + (System.nanoTime() - start) / 1_000_000 + " ms");
       }
     }
   }
 
-  synchronized void reached(long revision) {
+  public synchronized void reached(long revision) {
     durable = revision;
     failure = null;
     notifyAll();
@@ -113,16 +105,15 @@ public final class Durability {
   }
 
   private void settle(
-      Map<Long, CompletableFuture<Void>> due, Consumer<CompletableFuture<Void>> action) {
-    if (!due.isEmpty()) {
-      List<CompletableFuture<Void>> all = List.copyOf(due.values());
-      due.clear();
-      callbacks.execute(() -> all.forEach(action));
+      Map<Long, List<CompletableFuture<Void>>> due, Consumer<CompletableFuture<Void>> action) {
+    for (List<CompletableFuture<Void>> waiting : due.values()) {
+      waiting.forEach(future -> callbacks.add(() -> action.accept(future)));
     }
+    due.clear();
   }
 
   /** Returns a failure in words; the store's own messages need no class name. */
-  static String reason(Throwable cause) {
+  public static String reason(Throwable cause) {
     return cause instanceof WorldStoreException
         ? String.valueOf(cause.getMessage())
         : cause.toString();
@@ -134,7 +125,7 @@ public final class Durability {
     long last = queue.revision();
     return new WorldStoreException.Unsaved(
         "World '"
-            + slot
+            + access.slot()
             + "' has "
             + (last - saved)
             + " unsaved changes, revisions "

@@ -1,8 +1,8 @@
 package dev.worldstore.internal.engine;
 
 import dev.worldstore.internal.format.Effect;
+import dev.worldstore.internal.util.Threads;
 import java.util.List;
-import java.util.concurrent.Executor;
 
 /**
  * Has another thread encode a large batch's stored blocks while the writer saves it. The writer
@@ -10,13 +10,12 @@ import java.util.concurrent.Executor;
  */
 final class EncodeAhead implements AutoCloseable {
   private static final int FEWEST_WRITES = 64;
-  private static final Executor ENCODER = Background.helper("worldstore-encoder", 4);
 
   private volatile boolean closed;
 
   EncodeAhead(List<Effect.OnChunk> writes) {
     if (writes.size() >= FEWEST_WRITES) {
-      ENCODER.execute(() -> encode(writes));
+      Threads.ENCODERS.offer(() -> encode(writes));
     }
   }
 

@@ -3,6 +3,7 @@ package dev.worldstore.internal.engine;
 import dev.worldstore.ChunkPos;
 import dev.worldstore.Warning;
 import dev.worldstore.WorldListener;
+import dev.worldstore.internal.util.Threads;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
@@ -22,7 +23,6 @@ public final class Notifier {
 
   private final String slot;
   private final List<Channel> channels = new CopyOnWriteArrayList<>();
-  private volatile Consumer<Warning> ownEar = warning -> {};
 
   public Notifier(String slot, List<Settings.Subscription> subscriptions) {
     this.slot = slot;
@@ -41,13 +41,8 @@ public final class Notifier {
     return !channels.isEmpty();
   }
 
-  /** Has a part of the store hear each warning first, on the thread that gives it. */
-  public void alsoTell(Consumer<Warning> hook) {
-    ownEar = hook;
-  }
-
   public void warn(Warning warning) {
-    ownEar.accept(warning);
+
     LOG.warn("World {}: {}", slot, warning.message());
     LOG.debug("The cause of that warning", warning.cause());
     publish(listener -> listener.onWarning(warning));
@@ -91,14 +86,14 @@ public final class Notifier {
       if (!scheduled) {
         scheduled = true;
         // The game's executor may block, or run the task at once.
-        Background.run(this::handOver);
+        Threads.CALLBACKS.execute(this::handOver);
       }
     }
 
     private void handOver() {
       try {
         subscription.executor().execute(this::deliver);
-      } catch (RuntimeException e) {
+      } catch (Throwable e) {
         LOG.warn("World {}: a listener's executor refused an event", slot, e);
         synchronized (this) {
           scheduled = false;
@@ -110,7 +105,7 @@ public final class Notifier {
       for (Consumer<WorldListener> event = next(); event != null; event = next()) {
         try {
           event.accept(subscription.listener());
-        } catch (RuntimeException | Error e) {
+        } catch (Throwable e) {
           LOG.warn("World {}: a listener threw", slot, e);
         }
       }

@@ -14,10 +14,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads stored records. */
 public final class RecordReads {
-  private RecordReads() {}
+  private final WorldReader reader;
 
-  public static @Nullable StoredRecord get(WorldState world, RecordKey key) {
-    try (View view = new View(world)) {
+  public RecordReads(WorldReader reader) {
+    this.reader = reader;
+  }
+
+  /** Returns the revision that a read would see now. */
+  public long revision() {
+    return reader.revision();
+  }
+
+  public @Nullable StoredRecord get(RecordKey key) {
+    try (View view = reader.view()) {
       if (view.pending().writes(key)) {
         return view.pending().apply(key, null);
       }
@@ -25,14 +34,14 @@ public final class RecordReads {
     }
   }
 
-  public static List<StoredRecord> find(WorldState world, RecordQuery query) {
-    try (View view = new View(world)) {
+  public List<StoredRecord> find(RecordQuery query) {
+    try (View view = reader.view()) {
       return find(view, query);
     }
   }
 
   /** Returns the answer to a query, in key order. */
-  public static List<StoredRecord> find(View view, RecordQuery query) {
+  public List<StoredRecord> find(View view, RecordQuery query) {
     Pending unsaved = view.unsaved();
     TreeMap<RecordKey, StoredRecord> found = new TreeMap<>();
     for (RecordKey key : unsaved.candidates(query)) {
@@ -63,8 +72,8 @@ public final class RecordReads {
     return found.values().stream().limit(query.limit()).toList();
   }
 
-  public static long count(WorldState world, String type) {
-    try (View view = new View(world)) {
+  public long count(String type) {
+    try (View view = reader.view()) {
       Pending unsaved = view.unsaved();
       Set<RecordKey> touched = unsaved.candidates(RecordQuery.page(type, null, RecordQuery.WHOLE));
       if (view.savedCounts().attached() > 0) {

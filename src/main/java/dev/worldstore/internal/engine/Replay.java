@@ -1,6 +1,7 @@
 package dev.worldstore.internal.engine;
 
 import dev.worldstore.internal.engine.queue.Mutation;
+import dev.worldstore.internal.engine.queue.WriteQueue;
 import dev.worldstore.internal.format.BlockCube;
 import dev.worldstore.internal.format.Effect;
 import dev.worldstore.internal.format.Limits;
@@ -11,13 +12,18 @@ import java.util.function.IntFunction;
 
 /** Commits changes from a journal, this world's own or another's, exactly as they were resolved. */
 public final class Replay {
-  private final WorldState world;
+  private final WriteQueue queue;
+  private final BlockTable blocks;
+  private final UsageMeter usage;
   private final IntFunction<String> sourceNames;
   private final char[] ownIds = new char[Limits.BLOCK_NAMES + 1];
 
   /** {@code sourceNames} gives the name of each stored id in the entries, and never changes one. */
-  public Replay(WorldState world, IntFunction<String> sourceNames) {
-    this.world = world;
+  public Replay(
+      WriteQueue queue, BlockTable blocks, UsageMeter usage, IntFunction<String> sourceNames) {
+    this.queue = queue;
+    this.blocks = blocks;
+    this.usage = usage;
     this.sourceNames = sourceNames;
   }
 
@@ -38,7 +44,7 @@ public final class Replay {
       } else if (effect instanceof Effect.Meta || effect instanceof Effect.Operation) {
         mutation.add(effect);
       } else if (effect instanceof Effect.LastId last) {
-        world.lastId().accumulateAndGet(last.id(), Math::max);
+        usage.raiseLastId(last.id());
       }
     }
     // Edits lie over stored chunks, and a read of one block takes the last write to it.
@@ -58,9 +64,7 @@ public final class Replay {
 
   /** Commits what {@link #translate} made of an entry. */
   public long commit(Entry entry, Mutation translated) {
-    return world
-        .queue()
-        .commit(translated, null, entry.stamp().time(), entry.stamp().actor(), true);
+    return queue.commit(translated, null, entry.stamp().time(), entry.stamp().actor(), true);
   }
 
   /** Returns blocks in this world's stored ids. */
@@ -82,7 +86,7 @@ public final class Replay {
   /** Returns this world's stored id for one of the source's. */
   public char ownId(int sourceId) {
     if (sourceId != 0 && ownIds[sourceId] == 0) {
-      ownIds[sourceId] = (char) world.blocks().storedId(sourceNames.apply(sourceId));
+      ownIds[sourceId] = (char) blocks.storedId(sourceNames.apply(sourceId));
     }
     return ownIds[sourceId];
   }

@@ -51,7 +51,7 @@ public final class TerrainSource {
     boolean generates(int cell, int storedId) {
       try {
         return !failed && blockAt(cell) == blocks.toGame(storedId);
-      } catch (RuntimeException | AssertionError | LinkageError | StackOverflowError e) {
+      } catch (Throwable e) {
         failed = true;
         if (System.nanoTime() - quietUntilNanos >= 0) {
           quietUntilNanos = System.nanoTime() + WARNING_GAP_NANOS;

@@ -14,19 +14,15 @@ import org.jspecify.annotations.Nullable;
  * call {@link #db} before any other read, unless only one is made.
  */
 public final class View implements AutoCloseable {
-  private final WorldState world;
+  private final WorldReader reader;
   private Pending pending;
   private @Nullable StorageReader db;
   private long savedRevision;
   private boolean movedUp;
 
-  public View(WorldState world) {
-    this.world = world;
-    pending = world.queue().pending();
-  }
-
-  public WorldState world() {
-    return world;
+  View(WorldReader reader, Pending pending) {
+    this.reader = reader;
+    this.pending = pending;
   }
 
   public long revision() {
@@ -35,7 +31,7 @@ public final class View implements AutoCloseable {
 
   public StorageReader db() {
     if (db == null) {
-      db = world.read();
+      db = reader.begin();
       savedRevision = db.revision();
       if (savedRevision > pending.revision()) {
         pending = pending.after(savedRevision);
@@ -73,7 +69,7 @@ public final class View implements AutoCloseable {
   /** Returns the counts of {@link #db}. */
   public Head.Counts savedCounts() {
     long saved = savedRevision();
-    Head known = world.head();
+    Head known = reader.head();
     return (known.revision() == saved ? known : db().head()).counts();
   }
 

@@ -2,334 +2,288 @@ package dev.worldstore.internal.engine;
 
 import dev.worldstore.Warning;
 import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.engine.queue.Access;
 import dev.worldstore.internal.engine.queue.Batch;
+import dev.worldstore.internal.engine.queue.WriteQueue;
 import dev.worldstore.internal.format.Head;
-import dev.worldstore.internal.format.Limits;
+import dev.worldstore.internal.storage.Storage;
 import dev.worldstore.internal.storage.StorageWriter;
+import dev.worldstore.internal.util.Deadline;
+import dev.worldstore.internal.util.Task;
+import dev.worldstore.internal.util.Threads;
 import java.time.Duration;
 import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.TimeUnit;
 import java.util.function.BiFunction;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The one thread that writes to a world. It saves batches in order, and runs tasks between them.
+ * Saves a world's batches in order, and runs jobs between them.
  *
- * <p>After a failure the batch's outcome is unknown. The next attempt reconnects and reads the
- * head: if that is the one it tried to write, the batch is done; if it is the one before, the batch
- * is written again; any other means that someone else has written, and the writer stops.
+ * <p>It has no thread of its own. Each turn borrows one from the shared pool, saves one batch and
+ * runs the jobs that wait, so that a busy world lets the others have their turns. A batch that
+ * fails stays in the queue and is tried again.
  */
 public final class Writer {
   private static final Logger LOG = LoggerFactory.getLogger("dev.worldstore");
-  private static final long FIRST_RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
-  private static final long LONGEST_RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+  private static final long FIRST_RETRY_MILLIS = 10;
+  private static final long LONGEST_RETRY_MILLIS = 500;
   private static final int CAUSES_REPORTED = 8;
+
+  /** What the writer tells the world's owner, during its turn. */
+  public interface Events {
+    /** A transaction is durable, and nobody has been told yet. */
+    void committed(Head head);
+
+    /** A transaction is durable, and all who waited for it have been told. */
+    void saved(Head head);
+
+    /** The transaction that has just been committed was a batch of changes. */
+    void batchSaved();
+
+    /** A save met a damaged row. */
+    void damageFound(String message, Throwable cause);
+
+    /** The game should know of this. */
+    void warn(Warning warning);
+  }
 
   /** Counts since the world was opened. */
   public record Totals(long batches, long lastChanges, long largestChanges, long failures) {}
 
-  private record Task(Runnable run, CompletableFuture<?> result) {}
+  private record Job(Runnable work, CompletableFuture<?> result) {}
 
-  private final WorldState world;
+  private final Access access;
+  private final WriteQueue queue;
+  private final Transactions transactions;
   private final Durability durability;
-  private final Upkeep upkeep;
-  private final Thread thread;
-  private final Deque<Task> tasks = new ArrayDeque<>();
-  private final List<Consumer<Head>> afterBatch = new CopyOnWriteArrayList<>();
-  private final Set<String> reported = new HashSet<>();
-  private final long openedAt;
-  private final long earlierPlayTime;
+  private final Events events;
+  private final Task turns = new Task(Threads.WRITERS, this::takeTurn);
+  private final Queue<Job> jobs = new ArrayDeque<>();
+  private final Set<String> reportedCauses = new HashSet<>();
+  private final CompletableFuture<Void> storageClosed = new CompletableFuture<>();
   private volatile Totals totals = new Totals(0, 0, 0, 0);
-  private volatile boolean stopping;
   private volatile @Nullable RuntimeException aborted;
-  private boolean ended;
-  private @Nullable BatchSaver inDoubt;
-  private long retryNanos;
+  private volatile boolean closing;
+  private boolean stopped;
+  private long retryMillis;
+  private Deadline nextAttempt = Deadline.after(Duration.ZERO);
 
-  public Writer(WorldState world) {
-    this.world = world;
-    durability = new Durability(world.slot(), world.queue());
-    upkeep = new Upkeep(world, this::execute);
-    thread = Background.daemon("worldstore-writer-" + world.slot(), this::run);
-    openedAt = world.settings().clock().millis();
-    earlierPlayTime = world.head().usage().playTime();
-  }
-
-  public void start() {
-    thread.start();
-  }
-
-  public Durability durability() {
-    return durability;
+  public Writer(
+      Access access,
+      WriteQueue queue,
+      Transactions transactions,
+      Durability durability,
+      Events events) {
+    this.access = access;
+    this.queue = queue;
+    this.transactions = transactions;
+    this.durability = durability;
+    this.events = events;
   }
 
   public Totals totals() {
     return totals;
   }
 
-  public long walBytes() {
-    return upkeep.walBytes();
+  /** Has the writer look at the queue after this delay at the latest. */
+  public void wakeWithin(Duration delay) {
+    turns.runWithin(delay);
   }
 
-  /** Has a quick {@code hook} called on the writer's thread with the head after each batch. */
-  public void afterEachBatch(Consumer<Head> hook) {
-    afterBatch.add(hook);
-  }
-
-  /** Runs a task on the writer's thread, between two batches. Nothing is saved while it runs. */
-  public <R> CompletableFuture<R> submit(Supplier<R> task) {
+  /** Runs a job between two batches. Nothing is saved while it runs. */
+  public <R> CompletableFuture<R> submit(Supplier<R> work) {
+    access.requireWritable();
     CompletableFuture<R> result = new CompletableFuture<>();
-    synchronized (tasks) {
-      if (ended) {
+    synchronized (jobs) {
+      if (stopped) {
         return CompletableFuture.failedFuture(stoppedError());
       }
-      tasks.add(new Task(() -> result.complete(task.get()), result));
+      jobs.add(new Job(() -> result.complete(work.get()), result));
     }
-    world.queue().wake();
+    turns.runNow();
     return result;
   }
 
-  private void execute(Runnable task) {
-    var unused =
-        submit(
-            () -> {
-              task.run();
-              return true;
-            });
-  }
-
-  /** Runs a task in a transaction of its own, and commits the head that it returns. */
-  public CompletableFuture<Head> update(BiFunction<StorageWriter, Head, Head> task) {
+  /** Runs a job in a transaction of its own, and commits the head that it returns. */
+  public CompletableFuture<Head> update(BiFunction<StorageWriter, Head, Head> work) {
     return submit(
         () -> {
-          Head updated = new Update(world, () -> stopping).run(task);
-          world.saved(updated);
-          upkeep.afterCommit();
-          return updated;
-        });
-  }
-
-  /** Makes memory agree with a head whose state an {@link #update} has replaced whole. */
-  public CompletableFuture<Head> startFromNewBase() {
-    return submit(
-        () -> {
-          Head head = world.head();
-          // At an unchanged revision, a read of the old state cannot be told from one of the new.
-          world.cache().clear(Math.max(head.revision(), world.queue().revision() + 1));
-          world.queue().skipTo(head.revision());
-          durability.reached(head.revision());
-          upkeep(head);
+          Head head = transactions.update(work);
+          events.committed(head);
+          events.saved(head);
           return head;
         });
-  }
-
-  /** Saves that the world has been played up to now, which takes no revision. */
-  public CompletableFuture<Head> notePlayed() {
-    return update((db, head) -> head.withUsage(usage(head.usage().lastSaved())));
-  }
-
-  /** Returns the times and the last id as they are now. */
-  public Head.Usage usage(long lastSaved) {
-    long now = world.settings().clock().millis();
-    return new Head.Usage(
-        lastSaved, now, earlierPlayTime + Math.max(0, now - openedAt), world.lastId().get());
-  }
-
-  /**
-   * Has the thread run its waiting tasks and end, and waits for that at most {@code patience}. The
-   * thread then runs {@code atEnd}, so a save that is stuck keeps the world's lock until it ends.
-   */
-  public void stop(Duration patience, Runnable atEnd) {
-    CompletableFuture<Boolean> closed = new CompletableFuture<>();
-    stopping = true;
-    world.queue().wake();
-    Background.run(
-        () -> {
-          try {
-            thread.join();
-            atEnd.run();
-            closed.complete(true);
-          } catch (InterruptedException | RuntimeException | Error e) {
-            closed.completeExceptionally(e);
-          }
-        });
-    try {
-      closed.completeOnTimeout(false, Limits.nanos(patience), TimeUnit.NANOSECONDS).join();
-    } catch (CompletionException e) {
-      throw new WorldStoreException(
-          "World '" + world.slot() + "' could not be closed: " + e.getCause(), e.getCause());
-    }
   }
 
   /** Stops saving for good and tells the game why, as when another writer has taken the world. */
   public void abort(RuntimeException reason) {
     aborted = reason;
-    world.queue().wake();
+    turns.runNow();
   }
 
-  private void run() {
+  /**
+   * Runs the jobs that wait, and then closes the storage. That happens in the writer's turn, so a
+   * save that is stuck keeps the world's lock until it ends.
+   */
+  public CompletableFuture<Void> close() {
+    closing = true;
+    turns.runNow();
+    return storageClosed;
+  }
+
+  /** Saves what is left in the queue into a copy of the world. The writer must be closed. */
+  public void saveQueueInto(Storage copy) {
+    transactions.saveInto(copy, queue.pending().batches());
+  }
+
+  private void takeTurn() {
+    boolean last = closing;
     try {
-      upkeep.whenIdle();
-      long notBeforeNanos = System.nanoTime();
-      while (!stopping) {
-        Batch batch = take(notBeforeNanos);
-        RuntimeException reason = aborted;
-        if (reason != null) {
-          throw reason;
-        }
-        if (batch != null) {
-          attempt(batch);
-          // The wait for the next one may be long, and must not keep this one in memory.
-          batch = null;
-          notBeforeNanos = System.nanoTime() + retryNanos;
-        }
-        runTasks();
+      RuntimeException reason = aborted;
+      if (reason != null) {
+        throw reason;
       }
-      runTasks();
+      if (!last && !stopped) {
+        saveNextBatch();
+      }
+      runJobs();
     } catch (Throwable e) {
-      durability.failed(e);
-      world.queue().stop(this::stoppedError);
-      warn("Saving has stopped for good: ", e);
-    } finally {
-      durability.stop();
-      synchronized (tasks) {
-        ended = true;
-        tasks.forEach(task -> task.result.completeExceptionally(stoppedError()));
+      if (!stopped) {
+        durability.failed(e);
+        queue.stop(this::stoppedError);
+        warn("Saving has stopped for good: ", e);
+        stop();
       }
     }
-  }
-
-  /** A host that interrupts all its threads at shutdown still closes the world afterwards. */
-  private @Nullable Batch take(long notBeforeNanos) {
-    try {
-      return world.queue().take(notBeforeNanos);
-    } catch (InterruptedException ignored) {
-      return null;
+    if (last) {
+      closeStorage();
     }
   }
 
-  private void attempt(Batch batch) {
-    BatchSaver saved;
-    try {
-      saved = save(batch);
-    } catch (WorldStoreException.InUse e) {
-      throw e;
-    } catch (RuntimeException | OutOfMemoryError e) {
-      reportFailure(e);
-      retryNanos = Math.min(LONGEST_RETRY_NANOS, Math.max(FIRST_RETRY_NANOS, retryNanos * 2));
-      totals =
-          new Totals(
-              totals.batches, totals.lastChanges, totals.largestChanges, totals.failures + 1);
-      durability.failed(e);
-      world.storage().reset();
+  private void saveNextBatch() {
+    if (!nextAttempt.hasPassed()) {
+      turns.runWithin(Duration.ofNanos(nextAttempt.nanosLeft()));
       return;
     }
-    if (retryNanos > 0) {
-      LOG.info("World {}: saving has resumed", world.slot());
+    Batch batch = queue.takeDue();
+    if (batch == null) {
+      return;
     }
-    inDoubt = null;
-    retryNanos = 0;
-    reported.clear();
-    saved.publish();
+    // The next turn finds out whether another batch is due, or this one again.
+    turns.runNow();
+    BatchSaver.Written written;
+    try {
+      written = transactions.save(batch);
+    } catch (WorldStoreException.InUse e) {
+      throw e;
+    } catch (Throwable e) {
+      failed(e);
+      return;
+    }
+    succeeded(written);
+  }
+
+  private void succeeded(BatchSaver.Written written) {
+    if (retryMillis > 0) {
+      LOG.info("World {}: saving has resumed", access.slot());
+    }
+    retryMillis = 0;
+    reportedCauses.clear();
     totals =
         new Totals(
             totals.batches + 1,
-            saved.changes(),
-            Math.max(totals.largestChanges, saved.changes()),
+            written.changes(),
+            Math.max(totals.largestChanges, written.changes()),
             totals.failures);
-    durability.reached(saved.after().revision());
-    upkeep(saved.after());
+    events.committed(written.head());
+    events.batchSaved();
+    queue.retire();
+    List<WorldStoreException.Damaged> bad = written.overwritten();
+    if (!bad.isEmpty()) {
+      String others = bad.size() > 1 ? ", as do " + (bad.size() - 1) + " more" : "";
+      events.damageFound(
+          bad.get(0).getMessage() + others + ". The game's newer value has replaced it",
+          bad.get(0));
+    }
+    durability.reached(written.head().revision());
+    try {
+      events.saved(written.head());
+    } catch (RuntimeException | OutOfMemoryError e) {
+      LOG.warn("World {}: the upkeep after a save failed", access.slot(), e);
+    }
   }
 
   /** Tells the game of each cause once, however many attempts it spoils. */
-  private void reportFailure(Throwable cause) {
-    if (reported.size() < CAUSES_REPORTED && reported.add(Durability.reason(cause))) {
+  private void failed(Throwable cause) {
+    retryMillis = Math.min(LONGEST_RETRY_MILLIS, Math.max(FIRST_RETRY_MILLIS, 2 * retryMillis));
+    nextAttempt = Deadline.after(Duration.ofMillis(retryMillis));
+    totals =
+        new Totals(totals.batches, totals.lastChanges, totals.largestChanges, totals.failures + 1);
+    durability.failed(cause);
+    if (reportedCauses.size() < CAUSES_REPORTED && reportedCauses.add(Durability.reason(cause))) {
       warn("Saving failed, and will be tried again: ", cause);
       if (cause instanceof WorldStoreException.Damaged) {
-        world
-            .notifier()
-            .warn(new Warning(Warning.Kind.DAMAGE_FOUND, Durability.reason(cause), cause));
+        events.damageFound(Durability.reason(cause), cause);
       }
     }
   }
 
-  private BatchSaver save(Batch batch) {
-    try (StorageWriter db = world.storage().write()) {
-      Head stored = db.head();
-      BatchSaver saver = inDoubt;
-      if (saver != null && stored.mark().equals(saver.after().mark())) {
-        // It is there, but its sync may be what failed: commit something that syncs it.
-        db.putHead(stored.withUsage(usage(stored.usage().lastSaved() + 1)));
-      } else if (stored.mark().equals(world.head().mark())) {
-        saver =
-            new BatchSaver(
-                world, db, batch, stored, () -> usage(world.settings().clock().millis()));
-        inDoubt = saver;
-      } else {
-        throw new WorldStoreException.InUse(
-            "Another writer has changed world '"
-                + world.slot()
-                + "': it is at revision "
-                + stored.revision()
-                + ", and this one last saved revision "
-                + world.head().revision());
-      }
-      db.commit();
-      return saver;
-    }
-  }
-
-  private void upkeep(Head head) {
-    upkeep.afterCommit();
-    for (Consumer<Head> hook : afterBatch) {
+  /** Runs the jobs that wait now. A job that they submit waits until a due batch is saved. */
+  private void runJobs() {
+    for (Job job : takeJobs()) {
       try {
-        hook.accept(head);
-      } catch (RuntimeException e) {
-        LOG.warn("World {}: the upkeep after revision {} failed", world.slot(), head.revision(), e);
+        job.work.run();
+      } catch (Throwable e) {
+        job.result.completeExceptionally(e);
       }
     }
   }
 
-  /** Runs those that wait now; one that they submit waits until a due batch is saved. */
-  private void runTasks() {
-    List<Task> due;
-    synchronized (tasks) {
-      due = List.copyOf(tasks);
+  private List<Job> takeJobs() {
+    synchronized (jobs) {
+      List<Job> due = List.copyOf(jobs);
+      jobs.clear();
+      return due;
     }
-    for (Task task : due) {
-      try {
-        task.run.run();
-      } catch (RuntimeException | OutOfMemoryError e) {
-        task.result.completeExceptionally(e);
-      }
-      synchronized (tasks) {
-        tasks.removeFirst();
-      }
+  }
+
+  private void stop() {
+    synchronized (jobs) {
+      stopped = true;
+    }
+    durability.stop();
+    takeJobs().forEach(job -> job.result.completeExceptionally(stoppedError()));
+  }
+
+  private void closeStorage() {
+    stop();
+    turns.stop();
+    try {
+      transactions.close();
+      storageClosed.complete(null);
+    } catch (Throwable e) {
+      storageClosed.completeExceptionally(
+          new WorldStoreException("World '" + access.slot() + "' could not be closed: " + e, e));
     }
   }
 
   private void warn(String what, Throwable cause) {
-    world
-        .notifier()
-        .warn(new Warning(Warning.Kind.SAVE_FAILED, what + Durability.reason(cause), cause));
+    events.warn(new Warning(Warning.Kind.SAVE_FAILED, what + Durability.reason(cause), cause));
   }
 
   private RuntimeException stoppedError() {
     Throwable cause = durability.failure();
     return new WorldStoreException(
         "The writer of world '"
-            + world.slot()
+            + access.slot()
             + "' has stopped"
             + (cause == null ? "" : ": " + Durability.reason(cause)),
         cause);

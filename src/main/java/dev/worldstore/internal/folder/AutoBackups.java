@@ -2,8 +2,9 @@ package dev.worldstore.internal.folder;
 
 import dev.worldstore.Warning;
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.engine.Engine;
-import dev.worldstore.internal.engine.WorldState;
+import dev.worldstore.internal.engine.Metadata;
+import dev.worldstore.internal.engine.Notifier;
+import dev.worldstore.internal.engine.WorldReader;
 import dev.worldstore.internal.folder.backup.BackupFile;
 import dev.worldstore.internal.folder.backup.Backups;
 import dev.worldstore.internal.folder.backup.SlotFolder;
@@ -11,7 +12,11 @@ import dev.worldstore.internal.format.Head;
 import dev.worldstore.internal.format.MetaKeys;
 import dev.worldstore.internal.sqlite.SqliteInspection;
 import dev.worldstore.internal.storage.Inspection;
+import dev.worldstore.internal.util.Deadline;
+import dev.worldstore.internal.util.Task;
+import dev.worldstore.internal.util.Threads;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -23,34 +28,51 @@ final class AutoBackups {
   private static final long CHECK_GAP_MILLIS = TimeUnit.MINUTES.toMillis(1);
   private static final long LONGEST_RETRY_MILLIS = TimeUnit.HOURS.toMillis(6);
 
-  private final Engine engine;
-  private final WorldState world;
   private final SlotFolder folder;
-  private final Backups backups;
+  private final WorldReader reader;
+  private final Metadata metadata;
   private final Clock clock;
+  private final SlotNotes notes;
+  private final Notifier notifier;
   private final BooleanSupplier held;
-  private final Errand errand = new Errand(this::check);
+  private final Backups backups;
+  private final Task checks = new Task(Threads.MAINTENANCE, this::check);
   private volatile @Nullable BackupFile newest;
+  private volatile long redoNeededAfter = Long.MAX_VALUE;
   private volatile long checkedAt;
-  private volatile boolean checkComing;
   private volatile long retryMillis;
 
-  AutoBackups(Engine engine, SlotFolder folder, BooleanSupplier held) {
-    this.engine = engine;
+  AutoBackups(
+      SlotFolder folder,
+      WorldReader reader,
+      Metadata metadata,
+      Clock clock,
+      SlotNotes notes,
+      Notifier notifier,
+      BooleanSupplier held) {
     this.folder = folder;
+    this.reader = reader;
+    this.metadata = metadata;
+    this.clock = clock;
+    this.notes = notes;
+    this.notifier = notifier;
     this.held = held;
-    world = engine.state();
-    clock = world.settings().clock();
     backups = new Backups(folder, clock);
   }
 
   void start() {
     checkedAt = clock.millis();
     refresh();
-    engine.writer().afterEachBatch(this::notice);
-    engine.beforeClose(errand::stop);
-    engine.afterLastSave(this::onClose);
-    notice(world.head());
+    saved(reader.head());
+  }
+
+  void stop(Deadline deadline) {
+    checks.stop(deadline);
+  }
+
+  /** Returns the revision after which the backups need the journal. */
+  long redoNeededAfter() {
+    return redoNeededAfter;
   }
 
   /** Looks at the backups again; the command line may have taken one too. */
@@ -62,66 +84,60 @@ final class AutoBackups {
       warn(e);
     }
     newest = bases.isEmpty() ? null : bases.get(0);
-    world.keepRedoAfter(
-        bases.size() < 2 ? 0 : Math.min(bases.get(0).revision(), bases.get(1).revision()));
+    redoNeededAfter =
+        bases.size() < 2 ? 0 : Math.min(bases.get(0).revision(), bases.get(1).revision());
   }
 
-  private synchronized void notice(Head head) {
+  /** Schedules a check of whether a backup is due. */
+  void saved(Head head) {
     long now = clock.millis();
     boolean urgent = retryMillis == 0 && BackupPolicy.lacksBase(head, newest);
     if (urgent || Math.abs(now - checkedAt) >= Math.max(CHECK_GAP_MILLIS, retryMillis)) {
       checkedAt = now;
-      checkComing = true;
-      errand.schedule(0);
-    } else if (!checkComing && BackupPolicy.hasChanged(head, newest)) {
-      checkComing = true;
-      errand.schedule(CHECK_GAP_MILLIS);
+      checks.runNow();
+    } else if (retryMillis == 0 && BackupPolicy.hasChanged(head, newest)) {
+      checks.runWithin(Duration.ofMillis(CHECK_GAP_MILLIS));
     }
   }
 
   private void check() {
-    checkComing = false;
+
     long start = System.nanoTime();
     long wait;
     try {
       wait = held.getAsBoolean() ? CHECK_GAP_MILLIS : takeIfDue();
       retryMillis = 0;
     } catch (RuntimeException e) {
-      if (errand.isStopped()) {
+      if (checks.isStopped()) {
         return;
       }
       long spent = (System.nanoTime() - start) / 1_000_000;
       wait = Math.max(BackupPolicy.SHORTEST_GAP_MILLIS, Math.max(2 * retryMillis, 20 * spent));
       retryMillis = Math.min(LONGEST_RETRY_MILLIS, wait);
       wait = retryMillis;
+      checkedAt = clock.millis();
+      // The saves during this attempt have asked for another one at once.
+      checks.cancel();
       warn(e);
     }
-    comeBack(wait);
-  }
-
-  private synchronized void comeBack(long wait) {
-    if (retryMillis > 0) {
-      checkedAt = clock.millis();
-      checkComing = true;
-      errand.schedule(wait);
-    } else if (!checkComing && wait != BackupPolicy.NEVER) {
-      errand.schedule(wait);
+    if (wait != BackupPolicy.NEVER) {
+      checks.runWithin(Duration.ofMillis(wait));
     }
   }
 
   /** Returns when to look again, even if nothing more is saved. */
   private long takeIfDue() {
     refresh();
-    Head head = world.head();
+    Head head = reader.head();
     BackupFile last = newest;
     if (!BackupPolicy.hasChanged(head, last)) {
       return BackupPolicy.NEVER;
     }
     if (BackupPolicy.lacksBase(head, last)) {
-      take(Backups.Reason.BASE, errand::isStopped);
+      take(Backups.Reason.BASE, checks::isStopped);
       return BackupPolicy.SHORTEST_GAP_MILLIS;
     }
-    Instant since = last == null ? MetaKeys.created(world.metadata().snapshot()) : last.time();
+    Instant since = last == null ? MetaKeys.created(metadata.snapshot()) : last.time();
     long wait =
         BackupPolicy.waitMillis(
             clock.millis() - since.toEpochMilli(),
@@ -131,24 +147,25 @@ final class AutoBackups {
     if (wait > 0) {
       return wait;
     }
-    take(Backups.Reason.AUTOMATIC, errand::isStopped);
+    take(Backups.Reason.AUTOMATIC, checks::isStopped);
     return BackupPolicy.SHORTEST_GAP_MILLIS;
   }
 
   private long writtenAfter(long revision) {
-    try (Inspection file = SqliteInspection.open(folder.database(), errand::isStopped)) {
+    try (Inspection file = SqliteInspection.open(folder.database(), checks::isStopped)) {
       return file.journalBytesAfter(revision);
     }
   }
 
-  private void onClose() {
+  /** Backs up a small world as it closes. */
+  void takeLast(Deadline deadline) {
     try {
-      if (BackupPolicy.hasChanged(world.head(), newest) && isSmall()) {
-        take(Backups.Reason.CLOSE, engine::isCloseOverdue);
+      if (BackupPolicy.hasChanged(reader.head(), newest) && isSmall()) {
+        take(Backups.Reason.CLOSE, deadline::hasPassed);
       }
     } catch (RuntimeException e) {
       warn(
-          engine.isCloseOverdue()
+          deadline.hasPassed()
               ? new WorldStoreException("There was no time for it before the deadline", e)
               : e);
     }
@@ -168,15 +185,13 @@ final class AutoBackups {
   private void warn(RuntimeException e) {
     String why = e instanceof WorldStoreException ? String.valueOf(e.getMessage()) : e.toString();
     if (e instanceof WorldStoreException.Damaged) {
-      world.notifier().warn(new Warning(Warning.Kind.DAMAGE_FOUND, why, e));
+      notes.reportDamage(why, e);
     }
-    world
-        .notifier()
-        .warn(
-            new Warning(
-                Warning.Kind.BACKUP_FAILED,
-                "A backup failed; the earlier ones stand, and the journal grows until one succeeds. "
-                    + why,
-                e));
+    notifier.warn(
+        new Warning(
+            Warning.Kind.BACKUP_FAILED,
+            "A backup failed; the earlier ones stand, and the journal grows until one succeeds. "
+                + why,
+            e));
   }
 }

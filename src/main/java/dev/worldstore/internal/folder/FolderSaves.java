@@ -25,6 +25,7 @@ import dev.worldstore.internal.storage.StorageWriter;
 import dev.worldstore.internal.util.Folders;
 import dev.worldstore.internal.util.SlotLock;
 import dev.worldstore.internal.world.Backend;
+import dev.worldstore.internal.world.OpenWorld;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -107,7 +108,7 @@ public final class FolderSaves extends Backend {
   }
 
   @Override
-  public World openReadOnly(String slot, WorldOptions options) {
+  public OpenWorld openReadOnly(String slot, WorldOptions options) {
     return SlotOpener.forReading(slot, new SlotFolder(existing(slot)), Settings.of(options));
   }
 

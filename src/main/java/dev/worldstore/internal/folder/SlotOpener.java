@@ -5,29 +5,32 @@ import dev.worldstore.World;
 import dev.worldstore.WorldSpec;
 import dev.worldstore.internal.engine.Notifier;
 import dev.worldstore.internal.engine.Settings;
-import dev.worldstore.internal.engine.WorldState;
 import dev.worldstore.internal.folder.backup.DurableMark;
+import dev.worldstore.internal.folder.backup.FileCheck;
 import dev.worldstore.internal.folder.backup.SlotFolder;
+import dev.worldstore.internal.format.MetaKeys;
 import dev.worldstore.internal.sqlite.Format;
 import dev.worldstore.internal.sqlite.MigratedCopy;
 import dev.worldstore.internal.sqlite.SqliteFile;
 import dev.worldstore.internal.sqlite.SqliteStorage;
 import dev.worldstore.internal.storage.Storage;
 import dev.worldstore.internal.util.SlotLock;
-import dev.worldstore.internal.world.Opening;
+import dev.worldstore.internal.world.OpenWorld;
+import dev.worldstore.internal.world.SavedState;
+import dev.worldstore.internal.world.WorldOwner;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The steps of opening a world that is in a folder. */
 final class SlotOpener {
-  private record Loaded(WorldState state, int format) {}
+  private record Loaded(SavedState state, int format) {}
 
   private SlotOpener() {}
 
   static World forWriting(
       String slot, SlotFolder folder, @Nullable WorldSpec spec, Settings settings) {
-    Preload.once();
+
     SlotLock lock = SlotLock.take(folder.path());
     List<Warning> warnings;
     try {
@@ -36,51 +39,64 @@ final class SlotOpener {
       }
       FormatUpgrade.discardLeftovers(folder);
       warnings = Checkup.run(folder, settings);
-    } catch (RuntimeException | Error e) {
+    } catch (Throwable e) {
       lock.close();
       throw e;
     }
     SqliteFile file = folder.database();
+    Notifier notifier = new Notifier(slot, settings.listeners());
+    // A repair has happened even if the world is then refused.
+    warnings.forEach(notifier::warn);
+    SlotNotes notes = new SlotNotes(folder, notifier);
     DurableMark.Keeper mark = new DurableMark.Keeper(folder);
     SqliteStorage storage =
         SqliteStorage.forWriting(
             file,
             () -> {
               try (lock) {
+                notes.close();
                 mark.close();
               }
-            });
-    WorldState state;
-    try {
-      state =
-          load(
-              storage,
-              () -> {
-                // A world that is refused for its spec is not upgraded. No migration alters what is
-                // loaded.
-                Loaded loaded =
-                    SqliteStorage.inspectAnyFormat(
-                        file,
-                        (db, format) ->
-                            new Loaded(
-                                Opening.load(slot, storage, db, spec, settings, true), format));
-                if (loaded.format < Format.VERSION) {
-                  FormatUpgrade.run(folder, settings.upgradeProgress(), settings.clock());
-                }
-                storage.connect();
-                Checkup.takeNotes(folder, settings);
-                return loaded.state;
-              });
-    } catch (RuntimeException e) {
-      // A repair has happened even though the world is refused.
-      warnings.forEach(new Notifier(slot, settings.listeners())::warn);
-      throw e;
-    }
-    warnings.forEach(state.notifier()::warn);
-    return Opening.start(state, engine -> WritingCare.start(engine, folder, storage, mark));
+            },
+            notes::readFoundDamage);
+    return closingOnFailure(
+            storage,
+            () -> {
+              // A world that is refused for its spec is not upgraded. No migration alters what is
+              // loaded.
+              Loaded loaded =
+                  SqliteStorage.inspectAnyFormat(
+                      file, (db, format) -> new Loaded(SavedState.read(db), format));
+              loaded.state.requireSpec(slot, spec, settings, true);
+              if (loaded.format < Format.VERSION) {
+                FormatUpgrade.run(folder, settings.upgradeProgress(), settings.clock());
+              }
+              storage.connect();
+              Checkup.takeNotes(folder, settings);
+              WritingCare.Files files = new WritingCare.Files(folder, storage, mark, notes);
+              return new WorldOwner(
+                  slot,
+                  settings,
+                  storage,
+                  loaded.state,
+                  true,
+                  notifier,
+                  (access, reader, writer, durability, metadata, compaction) ->
+                      new WritingCare(
+                          access,
+                          reader,
+                          writer,
+                          durability,
+                          metadata,
+                          compaction,
+                          files,
+                          settings,
+                          notifier));
+            })
+        .open(spec);
   }
 
-  static World forReading(String slot, SlotFolder folder, Settings settings) {
+  static OpenWorld forReading(String slot, SlotFolder folder, Settings settings) {
     DurableMark durable = DurableMark.read(folder);
     MigratedCopy copy =
         SqliteStorage.formatOf(folder.database()) < Format.VERSION
@@ -89,19 +105,35 @@ final class SlotOpener {
     SqliteFile file = copy == null ? folder.database() : copy.file();
     SqliteStorage storage =
         copy == null ? SqliteStorage.forReading(file) : SqliteStorage.forReading(copy);
-    WorldState state =
-        load(
+    return closingOnFailure(
             storage,
-            () ->
-                SqliteStorage.inspect(
-                    file, db -> Opening.load(slot, storage, db, null, settings, false)));
-    return Opening.start(state, engine -> ReadingCare.of(engine, folder, durable));
+            () -> {
+              SavedState saved =
+                  SqliteStorage.inspect(file, SavedState::read)
+                      .requireSpec(slot, null, settings, false);
+              Notifier notifier = new Notifier(slot, settings.listeners());
+              String loss =
+                  FileCheck.loss(durable, saved.metadata().get(MetaKeys.WORLD_ID), saved.head());
+              if (loss != null) {
+                notifier.warn(new Warning(Warning.Kind.DAMAGE_FOUND, loss, null));
+              }
+              return new WorldOwner(
+                  slot,
+                  settings,
+                  storage,
+                  saved,
+                  false,
+                  notifier,
+                  (access, reader, writer, durability, metadata, compaction) ->
+                      new ReadingCare(access, durability, compaction, folder, settings.clock()));
+            })
+        .open(null);
   }
 
-  private static WorldState load(Storage storage, Supplier<WorldState> load) {
+  private static WorldOwner closingOnFailure(Storage storage, Supplier<WorldOwner> load) {
     try {
       return load.get();
-    } catch (RuntimeException | Error e) {
+    } catch (Throwable e) {
       storage.close();
       throw e;
     }

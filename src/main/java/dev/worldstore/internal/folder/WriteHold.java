@@ -4,35 +4,31 @@ import static java.util.Objects.requireNonNull;
 
 import dev.worldstore.Care;
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.engine.Engine;
-import dev.worldstore.internal.format.Limits;
-import dev.worldstore.internal.sqlite.SqliteStorage;
+import dev.worldstore.internal.engine.WorldReader;
+import dev.worldstore.internal.engine.Writer;
+import dev.worldstore.internal.sqlite.SpaceWatch;
+import dev.worldstore.internal.util.Deadline;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.CountDownLatch;
 
-/** Keeps the writer's thread, and so the world's file, still. */
+/** Keeps the writer, and so the world's file, still. */
 final class WriteHold implements Care.Hold {
   private final CompletableFuture<Long> begun = new CompletableFuture<>();
-  private final CompletableFuture<Boolean> released = new CompletableFuture<>();
+  private final CountDownLatch released = new CountDownLatch(1);
 
   /** Returns once the writer stands still. */
-  void begin(Engine engine, SqliteStorage storage, Duration limit) {
-    // The hook added last runs first, before any that waits for the writer.
-    Runnable release = this::close;
-    engine.beforeClose(release);
-    var unusedWhenReleased = released.thenRun(() -> engine.notBeforeClose(release));
+  void begin(Writer writer, WorldReader reader, SpaceWatch space, Duration limit) {
     var unused =
-        engine
-            .writer()
+        writer
             .submit(
                 () -> {
-                  storage.foldLog();
-                  begun.complete(engine.state().head().revision());
-                  return released
-                      .completeOnTimeout(true, Limits.nanos(limit), TimeUnit.NANOSECONDS)
-                      .join();
+                  space.emptyLog();
+                  begun.complete(reader.head().revision());
+                  Deadline.after(limit).await(released);
+                  close();
+                  return true;
                 })
             .exceptionally(begun::completeExceptionally);
     try {
@@ -50,11 +46,11 @@ final class WriteHold implements Care.Hold {
 
   @Override
   public boolean isHeld() {
-    return !released.isDone();
+    return released.getCount() > 0;
   }
 
   @Override
   public void close() {
-    released.complete(true);
+    released.countDown();
   }
 }

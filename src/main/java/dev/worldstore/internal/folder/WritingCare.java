@@ -1,104 +1,138 @@
 package dev.worldstore.internal.folder;
 
-import dev.worldstore.Care;
-import dev.worldstore.Warning;
+import dev.worldstore.Compaction;
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.engine.Engine;
-import dev.worldstore.internal.engine.WorldState;
+import dev.worldstore.internal.engine.Durability;
+import dev.worldstore.internal.engine.Metadata;
+import dev.worldstore.internal.engine.Notifier;
+import dev.worldstore.internal.engine.Settings;
+import dev.worldstore.internal.engine.WorldReader;
+import dev.worldstore.internal.engine.Writer;
+import dev.worldstore.internal.engine.queue.Access;
 import dev.worldstore.internal.folder.backup.DurableMark;
-import dev.worldstore.internal.folder.backup.Notes;
 import dev.worldstore.internal.folder.backup.SlotFolder;
+import dev.worldstore.internal.format.Head;
 import dev.worldstore.internal.format.MetaKeys;
+import dev.worldstore.internal.sqlite.SpaceWatch;
 import dev.worldstore.internal.sqlite.SqliteStorage;
+import dev.worldstore.internal.util.Deadline;
 import java.time.Duration;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
 /** The care of a world that is open for writing: its mark, its backups, its checks and repairs. */
-public final class WritingCare extends ReadingCare {
-  private final WorldState world;
-  private final SqliteStorage storage;
+final class WritingCare extends ReadingCare {
+  /** What is set up in a slot before its world is loaded. */
+  record Files(
+      SlotFolder folder, SqliteStorage storage, DurableMark.Keeper mark, SlotNotes notes) {}
+
+  private final Settings settings;
+  private final Writer writer;
+  private final WorldReader reader;
+  private final Metadata metadata;
+  private final DurableMark.Keeper mark;
+  private final SlotNotes notes;
+  private final SpaceWatch space;
+  private final LogUpkeep log;
   private final AutoBackups automatic;
-  private final Healer healer;
+  private final BackgroundCheck check;
+  private final LiveRepair repair;
   private final AtomicReference<@Nullable WriteHold> hold = new AtomicReference<>();
-  private final AtomicBoolean suspect = new AtomicBoolean();
 
-  private WritingCare(Engine engine, SlotFolder folder, SqliteStorage storage) {
-    super(engine, folder);
-    this.storage = storage;
-    world = engine.state();
-    automatic = new AutoBackups(engine, folder, this::isHeld);
-    healer = new Healer(engine, folder, this::healed);
+  WritingCare(
+      Access access,
+      WorldReader reader,
+      Writer writer,
+      Durability durability,
+      Metadata metadata,
+      Compaction compaction,
+      Files files,
+      Settings settings,
+      Notifier notifier) {
+    super(access, durability, compaction, files.folder, settings.clock());
+    this.settings = settings;
+    this.writer = writer;
+    this.reader = reader;
+    this.metadata = metadata;
+    mark = files.mark;
+    notes = files.notes;
+    space = files.storage.spaceWatch(notifier::warn);
+    log = new LogUpkeep(access.slot(), space, writer);
+    automatic =
+        new AutoBackups(folder, reader, metadata, settings.clock(), notes, notifier, this::isHeld);
+    check = new BackgroundCheck(folder, settings.clock(), notes);
+    repair =
+        new LiveRepair(
+            folder, files.storage, reader, writer, durability, settings, notes, notifier);
   }
 
-  /** Starts before anything is written, or trimmed from the journal. */
-  public static Care start(
-      Engine engine, SlotFolder folder, SqliteStorage storage, DurableMark.Keeper mark) {
-    WritingCare care = new WritingCare(engine, folder, storage);
-    WorldState world = engine.state();
-    world.whenSaved(
-        head -> {
-          String worldId = String.valueOf(world.metadata().get(MetaKeys.WORLD_ID));
-          mark.note(DurableMark.of(worldId, head.mark(), false));
-        });
-    world.notifier().alsoTell(care::heard);
-    storage.whenReadFindsDamage(care::readFoundDamage);
-    if (world.settings().backups()) {
-      care.automatic.start();
+  @Override
+  public void start() {
+    if (settings.backups()) {
+      automatic.start();
     }
-    new Patrol(world, folder, care::editNotes).start(engine);
-    care.healer.start();
-    return care;
+    check.start();
+    log.checkIfIdle();
   }
 
-  private void readFoundDamage(WorldStoreException.Damaged damage) {
-    if (!suspect.get()) {
-      world
-          .notifier()
-          .warn(
-              new Warning(Warning.Kind.DAMAGE_FOUND, String.valueOf(damage.getMessage()), damage));
-    }
+  @Override
+  public void committed(Head head) {
+    mark.note(DurableMark.of(String.valueOf(metadata.get(MetaKeys.WORLD_ID)), head.mark(), false));
   }
 
-  private void heard(Warning warning) {
-    if (warning.kind() == Warning.Kind.DAMAGE_FOUND) {
-      setSuspect(true);
-      healer.damageFound();
-    }
-  }
-
-  private void healed() {
-    setSuspect(false);
-    synchronized (this) {
-      Checkup.takeNotes(folder, world.settings());
+  @Override
+  public void saved(Head head) {
+    log.afterCommit();
+    if (settings.backups()) {
+      automatic.saved(head);
     }
   }
 
-  /** A suspect world is verified in full when it is next opened, whatever its size. */
-  private void setSuspect(boolean now) {
-    if (suspect.getAndSet(now) != now) {
-      editNotes(notes -> notes.suspect(now));
+  @Override
+  public void damageFound() {
+    notes.markSuspect();
+    repair.damageFound();
+  }
+
+  @Override
+  public long redoNeededAfter() {
+    return automatic.redoNeededAfter();
+  }
+
+  @Override
+  public long walBytes() {
+    return log.walBytes();
+  }
+
+  @Override
+  public void stop(Deadline deadline) {
+    WriteHold last = hold.get();
+    if (last != null) {
+      last.close();
+    }
+    log.stop();
+    repair.await(deadline);
+    check.stop(deadline);
+    automatic.stop(deadline);
+  }
+
+  @Override
+  public void afterLastSave(Deadline deadline) {
+    if (settings.backups()) {
+      automatic.takeLast(deadline);
     }
   }
 
-  private synchronized void editNotes(Consumer<Notes> edit) {
-    try {
-      if (!engine.isClosed()) {
-        Notes.update(folder, edit);
-      }
-    } catch (WorldStoreException e) {
-      LoggerFactory.getLogger("dev.worldstore").warn("World {}: {}", world.slot(), e.getMessage());
-    }
+  @Override
+  public void rescueUnsaved() {
+    repair.rescue();
   }
 
   @Override
   public Report verify() {
     Report report = super.verify();
     if (!report.isSound()) {
-      setSuspect(true);
+      notes.markSuspect();
     }
     return report;
   }
@@ -107,12 +141,12 @@ public final class WritingCare extends ReadingCare {
   public Backup backup() {
     try {
       Backup taken = super.backup();
-      if (world.settings().backups()) {
+      if (settings.backups()) {
         automatic.refresh();
       }
       return taken;
     } catch (WorldStoreException.Damaged e) {
-      setSuspect(true);
+      notes.markSuspect();
       throw e;
     }
   }
@@ -128,8 +162,8 @@ public final class WritingCare extends ReadingCare {
       throw new WorldStoreException.Invalid("Writes are already held");
     }
     try {
-      engine.flush();
-      next.begin(engine, storage, limit);
+      durability.flush();
+      next.begin(writer, reader, space, limit);
       return next;
     } catch (RuntimeException e) {
       next.close();

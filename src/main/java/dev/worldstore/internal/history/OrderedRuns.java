@@ -1,6 +1,6 @@
 package dev.worldstore.internal.history;
 
-import dev.worldstore.internal.engine.Engine;
+import dev.worldstore.internal.engine.WorldReader;
 import dev.worldstore.internal.storage.Segment;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -24,15 +24,19 @@ final class OrderedRuns {
 
   private record Window(List<Long> ids, Selection selection) {}
 
-  private final Engine engine;
+  private final WorldReader reader;
   private final boolean newestFirst;
   private final int sortedRuns;
   private final Scan scan = new Scan();
   private final Deque<Window> windows = new ArrayDeque<>();
 
   OrderedRuns(
-      Engine engine, Selection selection, List<Long> ids, boolean newestFirst, int sortedRuns) {
-    this.engine = engine;
+      WorldReader reader,
+      Selection selection,
+      List<Long> ids,
+      boolean newestFirst,
+      int sortedRuns) {
+    this.reader = reader;
     this.newestFirst = newestFirst;
     this.sortedRuns = sortedRuns;
     for (int start = 0, end = 1; start < ids.size(); end++) {
@@ -65,7 +69,7 @@ final class OrderedRuns {
     Runs held = new Runs();
     TreeMap<Long, Integer> unheld = new TreeMap<>();
     for (long id : window.ids) {
-      Runs runs = scan.read(engine.open(), id, selection);
+      Runs runs = scan.read(reader, id, selection);
       for (int run = 0; run < runs.size(); run++) {
         if (held.size() < sortedRuns || window.ids.size() == 1) {
           held.add(runs, run);

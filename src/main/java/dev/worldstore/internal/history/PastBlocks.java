@@ -9,8 +9,8 @@ import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.engine.BoxBlocks;
 import dev.worldstore.internal.engine.ChunkReads;
 import dev.worldstore.internal.engine.ChunkState;
-import dev.worldstore.internal.engine.Engine;
 import dev.worldstore.internal.engine.View;
+import dev.worldstore.internal.engine.WorldReader;
 import dev.worldstore.internal.format.Cells;
 import dev.worldstore.internal.format.EditCells;
 import dev.worldstore.internal.format.Effect;
@@ -27,11 +27,17 @@ import java.util.Map;
 import java.util.Set;
 
 /** Reads a box as it is, and undoes the edits since a revision. */
-final class PastBlocks {
+public final class PastBlocks {
   private static final Set<String> GENERATOR_KEYS =
       Set.of(MetaKeys.GENERATOR, MetaKeys.GENERATOR_VERSION, MetaKeys.GENERATOR_SETTINGS);
 
-  private PastBlocks() {}
+  private final WorldReader reader;
+  private final ChunkReads reads;
+
+  public PastBlocks(WorldReader reader, ChunkReads reads) {
+    this.reader = reader;
+    this.reads = reads;
+  }
 
   /** Returns whether the journal shows that what lies under a box's edits is as at a revision. */
   static boolean isExact(StorageReader db, Box box, long revision) {
@@ -63,35 +69,35 @@ final class PastBlocks {
     return effect instanceof Effect.Meta meta && GENERATOR_KEYS.contains(meta.key());
   }
 
-  static Blocks read(Engine engine, Box box, long revision) {
+  Blocks read(Box box, long revision) {
     List<ChunkPos> chunks = BoxBlocks.chunksOf(box);
     ChunkState[] states;
     long now;
-    try (View view = new View(engine.open())) {
+    try (View view = reader.view()) {
       view.db();
-      states = ChunkReads.chunks(view, chunks);
+      states = reads.chunks(view, chunks);
       now = view.revision();
     }
-    engine.flush();
+
     Map<ChunkPos, ChunkState> present = new HashMap<>();
     for (int i = 0; i < states.length; i++) {
       present.put(chunks.get(i), states[i]);
     }
-    Map<ChunkPos, char[]> past = undo(engine, box, revision, now, present);
+    Map<ChunkPos, char[]> past = undo(box, revision, now, present);
     for (int i = 0; i < states.length; i++) {
       char[] cells = past.remove(chunks.get(i));
       if (cells != null) {
         states[i] = new ChunkState(revision, EditCells.toRuns(cells), states[i].data());
       }
     }
-    return new BoxBlocks(engine.state(), box, revision, states);
+    return reads.box(box, revision, states);
   }
 
-  private static Map<ChunkPos, char[]> undo(
-      Engine engine, Box box, long revision, long now, Map<ChunkPos, ChunkState> present) {
+  private Map<ChunkPos, char[]> undo(
+      Box box, long revision, long now, Map<ChunkPos, ChunkState> present) {
     Selection since = Selection.all(revision + 1, now, List.of(box));
     List<Long> ids;
-    try (StorageReader db = engine.open().read()) {
+    try (StorageReader db = reader.beginFlushed()) {
       Timeline.requireKept(db, revision, now);
       ids = Scan.segments(db, since);
     }
@@ -99,7 +105,7 @@ final class PastBlocks {
     Map<ChunkPos, char[]> past = new HashMap<>();
     ChunkPos mismatch = null;
     for (int i = ids.size() - 1; i >= 0; i--) {
-      EditLog log = scan.read(engine.open(), ids.get(i), since).log();
+      EditLog log = scan.read(reader, ids.get(i), since).log();
       for (int run = log.size() - 1; run >= 0; run--) {
         char[] cells =
             past.computeIfAbsent(
@@ -111,7 +117,7 @@ final class PastBlocks {
         }
       }
     }
-    try (StorageReader db = engine.open().read()) {
+    try (StorageReader db = reader.begin()) {
       Timeline.requireKept(db, revision, now);
     }
     if (mismatch != null) {

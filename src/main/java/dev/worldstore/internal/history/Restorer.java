@@ -5,11 +5,13 @@ import dev.worldstore.ChunkPos;
 import dev.worldstore.History;
 import dev.worldstore.RecordKey;
 import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.change.ChangeBuilder;
 import dev.worldstore.internal.change.Draft;
 import dev.worldstore.internal.change.RecordChanges;
 import dev.worldstore.internal.change.RecordTypes;
 import dev.worldstore.internal.engine.BlockTable;
-import dev.worldstore.internal.engine.Engine;
+import dev.worldstore.internal.engine.Notifier;
+import dev.worldstore.internal.engine.WorldReader;
 import dev.worldstore.internal.engine.queue.BlockWrites;
 import dev.worldstore.internal.engine.queue.ReadSet;
 import dev.worldstore.internal.engine.queue.Watches;
@@ -20,6 +22,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,9 +50,11 @@ final class Restorer {
       boolean isComplete)
       implements History.Rollback {}
 
-  private final Engine engine;
+  private final WorldReader reader;
+  private final Supplier<ChangeBuilder> changes;
   private final RecordTypes types;
-  private final String actor;
+  private final BlockTable blocks;
+  private final Notifier notifier;
   private final @Nullable Consumer<? super History.Step> preview;
   private final Watches watches;
   private final Set<ChunkPos> chunks = new HashSet<>();
@@ -61,22 +66,27 @@ final class Restorer {
   private long recordsLeftOut;
 
   Restorer(
-      Engine engine,
+      WorldReader reader,
+      Supplier<ChangeBuilder> changes,
       RecordTypes types,
-      String actor,
+      Watches watches,
+      BlockTable blocks,
+      Notifier notifier,
       @Nullable Consumer<? super History.Step> preview) {
-    this.engine = engine;
+    this.reader = reader;
+    this.changes = changes;
     this.types = types;
-    this.actor = actor;
+    this.watches = watches;
+    this.blocks = blocks;
+    this.notifier = notifier;
     this.preview = preview;
-    watches = engine.open().queue().watches();
   }
 
   void restore(List<Targets.InChunk> part, Selection selection) {
     ReadSet noted = new ReadSet();
     try {
       part.forEach(target -> watches.noteWrites(noted, target.chunk));
-      UndoPlan plan = UndoPlan.of(engine, part, selection);
+      UndoPlan plan = UndoPlan.of(reader, part, selection);
       for (int next = 0; next < plan.size(); ) {
         next = commitFrom(plan, next, noted);
       }
@@ -124,8 +134,9 @@ final class Restorer {
     private final UndoPlan plan;
     private final ReadSet noted;
     private final int start;
-    private final Draft draft = new Draft(engine, actor, null);
-    private final RecordChanges records = new RecordChanges(draft);
+    private final ChangeBuilder change = changes.get();
+    private final Draft draft = change.draft();
+    private final RecordChanges records = change.records();
     private final Set<ChunkPos> watched = new HashSet<>();
     private final BitSet written = new BitSet();
     private final List<StoredRecord> staying = new ArrayList<>();
@@ -176,7 +187,7 @@ final class Restorer {
         bytes += record.weight();
       }
       // Index keys are made afresh, so a returning record may grow.
-      long room = (long) (engine.state().queue().changeCapBytes() * (0.9 - draft.fullness()));
+      long room = (long) (draft.capBytes() * (0.9 - draft.fullness()));
       if (recordBytes + bytes > 0 && recordBytes + bytes > room && !written.isEmpty()) {
         return false;
       }
@@ -203,7 +214,7 @@ final class Restorer {
       if (preview == null && !written.isEmpty()) {
         revisions.add(draft.commit(true));
       }
-      BlockTable blocks = engine.state().blocks();
+
       Set<ChunkPos> changed = new HashSet<>();
       for (int at = start; at < end; at++) {
         boolean wrote = written.get(at - start);
@@ -226,7 +237,7 @@ final class Restorer {
       recordsRestored += returning.size() - leftOut;
       recordsLeftOut += leftOut;
       if (preview == null) {
-        engine.state().notifier().chunksChanged(changed);
+        notifier.chunksChanged(changed);
       }
     }
   }

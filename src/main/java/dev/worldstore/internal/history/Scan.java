@@ -3,7 +3,7 @@ package dev.worldstore.internal.history;
 import dev.worldstore.Box;
 import dev.worldstore.ChunkPos;
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.engine.WorldState;
+import dev.worldstore.internal.engine.WorldReader;
 import dev.worldstore.internal.format.Cells;
 import dev.worldstore.internal.journal.ChangeLog;
 import dev.worldstore.internal.journal.EditLog;
@@ -57,8 +57,8 @@ final class Scan {
   }
 
   /** As the other, in a transaction of its own. */
-  Runs read(WorldState world, long id, Selection selection) {
-    try (StorageReader db = world.read()) {
+  Runs read(WorldReader reader, long id, Selection selection) {
+    try (StorageReader db = reader.begin()) {
       return read(db, id, selection);
     }
   }

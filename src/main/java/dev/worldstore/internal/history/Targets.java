@@ -2,7 +2,7 @@ package dev.worldstore.internal.history;
 
 import dev.worldstore.ChunkPos;
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.engine.Engine;
+import dev.worldstore.internal.engine.WorldReader;
 import dev.worldstore.internal.format.Cells;
 import dev.worldstore.internal.format.Limits;
 import dev.worldstore.internal.journal.EditLog;
@@ -61,14 +61,14 @@ final class Targets {
 
   private Targets() {}
 
-  static Targets find(Engine engine, Selection selection) {
+  static Targets find(WorldReader reader, Selection selection) {
     List<Long> ids;
-    try (StorageReader db = engine.open().read()) {
+    try (StorageReader db = reader.begin()) {
       ids = Scan.segments(db, selection);
     }
     Targets targets = new Targets();
     Scan scan = new Scan();
-    ids.forEach(id -> targets.add(scan.read(engine.open(), id, selection).log()));
+    ids.forEach(id -> targets.add(scan.read(reader, id, selection).log()));
     return targets;
   }
 

@@ -4,10 +4,11 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.engine.Background;
-import dev.worldstore.internal.engine.Engine;
+import dev.worldstore.internal.engine.Metadata;
 import dev.worldstore.internal.engine.Retention;
-import dev.worldstore.internal.engine.WorldState;
+import dev.worldstore.internal.engine.Settings;
+import dev.worldstore.internal.engine.WorldReader;
+import dev.worldstore.internal.engine.Writer;
 import dev.worldstore.internal.format.Effect;
 import dev.worldstore.internal.format.Head;
 import dev.worldstore.internal.format.Limits;
@@ -20,13 +21,17 @@ import dev.worldstore.internal.storage.Segment;
 import dev.worldstore.internal.storage.SegmentInfo;
 import dev.worldstore.internal.storage.StorageReader;
 import dev.worldstore.internal.storage.StorageWriter;
+import dev.worldstore.internal.util.Task;
+import dev.worldstore.internal.util.Threads;
+import java.time.Duration;
+import java.time.InstantSource;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
-import org.jspecify.annotations.Nullable;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -48,23 +53,61 @@ public final class Trimmer {
   /** A transaction ends at this many pages freed and index rows deleted. */
   private static final long WORK_A_TASK = 2048;
 
-  private final Engine engine;
-  private final WorldState world;
+  private final String slot;
+  private final WorldReader reader;
+  private final Writer writer;
+  private final Settings settings;
+  private final InstantSource clock;
+  private final LongSupplier redoNeededAfter;
+  private final Task passes = new Task(Threads.MAINTENANCE, this::runInBackground);
   private volatile long gapNanos = SHORTEST_GAP_NANOS;
-  private volatile boolean stopped;
-  private @Nullable CompletableFuture<Boolean> timer;
+  private volatile boolean started;
 
-  private Trimmer(Engine engine) {
-    this.engine = engine;
-    world = engine.open();
+  /** {@code redoNeededAfter} gives the revision after which backups need the journal. */
+  public Trimmer(
+      String slot,
+      WorldReader reader,
+      Writer writer,
+      Settings settings,
+      InstantSource clock,
+      LongSupplier redoNeededAfter) {
+    this.slot = slot;
+    this.reader = reader;
+    this.writer = writer;
+    this.settings = settings;
+    this.clock = clock;
+    this.redoNeededAfter = redoNeededAfter;
   }
 
-  /** Has a writable world remember the retention that it was opened with, and keep to it. */
-  public static void start(Engine engine) {
-    Trimmer trimmer = new Trimmer(engine);
-    trimmer.remember();
-    engine.writer().afterEachBatch(head -> trimmer.schedule());
-    engine.beforeClose(trimmer::stop);
+  /** Saves the retention that a writable world was opened with, and keeps to it from now on. */
+  public void start(Metadata metadata) {
+    started = true;
+    Retention given = settings.retention();
+    if (given != null && !given.text().equals(metadata.get(Retention.KEY))) {
+      metadata.apply(new Effect.Meta(Retention.KEY, given.text()));
+      writer
+          .update(
+              (db, head) -> {
+                db.putMeta(Retention.KEY, given.text());
+                return head;
+              })
+          .exceptionally(
+              e -> {
+                LOG.warn("World {}: the retention was not saved: {}", slot, e.getMessage());
+                return reader.head();
+              });
+    }
+  }
+
+  /** Schedules a pass, unless one is already pending. */
+  public void batchSaved() {
+    if (started) {
+      passes.runWithin(Duration.ofNanos(gapNanos));
+    }
+  }
+
+  public void stop() {
+    passes.stop();
   }
 
   /**
@@ -73,97 +116,51 @@ public final class Trimmer {
    * @param spareRedo whether to drop all redo that no backup needs, so that a replica that is
    *     behind must be sent the state
    */
-  public static void trimNow(Engine engine, boolean spareRedo) {
-    engine.flush();
-    new Trimmer(engine).trim(spareRedo ? 0 : REDO_BYTES);
+  public void trimNow(boolean spareRedo) {
+    trim(spareRedo ? 0 : REDO_BYTES, reader::beginFlushed);
   }
 
-  /** Returns the retention of the options, else the one that the world remembers. */
-  static Retention retention(WorldState world, StorageReader db) {
-    Retention given = world.settings().retention();
+  /** Returns the retention of the options, or else the one that the world remembers. */
+  Retention retention(StorageReader db) {
+    Retention given = settings.retention();
     return given != null ? given : Retention.parse(db.meta().get(Retention.KEY));
   }
 
-  private void remember() {
-    Retention given = world.settings().retention();
-    if (given != null && !given.text().equals(world.metadata().get(Retention.KEY))) {
-      world.metadata().apply(new Effect.Meta(Retention.KEY, given.text()));
-      engine
-          .writer()
-          .update(
-              (db, head) -> {
-                db.putMeta(Retention.KEY, given.text());
-                return head;
-              })
-          .exceptionally(
-              e -> {
-                LOG.warn("World {}: the retention was not saved: {}", world.slot(), e.getMessage());
-                return world.head();
-              });
-    }
-  }
-
-  private synchronized void schedule() {
-    if (timer == null && !stopped) {
-      CompletableFuture<Boolean> due = new CompletableFuture<>();
-      timer = due;
-      var unused =
-          due.completeOnTimeout(true, gapNanos, NANOSECONDS)
-              .thenRun(() -> Background.run(this::runInBackground));
-    }
-  }
-
-  private synchronized void stop() {
-    stopped = true;
-    if (timer != null) {
-      timer.cancel(false);
-    }
-  }
-
   private void runInBackground() {
-    long revision = world.head().revision();
     try {
-      trim(REDO_BYTES);
+      trim(REDO_BYTES, reader::begin);
     } catch (RuntimeException e) {
       gapNanos = LONGEST_GAP_NANOS;
-      if (!stopped) {
-        LOG.warn("World {}: the journal could not be trimmed: {}", world.slot(), e.getMessage());
+      if (!passes.isStopped()) {
+        LOG.warn("World {}: the journal could not be trimmed: {}", slot, e.getMessage());
       }
-    } finally {
-      synchronized (this) {
-        timer = null;
-      }
-    }
-    if (world.head().revision() != revision) {
-      schedule();
     }
   }
 
-  private void trim(long redoBytes) {
+  private void trim(long redoBytes, Supplier<StorageReader> read) {
     long start = System.nanoTime();
     JournalSurvey survey;
     Retention retention;
     Head seen;
-    try (StorageReader db = world.read()) {
+    try (StorageReader db = read.get()) {
       seen = db.head();
       survey = new JournalSurvey(db);
-      retention = retention(world, db);
+      retention = retention(db);
     }
     long gap = GAP_PER_SURVEY * (System.nanoTime() - start);
     gapNanos = Math.max(SHORTEST_GAP_NANOS, Math.min(LONGEST_GAP_NANOS, gap));
 
-    long savedBefore =
-        world.settings().clock().millis() - NANOSECONDS.toMillis(Limits.nanos(retention.maxAge()));
+    long savedBefore = clock.millis() - NANOSECONDS.toMillis(Limits.nanos(retention.maxAge()));
     long history =
         Math.max(
             survey.floorForAge(savedBefore),
             survey.floorForSize(JournalSurvey.HISTORY, retention.maxBytes()));
     // With history off, its rows are there for redo alone.
-    boolean full = world.settings().journal() == JournalWriter.Mode.FULL;
+    boolean full = settings.journal() == JournalWriter.Mode.FULL;
     List<Log> redoLogs = full ? List.of(Log.REDO) : JournalSurvey.ALL;
     long redo = redoBytes == 0 ? seen.revision() : survey.floorForSize(redoLogs, redoBytes);
 
-    long keep = world.keepRedoAfter();
+    long keep = redoNeededAfter.getAsLong();
     boolean rises =
         Math.min(history, keep) > seen.historyFloor() || Math.min(redo, keep) > seen.redoFloor();
     Head head = rises ? update((db, now) -> raised(db, now, history, redo)) : seen;
@@ -174,7 +171,7 @@ public final class Trimmer {
 
   /** Redo needs the edits too, so its floor rises with the history's. */
   private Head raised(StorageReader db, Head head, long history, long redo) {
-    long keep = world.keepRedoAfter();
+    long keep = redoNeededAfter.getAsLong();
     long historyFloor = boundary(db, Math.min(keep, history));
     long redoFloor = Math.max(historyFloor, boundary(db, Math.min(keep, redo)));
     return head.withFloors(
@@ -203,7 +200,7 @@ public final class Trimmer {
     survey.rows(log).stream()
         .filter(row -> row.lastRevision() <= floor)
         .forEach(row -> ids.add(row.id()));
-    while (!ids.isEmpty() && !stopped) {
+    while (!ids.isEmpty() && !passes.isStopped()) {
       update(
           (db, head) -> {
             for (long work = 0; work < WORK_A_TASK && !ids.isEmpty(); ) {
@@ -239,6 +236,6 @@ public final class Trimmer {
   }
 
   private Head update(BiFunction<StorageWriter, Head, Head> task) {
-    return Background.join(engine.writer().update(task));
+    return Threads.join(writer.update(task));
   }
 }

@@ -5,7 +5,7 @@ import dev.worldstore.Box;
 import dev.worldstore.ChunkPos;
 import dev.worldstore.RecordKey;
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.engine.Engine;
+import dev.worldstore.internal.engine.WorldReader;
 import dev.worldstore.internal.format.Cells;
 import dev.worldstore.internal.format.Effect;
 import dev.worldstore.internal.format.Limits;
@@ -70,15 +70,15 @@ final class UndoPlan {
   }
 
   /** Plans from every change committed so far; those past the selection's last do not match. */
-  static UndoPlan of(Engine engine, List<Targets.InChunk> chunks, Selection selection) {
+  static UndoPlan of(WorldReader reader, List<Targets.InChunk> chunks, Selection selection) {
     long oldest = chunks.stream().mapToLong(chunk -> chunk.oldestRevision).min().orElseThrow();
     while (true) {
-      engine.flush();
+
       UndoPlan plan = new UndoPlan(chunks);
       Selection since;
       List<Long> ids;
       Map<RecordKey, BlockPos> attached;
-      try (StorageReader db = engine.open().read()) {
+      try (StorageReader db = reader.beginFlushed()) {
         long first = Math.max(oldest, db.head().historyFloor() + 1);
         since = Selection.all(first, db.revision(), selection.boxes());
         ids = Scan.segments(db, Selection.all(first, since.last(), plan.searched(selection)));
@@ -89,10 +89,10 @@ final class UndoPlan {
       }
       Scan scan = new Scan();
       for (int i = ids.size() - 1; i >= 0; i--) {
-        plan.undo(scan.read(engine.open(), ids.get(i), since), selection);
+        plan.undo(scan.read(reader, ids.get(i), since), selection);
       }
-      plan.findRecords(engine, since, attached);
-      try (StorageReader db = engine.open().read()) {
+      plan.findRecords(reader, since, attached);
+      try (StorageReader db = reader.begin()) {
         if (db.head().historyFloor() < since.first()) {
           return plan;
         }
@@ -135,16 +135,16 @@ final class UndoPlan {
   }
 
   /** A record's first entry from the oldest undone revision on says how it was before. */
-  private void findRecords(Engine engine, Selection since, Map<RecordKey, BlockPos> attached) {
+  private void findRecords(WorldReader reader, Selection since, Map<RecordKey, BlockPos> attached) {
     List<SegmentInfo> rows;
-    try (StorageReader db = engine.open().read()) {
+    try (StorageReader db = reader.begin()) {
       long fromId = Scan.firstId(db, Log.DISPLACED, since.first());
       rows = db.segmentInfos(Log.DISPLACED, fromId, Segment.lastId(since.last()));
     }
     Set<RecordKey> settled = new HashSet<>();
     for (SegmentInfo row : rows) {
       List<Segment> found;
-      try (StorageReader db = engine.open().read()) {
+      try (StorageReader db = reader.begin()) {
         found = db.segments(Log.DISPLACED, row.id(), row.id(), 1);
       }
       found.stream()

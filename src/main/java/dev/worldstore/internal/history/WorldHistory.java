@@ -3,10 +3,10 @@ package dev.worldstore.internal.history;
 import dev.worldstore.Blocks;
 import dev.worldstore.Box;
 import dev.worldstore.History;
-import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.change.RecordTypes;
-import dev.worldstore.internal.engine.Engine;
-import dev.worldstore.internal.engine.WorldState;
+import dev.worldstore.internal.engine.Aliases;
+import dev.worldstore.internal.engine.BlockTable;
+import dev.worldstore.internal.engine.WorldReader;
+import dev.worldstore.internal.engine.queue.Access;
 import dev.worldstore.internal.format.Limits;
 import dev.worldstore.internal.format.MetaKeys;
 import dev.worldstore.internal.storage.StorageReader;
@@ -22,12 +22,29 @@ import org.jspecify.annotations.Nullable;
 
 /** The public face of a world's history. */
 public final class WorldHistory implements History {
-  private final Engine engine;
-  private final RecordTypes types;
+  private final Access access;
+  private final WorldReader reader;
+  private final BlockTable blocks;
+  private final Aliases aliases;
+  private final PastBlocks past;
+  private final Rollbacks rollbacks;
+  private final Trimmer trimmer;
 
-  public WorldHistory(Engine engine, RecordTypes types) {
-    this.engine = engine;
-    this.types = types;
+  public WorldHistory(
+      Access access,
+      WorldReader reader,
+      BlockTable blocks,
+      Aliases aliases,
+      PastBlocks past,
+      Rollbacks rollbacks,
+      Trimmer trimmer) {
+    this.access = access;
+    this.reader = reader;
+    this.blocks = blocks;
+    this.aliases = aliases;
+    this.past = past;
+    this.rollbacks = rollbacks;
+    this.trimmer = trimmer;
   }
 
   @Override
@@ -42,9 +59,9 @@ public final class WorldHistory implements History {
             db -> {
               Selection selection = select(db, filter);
               return new OrderedRuns(
-                  engine, selection, Scan.segments(db, selection), newestFirst, sortedRuns);
+                  reader, selection, Scan.segments(db, selection), newestFirst, sortedRuns);
             });
-    return StreamSupport.stream(new EditCursor(runs, engine.state().blocks(), newestFirst), false);
+    return StreamSupport.stream(new EditCursor(runs, blocks, newestFirst), false);
   }
 
   @Override
@@ -64,7 +81,7 @@ public final class WorldHistory implements History {
 
   @Override
   public Kept kept() {
-    return reading(db -> Timeline.kept(db, Trimmer.retention(engine.state(), db)));
+    return reading(db -> Timeline.kept(db, trimmer.retention(db)));
   }
 
   @Override
@@ -79,28 +96,24 @@ public final class WorldHistory implements History {
 
   @Override
   public Blocks readBlocks(Box box, long revision) {
-    return PastBlocks.read(engine, box, revision);
+    return past.read(box, revision);
   }
 
   @Override
   public Rollback rollback(Filter filter, String actor) {
     Limits.text("The actor", actor, 0, Limits.ACTOR_CHARS);
-    String refusal = engine.open().queue().refusal();
-    if (refusal != null) {
-      throw new WorldStoreException.ReadOnly(refusal);
-    }
-    return run(filter, new Restorer(engine, types, actor, null));
+    access.requireOpen();
+    access.requireCommits();
+    return run(filter, actor, null);
   }
 
   @Override
   public Rollback previewRollback(Filter filter, Consumer<? super Step> steps) {
-    return run(filter, new Restorer(engine, types, MetaKeys.STORE_ACTOR, steps));
+    return run(filter, MetaKeys.STORE_ACTOR, steps);
   }
 
-  private Rollback run(Filter filter, Restorer restorer) {
-    Selection selection = reading(db -> select(db, filter));
-    Targets.find(engine, selection).forEachPart(part -> restorer.restore(part, selection));
-    return restorer.result(covers(filter));
+  private Rollback run(Filter filter, String actor, @Nullable Consumer<? super Step> preview) {
+    return rollbacks.run(reading(db -> select(db, filter)), actor, preview, () -> covers(filter));
   }
 
   private Selection select(StorageReader db, Filter filter) {
@@ -108,17 +121,17 @@ public final class WorldHistory implements History {
   }
 
   private IntPredicate named(Filter filter) {
-    WorldState world = engine.state();
+
     Set<String> names =
         filter.blocks().stream()
-            .map(name -> world.blockAliases().current().getOrDefault(name, name))
+            .map(name -> aliases.current().getOrDefault(name, name))
             .collect(Collectors.toSet());
-    return id -> id != 0 && names.contains(EditCursor.name(world.blocks(), id));
+    return id -> id != 0 && names.contains(EditCursor.name(blocks, id));
   }
 
   private <R> R reading(Function<StorageReader, R> read) {
-    engine.flush();
-    try (StorageReader db = engine.open().read()) {
+
+    try (StorageReader db = reader.beginFlushed()) {
       return read.apply(db);
     }
   }

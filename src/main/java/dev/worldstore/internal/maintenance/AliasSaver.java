@@ -1,9 +1,9 @@
 package dev.worldstore.internal.maintenance;
 
 import dev.worldstore.internal.change.Draft;
+import dev.worldstore.internal.change.Drafts;
 import dev.worldstore.internal.engine.Aliases;
-import dev.worldstore.internal.engine.Engine;
-import dev.worldstore.internal.engine.WorldState;
+import dev.worldstore.internal.engine.Metadata;
 import dev.worldstore.internal.format.MetaKeys;
 import java.util.List;
 import java.util.Map;
@@ -16,18 +16,17 @@ public final class AliasSaver {
   private AliasSaver() {}
 
   /** Commits what the world lacks, which is nothing from the second opening on. */
-  public static void save(Engine engine) {
-    WorldState world = engine.open();
-    Draft draft = new Draft(engine, MetaKeys.STORE_ACTOR, null);
-    for (Aliases aliases : List.of(world.blockAliases(), world.itemAliases())) {
+  public static void save(Drafts drafts, Metadata metadata, List<Aliases> renames) {
+    Draft draft = drafts.start(MetaKeys.STORE_ACTOR);
+    for (Aliases aliases : renames) {
       Map<String, String> wanted = aliases.current();
-      Map<String, String> stored = world.metadata().withPrefix(aliases.prefix());
+      Map<String, String> stored = metadata.withPrefix(aliases.prefix());
       SortedSet<String> names = new TreeSet<>(stored.keySet());
       names.addAll(wanted.keySet());
       for (String name : names) {
         if (draft.fullness() > 0.5) {
           draft.commit(true);
-          draft = new Draft(engine, MetaKeys.STORE_ACTOR, null);
+          draft = drafts.start(MetaKeys.STORE_ACTOR);
         }
         if (!Objects.equals(wanted.get(name), stored.get(name))) {
           draft.setMeta(aliases.prefix() + name, wanted.get(name));

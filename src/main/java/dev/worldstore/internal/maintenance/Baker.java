@@ -5,17 +5,20 @@ import dev.worldstore.Terrain;
 import dev.worldstore.UpgradeProgress;
 import dev.worldstore.World;
 import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.engine.BlockTable;
 import dev.worldstore.internal.engine.ChunkReads;
 import dev.worldstore.internal.engine.ChunkState;
 import dev.worldstore.internal.engine.View;
-import dev.worldstore.internal.engine.WorldState;
+import dev.worldstore.internal.engine.WorldReader;
 import dev.worldstore.internal.engine.queue.Mutation;
+import dev.worldstore.internal.engine.queue.WriteQueue;
 import dev.worldstore.internal.format.BlockCube;
 import dev.worldstore.internal.format.Cells;
 import dev.worldstore.internal.format.ChunkData;
 import dev.worldstore.internal.format.Effect;
 import dev.worldstore.internal.format.MetaKeys;
 import dev.worldstore.internal.storage.StorageReader;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -36,7 +39,12 @@ final class Baker {
   private static final int MAX_CHUNK = Integer.MAX_VALUE >> 4;
   private static final int MIN_CHUNK = Integer.MIN_VALUE >> 4;
 
-  private final WorldState world;
+  private final WorldReader reader;
+  private final ChunkReads chunks;
+  private final BlockTable table;
+  private final WriteQueue queue;
+  private final InstantSource clock;
+  private final String slot;
   private final Terrain terrain;
   private final int radius;
   private final Set<ChunkPos> seen = new HashSet<>();
@@ -44,14 +52,27 @@ final class Baker {
   private final int[] generated = new int[Cells.COUNT];
   private Mutation change = new Mutation(true);
 
-  Baker(WorldState world, Terrain terrain, int radius) {
-    this.world = world;
+  Baker(
+      String slot,
+      WorldReader reader,
+      ChunkReads chunks,
+      BlockTable table,
+      WriteQueue queue,
+      InstantSource clock,
+      Terrain terrain,
+      int radius) {
+    this.slot = slot;
+    this.reader = reader;
+    this.chunks = chunks;
+    this.table = table;
+    this.queue = queue;
+    this.clock = clock;
     this.terrain = terrain;
     this.radius = radius;
   }
 
   void run(UpgradeProgress progress) {
-    long total = world.head().counts().editedChunks();
+    long total = reader.head().counts().editedChunks();
     long done = 0;
     ChunkPos previous = null;
     progress.report(UpgradeProgress.Stage.BAKE, done, total);
@@ -67,8 +88,8 @@ final class Baker {
   }
 
   private List<ChunkPos> edited(@Nullable ChunkPos after) {
-    try (View view = new View(world)) {
-      return ChunkReads.keys(view, StorageReader.ChunkTable.EDITS, after, PAGE);
+    try (View view = reader.view()) {
+      return chunks.keys(view, StorageReader.ChunkTable.EDITS, after, PAGE);
     }
   }
 
@@ -105,8 +126,8 @@ final class Baker {
 
   private void bakeDue() {
     ChunkState[] states;
-    try (View view = new View(world)) {
-      states = ChunkReads.chunks(view, due);
+    try (View view = reader.view()) {
+      states = chunks.chunks(view, due);
     }
     for (int i = 0; i < states.length; i++) {
       ChunkData data = states[i].data();
@@ -116,7 +137,7 @@ final class Baker {
       if (blocks != null) {
         change.blocks().write(new Effect.PutBlocks(due.get(i), false, blocks));
       }
-      if (change.bytes() > world.queue().changeCapBytes() / 4) {
+      if (change.bytes() > queue.changeCapBytes() / 4) {
         commit();
       }
     }
@@ -135,10 +156,10 @@ final class Baker {
       Arrays.fill(generated, 0);
       terrain.fill(chunk, generated);
       for (int cell = 0; cell < Cells.COUNT; cell++) {
-        cells[cell] = (char) world.blocks().toStored(generated[cell]);
+        cells[cell] = (char) table.toStored(generated[cell]);
         absent += generated[cell] == World.NO_BLOCK ? 1 : 0;
       }
-    } catch (RuntimeException e) {
+    } catch (Exception e) {
       throw new WorldStoreException(failure(chunk) + "failed: " + e, e);
     }
     if (absent > 0 && absent < Cells.COUNT) {
@@ -150,18 +171,12 @@ final class Baker {
   }
 
   private String failure(ChunkPos chunk) {
-    return "World '"
-        + world.slot()
-        + "' keeps its old generator. In "
-        + chunk
-        + " the old terrain ";
+    return "World '" + slot + "' keeps its old generator. In " + chunk + " the old terrain ";
   }
 
   private void commit() {
     if (!change.isEmpty()) {
-      world
-          .queue()
-          .commit(change, null, world.settings().clock().millis(), MetaKeys.STORE_ACTOR, true);
+      queue.commit(change, null, clock.millis(), MetaKeys.STORE_ACTOR, true);
       change = new Mutation(true);
     }
   }

@@ -1,17 +1,16 @@
 package dev.worldstore.internal.maintenance;
 
 import dev.worldstore.Box;
-import dev.worldstore.Change;
 import dev.worldstore.ChunkPos;
 import dev.worldstore.Compaction;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.change.ChangeBuilder;
-import dev.worldstore.internal.change.Draft;
-import dev.worldstore.internal.change.RecordTypes;
+import dev.worldstore.internal.change.Changes;
 import dev.worldstore.internal.engine.ChunkReads;
 import dev.worldstore.internal.engine.ChunkState;
-import dev.worldstore.internal.engine.Engine;
+import dev.worldstore.internal.engine.Notifier;
 import dev.worldstore.internal.engine.View;
+import dev.worldstore.internal.engine.WorldReader;
 import dev.worldstore.internal.format.ChunkCodec;
 import dev.worldstore.internal.format.EditRuns;
 import dev.worldstore.internal.storage.StorageReader.ChunkTable;
@@ -31,8 +30,10 @@ final class ChunkDropper {
   /** A row's key, checksum and index entry. */
   private static final int ROW_BYTES = 32;
 
-  private final Engine engine;
-  private final RecordTypes types;
+  private final WorldReader reader;
+  private final ChunkReads reads;
+  private final Changes changes;
+  private final Notifier notifier;
   private final List<Box> keep;
   private final boolean generated;
   private final boolean dryRun;
@@ -40,9 +41,18 @@ final class ChunkDropper {
   private long edits;
   private long bytes;
 
-  ChunkDropper(Engine engine, List<Box> keep, boolean generated, boolean dryRun) {
-    this.engine = engine;
-    types = new RecordTypes(engine);
+  ChunkDropper(
+      WorldReader reader,
+      ChunkReads reads,
+      Changes changes,
+      Notifier notifier,
+      List<Box> keep,
+      boolean generated,
+      boolean dryRun) {
+    this.reader = reader;
+    this.reads = reads;
+    this.changes = changes;
+    this.notifier = notifier;
     this.keep = keep;
     this.generated = generated;
     this.dryRun = dryRun;
@@ -89,9 +99,9 @@ final class ChunkDropper {
   }
 
   private List<ChunkPos> page(ChunkTable table, @Nullable ChunkPos after) {
-    long fit = engine.open().queue().changeCapBytes() / QUEUE_BYTES_A_CHUNK;
-    try (View view = new View(engine.open())) {
-      return ChunkReads.keys(view, table, after, (int) Math.min(CHUNKS_A_CHANGE, fit));
+    long fit = changes.start(Compaction.ACTOR).draft().capBytes() / QUEUE_BYTES_A_CHUNK;
+    try (View view = reader.view()) {
+      return reads.keys(view, table, after, (int) Math.min(CHUNKS_A_CHANGE, fit));
     }
   }
 
@@ -103,10 +113,10 @@ final class ChunkDropper {
 
   private Map<ChunkPos, ChunkState> unwanted(List<ChunkPos> suspects) {
     Map<ChunkPos, ChunkState> unwanted = new LinkedHashMap<>();
-    try (View view = new View(engine.open())) {
+    try (View view = reader.view()) {
       Set<ChunkPos> withRecords = new HashSet<>();
       view.db().attachedIn(suspects).values().forEach(block -> withRecords.add(block.chunk()));
-      ChunkState[] states = ChunkReads.chunks(view, suspects);
+      ChunkState[] states = reads.chunks(view, suspects);
       for (int i = 0; i < states.length; i++) {
         ChunkPos chunk = suspects.get(i);
         ChunkState state = states[i];
@@ -124,14 +134,14 @@ final class ChunkDropper {
   /** Looks again under a watch, so that what a player builds at this moment is never dropped. */
   private void drop(List<ChunkPos> candidates) {
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-      Draft draft = new Draft(engine, Compaction.ACTOR, null);
+      ChangeBuilder change = changes.start(Compaction.ACTOR);
       for (ChunkPos chunk : candidates) {
         if (!isOutside(chunk)) {
-          engine.open().queue().watches().watchChunk(draft.reads(), chunk);
+          change.draft().watch(chunk);
         }
       }
       Map<ChunkPos, ChunkState> unwanted = unwanted(candidates);
-      Change change = new ChangeBuilder(draft, types);
+
       for (ChunkPos chunk : unwanted.keySet()) {
         change.removeChunks(chunk.box());
         if (!isOutside(chunk)) {
@@ -145,8 +155,8 @@ final class ChunkDropper {
         continue;
       }
       unwanted.values().forEach(this::count);
-      engine.open().notifier().chunksChanged(unwanted.keySet());
-      engine.flush();
+      notifier.chunksChanged(unwanted.keySet());
+      reader.beginFlushed().close();
       return;
     }
   }

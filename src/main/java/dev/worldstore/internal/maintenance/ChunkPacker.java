@@ -1,9 +1,9 @@
 package dev.worldstore.internal.maintenance;
 
 import dev.worldstore.ChunkPos;
-import dev.worldstore.internal.engine.Background;
-import dev.worldstore.internal.engine.Engine;
 import dev.worldstore.internal.engine.View;
+import dev.worldstore.internal.engine.WorldReader;
+import dev.worldstore.internal.engine.Writer;
 import dev.worldstore.internal.format.BlockCube;
 import dev.worldstore.internal.format.ChunkCodec;
 import dev.worldstore.internal.format.ChunkData;
@@ -11,6 +11,7 @@ import dev.worldstore.internal.format.LayerCube;
 import dev.worldstore.internal.format.voxel.VoxelCodec;
 import dev.worldstore.internal.storage.StorageReader.ChunkTable;
 import dev.worldstore.internal.storage.StorageWriter;
+import dev.worldstore.internal.util.Threads;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -41,30 +42,30 @@ final class ChunkPacker {
 
   private ChunkPacker() {}
 
-  static void pack(Engine engine) {
-    for (Step step = next(engine, null); step != null; step = next(engine, step)) {
+  static void pack(WorldReader reader, Writer writer) {
+    for (Step step = next(reader, null); step != null; step = next(reader, step)) {
       if (step.gainWithout(Set.of()) > 0) {
-        save(engine, step);
+        save(writer, step);
       }
     }
   }
 
   /** Returns the bytes that {@link #pack} would gain from the chunks that a dry run has left. */
-  static long gain(Engine engine, ChunkDropper dryRun) {
+  static long gain(WorldReader reader, ChunkDropper dryRun) {
     long gain = 0;
-    for (Step step = next(engine, null); step != null; step = next(engine, step)) {
+    for (Step step = next(reader, null); step != null; step = next(reader, step)) {
       gain += step.gainWithout(dryRun.wouldDrop(step.keys));
     }
     return gain;
   }
 
   /** The slow part is done here, so that the writer is kept only for the transaction. */
-  private static @Nullable Step next(Engine engine, @Nullable Step last) {
+  private static @Nullable Step next(WorldReader reader, @Nullable Step last) {
     Compactor.stopIfInterrupted();
     ChunkPos after = last == null ? null : last.keys.get(last.keys.size() - 1);
     List<ChunkPos> keys;
     List<ChunkData> rows;
-    try (View view = new View(engine.open())) {
+    try (View view = reader.view()) {
       keys = view.db().chunkKeys(ChunkTable.STORED, after, CHUNKS_A_STEP);
       rows = view.db().chunks(keys);
     }
@@ -73,15 +74,13 @@ final class ChunkPacker {
         : new Step(keys, rows, rows.stream().map(ChunkPacker::dense).toList());
   }
 
-  private static void save(Engine engine, Step step) {
-    Background.join(
-        engine
-            .writer()
-            .update(
-                (db, head) -> {
-                  replace(db, step.keys, step.read, step.packed);
-                  return head;
-                }));
+  private static void save(Writer writer, Step step) {
+    Threads.join(
+        writer.update(
+            (db, head) -> {
+              replace(db, step.keys, step.read, step.packed);
+              return head;
+            }));
   }
 
   private static ChunkData dense(ChunkData row) {

@@ -3,71 +3,120 @@ package dev.worldstore.internal.maintenance;
 import dev.worldstore.Box;
 import dev.worldstore.Compaction;
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.engine.Background;
-import dev.worldstore.internal.engine.Engine;
+import dev.worldstore.internal.change.Changes;
+import dev.worldstore.internal.engine.ChunkReads;
+import dev.worldstore.internal.engine.Durability;
+import dev.worldstore.internal.engine.Notifier;
+import dev.worldstore.internal.engine.WorldReader;
 import dev.worldstore.internal.engine.Writer;
+import dev.worldstore.internal.engine.queue.Access;
 import dev.worldstore.internal.history.Trimmer;
 import dev.worldstore.internal.storage.Space;
 import dev.worldstore.internal.storage.Storage;
+import dev.worldstore.internal.util.Threads;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The values and the work behind a {@link Compaction}. */
-public record Compactor(Engine engine, List<Box> keep, boolean generated, boolean packed)
-    implements Compaction {
+/** Drops chunks that are not wanted, and gives unused space back to the disk. */
+public final class Compactor {
   private record Figures(long droppedChunks, long droppedEdits, long bytesBefore, long bytesAfter)
-      implements Result {}
+      implements Compaction.Result {}
 
-  public Compactor(Engine engine) {
-    this(engine, List.of(), false, false);
+  private record Plan(Compactor compactor, List<Box> keep, boolean generated, boolean packed)
+      implements Compaction {
+    @Override
+    public Compaction dropOutside(Box box) {
+      List<Box> boxes = new ArrayList<>(keep);
+      boxes.add(box);
+      return new Plan(compactor, List.copyOf(boxes), generated, packed);
+    }
+
+    @Override
+    public Compaction dropGenerated() {
+      return new Plan(compactor, keep, true, packed);
+    }
+
+    @Override
+    public Compaction dense() {
+      return new Plan(compactor, keep, generated, true);
+    }
+
+    @Override
+    public Result preview() {
+      return compactor.preview(this);
+    }
+
+    @Override
+    public Result run() {
+      return compactor.run(this);
+    }
   }
 
-  @Override
-  public Compaction dropOutside(Box box) {
-    List<Box> boxes = new ArrayList<>(keep);
-    boxes.add(box);
-    return new Compactor(engine, List.copyOf(boxes), generated, packed);
+  private final Access access;
+  private final Storage storage;
+  private final WorldReader reader;
+  private final ChunkReads chunks;
+  private final Writer writer;
+  private final Durability durability;
+  private final Changes changes;
+  private final Trimmer trimmer;
+  private final Notifier notifier;
+
+  public Compactor(
+      Access access,
+      Storage storage,
+      WorldReader reader,
+      ChunkReads chunks,
+      Writer writer,
+      Durability durability,
+      Changes changes,
+      Trimmer trimmer,
+      Notifier notifier) {
+    this.access = access;
+    this.storage = storage;
+    this.reader = reader;
+    this.chunks = chunks;
+    this.writer = writer;
+    this.durability = durability;
+    this.changes = changes;
+    this.trimmer = trimmer;
+    this.notifier = notifier;
   }
 
-  @Override
-  public Compaction dropGenerated() {
-    return new Compactor(engine, keep, true, packed);
+  /** Returns a compaction that drops nothing. */
+  public Compaction plan() {
+    return new Plan(this, List.of(), false, false);
   }
 
-  @Override
-  public Compaction dense() {
-    return new Compactor(engine, keep, generated, true);
-  }
-
-  @Override
-  public Result preview() {
-    engine.flush();
-    Storage storage = engine.open().storage();
+  private Figures preview(Plan plan) {
+    durability.flush();
     long before = storage.bytes();
-    ChunkDropper dropped = new ChunkDropper(engine, keep, generated, true);
-    long gain = packed ? ChunkPacker.gain(engine, dropped) : 0;
+    ChunkDropper dropped = drop(plan, true);
+    long gain = plan.packed ? ChunkPacker.gain(reader, dropped) : 0;
     long after = Math.max(0, storage.space().compactBytes() - dropped.bytes() - gain);
     return new Figures(dropped.chunks(), dropped.edits(), before, after);
   }
 
-  @Override
-  public Result run() {
-    Writer writer = engine.writer();
-    engine.flush();
-    Storage storage = engine.open().storage();
+  private Figures run(Plan plan) {
+    access.requireWritable();
+    durability.flush();
     long before = storage.bytes();
-    ChunkDropper dropped = new ChunkDropper(engine, keep, generated, false);
-    if (packed) {
-      ChunkPacker.pack(engine);
+    ChunkDropper dropped = drop(plan, false);
+    if (plan.packed) {
+      ChunkPacker.pack(reader, writer);
     }
-    Trimmer.trimNow(engine, true);
+    trimmer.trimNow(true);
     for (Space.Job job : storage.space().jobs()) {
       do {
         stopIfInterrupted();
-        engine.open();
-      } while (Background.join(writer.submit(job::step)));
+        access.requireOpen();
+      } while (Threads.join(writer.submit(job::step)));
     }
     return new Figures(dropped.chunks(), dropped.edits(), before, storage.bytes());
+  }
+
+  private ChunkDropper drop(Plan plan, boolean dryRun) {
+    return new ChunkDropper(reader, chunks, changes, notifier, plan.keep, plan.generated, dryRun);
   }
 
   static void stopIfInterrupted() {

@@ -7,15 +7,39 @@ import dev.worldstore.World;
 import dev.worldstore.WorldSpec;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.change.Draft;
-import dev.worldstore.internal.engine.Engine;
+import dev.worldstore.internal.change.Drafts;
+import dev.worldstore.internal.engine.BlockTable;
+import dev.worldstore.internal.engine.ChunkReads;
 import dev.worldstore.internal.engine.Settings;
-import dev.worldstore.internal.engine.WorldState;
+import dev.worldstore.internal.engine.WorldReader;
+import dev.worldstore.internal.engine.queue.Access;
+import dev.worldstore.internal.engine.queue.WriteQueue;
 import dev.worldstore.internal.format.MetaKeys;
 import org.jspecify.annotations.Nullable;
 
 /** Moves a world to the game's generator, where the game has asked for that. */
 public final class GeneratorUpgrade {
-  private GeneratorUpgrade() {}
+  private final Access access;
+  private final WorldReader reader;
+  private final ChunkReads chunks;
+  private final BlockTable blocks;
+  private final WriteQueue queue;
+  private final Drafts drafts;
+
+  public GeneratorUpgrade(
+      Access access,
+      WorldReader reader,
+      ChunkReads chunks,
+      BlockTable blocks,
+      WriteQueue queue,
+      Drafts drafts) {
+    this.access = access;
+    this.reader = reader;
+    this.chunks = chunks;
+    this.blocks = blocks;
+    this.queue = queue;
+    this.drafts = drafts;
+  }
 
   /** Returns the spec that a world has once it is open for writing. The seed never changes. */
   public static WorldSpec target(
@@ -34,24 +58,25 @@ public final class GeneratorUpgrade {
   }
 
   /** Bakes the land near the edits, then pins the new spec; does nothing if it is pinned. */
-  public static void run(World world, Engine engine) {
-    WorldState state = engine.open();
+  public void run(World world, @Nullable WorldSpec expected, Settings settings) {
     WorldSpec stored = world.spec();
-    WorldSpec target = target(stored, state.expectedSpec(), state.settings());
-    Settings.Baking baking = state.settings().baking(stored);
+    WorldSpec target = target(stored, expected, settings);
+    Settings.Baking baking = settings.baking(stored);
     if (baking == null || target.equals(stored)) {
       return;
     }
-    if (state.queue().refusal() != null) {
-      throw new WorldStoreException.ReadOnly(
-          "The generator cannot be upgraded: " + state.queue().refusal());
+    try {
+      access.requireCommits();
+    } catch (WorldStoreException.ReadOnly e) {
+      throw new WorldStoreException.ReadOnly("The generator cannot be upgraded: " + e.getMessage());
     }
-    Draft pin = new Draft(engine, MetaKeys.STORE_ACTOR, null);
+    Draft pin = drafts.start(MetaKeys.STORE_ACTOR);
     MetaKeys.of(target).forEach(pin::ensureMeta);
     Terrain old =
         requireNonNull(baking.terrain().apply(world), "the old terrain's factory returned null");
-    new Baker(state, old, baking.radius()).run(state.settings().upgradeProgress());
+    new Baker(access.slot(), reader, chunks, blocks, queue, settings.clock(), old, baking.radius())
+        .run(settings.upgradeProgress());
     pin.commit(true);
-    engine.flush();
+    world.flush();
   }
 }

@@ -3,9 +3,8 @@ package dev.worldstore.internal.maintenance;
 import dev.worldstore.RecordKey;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.change.ChangeBuilder;
-import dev.worldstore.internal.change.Draft;
+import dev.worldstore.internal.change.Changes;
 import dev.worldstore.internal.change.RecordTypes;
-import dev.worldstore.internal.engine.Engine;
 import dev.worldstore.internal.engine.RecordReads;
 import dev.worldstore.internal.format.MetaKeys;
 import dev.worldstore.internal.format.RecordQuery;
@@ -19,22 +18,26 @@ import org.jspecify.annotations.Nullable;
 public final class RecordUpgrade<T> {
   private static final int PAGE = 64;
 
-  private final Engine engine;
+  private final RecordReads reads;
+  private final Changes changes;
   private final RecordTypes types;
   private final RecordDefinition<T> type;
   private long upgraded;
   private long failed;
   private @Nullable WorldStoreException firstFailure;
 
-  private RecordUpgrade(Engine engine, RecordTypes types, RecordDefinition<T> type) {
-    this.engine = engine;
+  private RecordUpgrade(
+      RecordReads reads, Changes changes, RecordTypes types, RecordDefinition<T> type) {
+    this.reads = reads;
+    this.changes = changes;
     this.types = types;
     this.type = type;
   }
 
   /** Returns how many it upgraded. A record that fails does not hold up the others. */
-  public static <T> long run(Engine engine, RecordTypes types, RecordDefinition<T> type) {
-    return new RecordUpgrade<>(engine, types, type).run();
+  public static <T> long run(
+      RecordReads reads, Changes changes, RecordTypes types, RecordDefinition<T> type) {
+    return new RecordUpgrade<>(reads, changes, types, type).run();
   }
 
   private long run() {
@@ -62,7 +65,7 @@ public final class RecordUpgrade<T> {
   }
 
   private List<StoredRecord> page(@Nullable RecordKey after) {
-    return RecordReads.find(engine.open(), RecordQuery.page(type.name(), after, PAGE));
+    return reads.find(RecordQuery.page(type.name(), after, PAGE));
   }
 
   /** Each record is a change of its own, so a conflict or a failure costs only that one. */
@@ -81,7 +84,7 @@ public final class RecordUpgrade<T> {
   }
 
   private boolean attempt(RecordKey key) {
-    ChangeBuilder change = new ChangeBuilder(new Draft(engine, MetaKeys.STORE_ACTOR, null), types);
+    ChangeBuilder change = changes.start(MetaKeys.STORE_ACTOR);
     StoredRecord stored = change.records().get(key);
     if (stored == null || stored.version() == type.version()) {
       return true;

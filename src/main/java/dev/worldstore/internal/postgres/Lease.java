@@ -1,9 +1,10 @@
 package dev.worldstore.internal.postgres;
 
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.engine.Background;
 import dev.worldstore.internal.jdbc.Session;
 import dev.worldstore.internal.jdbc.SqlTransaction;
+import dev.worldstore.internal.util.Task;
+import dev.worldstore.internal.util.Threads;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -45,6 +46,7 @@ final class Lease implements AutoCloseable {
   private final long fence;
   private final long millis;
   private final CompletableFuture<WorldStoreException> lost = new CompletableFuture<>();
+  private final Task renewals = new Task(Threads.WRITERS, this::renewIfDue);
   private volatile long renewedNanos = System.nanoTime();
   private volatile boolean closed;
 
@@ -192,8 +194,7 @@ final class Lease implements AutoCloseable {
   }
 
   private void scheduleRenewal() {
-    CompletableFuture.delayedExecutor(millis / 6, TimeUnit.MILLISECONDS, Background::run)
-        .execute(this::renewIfDue);
+    renewals.runWithin(Duration.ofMillis(millis / 6));
   }
 
   private void renewIfDue() {
@@ -221,7 +222,7 @@ final class Lease implements AutoCloseable {
       return;
     }
     closed = true;
-    // The next renewal's timer holds this lease, and must not hold the closed world through it.
+    renewals.stop();
     lost.cancel(false);
     try {
       database.call(

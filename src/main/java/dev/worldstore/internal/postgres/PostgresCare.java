@@ -5,11 +5,11 @@ import dev.worldstore.Compaction;
 import dev.worldstore.SlotCare;
 import dev.worldstore.UpgradeProgress;
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.engine.Engine;
-import dev.worldstore.internal.maintenance.Compactor;
+import dev.worldstore.internal.engine.Durability;
 import dev.worldstore.internal.maintenance.Findings;
 import dev.worldstore.internal.maintenance.Verifier;
 import dev.worldstore.internal.storage.Inspection;
+import dev.worldstore.internal.world.BackendCare;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -35,10 +35,11 @@ final class PostgresCare {
   }
 
   /** Of a world that is open. */
-  record Open(Engine engine, PostgresStorage storage) implements Care {
+  record Open(Durability durability, Compaction compaction, PostgresStorage storage)
+      implements BackendCare {
     @Override
     public Report verify() {
-      engine.flush();
+      durability.flush();
       return PostgresCare.verify(storage);
     }
 
@@ -50,11 +51,6 @@ final class PostgresCare {
     @Override
     public List<Backup> backups() {
       return List.of();
-    }
-
-    @Override
-    public Compaction compaction() {
-      return new Compactor(engine);
     }
 
     @Override

@@ -7,8 +7,8 @@ import dev.worldstore.WorldInfo;
 import dev.worldstore.WorldOptions;
 import dev.worldstore.WorldSpec;
 import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.engine.Notifier;
 import dev.worldstore.internal.engine.Settings;
-import dev.worldstore.internal.engine.WorldState;
 import dev.worldstore.internal.format.InfoSnapshot;
 import dev.worldstore.internal.format.ListedSlot;
 import dev.worldstore.internal.format.MetaKeys;
@@ -16,7 +16,8 @@ import dev.worldstore.internal.storage.Storage;
 import dev.worldstore.internal.storage.StorageReader;
 import dev.worldstore.internal.world.Backend;
 import dev.worldstore.internal.world.OpenWorld;
-import dev.worldstore.internal.world.Opening;
+import dev.worldstore.internal.world.SavedState;
+import dev.worldstore.internal.world.WorldOwner;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
@@ -74,36 +75,48 @@ public final class PostgresSaves extends Backend {
   @Override
   protected World openForWriting(String slot, @Nullable WorldSpec spec, Settings settings) {
     Lease lease = take(slot, settings.lease());
-    OpenWorld world =
-        start(slot, PostgresStorage.forWriting(database, slot, lease, true), spec, settings, true);
-    var unused = lease.lost().thenAccept(world.engine().writer()::abort);
-    return world;
+    WorldOwner owner =
+        assemble(
+            slot, PostgresStorage.forWriting(database, slot, lease, true), spec, settings, true);
+    var unused = lease.lost().thenAccept(owner::abort);
+    return owner.open(spec);
   }
 
   @Override
-  public World openReadOnly(String slot, WorldOptions options) {
-    return start(
-        slot,
-        PostgresStorage.forReading(database, slot, existing(slot)),
-        null,
-        Settings.of(options),
-        false);
+  public OpenWorld openReadOnly(String slot, WorldOptions options) {
+    return assemble(
+            slot,
+            PostgresStorage.forReading(database, slot, existing(slot)),
+            null,
+            Settings.of(options),
+            false)
+        .open(null);
   }
 
-  private static OpenWorld start(
+  private static WorldOwner assemble(
       String slot,
       PostgresStorage storage,
       @Nullable WorldSpec spec,
       Settings settings,
       boolean writable) {
-    WorldState state;
-    try (StorageReader db = storage.read()) {
-      state = Opening.load(slot, storage, db, spec, settings, writable);
-    } catch (RuntimeException | Error e) {
+    try {
+      SavedState saved;
+      try (StorageReader db = storage.read()) {
+        saved = SavedState.read(db).requireSpec(slot, spec, settings, writable);
+      }
+      return new WorldOwner(
+          slot,
+          settings,
+          storage,
+          saved,
+          writable,
+          new Notifier(slot, settings.listeners()),
+          (access, reader, writer, durability, metadata, compaction) ->
+              new PostgresCare.Open(durability, compaction, storage));
+    } catch (Throwable e) {
       storage.close();
       throw e;
     }
-    return Opening.start(state, engine -> new PostgresCare.Open(engine, storage));
   }
 
   @Override

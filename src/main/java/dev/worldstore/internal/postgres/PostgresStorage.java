@@ -2,7 +2,6 @@ package dev.worldstore.internal.postgres;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.worldstore.Warning;
 import dev.worldstore.World;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.jdbc.Session;
@@ -16,7 +15,6 @@ import dev.worldstore.internal.storage.StorageWriter;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
-import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -94,22 +92,6 @@ final class PostgresStorage implements Storage {
   @Override
   public void reset() {
     // Each transaction borrows a connection afresh, and the pool drops one that has failed.
-  }
-
-  @Override
-  public long afterCommit(Consumer<Warning> warnings) {
-    requireNonNull(lease).renewed();
-    return 0;
-  }
-
-  @Override
-  public long whenIdle(Consumer<Warning> warnings) {
-    return 0;
-  }
-
-  @Override
-  public boolean isOversized(long walBytes) {
-    return false;
   }
 
   @Override

@@ -5,13 +5,15 @@ import dev.worldstore.Replication;
 import dev.worldstore.Terrain;
 import dev.worldstore.World;
 import dev.worldstore.WorldSpec;
-import dev.worldstore.internal.engine.WorldState;
+import dev.worldstore.internal.engine.BlockTable;
+import dev.worldstore.internal.engine.Metadata;
 import dev.worldstore.internal.format.ByteSink;
 import dev.worldstore.internal.format.ByteSource;
 import dev.worldstore.internal.format.Cells;
 import dev.worldstore.internal.format.Digests;
 import dev.worldstore.internal.format.Limits;
 import dev.worldstore.internal.format.MetaKeys;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What two worlds must share before one can follow the other.
@@ -24,8 +26,8 @@ record Identity(long seed, String generator, int version, long settings, long te
   private static final int HIGHEST_CHUNK = 8;
   private static final int[][] COLUMNS = {{0, 0}, {-7, 3}};
 
-  static Identity of(WorldState world, long terrain) {
-    WorldSpec spec = MetaKeys.spec(world.metadata().snapshot());
+  static Identity of(Metadata metadata, long terrain) {
+    WorldSpec spec = MetaKeys.spec(metadata.snapshot());
     return new Identity(
         spec.seed().value(),
         spec.generator(),
@@ -35,8 +37,7 @@ record Identity(long seed, String generator, int version, long settings, long te
   }
 
   /** Hashes the names of the blocks in two generated columns, so the game's ids do not matter. */
-  static long fingerprint(WorldState world) {
-    Terrain terrain = world.terrain().terrain();
+  static long fingerprint(BlockTable names, @Nullable Terrain terrain) {
     if (terrain == null) {
       return 0;
     }
@@ -45,13 +46,13 @@ record Identity(long seed, String generator, int version, long settings, long te
       for (int y = LOWEST_CHUNK; y <= HIGHEST_CHUNK; y++) {
         hash =
             Digests.combine(
-                hash, fingerprint(world, terrain, ChunkPos.of(column[0], y, column[1])));
+                hash, fingerprint(names, terrain, ChunkPos.of(column[0], y, column[1])));
       }
     }
     return hash | 1;
   }
 
-  private static long fingerprint(WorldState world, Terrain terrain, ChunkPos chunk) {
+  private static long fingerprint(BlockTable names, Terrain terrain, ChunkPos chunk) {
     int[] blocks = new int[Cells.COUNT];
     long sum = 0;
     try {
@@ -59,15 +60,13 @@ record Identity(long seed, String generator, int version, long settings, long te
       for (int start = 0, end = 1; start < Cells.COUNT; end++) {
         if (end == Cells.COUNT || blocks[end] != blocks[start]) {
           long name =
-              blocks[start] == World.NO_BLOCK
-                  ? 0
-                  : Digests.text(world.blocks().gameName(blocks[start]));
+              blocks[start] == World.NO_BLOCK ? 0 : Digests.text(names.gameName(blocks[start]));
           sum += Digests.cells(start, end - start) * name;
           start = end;
         }
       }
       return sum;
-    } catch (RuntimeException outsideAFiniteWorld) {
+    } catch (Exception outsideAFiniteWorld) {
       return 0;
     }
   }

@@ -2,11 +2,18 @@ package dev.worldstore.internal.replica;
 
 import dev.worldstore.ChunkPos;
 import dev.worldstore.Replication;
-import dev.worldstore.internal.engine.Background;
-import dev.worldstore.internal.engine.Engine;
+import dev.worldstore.internal.engine.BlockTable;
+import dev.worldstore.internal.engine.Metadata;
+import dev.worldstore.internal.engine.Notifier;
 import dev.worldstore.internal.engine.Replay;
-import dev.worldstore.internal.engine.WorldState;
+import dev.worldstore.internal.engine.StateReplacer;
+import dev.worldstore.internal.engine.UsageMeter;
+import dev.worldstore.internal.engine.WorldReader;
+import dev.worldstore.internal.engine.Writer;
+import dev.worldstore.internal.engine.queue.Access;
+import dev.worldstore.internal.engine.queue.Mode;
 import dev.worldstore.internal.engine.queue.Mutation;
+import dev.worldstore.internal.engine.queue.WriteQueue;
 import dev.worldstore.internal.format.ByteSource;
 import dev.worldstore.internal.format.Effect;
 import dev.worldstore.internal.format.Limits;
@@ -14,23 +21,34 @@ import dev.worldstore.internal.format.Mark;
 import dev.worldstore.internal.format.MetaKeys;
 import dev.worldstore.internal.journal.Entry;
 import dev.worldstore.internal.storage.StorageReader;
+import dev.worldstore.internal.util.Deadline;
+import dev.worldstore.internal.util.Threads;
+import java.time.InstantSource;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
-import java.util.function.Supplier;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Applies a source's frames. Each message is durable before the next is taken, so the saved head is
  * always where the replica stands, and is all that it needs to go on after a crash.
  */
-final class ReplicaSide implements Replication.Replica {
+public final class ReplicaSide implements Replication.Replica {
   private static final int LONGEST_REFUSAL = 2000;
 
-  private final Engine engine;
-  private final WorldState world;
-  private final Supplier<Identity> identity;
+  private final Access access;
+  private final WorldReader reader;
+  private final WriteQueue queue;
+  private final Writer writer;
+  private final StateReplacer replacer;
+  private final Metadata metadata;
+  private final BlockTable blocks;
+  private final UsageMeter usage;
+  private final InstantSource clock;
+  private final Notifier notifier;
+  private final OwnIdentity identity;
   private final Assembler assembler = new Assembler();
   private Hello.@Nullable Comparison comparison;
   private Replication.@Nullable Refused divergence;
@@ -38,19 +56,29 @@ final class ReplicaSide implements Replication.Replica {
   private volatile long sourceRevision;
   private volatile boolean promoted;
 
-  ReplicaSide(Engine engine, Supplier<Identity> identity) {
-    this.engine = engine;
+  public ReplicaSide(
+      Access access,
+      WorldReader reader,
+      WriteQueue queue,
+      Writer writer,
+      StateReplacer replacer,
+      Metadata metadata,
+      BlockTable blocks,
+      UsageMeter usage,
+      InstantSource clock,
+      Notifier notifier,
+      OwnIdentity identity) {
+    this.access = access;
+    this.reader = reader;
+    this.queue = queue;
+    this.writer = writer;
+    this.replacer = replacer;
+    this.metadata = metadata;
+    this.blocks = blocks;
+    this.usage = usage;
+    this.clock = clock;
+    this.notifier = notifier;
     this.identity = identity;
-    world = engine.state();
-    if (world.writable()) {
-      world
-          .queue()
-          .refuse(
-              "World '"
-                  + world.slot()
-                  + "' is a replica, and takes no commits of its own until it is promoted");
-      engine.beforeClose(this::dropMessage);
-    }
   }
 
   @Override
@@ -72,7 +100,7 @@ final class ReplicaSide implements Replication.Replica {
     if (header.kind() == Frame.Kind.REFUSAL) {
       throw Wire.untrusted(() -> refusalIn(frame));
     }
-    if (header.spec() != Identity.of(world, 0).spec()) {
+    if (header.spec() != Identity.of(metadata, 0).spec()) {
       throw new Replication.Refused(
           Replication.Reason.SPEC, "The frame is from a world with another seed or generator");
     }
@@ -138,7 +166,7 @@ final class ReplicaSide implements Replication.Replica {
     if (revision > own.revision()) {
       return false;
     }
-    try (StorageReader db = world.read()) {
+    try (StorageReader db = reader.begin()) {
       Mark then = Timeline.markAt(db, revision);
       if (then != null) {
         Timeline.requireEqual(header.mark(), then);
@@ -178,11 +206,11 @@ final class ReplicaSide implements Replication.Replica {
     }
     Timeline.requireEqual(changes.markAt(own.revision()), own);
     List<Entry> entries =
-        Wire.untrusted(() -> changes.checkedAfter(own.revision(), world.metadata().snapshot()));
-    Replay replay = new Replay(world, changes::blockName);
+        Wire.untrusted(() -> changes.checkedAfter(own.revision(), metadata.snapshot()));
+    Replay replay = new Replay(queue, blocks, usage, changes::blockName);
     List<Mutation> translated =
         Wire.untrusted(() -> entries.stream().map(replay::translate).toList());
-    world.lastId().accumulateAndGet(changes.lastId(), Math::max);
+    usage.raiseLastId(changes.lastId());
     Set<ChunkPos> redraw = new HashSet<>();
     try {
       for (int i = 0; i < entries.size(); i++) {
@@ -190,7 +218,7 @@ final class ReplicaSide implements Replication.Replica {
         entries.get(i).addChunksTo(redraw);
       }
     } finally {
-      world.notifier().chunksChanged(redraw);
+      notifier.chunksChanged(redraw);
     }
     Mark reached = settledMark();
     if (!reached.equals(after)) {
@@ -201,15 +229,22 @@ final class ReplicaSide implements Replication.Replica {
   }
 
   private Replication.Result applyState(Mark mark) {
-    StateIn.install(engine, assembler.reader(), mark);
+    StateIn state =
+        new StateIn(
+            names -> new Replay(queue, blocks, usage, names),
+            assembler.reader(),
+            mark,
+            clock.millis(),
+            notifier.hasListeners());
+    notifier.chunksChanged(state.install(replacer));
     repairing = false;
     divergence = null;
     return Replication.Result.STATE;
   }
 
   private Replication.Result compare(Mark source) {
-    try (StorageReader db = world.read()) {
-      ChunkDigests digests = new ChunkDigests(db, world.blocks());
+    try (StorageReader db = reader.begin()) {
+      ChunkDigests digests = new ChunkDigests(db, blocks);
       comparison =
           new Hello.Comparison(source, Wire.untrusted(() -> digests.compare(assembler.reader())));
     }
@@ -236,7 +271,7 @@ final class ReplicaSide implements Replication.Replica {
     assembler.close();
     saveFollows(null);
     promoted = true;
-    world.queue().refuse(null);
+    queue.setMode(Mode.READ_WRITE);
   }
 
   boolean isPromoted() {
@@ -245,15 +280,16 @@ final class ReplicaSide implements Replication.Replica {
 
   private Mark settledMark() {
     if (promoted) {
-      throw noReplica(engine);
+      throw noReplica(access.slot());
     }
-    engine.writer();
-    engine.flush();
-    return world.head().mark();
+    access.requireWritable();
+    try (StorageReader db = reader.beginFlushed()) {
+      return db.head().mark();
+    }
   }
 
   private UUID follows() {
-    String source = world.metadata().get(MetaKeys.REPLICA_OF);
+    String source = metadata.get(MetaKeys.REPLICA_OF);
     return source == null ? Hello.NOBODY : UUID.fromString(source);
   }
 
@@ -261,23 +297,26 @@ final class ReplicaSide implements Replication.Replica {
    * It is saved beside the journal, since a change of its own would leave the source's timeline.
    */
   private void saveFollows(@Nullable String source) {
-    Background.join(
-        engine
-            .writer()
-            .update(
-                (db, head) -> {
-                  db.putMeta(MetaKeys.REPLICA_OF, source);
-                  return head;
-                }));
-    world.metadata().apply(new Effect.Meta(MetaKeys.REPLICA_OF, source));
+    Threads.join(
+        writer.update(
+            (db, head) -> {
+              db.putMeta(MetaKeys.REPLICA_OF, source);
+              return head;
+            }));
+    metadata.apply(new Effect.Meta(MetaKeys.REPLICA_OF, source));
+  }
+
+  /** Waits on another thread, because a frame that is being applied may be stuck on the disk. */
+  void close(Deadline deadline) {
+    deadline.await(CompletableFuture.runAsync(this::dropMessage, Threads.CALLBACKS));
   }
 
   private synchronized void dropMessage() {
     assembler.close();
   }
 
-  static IllegalStateException noReplica(Engine engine) {
+  static IllegalStateException noReplica(String slot) {
     return new IllegalStateException(
-        "World '" + engine.state().slot() + "' is no replica; WorldOptions.asReplica opens one");
+        "World '" + slot + "' is no replica; WorldOptions.asReplica opens one");
   }
 }

@@ -1,6 +1,5 @@
 package dev.worldstore.internal.replica;
 
-import dev.worldstore.internal.engine.Engine;
 import java.util.concurrent.TimeUnit;
 
 /** Wakes the feeds that wait. It is all that the writer ever does for them. */
@@ -14,17 +13,8 @@ final class SaveSignal {
   private final long longestWait;
   private long count;
 
-  private SaveSignal(long longestWait) {
-    this.longestWait = longestWait;
-  }
-
-  static SaveSignal of(Engine engine) {
-    if (!engine.state().writable()) {
-      return new SaveSignal(FOLLOWING_NANOS);
-    }
-    SaveSignal saves = new SaveSignal(WRITING_NANOS);
-    engine.writer().afterEachBatch(head -> saves.signal());
-    return saves;
+  SaveSignal(boolean writable) {
+    longestWait = writable ? WRITING_NANOS : FOLLOWING_NANOS;
   }
 
   synchronized long count() {

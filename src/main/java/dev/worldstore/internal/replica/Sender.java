@@ -3,11 +3,10 @@ package dev.worldstore.internal.replica;
 import dev.worldstore.ChunkPos;
 import dev.worldstore.Replication;
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.engine.WorldState;
+import dev.worldstore.internal.engine.BlockTable;
 import dev.worldstore.internal.format.ByteSink;
 import dev.worldstore.internal.format.Head;
 import dev.worldstore.internal.format.Mark;
-import dev.worldstore.internal.format.MetaKeys;
 import dev.worldstore.internal.journal.ChangeLog;
 import dev.worldstore.internal.journal.Entry;
 import dev.worldstore.internal.journal.JournalReader;
@@ -26,19 +25,21 @@ final class Sender {
   private static final Logger LOG = LoggerFactory.getLogger("dev.worldstore");
   private static final long MESSAGE_WEIGHT = 1 << 20;
 
-  private final WorldState world;
+  private final String slot;
+  private final BlockTable blocks;
   private final Identity identity;
   private final UUID id;
   private final Spool frames;
   private @Nullable JournalReader journal;
   private Mark position;
 
-  Sender(WorldState world, Identity identity, Mark position, Spool frames) {
-    this.world = world;
-    this.identity = identity;
+  Sender(String slot, BlockTable blocks, OwnIdentity own, Mark position, Spool frames) {
+    this.slot = slot;
+    this.blocks = blocks;
+    identity = own.get();
     this.position = position;
     this.frames = frames;
-    id = MetaKeys.worldId(world.metadata().snapshot());
+    id = own.worldId();
   }
 
   Mark position() {
@@ -51,7 +52,7 @@ final class Sender {
     try {
       identity.require(hello.identity());
       if (hello.request() == Replication.Request.COMPARE) {
-        new ChunkDigests(db, world.blocks()).write(message(Frame.Kind.DIGESTS, head));
+        new ChunkDigests(db, blocks).write(message(Frame.Kind.DIGESTS, head));
         return null;
       }
       boolean inJournal = checkTimeline(db, hello);
@@ -157,7 +158,7 @@ final class Sender {
       try {
         entries = reader.after(db, read, head.revision());
       } catch (WorldStoreException.Damaged e) {
-        LOG.warn("World {}: a replica is sent the state, since {}", world.slot(), e.getMessage());
+        LOG.warn("World {}: a replica is sent the state, since {}", slot, e.getMessage());
         return false;
       }
       for (Entry entry : entries) {

@@ -1,8 +1,9 @@
 package dev.worldstore.internal.replica;
 
 import dev.worldstore.Replication;
-import dev.worldstore.internal.engine.Engine;
-import dev.worldstore.internal.engine.WorldState;
+import dev.worldstore.internal.engine.BlockTable;
+import dev.worldstore.internal.engine.WorldReader;
+import dev.worldstore.internal.engine.queue.Access;
 import dev.worldstore.internal.format.Limits;
 import dev.worldstore.internal.storage.StorageReader;
 import java.time.Duration;
@@ -11,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One subscription: a place in the journal, and the frames that are written but not yet taken. */
 final class SourceFeed implements Replication.Feed {
-  private final Engine engine;
+  private final Access access;
+  private final WorldReader reader;
   private final SaveSignal saves;
   private final Spool frames = new Spool();
   private final Sender sender;
@@ -20,13 +22,20 @@ final class SourceFeed implements Replication.Feed {
   private volatile long revision;
   private volatile boolean closed;
 
-  SourceFeed(Engine engine, SaveSignal saves, Identity identity, Hello hello) {
-    this.engine = engine;
+  SourceFeed(
+      Access access,
+      WorldReader reader,
+      BlockTable blocks,
+      SaveSignal saves,
+      OwnIdentity identity,
+      Hello hello) {
+    this.access = access;
+    this.reader = reader;
     this.saves = saves;
     revision = hello.mark().revision();
-    sender = new Sender(engine.state(), identity, hello.mark(), frames);
+    sender = new Sender(access.slot(), blocks, identity, hello.mark(), frames);
     follows = hello.request() != Replication.Request.COMPARE;
-    try (StorageReader db = engine.open().read()) {
+    try (StorageReader db = reader.begin()) {
       refusal = sender.answer(db, hello);
     } catch (RuntimeException e) {
       frames.close();
@@ -51,16 +60,16 @@ final class SourceFeed implements Replication.Feed {
     if (closed) {
       throw new IllegalStateException("The feed is closed");
     }
-    WorldState world = engine.open();
+    access.requireOpen();
     if (frames.isEmpty()) {
       if (refusal != null) {
         throw new Replication.Refused(refusal.reason(), String.valueOf(refusal.getMessage()));
       }
-      world.refresh();
-      if (!follows || world.head().revision() <= sender.position().revision()) {
+      reader.refresh();
+      if (!follows || reader.head().revision() <= sender.position().revision()) {
         return null;
       }
-      try (StorageReader db = world.read()) {
+      try (StorageReader db = reader.begin()) {
         sender.advance(db);
       }
     }

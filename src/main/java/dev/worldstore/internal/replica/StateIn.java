@@ -4,10 +4,8 @@ import dev.worldstore.ChunkPos;
 import dev.worldstore.RecordKey;
 import dev.worldstore.Replication;
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.engine.Background;
-import dev.worldstore.internal.engine.Engine;
 import dev.worldstore.internal.engine.Replay;
-import dev.worldstore.internal.engine.WorldState;
+import dev.worldstore.internal.engine.StateReplacer;
 import dev.worldstore.internal.engine.queue.Mutation;
 import dev.worldstore.internal.format.BlockCube;
 import dev.worldstore.internal.format.ByteSource;
@@ -36,6 +34,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,7 +45,8 @@ import org.jspecify.annotations.Nullable;
 final class StateIn {
   private static final int KEYS_A_PAGE = 1024;
 
-  private final WorldState world;
+  private final long now;
+  private final boolean listRedraw;
   private final MessageReader message;
   private final Mark mark;
   private final PeerBlocks blocks = new PeerBlocks();
@@ -61,23 +62,26 @@ final class StateIn {
   private long lastRevision = 1;
   private long bytesInRevision;
 
-  private StateIn(WorldState world, MessageReader message, Mark mark) {
-    this.world = world;
+  /** {@code listRedraw} says whether anyone wants to hear which chunks changed. */
+  StateIn(
+      Function<IntFunction<String>, Replay> replays,
+      MessageReader message,
+      Mark mark,
+      long now,
+      boolean listRedraw) {
     this.message = message;
     this.mark = mark;
-    ids = new Replay(world, blocks::name);
+    this.now = now;
+    this.listRedraw = listRedraw;
+    ids = replays.apply(blocks::name);
   }
 
-  /** Installs the state at {@code mark} in a world that has no unsaved changes. */
-  static void install(Engine engine, MessageReader message, Mark mark) {
-    WorldState world = engine.state();
-    StateIn state = new StateIn(world, message, mark);
-    Background.join(
-        engine.writer().update((db, head) -> Wire.untrusted(() -> state.write(db, head))));
-    world.reload(state.meta, state.names);
-    world.lastId().accumulateAndGet(world.head().usage().lastId(), Math::max);
-    Background.join(engine.writer().startFromNewBase());
-    world.notifier().chunksChanged(state.redraw);
+  /**
+   * Installs the state in a world that has no unsaved changes, and returns the chunks to redraw.
+   */
+  Set<ChunkPos> install(StateReplacer replacer) {
+    replacer.replace((db, head) -> Wire.untrusted(() -> write(db, head)), meta, names);
+    return redraw;
   }
 
   private Head write(StorageWriter db, Head before) {
@@ -101,9 +105,7 @@ final class StateIn {
     Untrusted.wholeMeta(meta);
     base.begin(meta, names);
     Head.Usage usage = before.usage();
-    usage =
-        new Head.Usage(
-            world.settings().clock().millis(), usage.lastPlayed(), usage.playTime(), lastId);
+    usage = new Head.Usage(now, usage.lastPlayed(), usage.playTime(), lastId);
     base.finish(mark.revision(), mark.chainHash(), usage);
     ContentTotals totals = base;
     if (partial) {
@@ -217,7 +219,7 @@ final class StateIn {
   }
 
   private void changed(ChunkPos chunk) {
-    if (world.notifier().hasListeners()) {
+    if (listRedraw) {
       redraw.add(chunk);
     }
   }

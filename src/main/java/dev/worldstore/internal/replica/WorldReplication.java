@@ -1,32 +1,41 @@
 package dev.worldstore.internal.replica;
 
 import dev.worldstore.Replication;
-import dev.worldstore.internal.engine.Engine;
-import dev.worldstore.internal.engine.WorldState;
-import dev.worldstore.internal.format.MetaKeys;
+import dev.worldstore.internal.engine.BlockTable;
+import dev.worldstore.internal.engine.WorldReader;
+import dev.worldstore.internal.engine.queue.Access;
+import dev.worldstore.internal.util.Deadline;
 import org.jspecify.annotations.Nullable;
 
-/** Both sides of one world's replication. Nothing is started until one is used. */
+/** Both sides of one world's replication. */
 public final class WorldReplication implements Replication {
-  private final Engine engine;
+  private final Access access;
+  private final WorldReader reader;
+  private final BlockTable blocks;
+  private final OwnIdentity identity;
   private final @Nullable ReplicaSide replica;
-  private @Nullable SaveSignal saves;
-  private @Nullable Long fingerprint;
+  private final SaveSignal saves;
 
-  /** Has a replica refuse the game's commits from the start. */
-  public WorldReplication(Engine engine) {
-    this.engine = engine;
-    WorldState world = engine.state();
-    boolean follows =
-        world.settings().replica() || world.metadata().get(MetaKeys.REPLICA_OF) != null;
-    replica = follows ? new ReplicaSide(engine, this::identity) : null;
+  public WorldReplication(
+      Access access,
+      WorldReader reader,
+      BlockTable blocks,
+      OwnIdentity identity,
+      @Nullable ReplicaSide replica) {
+    this.access = access;
+    this.reader = reader;
+    this.blocks = blocks;
+    this.identity = identity;
+    this.replica = replica;
+    saves = new SaveSignal(access.isWritable());
   }
 
   @Override
   public Feed subscribe(byte[] hello) {
     Hello decoded = Wire.untrusted(() -> Hello.decode(hello));
-    engine.open().refresh();
-    return new SourceFeed(engine, saves(), identity(), decoded);
+    access.requireOpen();
+    reader.refresh();
+    return new SourceFeed(access, reader, blocks, saves, identity, decoded);
   }
 
   @Override
@@ -37,22 +46,20 @@ public final class WorldReplication implements Replication {
   @Override
   public Replica replica() {
     if (replica == null || replica.isPromoted()) {
-      throw ReplicaSide.noReplica(engine);
+      throw ReplicaSide.noReplica(access.slot());
     }
     return replica;
   }
 
-  private synchronized SaveSignal saves() {
-    if (saves == null) {
-      saves = SaveSignal.of(engine);
-    }
-    return saves;
+  /** Wakes the feeds that wait for a new revision. */
+  public void batchSaved() {
+    saves.signal();
   }
 
-  private synchronized Identity identity() {
-    if (fingerprint == null) {
-      fingerprint = Identity.fingerprint(engine.state());
+  /** Drops a half-received message, once a frame that is being applied is done. */
+  public void close(Deadline deadline) {
+    if (replica != null) {
+      replica.close(deadline);
     }
-    return Identity.of(engine.state(), fingerprint);
   }
 }

@@ -6,6 +6,7 @@ import com.zaxxer.hikari.pool.HikariPool;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.jdbc.Session;
 import dev.worldstore.internal.jdbc.SqlTransaction;
+import dev.worldstore.internal.util.Threads;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -29,15 +30,15 @@ final class ReaderPool implements AutoCloseable {
   private final Semaphore inUse = new Semaphore(Integer.MAX_VALUE);
   private volatile @Nullable HikariDataSource pool;
   private volatile boolean closed;
-  private volatile Consumer<WorldStoreException.Damaged> whenDamaged = damage -> {};
+  private final Consumer<WorldStoreException.Damaged> damageFound;
 
-  ReaderPool(SqliteFile file, SqliteFile.Access access) {
+  ReaderPool(
+      SqliteFile file,
+      SqliteFile.Access access,
+      Consumer<WorldStoreException.Damaged> damageFound) {
     this.file = file;
+    this.damageFound = damageFound;
     this.access = access;
-  }
-
-  void whenDamaged(Consumer<WorldStoreException.Damaged> hook) {
-    whenDamaged = hook;
   }
 
   SqlTransaction begin() {
@@ -88,7 +89,7 @@ final class ReaderPool implements AutoCloseable {
         }
       }
       session = new Session(connection, file::error);
-      session.whenDamaged(damage -> whenDamaged.accept(damage));
+      session.whenDamaged(damageFound);
       sessions.put(connection, session);
     }
     return session;
@@ -125,6 +126,7 @@ final class ReaderPool implements AutoCloseable {
       config.setMinimumIdle(1);
       config.setIdleTimeout(TimeUnit.MINUTES.toMillis(1));
       config.setMaxLifetime(0);
+      config.setScheduledExecutor(Threads.scheduler());
       config.setKeepaliveTime(0);
       try {
         started = new HikariDataSource(config);

@@ -8,8 +8,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
 /** Keeps the write-ahead log small, and warns before the disk is full. The writer calls it. */
-final class SpaceWatch {
-  /** The log is folded into the file from this many pages on, once a batch is reported saved. */
+public final class SpaceWatch {
+  /** The log is checkpointed from this many pages on, once a batch is reported saved. */
   private static final int CHECKPOINT_PAGES = 4000;
 
   /** A burst of large batches is saved first; its pages, rewritten often, are then copied once. */
@@ -28,51 +28,57 @@ final class SpaceWatch {
   private static final long CHECKPOINT_GAP_NANOS = TimeUnit.SECONDS.toNanos(2);
 
   private final SqliteFile file;
+  private final WriterConnection connection;
+  private final Consumer<Warning> warnings;
   private int pagesBefore;
-  private long nextFoldNanos = System.nanoTime();
+  private long nextCheckpointNanos = System.nanoTime();
   private long nextShrinkNanos = System.nanoTime();
   private long warnAtWalBytes = LARGE_WAL_BYTES;
   private long warnBelowFreeBytes = LOW_DISK_BYTES;
 
-  SpaceWatch(SqliteFile file) {
+  SpaceWatch(SqliteFile file, WriterConnection connection, Consumer<Warning> warnings) {
     this.file = file;
+    this.connection = connection;
+    this.warnings = warnings;
   }
 
   /** Returns the size of the log after a commit. */
-  long afterCommit(Session writer, Consumer<Warning> warnings) {
-    checkDisk(warnings);
+  public long afterCommit() {
+    Session writer = connection.session();
+    connection.reportForeignWrite(warnings);
+    checkDisk();
     int pages = pagesInWal(writer);
     boolean burst = pages - (pages < pagesBefore ? 0 : pagesBefore) >= LARGE_BATCH_PAGES;
     pagesBefore = pages;
     if (pages >= (burst ? BURST_CHECKPOINT_PAGES : CHECKPOINT_PAGES)) {
-      fold(writer);
+      checkpoint(writer);
     }
     // Reads that overlap without a gap starve such checkpoints; this one waits for them. A log that
     // SQLite has cut after a long read is of just this size.
     if (file.walBytes() >= LARGE_WAL_BYTES && System.nanoTime() - nextShrinkNanos >= 0) {
-      shrink(writer, warnings);
+      shrink();
     }
     return file.walBytes();
   }
 
   /** A disk with no room for the file to grow would otherwise be tried at every batch. */
-  private void fold(Session writer) {
+  private void checkpoint(Session writer) {
     long now = System.nanoTime();
-    if (now - nextFoldNanos >= 0) {
+    if (now - nextCheckpointNanos >= 0) {
       try {
         writer.execute("PRAGMA wal_checkpoint(PASSIVE)");
       } catch (WorldStoreException e) {
-        nextFoldNanos = now + CHECKPOINT_GAP_NANOS;
+        nextCheckpointNanos = now + CHECKPOINT_GAP_NANOS;
         throw e;
       }
     }
   }
 
   /** Returns the size of the log after a look at a world that is saving nothing. */
-  long whenIdle(Session writer, Consumer<Warning> warnings) {
-    checkDisk(warnings);
+  public long whenIdle() {
+    checkDisk();
     if (isOversized(file.walBytes())) {
-      shrink(writer, warnings);
+      shrink();
     }
     return file.walBytes();
   }
@@ -81,17 +87,21 @@ final class SpaceWatch {
     return writer.list("PRAGMA wal_checkpoint(NOOP)", row -> row.getInt(2)).get(0);
   }
 
-  static boolean isOversized(long walBytes) {
+  public static boolean isOversized(long walBytes) {
     return walBytes > USUAL_WAL_BYTES;
   }
 
-  /** Folds the log into the file and empties it; returns false if a reader is in the way. */
+  /** Checkpoints the log and empties it. Returns false if a reader is in the way. */
+  public boolean emptyLog() {
+    return truncateWal(connection.session());
+  }
+
   static boolean truncateWal(Session writer) {
     return writer.list("PRAGMA wal_checkpoint(TRUNCATE)", row -> row.getInt(1) == 0).get(0);
   }
 
-  private void shrink(Session writer, Consumer<Warning> warnings) {
-    if (truncateWal(writer)) {
+  private void shrink() {
+    if (emptyLog()) {
       warnAtWalBytes = LARGE_WAL_BYTES;
       return;
     }
@@ -110,7 +120,7 @@ final class SpaceWatch {
   }
 
   /** Warns below the threshold, and again each time that the room left has halved. */
-  private void checkDisk(Consumer<Warning> warnings) {
+  private void checkDisk() {
     File database = file.path().toFile();
     long free = database.getUsableSpace();
     if (free >= 2 * LOW_DISK_BYTES) {

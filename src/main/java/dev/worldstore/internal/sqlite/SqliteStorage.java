@@ -26,31 +26,42 @@ public final class SqliteStorage implements Storage {
   private final Runnable unlock;
   private final AtomicBoolean closed = new AtomicBoolean();
   private final WriterConnection writer;
-  private final SpaceWatch space;
 
   private SqliteStorage(
-      SqliteFile file, SqliteFile.Access readAccess, int format, Runnable unlock) {
+      SqliteFile file,
+      SqliteFile.Access readAccess,
+      int format,
+      Runnable unlock,
+      Consumer<WorldStoreException.Damaged> damageFound) {
     this.format = format;
     this.file = file;
     this.readAccess = readAccess;
     this.unlock = unlock;
-    readers = new ReaderPool(file, readAccess);
+    readers = new ReaderPool(file, readAccess, damageFound);
     writer = new WriterConnection(file);
-    space = new SpaceWatch(file);
   }
 
   /** Returns the storage of a file whose lock the caller holds; closing it runs {@code unlock}. */
   public static SqliteStorage forWriting(SqliteFile file, Runnable unlock) {
-    return new SqliteStorage(file, SqliteFile.Access.READ, Format.VERSION, unlock);
+    return forWriting(file, unlock, damage -> {});
+  }
+
+  /**
+   * As the other, and {@code damageFound} hears on the reading thread of damage that a read meets.
+   */
+  public static SqliteStorage forWriting(
+      SqliteFile file, Runnable unlock, Consumer<WorldStoreException.Damaged> damageFound) {
+    return new SqliteStorage(file, SqliteFile.Access.READ, Format.VERSION, unlock, damageFound);
   }
 
   public static SqliteStorage forReading(SqliteFile file) {
-    return new SqliteStorage(file, file.inspection(), Format.VERSION, () -> {});
+    return new SqliteStorage(file, file.inspection(), Format.VERSION, () -> {}, damage -> {});
   }
 
   /** Returns storage that reads a copy in place of an older world; closing it deletes the copy. */
   public static SqliteStorage forReading(MigratedCopy copy) {
-    return new SqliteStorage(copy.file(), copy.file().inspection(), copy.from(), copy::close);
+    return new SqliteStorage(
+        copy.file(), copy.file().inspection(), copy.from(), copy::close, damage -> {});
   }
 
   /** Reads a file through a connection of its own, if it is a world that this release can open. */
@@ -85,14 +96,9 @@ public final class SqliteStorage implements Storage {
     writer.session();
   }
 
-  /** Has a hook hear of the damage that any read meets, on the reading thread. */
-  public void whenReadFindsDamage(Consumer<WorldStoreException.Damaged> hook) {
-    readers.whenDamaged(hook);
-  }
-
-  /** Moves the write-ahead log into the file, unless a reader is in the way; as the writer only. */
-  public void foldLog() {
-    SpaceWatch.truncateWal(writer.session());
+  /** Returns the upkeep of the file's write-ahead log, which only the world's writer may run. */
+  public SpaceWatch spaceWatch(Consumer<Warning> warnings) {
+    return new SpaceWatch(file, writer, warnings);
   }
 
   @Override
@@ -108,22 +114,6 @@ public final class SqliteStorage implements Storage {
   @Override
   public void reset() {
     writer.reset();
-  }
-
-  @Override
-  public long afterCommit(Consumer<Warning> warnings) {
-    writer.reportForeignWrite(warnings);
-    return space.afterCommit(writer.session(), warnings);
-  }
-
-  @Override
-  public long whenIdle(Consumer<Warning> warnings) {
-    return space.whenIdle(writer.session(), warnings);
-  }
-
-  @Override
-  public boolean isOversized(long walBytes) {
-    return SpaceWatch.isOversized(walBytes);
   }
 
   @Override

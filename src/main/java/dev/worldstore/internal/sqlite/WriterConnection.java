@@ -97,7 +97,7 @@ final class WriterConnection {
     }
   }
 
-  /** The writer goes last: the last connection to close folds the log into the file. */
+  /** The writer goes last: the last connection to close checkpoints the log. */
   void close() {
     if (anchor != null) {
       SqliteFile.close(anchor);

@@ -1,29 +1,18 @@
 package dev.worldstore.internal.storage;
 
-import dev.worldstore.Warning;
 import dev.worldstore.World;
 import java.time.Duration;
-import java.util.function.Consumer;
 
 /** One world in one database. */
 public interface Storage extends AutoCloseable {
   /** Begins a read of one whole revision. Any thread may call it; keep the read short. */
   StorageReader read();
 
-  /** Begins a transaction. Only the world's writer thread calls it, and the next three. */
+  /** Begins a transaction. Only the world's writer calls this and {@link #reset}. */
   StorageWriter write();
 
   /** Drops the writing connection after a failure, so that the next transaction starts afresh. */
   void reset();
-
-  /** Does the upkeep that follows a commit, and returns the write-ahead log's size. */
-  long afterCommit(Consumer<Warning> warnings);
-
-  /** As {@link #afterCommit}, when the world has just been opened or is saving nothing. */
-  long whenIdle(Consumer<Warning> warnings);
-
-  /** Returns whether a write-ahead log of this size calls for {@link #whenIdle}. */
-  boolean isOversized(long walBytes);
 
   /** Runs a user's read-only query: see {@link World#query}. */
   void query(String sql, Duration timeLimit, World.Rows rows);

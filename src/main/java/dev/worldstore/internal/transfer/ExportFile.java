@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.worldstore.WorldInfo;
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.engine.WorldState;
+import dev.worldstore.internal.engine.WorldReader;
 import dev.worldstore.internal.util.Folders;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -29,7 +29,7 @@ public final class ExportFile {
 
   private ExportFile() {}
 
-  public static WorldInfo write(WorldState world, Path file) throws IOException {
+  public static WorldInfo write(WorldReader reader, Path file) throws IOException {
     Path target = Files.exists(file) ? file.toRealPath() : file.toAbsolutePath();
     if (OWN_FILES.contains(String.valueOf(target.getFileName()).toLowerCase(Locale.ROOT))
         || (Files.exists(target) && !Files.isRegularFile(target))) {
@@ -46,7 +46,7 @@ public final class ExportFile {
     try {
       WorldInfo written;
       try (FileOutputStream out = new FileOutputStream(scratch.toFile())) {
-        written = JsonExport.write(world, out);
+        written = JsonExport.write(reader, out);
         out.getFD().sync();
       }
       Folders.move(scratch, target);

@@ -12,14 +12,13 @@ import dev.worldstore.RecordKey;
 import dev.worldstore.WorldInfo;
 import dev.worldstore.WorldSpec;
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.engine.WorldState;
+import dev.worldstore.internal.engine.WorldReader;
 import dev.worldstore.internal.format.Cells;
 import dev.worldstore.internal.format.ChunkData;
 import dev.worldstore.internal.format.Digests;
 import dev.worldstore.internal.format.EditRuns;
 import dev.worldstore.internal.format.Effect;
 import dev.worldstore.internal.format.Head;
-import dev.worldstore.internal.format.InfoSnapshot;
 import dev.worldstore.internal.format.LayerCube;
 import dev.worldstore.internal.format.MetaKeys;
 import dev.worldstore.internal.format.StoredRecord;
@@ -53,9 +52,9 @@ public final class JsonExport implements ContentsSink {
     this.head = head;
   }
 
-  /** Writes the durable revision, and returns what it wrote. */
-  public static WorldInfo write(WorldState world, OutputStream stream) throws IOException {
-    try (StorageReader db = world.read();
+  /** Flushes, writes the durable revision, and returns what it wrote. */
+  public static WorldInfo write(WorldReader reader, OutputStream stream) throws IOException {
+    try (StorageReader db = reader.beginFlushed();
         JsonGenerator out = FileFormat.STRICT.createGenerator(stream)) {
       out.setPrettyPrinter(new Layout());
       JsonExport export = new JsonExport(out, db.head());
@@ -64,8 +63,7 @@ public final class JsonExport implements ContentsSink {
       out.writeEndArray();
       out.writeEndObject();
       out.writeRaw('\n');
-      return new InfoSnapshot(
-          world.slot(), world.storage().formatVersion(), head, db.meta(), world.storage().bytes());
+      return reader.describe(head, db.meta());
     } catch (UncheckedIOException e) {
       throw requireNonNull(e.getCause());
     }

@@ -8,8 +8,8 @@ import dev.worldstore.WorldInfo;
 import dev.worldstore.WorldOptions;
 import dev.worldstore.WorldSpec;
 import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.engine.Notifier;
 import dev.worldstore.internal.engine.Settings;
-import dev.worldstore.internal.engine.WorldState;
 import dev.worldstore.internal.journal.JournalWriter;
 import dev.worldstore.internal.storage.Storage;
 import dev.worldstore.internal.storage.StorageReader;
@@ -40,6 +40,9 @@ public abstract class Backend implements Saves {
     createFrom(slot, fill);
   }
 
+  @Override
+  public abstract OpenWorld openReadOnly(String slot, WorldOptions options);
+
   /** Takes the world's lock, and opens it. */
   protected abstract World openForWriting(String slot, @Nullable WorldSpec spec, Settings settings);
 
@@ -60,8 +63,10 @@ public abstract class Backend implements Saves {
 
   @Override
   public World create(String slot, WorldSpec spec, WorldOptions options) {
-    Opening.requireSpec(slot, spec, null, Settings.of(options));
-    createFrom(slot, storage -> Opening.initialize(storage, spec, Settings.of(options)));
+    SavedState.requireSpec(slot, spec, null, Settings.of(options));
+    createFrom(
+        slot,
+        storage -> SavedState.initialize(storage, spec, Settings.of(options).clock().instant()));
     return open(slot, spec, options);
   }
 
@@ -73,12 +78,15 @@ public abstract class Backend implements Saves {
         slot,
         settings,
         storage -> {
-          Opening.initialize(storage, spec, settings);
-          WorldState state;
+          SavedState.initialize(storage, spec, settings.clock().instant());
+          SavedState saved;
           try (StorageReader db = storage.read()) {
-            state = Opening.load(slot, storage, db, spec, settings, true);
+            saved = SavedState.read(db).requireSpec(slot, spec, settings, true);
           }
-          try (World world = Opening.start(state, BuildingCare::new)) {
+          Notifier notifier = new Notifier(slot, settings.listeners());
+          try (World world =
+              new WorldOwner(slot, settings, storage, saved, true, notifier, BuildingCare.FACTORY)
+                  .open(spec)) {
             contents.accept(world);
           }
         });
@@ -111,12 +119,12 @@ public abstract class Backend implements Saves {
 
   @Override
   public void copy(String slot, Saves target, String newSlot) {
-    try (World source = openReadOnly(slot)) {
+    try (OpenWorld source = openReadOnly(slot, WorldOptions.defaults())) {
       ((Backend) target)
           .createFrom(
               newSlot,
               storage -> {
-                try (StorageReader db = ((OpenWorld) source).engine().state().read()) {
+                try (StorageReader db = source.owner.reader.begin()) {
                   WorldCopy.copy(db, storage);
                 }
               });

@@ -2,14 +2,10 @@ package dev.worldstore.internal.world;
 
 import dev.worldstore.Area;
 import dev.worldstore.BlockPos;
-import dev.worldstore.Box;
 import dev.worldstore.RawRecord;
 import dev.worldstore.RecordType;
 import dev.worldstore.internal.change.RecordTypes;
 import dev.worldstore.internal.engine.BoxBlocks;
-import dev.worldstore.internal.engine.RecordReads;
-import dev.worldstore.internal.engine.View;
-import dev.worldstore.internal.format.RecordQuery;
 import dev.worldstore.internal.format.StoredRecord;
 import dev.worldstore.internal.record.RecordDefinition;
 import java.util.List;
@@ -21,11 +17,10 @@ final class BoxArea extends BoxBlocks implements Area {
   private final RecordTypes types;
   private final List<StoredRecord> records;
 
-  /** The view's database must be open already, so that both reads see one revision. */
-  BoxArea(View view, Box box, RecordTypes types) {
-    super(view, box);
+  BoxArea(BoxBlocks blocks, List<StoredRecord> records, RecordTypes types) {
+    super(blocks);
+    this.records = records;
     this.types = types;
-    records = RecordReads.find(view, RecordQuery.inBox(null, box));
   }
 
   @Override

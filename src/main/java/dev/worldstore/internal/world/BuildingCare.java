@@ -1,19 +1,15 @@
 package dev.worldstore.internal.world;
 
-import dev.worldstore.Care;
 import dev.worldstore.Compaction;
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.engine.Engine;
-import dev.worldstore.internal.maintenance.Compactor;
 import java.time.Duration;
 import java.util.List;
 
 /** The care of a world that has no slot yet: it can only be compacted. */
-record BuildingCare(Engine engine) implements Care {
-  @Override
-  public Compaction compaction() {
-    return new Compactor(engine);
-  }
+public record BuildingCare(Compaction compaction) implements BackendCare {
+
+  public static final Factory FACTORY =
+      (access, reader, writer, durability, metadata, compaction) -> new BuildingCare(compaction);
 
   @Override
   public Report verify() {

@@ -14,18 +14,9 @@ import dev.worldstore.SaveSchedule;
 import dev.worldstore.WorldListener;
 import dev.worldstore.WorldStats;
 import dev.worldstore.WorldStatus;
-import dev.worldstore.internal.change.Authority;
-import dev.worldstore.internal.change.ChangeBuilder;
-import dev.worldstore.internal.change.ChangeGroup;
 import dev.worldstore.internal.change.DirtyRecords;
-import dev.worldstore.internal.change.Draft;
-import dev.worldstore.internal.change.OperationLog;
-import dev.worldstore.internal.change.StatusMonitor;
-import dev.worldstore.internal.engine.Engine;
 import dev.worldstore.internal.engine.Settings;
-import dev.worldstore.internal.history.WorldHistory;
 import dev.worldstore.internal.maintenance.RecordUpgrade;
-import dev.worldstore.internal.replica.WorldReplication;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -34,139 +25,132 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 
-/** The public face of an {@link Engine}. Each method hands its work to the part that does it. */
+/** The game's view of an open world. Each method hands its work to the service that does it. */
 public final class OpenWorld extends WorldReads {
-
-  private final Care care;
-  private final Authority authority;
-  private final StatusMonitor status;
-  private final OperationLog operations;
-  private final Replication replication;
-
-  OpenWorld(Engine engine, Care care) {
-    super(engine);
-    this.care = care;
-    replication = new WorldReplication(engine);
-    operations = new OperationLog(engine);
-    authority = new Authority(engine);
-    status = new StatusMonitor(engine);
-  }
-
-  /** Ends the opening: the game is about to see the world. */
-  void opened() {
-    status.opened();
+  /**
+   * Wraps a world that is only replayed into. A game's world comes from {@link WorldOwner#open}.
+   */
+  public OpenWorld(WorldOwner owner) {
+    super(owner);
   }
 
   @Override
   public Change change(String actor) {
-    return new ChangeBuilder(new Draft(engine, actor, null), types, operations);
+    return owner.changes.start(actor);
   }
 
   @Override
   public Change change(String actor, Instant time) {
-    return new ChangeBuilder(new Draft(engine, actor, requireNonNull(time)), types, operations);
+    return owner.changes.start(actor, requireNonNull(time));
   }
 
   @Override
   public OptionalLong tryCommitTogether(List<Change> changes) {
-    return ChangeGroup.tryCommit(engine.open(), changes);
+    return owner.drafts.tryCommitTogether(changes);
   }
 
   @Override
   public void addListener(Executor executor, WorldListener listener) {
-    engine.state().notifier().add(new Settings.Subscription(executor, listener));
-    status.watch();
+    owner.notifier.add(new Settings.Subscription(executor, listener));
+    owner.status.watch();
   }
 
   @Override
   public void removeListener(WorldListener listener) {
-    engine.state().notifier().remove(listener);
+    owner.notifier.remove(listener);
   }
 
   @Override
   public long newId() {
-    engine.writer();
-    return engine.open().lastId().incrementAndGet();
+    owner.access.requireWritable();
+    owner.access.requireOpen();
+    return owner.usage.newId();
   }
 
   @Override
   public long upgradeRecords(RecordType<?> type) {
-    return RecordUpgrade.run(engine, types, types.use(type));
+    return RecordUpgrade.run(owner.records, owner.changes, owner.types, owner.types.use(type));
   }
 
   @Override
   public History history() {
-    return new WorldHistory(engine, types);
+    return owner.history;
   }
 
   @Override
   public Operations operations() {
-    return operations;
+    return owner.operations;
   }
 
   @Override
   public Replication replication() {
-    return replication;
+    return owner.replication;
   }
 
   @Override
   public void flush() {
-    engine.flush();
+    owner.durability.flush();
   }
 
   @Override
   public CompletableFuture<Void> whenDurable(long revision) {
-    return engine.writer().durability().when(revision);
+    return owner.durability.when(revision);
   }
 
   @Override
   public Autosave autosave(SaveSchedule schedule, Consumer<? super Change> save) {
-    return authority.autosave(this, schedule, save);
+    return owner.autosaves.add(schedule, save);
   }
 
   @Override
   public <T> DirtySet<T> dirtySet(RecordType<T> type) {
-    return new DirtyRecords<>(types.use(type));
+    return new DirtyRecords<>(owner.types.use(type));
   }
 
   @Override
   public void yieldAuthority() {
-    authority.release();
+    owner.autosaves.yieldAuthority();
   }
 
   @Override
   public void takeAuthority() {
-    authority.take();
+    owner.autosaves.takeAuthority();
   }
 
   @Override
   public boolean hasAuthority() {
-    return authority.isHeld();
+    return owner.access.takesCommits();
   }
 
   @Override
   public WorldStatus status() {
-    return status.status();
+    return owner.status.status();
   }
 
   @Override
   public Care care() {
-    return care;
+    return owner.care;
   }
 
   @Override
   public WorldStats stats() {
-    current();
-    return StatsSnapshot.of(engine);
+    long durable = owner.access.isWritable() ? owner.durability.durableRevision() : revision();
+    return StatsSnapshot.of(
+        durable,
+        Math.max(durable, owner.queue.revision()),
+        owner.queue,
+        owner.writer.totals(),
+        owner.cache.bytes(),
+        owner.care.walBytes());
   }
 
   @Override
   public void close() {
-    engine.close(null);
+    owner.close(null);
   }
 
   @Override
   public void close(Duration deadline) {
-    engine.close(requireNonNull(deadline));
+    owner.close(requireNonNull(deadline));
   }
 }

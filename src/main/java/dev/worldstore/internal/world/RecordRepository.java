@@ -5,7 +5,6 @@ import dev.worldstore.Box;
 import dev.worldstore.RecordKey;
 import dev.worldstore.Repository;
 import dev.worldstore.internal.change.RecordTypes;
-import dev.worldstore.internal.engine.Engine;
 import dev.worldstore.internal.engine.RecordReads;
 import dev.worldstore.internal.format.Limits;
 import dev.worldstore.internal.format.RecordQuery;
@@ -17,16 +16,16 @@ import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
 /** The reads of one record type. */
-record RecordRepository<T>(Engine engine, RecordTypes types, RecordDefinition<T> type)
+record RecordRepository<T>(RecordReads reads, RecordTypes types, RecordDefinition<T> type)
     implements Repository<T> {
   @Override
   public Optional<T> get(String id) {
-    return types.decodeIfAny(type, RecordReads.get(engine.open(), type.key(id)));
+    return types.decodeIfAny(type, reads.get(type.key(id)));
   }
 
   @Override
   public long count() {
-    return RecordReads.count(engine.open(), type.name());
+    return reads.count(type.name());
   }
 
   @Override
@@ -61,8 +60,7 @@ record RecordRepository<T>(Engine engine, RecordTypes types, RecordDefinition<T>
 
   @Override
   public Map<BlockPos, T> attachedIn(Box box) {
-    return types.byBlock(
-        type, RecordReads.find(engine.open(), RecordQuery.inBox(type.name(), box)));
+    return types.byBlock(type, reads.find(RecordQuery.inBox(type.name(), box)));
   }
 
   private SortedMap<String, T> page(RecordQuery query, @Nullable String afterId, int limit) {
@@ -70,6 +68,6 @@ record RecordRepository<T>(Engine engine, RecordTypes types, RecordDefinition<T>
   }
 
   private SortedMap<String, T> byId(RecordQuery query) {
-    return types.byId(type, RecordReads.find(engine.open(), query));
+    return types.byId(type, reads.find(query));
   }
 }

@@ -1,8 +1,6 @@
 package dev.worldstore.internal.world;
 
 import dev.worldstore.WorldStats;
-import dev.worldstore.internal.engine.Engine;
-import dev.worldstore.internal.engine.WorldState;
 import dev.worldstore.internal.engine.Writer;
 import dev.worldstore.internal.engine.queue.WriteQueue;
 import java.time.Duration;
@@ -23,16 +21,16 @@ record StatsSnapshot(
     long walBytes)
     implements WorldStats {
 
-  static StatsSnapshot of(Engine engine) {
-    WorldState world = engine.state();
-    WriteQueue queue = world.queue();
-    boolean writable = world.writable();
-    Writer.Totals totals = writable ? engine.writer().totals() : new Writer.Totals(0, 0, 0, 0);
-    long durable =
-        writable ? engine.writer().durability().durableRevision() : world.head().revision();
+  static StatsSnapshot of(
+      long durable,
+      long revision,
+      WriteQueue queue,
+      Writer.Totals totals,
+      long cacheBytes,
+      long walBytes) {
     return new StatsSnapshot(
         durable,
-        writable ? queue.revision() : durable,
+        revision,
         queue.bytes(),
         queue.limitBytes(),
         queue.lag(),
@@ -41,7 +39,7 @@ record StatsSnapshot(
         totals.lastChanges(),
         totals.largestChanges(),
         totals.failures(),
-        world.cache().bytes(),
-        writable ? engine.writer().walBytes() : 0);
+        cacheBytes,
+        walBytes);
   }
 }

@@ -13,17 +13,10 @@ import dev.worldstore.World;
 import dev.worldstore.WorldInfo;
 import dev.worldstore.WorldSpec;
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.change.RecordTypes;
-import dev.worldstore.internal.engine.Background;
-import dev.worldstore.internal.engine.BoxBlocks;
-import dev.worldstore.internal.engine.ChunkReads;
-import dev.worldstore.internal.engine.Engine;
-import dev.worldstore.internal.engine.RecordReads;
+import dev.worldstore.internal.engine.Metadata;
 import dev.worldstore.internal.engine.View;
-import dev.worldstore.internal.engine.WorldState;
 import dev.worldstore.internal.format.Digests;
 import dev.worldstore.internal.format.Head;
-import dev.worldstore.internal.format.InfoSnapshot;
 import dev.worldstore.internal.format.Limits;
 import dev.worldstore.internal.format.MetaKeys;
 import dev.worldstore.internal.format.RecordQuery;
@@ -39,73 +32,53 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The half of an {@link OpenWorld} that only reads. */
 public abstract class WorldReads implements World {
-  private static final int READ_THREADS = 4;
-  private static final int WAITING_READS = 65_536;
+  final WorldOwner owner;
+  private final AsyncReads asyncReads = new AsyncReads();
 
-  final Engine engine;
-  final RecordTypes types;
-  private final ExecutorService readThreads;
-
-  WorldReads(Engine engine) {
-    this.engine = engine;
-    types = new RecordTypes(engine);
-    readThreads =
-        Background.pool("worldstore-read-" + engine.state().slot(), READ_THREADS, WAITING_READS);
+  WorldReads(WorldOwner owner) {
+    this.owner = owner;
   }
 
-  public Engine engine() {
-    return engine;
-  }
-
-  /** Returns the state; a world that follows another process's is brought up to date first. */
-  WorldState current() {
-    if (!engine.isClosed()) {
-      engine.state().refresh();
-    }
-    return engine.state();
+  /** Returns the metadata. A world that follows another process catches up with it first. */
+  private Metadata metadata() {
+    owner.reader.refresh();
+    return owner.metadata;
   }
 
   @Override
   public String slot() {
-    return engine.state().slot();
+    return owner.access.slot();
   }
 
   @Override
   public WorldSpec spec() {
-    return MetaKeys.spec(current().metadata().snapshot());
+    return MetaKeys.spec(metadata().snapshot());
   }
 
   @Override
   public WorldInfo info() {
-    WorldState world = current();
-    Head head = world.head();
-    if (world.writable() && !engine.isClosed()) {
-      head = head.withUsage(engine.writer().usage(head.usage().lastSaved()));
+    owner.reader.refresh();
+    Head head = owner.reader.head();
+    if (owner.access.isWritable() && !owner.access.isClosed()) {
+      head = head.withUsage(owner.usage.now(head.usage().lastSaved()));
     }
-    return new InfoSnapshot(
-        slot(),
-        world.storage().formatVersion(),
-        head,
-        world.metadata().snapshot(),
-        world.storage().bytes());
+    return owner.reader.describe(head, owner.metadata.snapshot());
   }
 
   @Override
   public long revision() {
-    WorldState world = current();
-    return world.writable() ? world.queue().revision() : world.head().revision();
+    owner.reader.refresh();
+    return owner.reader.revision();
   }
 
   @Override
   public int blockId(String name) {
-    return engine.state().blocks().gameId(name);
+    return owner.blocks.gameId(name);
   }
 
   @Override
@@ -114,30 +87,36 @@ public abstract class WorldReads implements World {
       throw new WorldStoreException.Invalid(
           "World.NO_BLOCK has no name: it stands for a place with no edit, stored chunk or terrain");
     }
-    return engine.state().blocks().gameName(block);
+    return owner.blocks.gameName(block);
   }
 
   @Override
   public Set<String> unknownBlocks() {
-    return current().blocks().unknownNames();
+    owner.reader.refresh();
+    return owner.blocks.unknownNames();
   }
 
   @Override
   public int getBlock(int dimension, int x, int y, int z) {
-    return ChunkReads.block(engine.open(), dimension, x, y, z);
+    owner.access.requireOpen();
+    return owner.chunks.block(dimension, x, y, z);
   }
 
   @Override
   public Blocks readBlocks(Box box) {
-    return viewing(view -> new BoxBlocks(view, box));
+    return viewing(view -> owner.chunks.box(view, box));
   }
 
   @Override
   public Area readArea(Box box) {
     return viewing(
         view -> {
+          // The transaction begins first, so that both reads see one revision.
           view.db();
-          return new BoxArea(view, box, types);
+          return new BoxArea(
+              owner.chunks.box(view, box),
+              owner.records.find(view, RecordQuery.inBox(null, box)),
+              owner.types);
         });
   }
 
@@ -145,82 +124,76 @@ public abstract class WorldReads implements World {
   public List<ChunkPos> editedChunks(@Nullable ChunkPos after, int limit) {
     return viewing(
         view ->
-            ChunkReads.keys(view, StorageReader.ChunkTable.EDITS, after, Limits.pageSize(limit)));
+            owner.chunks.keys(view, StorageReader.ChunkTable.EDITS, after, Limits.pageSize(limit)));
   }
 
   @Override
   public List<ChunkPos> storedChunks(@Nullable ChunkPos after, int limit) {
     return viewing(
         view ->
-            ChunkReads.keys(view, StorageReader.ChunkTable.STORED, after, Limits.pageSize(limit)));
+            owner.chunks.keys(
+                view, StorageReader.ChunkTable.STORED, after, Limits.pageSize(limit)));
   }
 
   private <R> R viewing(Function<View, R> read) {
-    try (View view = new View(engine.open())) {
+    try (View view = owner.reader.view()) {
       return read.apply(view);
     }
   }
 
   @Override
   public <T> Optional<T> get(Property<T> property) {
-    return Optional.ofNullable(current().metadata().get(property.key())).map(property::parse);
+    return Optional.ofNullable(metadata().get(property.key())).map(property::parse);
   }
 
   @Override
   public <T> Repository<T> repository(RecordType<T> type) {
-    return new RecordRepository<>(engine, types, types.use(type));
+    return new RecordRepository<>(owner.records, owner.types, owner.types.use(type));
   }
 
   @Override
   public List<RecordType<?>> recordTypes() {
-    return types.all();
+    return owner.types.all();
   }
 
   @Override
   public List<RecordKey> children(RecordKey parent) {
-    return RecordReads.find(engine.open(), RecordQuery.childrenOf(null, parent)).stream()
+    return owner.records.find(RecordQuery.childrenOf(null, parent)).stream()
         .map(StoredRecord::key)
         .toList();
   }
 
   @Override
   public List<RawRecord> rawRecords(@Nullable RecordKey after, int limit) {
-    return List.copyOf(
-        RecordReads.find(engine.open(), RecordQuery.page(null, after, Limits.pageSize(limit))));
+    return List.copyOf(owner.records.find(RecordQuery.page(null, after, Limits.pageSize(limit))));
   }
 
   @Override
   public <R> CompletableFuture<R> readAsync(Function<? super World, ? extends R> read) {
-    try {
-      return CompletableFuture.supplyAsync(() -> read.apply(this), readThreads);
-    } catch (RejectedExecutionException e) {
-      return CompletableFuture.failedFuture(
-          new WorldStoreException.LimitExceeded(WAITING_READS + " reads are already waiting"));
-    }
+    return asyncReads.submit(() -> read.apply(this));
   }
 
   @Override
   public void query(String sql, Duration timeLimit, Rows rows) {
-    engine.flush();
-    engine.state().storage().query(sql, timeLimit, rows);
+    flush();
+    owner.storage.query(sql, timeLimit, rows);
   }
 
   @Override
   public WorldInfo exportJson(Path file) throws IOException {
-    engine.flush();
-    return ExportFile.write(engine.state(), file);
+    return ExportFile.write(owner.reader, file);
   }
 
   @Override
   public WorldInfo exportJson(OutputStream json) throws IOException {
-    engine.flush();
-    return JsonExport.write(engine.state(), json);
+    return JsonExport.write(owner.reader, json);
   }
 
   @Override
   public String contentHash() {
-    engine.flush();
-    return Digests.hex(current().head().mark().contentHash());
+    flush();
+    owner.reader.refresh();
+    return Digests.hex(owner.reader.head().mark().contentHash());
   }
 
   @Override

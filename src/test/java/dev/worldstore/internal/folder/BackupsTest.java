@@ -12,12 +12,16 @@ import dev.worldstore.World;
 import dev.worldstore.WorldOptions;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.faults.Heard;
-import dev.worldstore.internal.engine.WorldState;
+import dev.worldstore.internal.engine.Notifier;
+import dev.worldstore.internal.engine.Settings;
 import dev.worldstore.internal.folder.backup.Backups;
 import dev.worldstore.internal.folder.backup.Notes;
 import dev.worldstore.internal.folder.backup.SlotFolder;
 import dev.worldstore.internal.storage.Inspection;
+import dev.worldstore.internal.util.Deadline;
 import dev.worldstore.internal.util.Folders;
+import dev.worldstore.internal.world.BackendCare;
+import dev.worldstore.internal.world.Inside;
 import dev.worldstore.testing.ManualClock;
 import dev.worldstore.testing.Worlds;
 import java.io.IOException;
@@ -65,17 +69,17 @@ class BackupsTest {
   @Test
   void aRunningGameIsBackedUpAndKeepsTheJournalOfTheSecondNewest() {
     try (World world = Worlds.open(saves, options)) {
-      WorldState state = Worlds.engine(world).state();
+      BackendCare care = Inside.of(world).care();
       edit(world);
       clock.advance(Duration.ofMinutes(6));
       edit(world);
       Worlds.eventually(() -> !backups("w").isEmpty());
       assertThat(backups("w").get(0).reason()).isEqualTo("automatic");
-      assertThat(state.keepRedoAfter()).isZero();
+      assertThat(care.redoNeededAfter()).isZero();
       long first = backups("w").get(0).revision();
       edit(world);
       assertThat(world.care().backup().revision()).isEqualTo(3);
-      Worlds.eventually(() -> state.keepRedoAfter() == first);
+      Worlds.eventually(() -> care.redoNeededAfter() == first);
     }
   }
 
@@ -156,7 +160,7 @@ class BackupsTest {
       edit(world);
       try (Care.Hold hold = world.care().holdWrites(Duration.ofMinutes(5))) {
         long revision = world.change("a").setBlock(0, 9, 0, world.blockId("dirt")).commit();
-        Worlds.engine(world).state().queue().hurry(revision);
+        Inside.of(world).queue().hurry(revision);
         assertThatThrownBy(() -> world.care().holdWrites(Duration.ofMinutes(1)))
             .hasMessageContaining("already held");
         assertThat(world.getBlock(0, 9, 0)).isEqualTo(world.blockId("dirt"));
@@ -188,19 +192,19 @@ class BackupsTest {
         Worlds.database(saves),
         "CREATE TABLE padding AS SELECT zeroblob(" + Checkup.SMALL_BYTES + ") AS bytes");
     try (World world = Worlds.open(saves, quiet)) {
-      Patrol patrol =
-          new Patrol(Worlds.engine(world).state(), folder, edit -> Notes.update(folder, edit));
-      patrol.start(Worlds.engine(world));
-      Notes.Patrol fromTheStart = new Notes.Patrol(0, 0, Inspection.START);
-      assertThat(patrol.walk(fromTheStart).isSound()).isTrue();
-      patrol.run();
+      Notifier notifier = new Notifier("w", Settings.of(quiet).listeners());
+      BackgroundCheck check = new BackgroundCheck(folder, clock, new SlotNotes(folder, notifier));
+      Notes.CheckProgress fromTheStart = new Notes.CheckProgress(0, 0, Inspection.START);
+      assertThat(check.burst(fromTheStart).isSound()).isTrue();
+      check.run();
       Worlds.byHand(Worlds.database(saves), "UPDATE edit_rows SET checksum = 1");
-      assertThat(patrol.walk(fromTheStart).chunks()).containsExactly(ChunkPos.of(0, 0, 0));
-      patrol.run();
+      assertThat(check.burst(fromTheStart).chunks()).containsExactly(ChunkPos.of(0, 0, 0));
+      check.run();
       assertThat(Notes.read(folder).isSuspect()).as("checked again within a day").isFalse();
       clock.advance(Duration.ofDays(1));
-      patrol.run();
+      check.run();
       assertThat(heard.await(Warning.Kind.DAMAGE_FOUND)).contains("chunk 0,0,0");
+      check.stop(Deadline.NEVER);
     }
     try (World world = Worlds.open(saves, quiet)) {
       assertThat(heard.await(Warning.Kind.REPAIRED)).contains("No change was lost");

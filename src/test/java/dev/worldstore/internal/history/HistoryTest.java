@@ -16,6 +16,7 @@ import dev.worldstore.World;
 import dev.worldstore.WorldOptions;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.storage.StorageReader;
+import dev.worldstore.internal.world.Inside;
 import dev.worldstore.testing.Feeds;
 import dev.worldstore.testing.Worlds;
 import java.nio.file.Path;
@@ -76,7 +77,7 @@ class HistoryTest {
         assertThat(world.history().edits(Filter.all().in(box), OLDEST_FIRST))
             .extracting(History.Edit::position)
             .hasSameElementsAs(written.stream().filter(box::contains).toList());
-        try (StorageReader db = Worlds.engine(world).state().read()) {
+        try (StorageReader db = Inside.of(world).reader().begin()) {
           rows += db.indexedSegments(Box.of(at), 0, Long.MAX_VALUE).size();
         }
       }

@@ -16,6 +16,7 @@ import dev.worldstore.internal.format.Mark;
 import dev.worldstore.internal.journal.Entry;
 import dev.worldstore.internal.journal.JournalReader;
 import dev.worldstore.internal.storage.StorageReader;
+import dev.worldstore.internal.world.Inside;
 import dev.worldstore.testing.Worlds;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -103,14 +104,14 @@ class RetentionTest {
   @Test
   void sizeIsKeptToButNeverPastWhatABackupNeeds() {
     try (World world = open(onDay(0).withHistory(YEAR, 64 << 10))) {
-      Worlds.engine(world).state().keepRedoAfter(1300);
+
       play(world, 10);
       String hash = world.contentHash();
 
-      assertThat(trim(world).historyFloor()).isEqualTo(1200);
+      Inside.of(world).trimmer(1300).trimNow(false);
+      assertThat(Inside.of(world).reader().head().historyFloor()).isEqualTo(1200);
       assertReplayable(world);
 
-      Worlds.engine(world).state().keepRedoAfter(Long.MAX_VALUE);
       long floor = trim(world).historyFloor();
 
       assertThat(world.history().kept().bytes()).isBetween(32L << 10, 64L << 10);
@@ -130,7 +131,7 @@ class RetentionTest {
     Worlds.byHand(Worlds.database(saves), "UPDATE journal_edits SET data = x'00'");
     try (World world = open(onDay(100))) {
       play(world, 1);
-      Worlds.eventually(() -> Worlds.engine(world).state().head().historyFloor() == 1200);
+      Worlds.eventually(() -> Inside.of(world).reader().head().historyFloor() == 1200);
       String firstIndexed = "SELECT min(segment) >> 20 FROM journal_cells";
       Worlds.eventually(() -> Worlds.rows(world, firstIndexed).equals(List.of("1201")));
     }
@@ -145,7 +146,7 @@ class RetentionTest {
           .setBlock(0, 0, 0, world.blockId("a"))
           .commit();
 
-      Trimmer.trimNow(Worlds.engine(world), true);
+      Inside.of(world).trimmer().trimNow(true);
 
       assertThat(Worlds.rows(world, "SELECT count(*) FROM journal_redo")).containsExactly("0");
       assertReplayable(world);
@@ -166,7 +167,7 @@ class RetentionTest {
       assertThat(trim(world).redoFloor()).isZero();
       assertReplayable(world);
 
-      Trimmer.trimNow(Worlds.engine(world), true);
+      Inside.of(world).trimmer().trimNow(true);
       assertThat(Worlds.rows(world, "SELECT count(*) FROM journal_edits")).containsExactly("0");
     }
   }
@@ -191,14 +192,14 @@ class RetentionTest {
   }
 
   private static Head trim(World world) {
-    Trimmer.trimNow(Worlds.engine(world), false);
-    return Worlds.engine(world).state().head();
+    Inside.of(world).trimmer().trimNow(false);
+    return Inside.of(world).reader().head();
   }
 
   /** Checks that the chain holds from the redo floor to the head. */
   private static void assertReplayable(World world) {
     world.flush();
-    try (StorageReader db = Worlds.engine(world).state().read()) {
+    try (StorageReader db = Inside.of(world).reader().begin()) {
       Head head = db.head();
       JournalReader journal = new JournalReader(db.blockNames());
       Mark mark = journal.markAt(db, head.redoFloor());

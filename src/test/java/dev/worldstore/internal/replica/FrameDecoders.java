@@ -8,6 +8,7 @@ import dev.worldstore.fuzz.Decoder;
 import dev.worldstore.fuzz.SampleWorld;
 import dev.worldstore.internal.format.ByteSink;
 import dev.worldstore.internal.format.Compression;
+import dev.worldstore.internal.world.Inside;
 import dev.worldstore.testing.Worlds;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -76,8 +77,13 @@ public final class FrameDecoders implements Decoder {
                       changes.firstRevision() - 1, source.info().metadata());
                 });
         case STATE ->
-            StateIn.install(
-                Worlds.engine(replica), Wire.untrusted(frame::alone), frame.header().mark());
+            new StateIn(
+                    Inside.of(replica).owner()::replay,
+                    Wire.untrusted(frame::alone),
+                    frame.header().mark(),
+                    0,
+                    true)
+                .install(Inside.of(replica).replacer());
         default -> replica.replication().replica().apply(bytes);
       }
       return true;

@@ -11,7 +11,7 @@ import dev.worldstore.StoredChunk;
 import dev.worldstore.World;
 import dev.worldstore.WorldOptions;
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.history.Trimmer;
+import dev.worldstore.internal.world.Inside;
 import dev.worldstore.testing.Worlds;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -99,7 +99,7 @@ class SurveyTest {
       Runnable trim =
           () -> {
             if (!trimmed.getAndSet(true)) {
-              Trimmer.trimNow(Worlds.engine(game), true);
+              Inside.of(game).trimmer().trimNow(true);
             }
           };
       assertThatThrownBy(() -> Survey.read(game, new Grid(BOX, 1), 0, Colouring.BLOCK, 1000, trim))

@@ -6,10 +6,8 @@ import dev.worldstore.internal.format.Limits;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -35,34 +33,45 @@ public final class WriteQueue {
   /** What {@link #commit} returns when the queue is full and it may not wait. */
   public static final long FULL = -1;
 
-  private static final long MAX_DELAY_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
+  private static final Duration MAX_DELAY = Duration.ofMillis(50);
   private static final long MAX_BATCH_BYTES = 16 << 20;
+
+  /** Hears what happens in the queue. It is called under the lock, so it must be quick. */
+  public interface Listener {
+    /** A write of metadata was committed. */
+    void metadataCommitted(Effect.Meta write);
+
+    /** A batch is to be saved after this delay at the latest. */
+    void batchDue(Duration delay);
+  }
 
   private record Unsaved(long durableRevision, List<Batch> batches) {}
 
   private final ReentrantLock lock = new ReentrantLock();
   private final Condition space = lock.newCondition();
-  private final Condition work = lock.newCondition();
+
   private final Watches watches = new Watches(lock);
   private final long limitBytes;
-  private final Consumer<Effect.Meta> onMeta;
+  private final Access access;
+  private final Listener listener;
   private volatile Unsaved unsaved;
   private volatile long revision;
   private volatile long bytes;
   private volatile long fullCommits;
-  private volatile @Nullable String refusal;
+
   private @Nullable Supplier<RuntimeException> stopped;
-  private volatile Runnable onNewBatch = () -> {};
+
   private @Nullable Batch open;
   private long hurryUpTo;
-  private boolean woken;
+
   private boolean closing;
 
-  /** Starts after {@code revision}. {@code onMeta} hears of each write of metadata, in order. */
-  public WriteQueue(long revision, long limitBytes, Consumer<Effect.Meta> onMeta) {
+  /** Starts after {@code revision}. */
+  public WriteQueue(Access access, long revision, long limitBytes, Listener listener) {
+    this.access = access;
     this.revision = revision;
     this.limitBytes = limitBytes;
-    this.onMeta = onMeta;
+    this.listener = listener;
     unsaved = new Unsaved(revision, List.of());
   }
 
@@ -134,9 +143,8 @@ public final class WriteQueue {
     if (stopped != null) {
       throw stopped.get();
     }
-    String why = refusal;
-    if (why != null && !mutation.resolved()) {
-      throw new WorldStoreException.ReadOnly(why);
+    if (!mutation.resolved()) {
+      access.requireCommits();
     }
     if (reads != null) {
       watches.check(reads);
@@ -171,7 +179,7 @@ public final class WriteQueue {
   private void appended(Mutation mutation) {
     for (int i = 0; i < mutation.effects().size(); i++) {
       if (mutation.effects().get(i) instanceof Effect.Meta meta) {
-        onMeta.accept(meta);
+        listener.metadataCommitted(meta);
       }
     }
     mutation.blocks().release();
@@ -186,8 +194,7 @@ public final class WriteQueue {
       List<Batch> batches = new ArrayList<>(unsaved.batches);
       batches.add(batch);
       unsaved = new Unsaved(unsaved.durableRevision, batches);
-      work.signal();
-      onNewBatch.run();
+      listener.batchDue(batches.size() > 1 ? Duration.ZERO : MAX_DELAY);
     }
     return batch;
   }
@@ -195,7 +202,7 @@ public final class WriteQueue {
   private void sealIfFull() {
     if (open != null && open.bytes() >= Math.min(limitBytes / 2, MAX_BATCH_BYTES)) {
       open = null;
-      work.signal();
+      listener.batchDue(Duration.ZERO);
     }
   }
 
@@ -219,34 +226,25 @@ public final class WriteQueue {
   }
 
   /**
-   * Waits for the oldest batch to be due, and seals it; only the writer calls this. Returns null if
-   * it is woken first.
-   *
-   * @param notBeforeNanos the time of the next attempt, after a failure
+   * Seals and returns the oldest batch, if it is due; only the writer calls this. If it is not due
+   * yet, the listener hears again when it will be.
    */
-  public @Nullable Batch take(long notBeforeNanos) throws InterruptedException {
+  public @Nullable Batch takeDue() {
     lock.lock();
     try {
-      while (true) {
-        long wait = Long.MAX_VALUE;
-        if (!unsaved.batches.isEmpty()) {
-          Batch oldest = unsaved.batches.get(0);
-          long now = System.nanoTime();
-          boolean due = oldest != open || hurryUpTo >= oldest.firstRevision();
-          wait =
-              Math.max(notBeforeNanos - now, due ? 0 : oldest.startNanos() + MAX_DELAY_NANOS - now);
-          // A due batch goes before a wake-up, or an endless row of tasks would starve it.
-          if (wait <= 0) {
-            open = oldest == open ? null : open;
-            return oldest;
-          }
-        }
-        if (woken) {
-          woken = false;
+      if (unsaved.batches.isEmpty()) {
+        return null;
+      }
+      Batch oldest = unsaved.batches.get(0);
+      if (oldest == open) {
+        Duration left = MAX_DELAY.minus(lag());
+        if (hurryUpTo < oldest.firstRevision() && !left.isNegative()) {
+          listener.batchDue(left);
           return null;
         }
-        work.awaitNanos(wait);
+        open = null;
       }
+      return oldest;
     } finally {
       lock.unlock();
     }
@@ -283,36 +281,22 @@ public final class WriteQueue {
     locked(
         () -> {
           hurryUpTo = Math.max(hurryUpTo, upTo);
-          work.signal();
+          listener.batchDue(Duration.ZERO);
         });
   }
 
-  /** Makes {@link #take} return. */
-  public void wake() {
+  /** Changes the world's mode. Commits that wait for room are refused if it takes none now. */
+  public void setMode(Mode mode) {
     locked(
         () -> {
-          woken = true;
-          work.signal();
-        });
-  }
-
-  /** Refuses the game's commits with a reason, or takes them again for null. Replay goes on. */
-  public void refuse(@Nullable String reason) {
-    locked(
-        () -> {
-          refusal = reason;
+          access.setMode(mode);
           space.signalAll();
         });
   }
 
-  /** Returns why the game's commits are refused, if they are. */
-  public @Nullable String refusal() {
-    return refusal;
-  }
-
   /**
-   * Lets autosaves past the bound from now on. Were the last one to wait for a failing disk,
-   * closing could neither keep its deadline nor count that save among what is unsaved.
+   * Lets autosaves exceed the bound from now on. If the last autosave had to wait for a failing
+   * disk, closing could not keep its deadline.
    */
   public void beginClosing() {
     locked(
@@ -329,11 +313,6 @@ public final class WriteQueue {
           stopped = failure;
           space.signalAll();
         });
-  }
-
-  /** Has a quick hook called, under the lock, whenever a change begins a batch. */
-  public void onNewBatch(Runnable hook) {
-    onNewBatch = hook;
   }
 
   public Watches watches() {

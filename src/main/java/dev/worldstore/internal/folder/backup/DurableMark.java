@@ -3,16 +3,16 @@ package dev.worldstore.internal.folder.backup;
 import static java.util.Objects.requireNonNull;
 
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.engine.Background;
 import dev.worldstore.internal.format.ByteSink;
 import dev.worldstore.internal.format.Digests;
 import dev.worldstore.internal.format.Mark;
 import dev.worldstore.internal.util.Folders;
+import dev.worldstore.internal.util.Task;
+import dev.worldstore.internal.util.Threads;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -63,10 +63,10 @@ public record DurableMark(long world, Mark mark, boolean closed) {
 
   /** Keeps the mark of an open world. A failure costs no change, so it is only logged. */
   public static final class Keeper {
-    private static final int SYNC_DELAY_SECONDS = 5;
+    private static final Duration SYNC_DELAY = Duration.ofSeconds(5);
 
     private final SlotFolder folder;
-    private @Nullable CompletableFuture<Boolean> syncTimer;
+    private final Task syncs = new Task(Threads.WRITERS, this::sync);
     private @Nullable RandomAccessFile file;
     private @Nullable DurableMark written;
 
@@ -92,13 +92,7 @@ public record DurableMark(long world, Mark mark, boolean closed) {
         }
         failing = true;
       }
-      if (syncTimer == null || syncTimer.isDone()) {
-        syncTimer = new CompletableFuture<>();
-        var unused =
-            syncTimer
-                .completeOnTimeout(true, SYNC_DELAY_SECONDS, TimeUnit.SECONDS)
-                .thenRun(() -> Background.run(this::sync));
-      }
+      syncs.runWithin(SYNC_DELAY);
     }
 
     private boolean isBelowWritten(DurableMark now) {
@@ -126,9 +120,7 @@ public record DurableMark(long world, Mark mark, boolean closed) {
       if (written != null && folder.database().walBytes() == 0) {
         note(new DurableMark(written.world, written.mark, true));
       }
-      if (syncTimer != null) {
-        syncTimer.cancel(false);
-      }
+      syncs.stop();
       try {
         release();
       } catch (IOException e) {

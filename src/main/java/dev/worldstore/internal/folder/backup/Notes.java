@@ -25,10 +25,10 @@ public final class Notes {
   private static final String FORMAT = "format";
   private static final String SUSPECT = "suspect";
   private static final String ROTATION = "rotation:";
-  private static final String PATROL = "patrol:";
+  private static final String CHECK_PROGRESS = "patrol:";
 
   /** How far the background check has got, and when it last got to the end. */
-  public record Patrol(long finishedAt, int table, long position) {}
+  public record CheckProgress(long finishedAt, int table, long position) {}
 
   private final SortedMap<String, String> items;
 
@@ -102,7 +102,7 @@ public final class Notes {
   public void startAfresh() {
     items.remove(FORMAT);
     items.remove(SUSPECT);
-    replace(PATROL, Map.of());
+    replace(CHECK_PROGRESS, Map.of());
   }
 
   boolean describes(@Nullable String worldId, int format) {
@@ -170,17 +170,23 @@ public final class Notes {
     }
   }
 
-  public Patrol patrol() {
-    return new Patrol(
-        number(PATROL + "finished", 0),
-        Math.max(0, (int) number(PATROL + "table", 0)),
-        number(PATROL + "position", Inspection.START));
+  public CheckProgress checkProgress() {
+    return new CheckProgress(
+        number(CHECK_PROGRESS + "finished", 0),
+        Math.max(0, (int) number(CHECK_PROGRESS + "table", 0)),
+        number(CHECK_PROGRESS + "position", Inspection.START));
   }
 
-  public void patrol(Patrol patrol) {
+  public void checkProgress(CheckProgress progress) {
     replace(
-        PATROL,
-        Map.of("finished", patrol.finishedAt, "table", patrol.table, "position", patrol.position));
+        CHECK_PROGRESS,
+        Map.of(
+            "finished",
+            progress.finishedAt,
+            "table",
+            progress.table,
+            "position",
+            progress.position));
   }
 
   private long number(String key, long usual) {

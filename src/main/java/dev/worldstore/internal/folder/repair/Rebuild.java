@@ -2,11 +2,11 @@ package dev.worldstore.internal.folder.repair;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.worldstore.World;
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.engine.Engine;
+import dev.worldstore.internal.engine.Notifier;
 import dev.worldstore.internal.engine.Replay;
 import dev.worldstore.internal.engine.Settings;
-import dev.worldstore.internal.engine.WorldState;
 import dev.worldstore.internal.engine.queue.Mutation;
 import dev.worldstore.internal.folder.backup.FileCheck;
 import dev.worldstore.internal.format.Head;
@@ -20,6 +20,11 @@ import dev.worldstore.internal.sqlite.SqliteStorage;
 import dev.worldstore.internal.storage.Storage;
 import dev.worldstore.internal.storage.StorageReader;
 import dev.worldstore.internal.storage.StorageWriter;
+import dev.worldstore.internal.world.BuildingCare;
+import dev.worldstore.internal.world.OpenWorld;
+import dev.worldstore.internal.world.SavedState;
+import dev.worldstore.internal.world.WorldOwner;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 
@@ -46,30 +51,34 @@ final class Rebuild {
 
   private static void replay(Remains source, long revision, SqliteFile target) {
     try (Storage storage = SqliteStorage.forWriting(target, () -> {})) {
-      WorldState state =
-          SqliteStorage.inspect(
-              target, db -> new WorldState("replay", settings(source), storage, db, true));
-      keepStoredIds(
-          source.names(), state, SqliteStorage.inspect(target, StorageReader::blockNames));
-      Engine engine = new Engine(state);
+      SavedState saved = SqliteStorage.inspect(target, SavedState::read);
+      WorldOwner owner =
+          new WorldOwner(
+              "replay",
+              settings(source),
+              storage,
+              saved,
+              true,
+              new Notifier("replay", List.of()),
+              BuildingCare.FACTORY);
       Mark mark;
-      try {
-        mark = commitAll(source, revision, engine);
-      } finally {
-        engine.close(null);
+      try (World world = new OpenWorld(owner)) {
+        keepStoredIds(source.names(), owner, saved.blockNames());
+        mark = commitAll(source, saved.head().mark(), revision, owner, world);
       }
-      if (!state.head().mark().equals(mark)) {
+      if (!SqliteStorage.inspect(target, StorageReader::head).mark().equals(mark)) {
         throw new WorldStoreException.Damaged(
             "Replaying the journal to revision " + revision + " gave other contents than it says");
       }
     }
   }
 
-  private static Mark commitAll(Remains source, long revision, Engine engine) {
+  private static Mark commitAll(
+      Remains source, Mark start, long revision, WorldOwner owner, World world) {
     StorageReader db = requireNonNull(source.file()).db();
     JournalWalk walk = new JournalWalk(db, new JournalReader(source.names()));
-    Replay replay = new Replay(engine.state(), walk.reader()::blockName);
-    Mark[] last = {engine.state().head().mark()};
+    Replay replay = owner.replay(walk.reader()::blockName);
+    Mark[] last = {start};
     walk.follow(
         last[0],
         revision,
@@ -77,8 +86,8 @@ final class Rebuild {
           if (entry.mark().revision() <= revision) {
             Mutation change = replay.translate(entry);
             // The writer would try a failing batch for ever, and a commit would wait for it.
-            if (engine.state().queue().bytes() + 2 * change.bytes() > SETTINGS.queueBytes() / 2) {
-              engine.flush();
+            if (world.stats().queuedBytes() + 2 * change.bytes() > SETTINGS.queueBytes() / 2) {
+              world.flush();
             }
             replay.commit(entry, change);
             last[0] = entry.mark();
@@ -100,13 +109,14 @@ final class Rebuild {
 
   /** An open world holds stored ids in memory, so its repaired file must use the same ones. */
   private static void keepStoredIds(
-      Map<Integer, String> names, WorldState state, Map<Integer, String> saved) {
+      Map<Integer, String> names, WorldOwner owner, Map<Integer, String> saved) {
     int last = names.keySet().stream().mapToInt(id -> id).max().orElse(0);
     String unused = UUID.randomUUID() + ":";
+    Replay ids = owner.replay(id -> names.getOrDefault(id, unused + id));
     for (int id = 1; id <= last; id++) {
       if (!saved.containsKey(id)) {
         // Ids are given out lowest first, and a name that no change uses is never saved.
-        state.blocks().storedId(names.getOrDefault(id, unused + id));
+        ids.ownId(id);
       }
     }
   }

@@ -2,7 +2,7 @@ package dev.worldstore.internal.folder.repair;
 
 import dev.worldstore.Care;
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.engine.WorldState;
+import dev.worldstore.internal.engine.WorldReader;
 import dev.worldstore.internal.folder.backup.BackupFile;
 import dev.worldstore.internal.folder.backup.Backups;
 import dev.worldstore.internal.folder.backup.DurableMark;
@@ -83,8 +83,8 @@ public final class Repair {
    * Repairs an open world in place, on its writer's thread. The changes in its queue follow its
    * head, so only a repair that reaches that will do.
    */
-  public static Outcome open(SlotFolder folder, Findings damage, WorldState world) {
-    Clock clock = world.settings().clock();
+  public static Outcome open(
+      SlotFolder folder, Findings damage, Storage storage, WorldReader reader, Clock clock) {
     try (Replacement replacement = new Replacement(folder, clock)) {
       Repair repair;
       Built built;
@@ -92,13 +92,13 @@ public final class Repair {
         repair = new Repair(folder, damage, remains, replacement, clock);
         built = repair.build();
       }
-      if (!built.head.mark().equals(world.head().mark())) {
+      if (!built.head.mark().equals(reader.head().mark())) {
         throw new WorldStoreException.Damaged(
             "Backups and journal reach only revision " + built.head.revision());
       }
-      world.storage().reset();
+      storage.reset();
       Path aside = replacement.overwrite(built.file);
-      world.saved(built.head);
+      reader.saved(built.head);
       return repair.outcome(built).withSetAside(aside);
     }
   }

@@ -9,6 +9,7 @@ import dev.worldstore.RecordType;
 import dev.worldstore.World;
 import dev.worldstore.internal.format.Effect;
 import dev.worldstore.internal.format.StoredRecord;
+import dev.worldstore.internal.world.Inside;
 import dev.worldstore.testing.Worlds;
 import java.nio.file.Path;
 import java.util.AbstractList;
@@ -51,8 +52,8 @@ class FailedCommitTest {
         world.flush();
       }
       try {
-        WriteQueue queue = Worlds.engine(world).state().queue();
-        Mutation doomed = doomed(Worlds.engine(world).state().blocks().storedId("gold"));
+        WriteQueue queue = Inside.of(world).queue();
+        Mutation doomed = doomed(Inside.of(world).blocks().storedId("gold"));
         assertThatThrownBy(
                 () -> {
                   if (inAGroup) {

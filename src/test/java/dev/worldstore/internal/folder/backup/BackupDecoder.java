@@ -59,7 +59,7 @@ public final class BackupDecoder implements Decoder {
     Files.write(folder.mark(), sealed);
     Notes notes = Notes.read(folder);
     notes.rotation();
-    notes.patrol();
+    notes.checkProgress();
     Saves.in(scratch).care("w").backups().forEach(found -> assertThat(found.time()).isNotNull());
     return DurableMark.read(folder) != null || notes.worldId() != null;
   }

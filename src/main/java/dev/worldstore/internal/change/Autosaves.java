@@ -1,0 +1,78 @@
+package dev.worldstore.internal.change;
+
+import dev.worldstore.Autosave;
+import dev.worldstore.Change;
+import dev.worldstore.SaveSchedule;
+import dev.worldstore.internal.engine.Durability;
+import dev.worldstore.internal.engine.queue.Access;
+import dev.worldstore.internal.engine.queue.Mode;
+import dev.worldstore.internal.engine.queue.WriteQueue;
+import dev.worldstore.internal.util.Deadline;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+
+/** A world's autosaves, and their last run when the game stops being the one that writes to it. */
+public final class Autosaves {
+  private final Access access;
+  private final WriteQueue queue;
+  private final Durability durability;
+  private final Changes changes;
+  private final List<ScheduledSave> saves = new CopyOnWriteArrayList<>();
+
+  public Autosaves(Access access, WriteQueue queue, Durability durability, Changes changes) {
+    this.access = access;
+    this.queue = queue;
+    this.durability = durability;
+    this.changes = changes;
+  }
+
+  public Autosave add(SaveSchedule schedule, Consumer<? super Change> save) {
+    access.requireOpen();
+    access.requireWritable();
+    ScheduledSave autosave = new ScheduledSave(access, queue, durability, changes, schedule, save);
+    saves.add(autosave);
+    return autosave;
+  }
+
+  /** Runs the autosaves, refuses commits from then on, and flushes. */
+  public synchronized void yieldAuthority() {
+    access.requireOpen();
+    if (access.takesCommits()) {
+      saves.forEach(Autosave::saveNow);
+      queue.setMode(Mode.YIELDED);
+    }
+    durability.flush();
+  }
+
+  public synchronized void takeAuthority() {
+    access.requireOpen();
+    if (access.mode() == Mode.YIELDED) {
+      queue.setMode(Mode.READ_WRITE);
+    }
+    access.requireCommits();
+  }
+
+  /** Returns whether the game asked for the world to be closed when the JVM shuts down. */
+  public boolean closeOnShutdown() {
+    return saves.stream().anyMatch(ScheduledSave::closesOnShutdown);
+  }
+
+  /**
+   * Runs each autosave for the last time, whatever the others throw.
+   *
+   * @param patience how long to wait for a callback that is already running on another thread
+   */
+  public void runLast(Duration patience, Deadline deadline, Consumer<Throwable> failures) {
+    for (ScheduledSave save : saves) {
+      try {
+        if (access.takesCommits()) {
+          save.saveLast(patience, deadline);
+        }
+      } catch (Throwable e) {
+        failures.accept(e);
+      }
+    }
+  }
+}

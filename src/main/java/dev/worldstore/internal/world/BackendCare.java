@@ -1,0 +1,56 @@
+package dev.worldstore.internal.world;
+
+import dev.worldstore.Care;
+import dev.worldstore.Compaction;
+import dev.worldstore.internal.engine.Durability;
+import dev.worldstore.internal.engine.Metadata;
+import dev.worldstore.internal.engine.WorldReader;
+import dev.worldstore.internal.engine.Writer;
+import dev.worldstore.internal.engine.queue.Access;
+import dev.worldstore.internal.format.Head;
+import dev.worldstore.internal.util.Deadline;
+
+/** A backend's share in an open world: the public {@link Care}, and what the owner tells it. */
+public interface BackendCare extends Care {
+  /** Makes the care of a world that is being assembled. It must start nothing yet. */
+  interface Factory {
+    BackendCare create(
+        Access access,
+        WorldReader reader,
+        Writer writer,
+        Durability durability,
+        Metadata metadata,
+        Compaction compaction);
+  }
+
+  /** Starts the background work, before anything is written. */
+  default void start() {}
+
+  /** Hears in the writer's turn that a transaction is durable, before anyone else is told. */
+  default void committed(Head head) {}
+
+  /** Hears in the writer's turn that a transaction is durable, after all others were told. */
+  default void saved(Head head) {}
+
+  /** Hears that a save met a damaged row. */
+  default void damageFound() {}
+
+  /** Returns the revision after which backups need the journal. */
+  default long redoNeededAfter() {
+    return Long.MAX_VALUE;
+  }
+
+  /** Returns the size of the write-ahead log, where there is one. */
+  default long walBytes() {
+    return 0;
+  }
+
+  /** Ends the background work, and whatever else keeps the writer from saving. */
+  default void stop(Deadline deadline) {}
+
+  /** Runs during closing, once every change is saved. */
+  default void afterLastSave(Deadline deadline) {}
+
+  /** Runs during closing, once the writer has stopped with changes unsaved. */
+  default void rescueUnsaved() {}
+}
