@@ -17,7 +17,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
-import org.sqlite.SQLiteConnection;
 
 /** The reading connections of one world. The pool starts at the first read, not at open. */
 final class ReaderPool implements AutoCloseable {
@@ -48,7 +47,7 @@ final class ReaderPool implements AutoCloseable {
     Connection lent = null;
     try {
       lent = borrow();
-      Session session = session(lent.unwrap(SQLiteConnection.class));
+      Session session = session(lent.unwrap(Connection.class));
       session.update("BEGIN");
       Connection toReturn = lent;
       return new SqlTransaction(session, () -> giveBack(toReturn));
