@@ -23,11 +23,11 @@ final class Comparison {
     this.found = found;
   }
 
-  long run(Entry.Source first, Entry.Source second) {
-    Entry a = first.next();
-    Entry b = second.next();
+  long run(DiffEntry.Source first, DiffEntry.Source second) {
+    DiffEntry a = first.next();
+    DiffEntry b = second.next();
     while (a != null || b != null) {
-      int order = a == null ? 1 : b == null ? -1 : Entry.ORDER.compare(a, b);
+      int order = a == null ? 1 : b == null ? -1 : DiffEntry.ORDER.compare(a, b);
       compare(order <= 0 ? a : null, order >= 0 ? b : null);
       a = order <= 0 ? first.next() : a;
       b = order >= 0 ? second.next() : b;
@@ -35,46 +35,46 @@ final class Comparison {
     return count;
   }
 
-  private void compare(@Nullable Entry a, @Nullable Entry b) {
-    Entry either = Objects.requireNonNull(a != null ? a : b);
-    if (either instanceof Entry.Meta meta) {
+  private void compare(@Nullable DiffEntry a, @Nullable DiffEntry b) {
+    DiffEntry either = Objects.requireNonNull(a != null ? a : b);
+    if (either instanceof DiffEntry.Meta meta) {
       report(
           meta.kind(),
           "metadata " + meta.key(),
-          a instanceof Entry.Meta first ? first.value() : null,
-          b instanceof Entry.Meta second ? second.value() : null);
-    } else if (either instanceof Entry.Chunk chunk) {
-      var absent = new Entry.Chunk(chunk.at(), null, Collections.emptySortedMap());
+          a instanceof DiffEntry.Meta first ? first.value() : null,
+          b instanceof DiffEntry.Meta second ? second.value() : null);
+    } else if (either instanceof DiffEntry.Chunk chunk) {
+      var absent = new DiffEntry.Chunk(chunk.at(), null, Collections.emptySortedMap());
       chunks(
-          a instanceof Entry.Chunk first ? first : absent,
-          b instanceof Entry.Chunk second ? second : absent);
-    } else if (either instanceof Entry.Saved record) {
+          a instanceof DiffEntry.Chunk first ? first : absent,
+          b instanceof DiffEntry.Chunk second ? second : absent);
+    } else if (either instanceof DiffEntry.Saved record) {
       nodes(record.kind(), record.key().toString(), "", value(a), value(b));
-    } else if (either instanceof Entry.Operation operation) {
+    } else if (either instanceof DiffEntry.Operation operation) {
       nodes(operation.kind(), "operation " + operation.index(), "", value(a), value(b));
     }
   }
 
-  private static @Nullable JsonNode value(@Nullable Entry entry) {
-    if (entry instanceof Entry.Saved record) {
+  private static @Nullable JsonNode value(@Nullable DiffEntry entry) {
+    if (entry instanceof DiffEntry.Saved record) {
       return record.value();
     }
-    return entry instanceof Entry.Operation operation ? operation.value() : null;
+    return entry instanceof DiffEntry.Operation operation ? operation.value() : null;
   }
 
-  private void chunks(Entry.Chunk a, Entry.Chunk b) {
+  private void chunks(DiffEntry.Chunk a, DiffEntry.Chunk b) {
     report(a.kind(), a.at().toString(), a.stored(), b.stored());
     cells(
         a.at(),
-        Entry.Chunk.EDIT,
-        a.cells().getOrDefault(Entry.Chunk.EDIT, NO_CELLS),
-        b.cells().getOrDefault(Entry.Chunk.EDIT, NO_CELLS));
+        DiffEntry.Chunk.EDIT,
+        a.cells().getOrDefault(DiffEntry.Chunk.EDIT, NO_CELLS),
+        b.cells().getOrDefault(DiffEntry.Chunk.EDIT, NO_CELLS));
     // Ground or a layer that one side lacks has been reported once, for the whole chunk.
     a.cells()
         .forEach(
             (aspect, before) -> {
               @Nullable String[] after = b.cells().get(aspect);
-              if (after != null && !aspect.equals(Entry.Chunk.EDIT)) {
+              if (after != null && !aspect.equals(DiffEntry.Chunk.EDIT)) {
                 cells(a.at(), aspect, before, after);
               }
             });
@@ -85,7 +85,7 @@ final class Comparison {
       return;
     }
     // An edit hides the ground under it.
-    boolean skipsHidden = aspect.equals(Entry.Chunk.GROUND);
+    boolean skipsHidden = aspect.equals(DiffEntry.Chunk.GROUND);
     Boxes.<Pair>forEach(
         chunk,
         cell ->

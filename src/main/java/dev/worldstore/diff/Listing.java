@@ -21,7 +21,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Entries as text, a JSON array a line: made to be checked in, and read in a review. */
-final class Listing implements Entry.Source {
+final class Listing implements DiffEntry.Source {
   static final ObjectMapper JSON =
       JsonMapper.builder()
           .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
@@ -32,30 +32,30 @@ final class Listing implements Entry.Source {
   private final Path file;
   private final JsonParser parser;
   private @Nullable JsonNode ahead;
-  private @Nullable Entry previous;
+  private @Nullable DiffEntry previous;
 
   Listing(Path file, JsonParser parser) {
     this.file = file;
     this.parser = parser;
   }
 
-  static void write(Entry.Source source, Writer out) throws IOException {
-    for (Entry entry = source.next(); entry != null; entry = source.next()) {
+  static void write(DiffEntry.Source source, Writer out) throws IOException {
+    for (DiffEntry entry = source.next(); entry != null; entry = source.next()) {
       for (JsonNode line : lines(entry)) {
         out.write(JSON.writeValueAsString(line) + "\n");
       }
     }
   }
 
-  private static List<JsonNode> lines(Entry entry) {
+  private static List<JsonNode> lines(DiffEntry entry) {
     List<JsonNode> lines = new ArrayList<>();
-    if (entry instanceof Entry.Meta meta) {
+    if (entry instanceof DiffEntry.Meta meta) {
       lines.add(line("metadata").add(meta.key()).add(meta.value()));
-    } else if (entry instanceof Entry.Saved record) {
+    } else if (entry instanceof DiffEntry.Saved record) {
       lines.add(line("record").add(record.key().type()).add(record.key().id()).add(record.value()));
-    } else if (entry instanceof Entry.Operation operation) {
+    } else if (entry instanceof DiffEntry.Operation operation) {
       lines.add(line("operation").add(operation.index()).add(operation.value()));
-    } else if (entry instanceof Entry.Chunk chunk) {
+    } else if (entry instanceof DiffEntry.Chunk chunk) {
       ChunkPos at = chunk.at();
       lines.add(
           line("chunk")
@@ -88,12 +88,12 @@ final class Listing implements Entry.Source {
   }
 
   @Override
-  public @Nullable Entry next() {
+  public @Nullable DiffEntry next() {
     try {
       JsonNode line = ahead != null ? ahead : read();
       ahead = null;
-      Entry entry = line == null ? null : entry(line);
-      if (entry != null && previous != null && Entry.ORDER.compare(previous, entry) >= 0) {
+      DiffEntry entry = line == null ? null : entry(line);
+      if (entry != null && previous != null && DiffEntry.ORDER.compare(previous, entry) >= 0) {
         throw new IOException("an entry is out of order, or there twice");
       }
       previous = entry;
@@ -113,19 +113,20 @@ final class Listing implements Entry.Source {
     return parser.nextToken() == null ? null : JSON.readTree(parser);
   }
 
-  private Entry entry(JsonNode line) throws IOException {
+  private DiffEntry entry(JsonNode line) throws IOException {
     return switch (text(line, 0)) {
-      case "metadata" -> new Entry.Meta(text(line, 1), text(line, 2));
-      case "record" -> new Entry.Saved(new RecordKey(text(line, 1), text(line, 2)), line.path(3));
-      case "operation" -> new Entry.Operation(line.path(1).asLong(), line.path(2));
+      case "metadata" -> new DiffEntry.Meta(text(line, 1), text(line, 2));
+      case "record" ->
+          new DiffEntry.Saved(new RecordKey(text(line, 1), text(line, 2)), line.path(3));
+      case "operation" -> new DiffEntry.Operation(line.path(1).asLong(), line.path(2));
       case "chunk" -> chunk(line);
       default -> throw new IOException("'" + text(line, 0) + "' starts no entry");
     };
   }
 
-  private Entry chunk(JsonNode head) throws IOException {
+  private DiffEntry chunk(JsonNode head) throws IOException {
     var at = new ChunkPos(number(head, 1), number(head, 2), number(head, 3), number(head, 4));
-    var chunk = new Entry.Chunk(at, head.path(5).textValue(), new TreeMap<>());
+    var chunk = new DiffEntry.Chunk(at, head.path(5).textValue(), new TreeMap<>());
     Box bounds = at.box();
     for (ahead = read(); ahead != null && ahead.size() == 8; ahead = read()) {
       int[] n = new int[6];

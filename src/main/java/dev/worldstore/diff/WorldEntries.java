@@ -25,7 +25,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** An open world's contents, read a page at a time. */
-final class WorldEntries implements Entry.Source {
+final class WorldEntries implements DiffEntry.Source {
   /** What tells one copy of a world from another, and what the store derives from the contents. */
   private static final Pattern NOT_CONTENTS =
       Pattern.compile("world_id|created|(indexes|layer|record_version):.*");
@@ -55,11 +55,11 @@ final class WorldEntries implements Entry.Source {
   }
 
   @Override
-  public @Nullable Entry next() {
+  public @Nullable DiffEntry next() {
     while (metadata.hasNext()) {
       Map.Entry<String, String> item = metadata.next();
       if (!NOT_CONTENTS.matcher(item.getKey()).matches()) {
-        return new Entry.Meta(item.getKey(), item.getValue());
+        return new DiffEntry.Meta(item.getKey(), item.getValue());
       }
     }
     ChunkPos chunk = nextChunk();
@@ -84,7 +84,7 @@ final class WorldEntries implements Entry.Source {
     return (order <= 0 ? edited : stored).take();
   }
 
-  private Entry chunk(ChunkPos chunk) {
+  private DiffEntry chunk(ChunkPos chunk) {
     Blocks blocks = world.readBlocks(chunk.box());
     SortedMap<String, @Nullable String[]> cells = new TreeMap<>();
     int[] ground = new int[ChunkPos.VOLUME];
@@ -93,8 +93,8 @@ final class WorldEntries implements Entry.Source {
     blocks.copyTo(ground);
     blocks.applyEditsTo(edits);
     Arrays.setAll(ground, cell -> edits[cell] == World.NO_BLOCK ? ground[cell] : World.NO_BLOCK);
-    addNames(cells, Entry.Chunk.EDIT, edits);
-    addNames(cells, Entry.Chunk.GROUND, ground);
+    addNames(cells, DiffEntry.Chunk.EDIT, edits);
+    addNames(cells, DiffEntry.Chunk.GROUND, ground);
 
     List<String> parts = new ArrayList<>();
     StoredChunk whole = blocks.storedChunks().get(chunk);
@@ -109,7 +109,7 @@ final class WorldEntries implements Entry.Source {
       cells.put("layer " + layer, values);
       parts.add("layer " + layer);
     }
-    return new Entry.Chunk(chunk, parts.isEmpty() ? null : String.join(", ", parts), cells);
+    return new DiffEntry.Chunk(chunk, parts.isEmpty() ? null : String.join(", ", parts), cells);
   }
 
   private void addNames(Map<String, @Nullable String[]> cells, String aspect, int[] ids) {
@@ -125,7 +125,7 @@ final class WorldEntries implements Entry.Source {
     }
   }
 
-  private static Entry saved(RawRecord record) {
+  private static DiffEntry saved(RawRecord record) {
     ObjectNode value = Listing.JSON.createObjectNode().put("version", record.version());
     Position at = record.position();
     if (at != null) {
@@ -150,13 +150,13 @@ final class WorldEntries implements Entry.Source {
     } catch (JsonProcessingException writtenByACustomSerializer) {
       value.put("text", json);
     }
-    return new Entry.Saved(record.key(), value);
+    return new DiffEntry.Saved(record.key(), value);
   }
 
-  private Entry operation(Operations.Raw operation) {
+  private DiffEntry operation(Operations.Raw operation) {
     ObjectNode value = Listing.JSON.createObjectNode().put("code", operation.code());
     ArrayNode values = value.putArray("values");
     Arrays.stream(operation.values()).forEach(values::add);
-    return new Entry.Operation(operationIndex++, value);
+    return new DiffEntry.Operation(operationIndex++, value);
   }
 }

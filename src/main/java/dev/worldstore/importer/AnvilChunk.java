@@ -35,19 +35,8 @@ final class AnvilChunk {
   private final boolean classic;
 
   /** A cube of 16×16×16 blocks. */
-  static final class Section {
-    final int y;
-    final Paletted blocks;
-    final @Nullable Paletted biomes;
-    final byte @Nullable [] light;
-
-    Section(int y, Paletted blocks, @Nullable Paletted biomes, byte @Nullable [] light) {
-      this.y = y;
-      this.blocks = blocks;
-      this.biomes = biomes;
-      this.light = light;
-    }
-  }
+  @SuppressWarnings("ArrayRecordComponent") // Never altered, and never compared.
+  record Section(int y, Paletted blocks, @Nullable Paletted biomes, byte @Nullable [] light) {}
 
   AnvilChunk(CompoundBinaryTag root) throws Unreadable {
     dataVersion = root.getInt("DataVersion");

@@ -14,7 +14,7 @@ final class BiomeTable {
   private static final Property<String> NAMES = Property.ofText("biomes");
   private static final int FLAT_CELLS = 256;
 
-  /** What a property holds. It also keeps the numbers within two bytes. */
+  /** The most that a property holds. This limit also keeps the numbers within two bytes. */
   private static final int MAX_CHARACTERS = 1 << 16;
 
   private final Map<String, Integer> numbers = new LinkedHashMap<>();
@@ -22,10 +22,10 @@ final class BiomeTable {
 
   /** Writes one section's biomes, given for each x and z or for each 4×4×4 blocks. */
   void put(Change change, Box section, Paletted biomes) {
-    int[] palette = biomes.names.stream().mapToInt(this::number).toArray();
-    change.putLayer(section, "biome", spread(biomes.indexes, palette, 0));
+    int[] palette = biomes.names().stream().mapToInt(this::number).toArray();
+    change.putLayer(section, "biome", spread(biomes.indexes(), palette, 0));
     if (Arrays.stream(palette).anyMatch(number -> number > 0xff)) {
-      change.putLayer(section, "biome_high", spread(biomes.indexes, palette, 8));
+      change.putLayer(section, "biome_high", spread(biomes.indexes(), palette, 8));
     }
   }
 

@@ -49,7 +49,7 @@ final class ColumnWriter {
     Change change = Source.changeAt(world, file.savedAt(slot));
     for (AnvilChunk.Section section : sections) {
       change = withRoom(change, file.savedAt(slot));
-      put(change, new ChunkPos(dimension, column.x(), section.y, column.z()).box(), section);
+      put(change, new ChunkPos(dimension, column.x(), section.y(), column.z()).box(), section);
     }
     change.commit();
     Set<BlockPos> taken = new HashSet<>();
@@ -100,18 +100,18 @@ final class ColumnWriter {
   }
 
   private void put(Change change, Box box, AnvilChunk.Section section) {
-    int[] ids = section.blocks.names.stream().mapToInt(world::blockId).toArray();
-    char[] indexes = section.blocks.indexes;
+    int[] ids = section.blocks().names().stream().mapToInt(world::blockId).toArray();
+    char[] indexes = section.blocks().indexes();
     for (int i = 0; i < blocks.length; i++) {
       blocks[i] = ids[indexes[i]];
     }
     // Nothing here can make Minecraft's terrain again, so compaction must never drop it.
     change.putChunks(box, blocks, StoredChunk.Origin.CHANGED);
-    if (section.light != null) {
-      change.putLayer(box, "light", section.light);
+    if (section.light() != null) {
+      change.putLayer(box, "light", section.light());
     }
-    if (section.biomes != null) {
-      biomes.put(change, box, section.biomes);
+    if (section.biomes() != null) {
+      biomes.put(change, box, section.biomes());
     }
   }
 
@@ -150,7 +150,7 @@ final class ColumnWriter {
   private void count(AnvilChunk chunk, List<AnvilChunk.Section> sections) {
     tally.imported(Tally.CHUNKS, 1);
     tally.imported("sections", sections.size());
-    tally.imported("chunks_with_light", sections.stream().anyMatch(s -> s.light != null) ? 1 : 0);
+    tally.imported("chunks_with_light", sections.stream().anyMatch(s -> s.light() != null) ? 1 : 0);
     tally.leftOut("entities", chunk.entityCount());
     tally.leftOut("scheduled_ticks", chunk.scheduledTickCount());
     oldestVersion = Math.min(oldestVersion, chunk.dataVersion());

@@ -43,7 +43,7 @@ final class Nbt {
 
   static CompoundBinaryTag read(byte[] stored, int compression) throws Unreadable {
     byte[] plain;
-    // Reading to the end is what checks the stream's checksum.
+    // Reading to the end checks the stream's checksum.
     try (InputStream in = decompressing(new ByteArrayInputStream(stored), compression)) {
       plain = in.readNBytes(MAX_BYTES + 1);
     } catch (IOException | RuntimeException e) {

@@ -12,18 +12,11 @@ import net.kyori.adventure.nbt.StringBinaryTag;
 import org.jspecify.annotations.Nullable;
 
 /** Cells that each name a block state or a biome, in the order x, z, y. */
-final class Paletted {
+@SuppressWarnings("ArrayRecordComponent") // Never altered, and never compared.
+record Paletted(List<String> names, char[] indexes) {
   private static final int MAX_NAME_LENGTH = 512;
   private static final int LEAST_BLOCK_BITS = 4;
   private static final int MAX_BITS = 16;
-
-  final List<String> names;
-  final char[] indexes;
-
-  Paletted(List<String> names, char[] indexes) {
-    this.names = names;
-    this.indexes = indexes;
-  }
 
   /** {@code padded} says that, by its version, no index should straddle two words. */
   static Paletted blocks(ListBinaryTag palette, long[] words, boolean padded) throws Unreadable {

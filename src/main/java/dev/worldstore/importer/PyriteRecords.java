@@ -70,7 +70,7 @@ final class PyriteRecords {
     return values;
   }
 
-  /** The code saves the eye; the manual, the feet. */
+  /** Pyrite's code saves the position of the eyes, and its manual describes that of the feet. */
   private static Position feet(Map<String, Object> values) throws Unreadable {
     if (!values.containsKey("position")) {
       return Position.of(

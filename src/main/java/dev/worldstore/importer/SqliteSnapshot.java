@@ -150,7 +150,7 @@ final class SqliteSnapshot implements Closeable {
     return marks;
   }
 
-  /** Through a stream, because copying the file itself would keep it read-only. */
+  /** Copies through a stream, because a copy of the file itself would stay read-only. */
   private static Path copy(Path original, Path folder) throws IOException {
     Path copy = folder.resolve(SourceFiles.name(original));
     try (InputStream in = Files.newInputStream(original)) {

@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Tells what happened in a box as visits, and notes whose blocks each visit destroyed. */
+/** Groups the edits in a box into visits, and notes whose blocks each visit destroyed. */
 final class Activity {
   private static final int MAX_EDITS = 25_000;
   private static final int MAX_READ = 100_000;
@@ -57,7 +57,7 @@ final class Activity {
         older = edit.revision();
       }
       last = edit.revision();
-      // Those past the end are still read, to learn whose blocks were removed.
+      // Edits older than this page are still read, to find who placed the removed blocks.
       if (older != null && activity.unexplainedRemovals == 0) {
         break;
       }

@@ -153,7 +153,7 @@ final class Drill {
 
   private void step(String title, String text) {
     long now = System.nanoTime();
-    // The folder is gone by the time anyone reads this.
+    // The temporary folder is deleted before the text is shown, so its name is left out.
     String plain =
         text.replace(folder + File.separator, "").replaceFirst(" The replaced files .*", "");
     steps.add(new Step(title, plain, (now - stepStart) / 1_000_000));

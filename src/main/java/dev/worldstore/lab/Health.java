@@ -20,10 +20,10 @@ final class Health {
   record Backup(
       String name, Instant time, long revision, long bytes, String reason, boolean onTimeline) {}
 
-  /** The command takes another. */
+  /** A world's backups, and the command that takes a new one. */
   record Backups(List<Backup> backups, String command) {}
 
-  /** The command repairs the world. */
+  /** The result of a check, and the command that would repair the world. */
   record Check(boolean sound, String summary, List<String> problems, String command) {}
 
   private interface Work<T> {

@@ -24,7 +24,7 @@ public final class Lab implements AutoCloseable {
   public Lab(Path folder, int port) throws IOException {
     // Without this each small answer waits 40 ms for an acknowledgement.
     System.getProperties().putIfAbsent("sun.net.httpserver.nodelay", "true");
-    // Else a few clients that stop halfway through a request would hold every thread for good.
+    // Otherwise a few clients that stop halfway through a request would hold every thread for good.
     System.getProperties().putIfAbsent("sun.net.httpserver.maxReqTime", "60");
     Router router = new Router(new Slots(folder), deadline);
     InetAddress loopback = InetAddress.getByAddress(new byte[] {127, 0, 0, 1});

@@ -22,7 +22,7 @@ record RollbackPreview(Slots slots) {
   private static final int MAX_NAMES = 12;
 
   /** The highest block that would come back at a place; without a colour if blocks only go. */
-  record Mark(int x, int y, int z, @Nullable String colour) {}
+  record Marker(int x, int y, int z, @Nullable String colour) {}
 
   record Answer(
       long restored,
@@ -32,7 +32,7 @@ record RollbackPreview(Slots slots) {
       boolean complete,
       List<Visit.Count> coming,
       List<Visit.Count> going,
-      Collection<Mark> marks,
+      Collection<Marker> marks,
       String command) {}
 
   Answer of(World world, Request request) {
@@ -93,7 +93,7 @@ record RollbackPreview(Slots slots) {
     private final Map<String, Long> coming = new HashMap<>();
     private final Map<String, Long> going = new HashMap<>();
     private final Map<String, String> colours = new HashMap<>();
-    private final Map<BlockPos, Mark> marks = new HashMap<>();
+    private final Map<BlockPos, Marker> marks = new HashMap<>();
 
     void add(History.Step step) {
       String gone = step.oldBlock();
@@ -108,10 +108,10 @@ record RollbackPreview(Slots slots) {
       }
       BlockPos at = step.position();
       BlockPos place = BlockPos.of(at.x(), 0, at.z());
-      Mark there = marks.get(place);
+      Marker there = marks.get(place);
       boolean hides = there != null && colour != null && (there.colour == null || at.y() > there.y);
       if (hides || (there == null && marks.size() < MAX_MARKS)) {
-        marks.put(place, new Mark(at.x(), at.y(), at.z(), colour));
+        marks.put(place, new Marker(at.x(), at.y(), at.z(), colour));
       }
     }
   }

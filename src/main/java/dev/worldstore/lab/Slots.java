@@ -26,9 +26,9 @@ import org.jspecify.annotations.Nullable;
 final class Slots {
   private static final int MAX_SLOTS = 1000;
 
-  record Listing(String folder, List<Entry> slots, boolean more) {}
+  record Listing(String folder, List<Listed> slots, boolean more) {}
 
-  record Entry(String id, String state, String problem, @Nullable Info info) {}
+  record Listed(String id, String state, String problem, @Nullable Info info) {}
 
   record Info(
       String name,
@@ -84,17 +84,17 @@ final class Slots {
     } catch (NoSuchFileException gone) {
       ids = List.of();
     }
-    List<Entry> entries = ids.stream().limit(MAX_SLOTS).map(this::describe).toList();
+    List<Listed> entries = ids.stream().limit(MAX_SLOTS).map(this::describe).toList();
     return new Listing(folder.toString(), entries, ids.size() > MAX_SLOTS);
   }
 
-  Entry describe(String slot) {
+  Listed describe(String slot) {
     try (World world = open(slot)) {
-      return new Entry(slot, "ok", "", info(world.info()));
+      return new Listed(slot, "ok", "", info(world.info()));
     } catch (WorldStoreException.Invalid noSlot) {
       throw noSlot;
     } catch (WorldStoreException | Refusal e) {
-      return new Entry(slot, state(e), String.valueOf(e.getMessage()), null);
+      return new Listed(slot, state(e), String.valueOf(e.getMessage()), null);
     }
   }
 

@@ -24,6 +24,7 @@ import dev.worldstore.internal.storage.Log;
 import dev.worldstore.internal.storage.Segment;
 import dev.worldstore.internal.storage.StorageReader;
 import dev.worldstore.internal.world.Inside;
+import dev.worldstore.testing.BlockArrays;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -78,14 +79,13 @@ record RowDecoders(List<byte[]> seeds, Consumer<byte[]> decode) implements Decod
     }
     return new RowDecoders(
         List.of(
-            VoxelCodec.encodeBlocks(hill),
-            VoxelCodec.dense(VoxelCodec.encodeBlocks(hill)),
-            VoxelCodec.encodeBlocks(noise),
+            BlockArrays.encode(hill),
+            VoxelCodec.dense(BlockArrays.encode(hill)),
+            BlockArrays.encode(noise),
             VoxelCodec.uniformBlocks((char) 3)),
         bytes -> {
-          char[] cells = VoxelCodec.decodeBlocks(bytes);
-          assertThat(
-                  Arrays.mismatch(VoxelCodec.decodeBlocks(VoxelCodec.encodeBlocks(cells)), cells))
+          char[] cells = BlockArrays.decode(bytes);
+          assertThat(Arrays.mismatch(BlockArrays.decode(BlockArrays.encode(cells)), cells))
               .isEqualTo(-1);
         });
   }

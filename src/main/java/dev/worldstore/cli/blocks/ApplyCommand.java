@@ -3,11 +3,9 @@ package dev.worldstore.cli.blocks;
 import dev.worldstore.Seed;
 import dev.worldstore.World;
 import dev.worldstore.WorldSpec;
-import dev.worldstore.cli.command.Subcommand;
+import dev.worldstore.cli.command.ReportCommand;
 import dev.worldstore.cli.command.WorldAddress;
-import dev.worldstore.cli.command.WorldArgument;
 import dev.worldstore.cli.output.Progress;
-import dev.worldstore.cli.output.Report;
 import dev.worldstore.cli.output.Terminal;
 import dev.worldstore.cli.output.Text;
 import dev.worldstore.cli.slots.CreateCommand;
@@ -25,8 +23,9 @@ import picocli.CommandLine.Parameters;
           + " checked first: one bad row, and nothing is written. Neighbouring rows with one actor"
           + " and time are one change. A world that does not exist is created."
     })
-public final class ApplyCommand extends Subcommand {
-  @Mixin WorldArgument world;
+public final class ApplyCommand extends ReportCommand {
+  private static final WorldSpec NEW_WORLD =
+      WorldSpec.of(Seed.of(0), CreateCommand.NO_GENERATOR, 1);
 
   @Parameters(index = "1", paramLabel = "FILE", description = "The CSV file; - is standard input.")
   String file;
@@ -36,16 +35,14 @@ public final class ApplyCommand extends Subcommand {
   @Option(names = "--dry-run", description = "Only check the file.")
   boolean dryRun;
 
-  @Mixin Report report;
-
   @Override
   protected void run(Terminal terminal) throws IOException {
     editFile.checkOptions(this);
-    WorldAddress address = world.address();
+    WorldAddress address = world();
     boolean existed = address.exists();
     try (EditSpool edits = new EditSpool()) {
       editFile.check(terminal, file, edits);
-      report.add("world", address.name()).add("dry_run", dryRun).add("new_world", !existed);
+      report.add("dry_run", dryRun).add("new_world", !existed);
       report.add("rows", edits.rows());
       if (dryRun) {
         report.add("changes", null).add("revision", null);
@@ -56,7 +53,7 @@ public final class ApplyCommand extends Subcommand {
       long changes;
       long revision;
       try (Progress progress = terminal.progress("Applying", edits.rows());
-          World opened = existed ? address.open(terminal) : create(address, terminal)) {
+          World opened = existed ? address.open(terminal) : address.create(NEW_WORLD, terminal)) {
         changes = edits.commitTo(opened, progress);
         revision = opened.revision();
       }
@@ -71,10 +68,5 @@ public final class ApplyCommand extends Subcommand {
                   address,
                   revision));
     }
-  }
-
-  private static World create(WorldAddress address, Terminal terminal) {
-    WorldSpec spec = WorldSpec.of(Seed.of(0), CreateCommand.NO_GENERATOR, 1);
-    return address.saves().create(address.slot(), spec, WorldAddress.options(terminal));
   }
 }

@@ -4,8 +4,7 @@ import dev.worldstore.BlockPos;
 import dev.worldstore.Blocks;
 import dev.worldstore.ChunkPos;
 import dev.worldstore.World;
-import dev.worldstore.cli.command.Subcommand;
-import dev.worldstore.cli.command.WorldArgument;
+import dev.worldstore.cli.command.WorldCommand;
 import dev.worldstore.cli.input.BadInput;
 import dev.worldstore.cli.input.Coordinates;
 import dev.worldstore.cli.input.CsvInput;
@@ -38,11 +37,9 @@ import picocli.CommandLine.Parameters;
       "The name is empty where the world stores no block: generated terrain is known only to the"
           + " game."
     })
-public final class GetCommand extends Subcommand {
+public final class GetCommand extends WorldCommand {
   private static final int MAX_RECENT_CHUNKS = 512;
   private static final List<String> COLUMNS = List.of("x", "y", "z", "block");
-
-  @Mixin WorldArgument world;
 
   @Parameters(
       index = "1..*",
@@ -75,7 +72,7 @@ public final class GetCommand extends Subcommand {
       throw wrongUsage("Give either the three coordinates X Y Z, or --points FILE");
     }
     int[] at = position.stream().mapToInt(this::coordinate).toArray();
-    try (World opened = world.address().openReadOnly(terminal)) {
+    try (World opened = world().openReadOnly(terminal)) {
       if (points == null) {
         printOne(terminal, opened, at[0], at[1], at[2]);
       } else {

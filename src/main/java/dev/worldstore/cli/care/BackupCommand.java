@@ -2,9 +2,7 @@ package dev.worldstore.cli.care;
 
 import dev.worldstore.Care;
 import dev.worldstore.SlotCare;
-import dev.worldstore.cli.command.Subcommand;
-import dev.worldstore.cli.command.WorldAddress;
-import dev.worldstore.cli.command.WorldArgument;
+import dev.worldstore.cli.command.WorldCommand;
 import dev.worldstore.cli.output.Report;
 import dev.worldstore.cli.output.Table;
 import dev.worldstore.cli.output.TableFormat;
@@ -18,11 +16,9 @@ import picocli.CommandLine.Option;
 @Command(
     name = "backup",
     description = "Take a verified backup, also while a game runs; or list the backups.")
-public final class BackupCommand extends Subcommand {
+public final class BackupCommand extends WorldCommand {
   private static final List<String> COLUMNS =
       List.of("name", "time", "revision", "bytes", "reason", "on_timeline");
-
-  @Mixin WorldArgument world;
 
   @Option(names = "--list", description = "List the backups, newest first, and take none.")
   boolean list;
@@ -31,8 +27,7 @@ public final class BackupCommand extends Subcommand {
 
   @Override
   protected void run(Terminal terminal) {
-    WorldAddress address = world.address();
-    SlotCare care = address.saves().care(address.slot());
+    SlotCare care = world().care();
     if (list) {
       print(terminal, care.backups());
       return;
@@ -45,20 +40,15 @@ public final class BackupCommand extends Subcommand {
     }
     Report report = new Report();
     report.json = chosen == TableFormat.Format.JSON;
-    report.add("world", address.name());
+    report.add("world", world().name());
     List<Object> values = values(taken);
     for (int i = 0; i < COLUMNS.size(); i++) {
       report.add(COLUMNS.get(i), values.get(i));
     }
     report.print(
         terminal,
-        "Backed up revision "
-            + taken.revision()
-            + " as "
-            + taken.name()
-            + " ("
-            + Text.size(taken.bytes())
-            + ").");
+        "Backed up revision %s as %s (%s)."
+            .formatted(taken.revision(), taken.name(), Text.size(taken.bytes())));
   }
 
   private void print(Terminal terminal, List<Care.Backup> backups) {

@@ -3,18 +3,14 @@ package dev.worldstore.cli.care;
 import dev.worldstore.Box;
 import dev.worldstore.Compaction;
 import dev.worldstore.World;
-import dev.worldstore.cli.command.Subcommand;
-import dev.worldstore.cli.command.WorldAddress;
-import dev.worldstore.cli.command.WorldArgument;
+import dev.worldstore.cli.command.ReportCommand;
 import dev.worldstore.cli.input.Dimension;
 import dev.worldstore.cli.output.Progress;
-import dev.worldstore.cli.output.Report;
 import dev.worldstore.cli.output.Terminal;
 import dev.worldstore.cli.output.Text;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -23,9 +19,7 @@ import picocli.CommandLine.Option;
       "Give a world's unused space back to the disk, and drop chunks on request.",
       "It needs no room for a second copy. A running game does this through the API."
     })
-public final class CompactCommand extends Subcommand {
-  @Mixin WorldArgument world;
-
+public final class CompactCommand extends ReportCommand {
   @Option(
       names = "--drop-outside",
       paramLabel = "X1,Y1,Z1,X2,Y2,Z2",
@@ -48,18 +42,15 @@ public final class CompactCommand extends Subcommand {
   @Option(names = "--dry-run", description = "Say what would go, and change nothing.")
   boolean dryRun;
 
-  @Mixin Report report;
-
   @Override
   protected void run(Terminal terminal) {
     if (keep.isEmpty()
         && commandSpec.commandLine().getParseResult().hasMatchedOption("--dimension")) {
       throw wrongUsage("--dimension says where the box of --drop-outside lies, and needs one");
     }
-    WorldAddress address = world.address();
     Compaction.Result result;
-    try (World opened = dryRun ? address.openReadOnly(terminal) : address.open(terminal);
-        Progress unused = new Progress(terminal, "Compacting", Progress.UNKNOWN)) {
+    try (World opened = dryRun ? world().openReadOnly(terminal) : world().open(terminal);
+        Progress unused = terminal.progress("Compacting", Progress.UNKNOWN)) {
       Compaction compaction = opened.care().compaction();
       for (Box box : keep) {
         compaction = compaction.dropOutside(box.inDimension(dimension.id()));
@@ -69,7 +60,6 @@ public final class CompactCommand extends Subcommand {
       result = dryRun ? compaction.preview() : compaction.run();
     }
     report
-        .add("world", address.name())
         .add("dry_run", dryRun)
         .add("dropped_chunks", result.droppedChunks())
         .add("dropped_edits", result.droppedEdits())

@@ -88,7 +88,7 @@ public final class MigrateCommand extends Subcommand {
   }
 
   private SlotCare.Upgrade upgrade(WorldAddress world, Terminal terminal) {
-    SlotCare care = world.saves().care(world.slot());
+    SlotCare care = world.care();
     int stages = STAGES.size() - (dryRun ? 1 : 0);
     try (Progress bar = terminal.progress("Migrating " + world.slot(), 100L * stages)) {
       UpgradeProgress progress =

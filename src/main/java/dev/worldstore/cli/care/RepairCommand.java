@@ -1,15 +1,11 @@
 package dev.worldstore.cli.care;
 
 import dev.worldstore.SlotCare;
-import dev.worldstore.cli.command.Subcommand;
-import dev.worldstore.cli.command.WorldAddress;
-import dev.worldstore.cli.command.WorldArgument;
-import dev.worldstore.cli.output.Report;
+import dev.worldstore.cli.command.ReportCommand;
 import dev.worldstore.cli.output.Terminal;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -18,11 +14,9 @@ import picocli.CommandLine.Option;
       "Rebuild a damaged world from a backup and the journal, and say what was lost.",
       "The damaged files are set aside, never deleted."
     })
-public final class RepairCommand extends Subcommand {
+public final class RepairCommand extends ReportCommand {
   private static final String SUFFIX = "-salvaged";
   private static final int SLOT_CHARS = 32;
-
-  @Mixin WorldArgument world;
 
   @Option(
       names = "--salvage",
@@ -35,23 +29,19 @@ public final class RepairCommand extends Subcommand {
       description = "The new world's slot; by default the old one's with " + SUFFIX + " added.")
   @Nullable String into;
 
-  @Mixin Report report;
-
   @Override
   protected void run(Terminal terminal) {
     if (into != null && !salvage) {
       throw wrongUsage("--into needs --salvage");
     }
-    WorldAddress address = world.address();
-    String slot = address.slot();
+    String slot = world().slot();
     String newSlot =
         into != null
             ? into
             : slot.substring(0, Math.min(slot.length(), SLOT_CHARS - SUFFIX.length())) + SUFFIX;
-    SlotCare care = address.saves().care(slot);
+    SlotCare care = world().care();
     SlotCare.Result result = salvage ? care.salvage(newSlot) : care.repair();
     report
-        .add("world", address.name())
         .add("repaired", !salvage && result.damage().isPresent())
         .add("salvaged_into", salvage ? newSlot : null)
         .add("revision", result.revision())

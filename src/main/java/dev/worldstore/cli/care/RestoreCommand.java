@@ -2,12 +2,9 @@ package dev.worldstore.cli.care;
 
 import dev.worldstore.Care;
 import dev.worldstore.SlotCare;
-import dev.worldstore.cli.command.Subcommand;
-import dev.worldstore.cli.command.WorldAddress;
-import dev.worldstore.cli.command.WorldArgument;
+import dev.worldstore.cli.command.ReportCommand;
 import dev.worldstore.cli.input.BadInput;
 import dev.worldstore.cli.input.Times;
-import dev.worldstore.cli.output.Report;
 import dev.worldstore.cli.output.Terminal;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -15,7 +12,6 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -24,9 +20,7 @@ import picocli.CommandLine.Option;
       "Return a closed world to a backup, a revision or a time; by default to its newest backup.",
       "What it replaces is set aside, never deleted."
     })
-public final class RestoreCommand extends Subcommand {
-  @Mixin WorldArgument world;
-
+public final class RestoreCommand extends ReportCommand {
   @Option(
       names = "--backup",
       paramLabel = "NAME",
@@ -39,15 +33,12 @@ public final class RestoreCommand extends Subcommand {
   @Option(names = "--time", paramLabel = "T", description = "A time, " + Times.HELP + ".")
   @Nullable Instant time;
 
-  @Mixin Report report;
-
   @Override
   protected void run(Terminal terminal) {
     if (Stream.of(backup, revision, time).filter(Objects::nonNull).count() > 1) {
       throw wrongUsage("Give only one of --backup, --revision and --time");
     }
-    WorldAddress address = world.address();
-    SlotCare care = address.saves().care(address.slot());
+    SlotCare care = world().care();
     SlotCare.Result result;
     if (revision != null) {
       result = care.restore(revision.longValue());
@@ -60,7 +51,6 @@ public final class RestoreCommand extends Subcommand {
               backup == null ? newest(care) : String.valueOf(Path.of(backup).getFileName()));
     }
     report
-        .add("world", address.name())
         .add("revision", result.revision())
         .add("set_aside", result.setAside().map(Path::toString).orElse(null))
         .add("summary", result.summary())

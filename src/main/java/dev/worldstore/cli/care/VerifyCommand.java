@@ -1,15 +1,11 @@
 package dev.worldstore.cli.care;
 
 import dev.worldstore.Care;
-import dev.worldstore.cli.command.Subcommand;
-import dev.worldstore.cli.command.WorldAddress;
-import dev.worldstore.cli.command.WorldArgument;
-import dev.worldstore.cli.output.Report;
+import dev.worldstore.cli.command.ReportCommand;
 import dev.worldstore.cli.output.Terminal;
 import dev.worldstore.cli.output.Text;
 import java.util.Optional;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 
 @Command(
     name = "verify",
@@ -17,16 +13,11 @@ import picocli.CommandLine.Mixin;
       "Check a world's structure, checksums, references, journal and hash.",
       "It changes nothing, works beside a running game, and exits 1 on any damage."
     })
-public final class VerifyCommand extends Subcommand {
-  @Mixin WorldArgument world;
-  @Mixin Report report;
-
+public final class VerifyCommand extends ReportCommand {
   @Override
   protected void run(Terminal terminal) {
-    WorldAddress address = world.address();
-    Care.Report found = address.saves().care(address.slot()).verify();
+    Care.Report found = world().care().verify();
     report
-        .add("world", address.name())
         .add("sound", found.isSound(), "state", "damaged")
         .add("revision", found.revision().isPresent() ? found.revision().getAsLong() : null);
     DamageReport.add(report, Optional.of(found));
@@ -38,7 +29,7 @@ public final class VerifyCommand extends Subcommand {
     terminal.flush();
     terminal.note(
         "worldstore: the world is damaged; try: worldstore repair "
-            + Text.shellWord(address.name()));
+            + Text.shellWord(world().name()));
     markFailed();
   }
 }

@@ -9,7 +9,7 @@ import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
 
 /**
- * Takes whatever follows the {@code =} of an option as its text. Else nobody could roll back a
+ * Takes whatever follows the {@code =} of an option as its text. Otherwise nobody could roll back a
  * player named {@code -h}. After a space, such a word still means that the value was forgotten.
  */
 public final class AnyText implements IParameterPreprocessor {
@@ -20,7 +20,8 @@ public final class AnyText implements IParameterPreprocessor {
     if (words.isEmpty() || (!attached && isOption(command, words.peek()))) {
       return false;
     }
-    // It takes plain values too, since the parser would start a repeated option's list anew.
+    // Plain values are set here too, because picocli would otherwise discard the earlier values
+    // of a repeated option.
     String text = words.pop();
     if (option.isMultiValue()) {
       List<String> earlier = option.getValue();

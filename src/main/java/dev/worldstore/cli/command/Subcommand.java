@@ -34,7 +34,7 @@ public abstract class Subcommand {
   protected abstract void run(Terminal terminal) throws IOException, InterruptedException;
 
   /** Runs the command, and returns whether it succeeded. */
-  public final boolean execute(Terminal terminal) throws IOException, InterruptedException {
+  public boolean execute(Terminal terminal) throws IOException, InterruptedException {
     ParseResult given = commandSpec.commandLine().getParseResult();
     if (given.hasMatchedOption("--json")
         && given.matchedOptionValue("--format", TableFormat.Format.JSON)

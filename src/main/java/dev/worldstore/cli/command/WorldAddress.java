@@ -1,10 +1,12 @@
 package dev.worldstore.cli.command;
 
 import dev.worldstore.Saves;
+import dev.worldstore.SlotCare;
 import dev.worldstore.Warning;
 import dev.worldstore.World;
 import dev.worldstore.WorldListener;
 import dev.worldstore.WorldOptions;
+import dev.worldstore.WorldSpec;
 import dev.worldstore.cli.input.BadInput;
 import dev.worldstore.cli.output.Terminal;
 import dev.worldstore.cli.output.Text;
@@ -69,6 +71,18 @@ public record WorldAddress(Saves saves, String slot, String name) {
           }
         };
     return WorldOptions.defaults().withListener(Runnable::run, listener);
+  }
+
+  public World create(WorldSpec spec, Terminal terminal) {
+    return saves.create(slot, spec, options(terminal));
+  }
+
+  public void delete() {
+    saves.delete(slot);
+  }
+
+  public SlotCare care() {
+    return saves.care(slot);
   }
 
   public boolean exists() {

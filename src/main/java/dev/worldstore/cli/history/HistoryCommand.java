@@ -3,8 +3,7 @@ package dev.worldstore.cli.history;
 import dev.worldstore.BlockPos;
 import dev.worldstore.History;
 import dev.worldstore.World;
-import dev.worldstore.cli.command.Subcommand;
-import dev.worldstore.cli.command.WorldArgument;
+import dev.worldstore.cli.command.WorldCommand;
 import dev.worldstore.cli.output.Table;
 import dev.worldstore.cli.output.TableFormat;
 import dev.worldstore.cli.output.Terminal;
@@ -20,11 +19,10 @@ import picocli.CommandLine.Option;
       "List who changed which block, when, and from what.",
       "An empty block means no edit: the terrain or the stored chunk shows there."
     })
-public final class HistoryCommand extends Subcommand {
+public final class HistoryCommand extends WorldCommand {
   private static final List<String> COLUMNS =
       List.of("revision", "time", "actor", "dimension", "x", "y", "z", "old_block", "new_block");
 
-  @Mixin WorldArgument world;
   @Mixin HistoryFilter filters;
 
   @Option(names = "--newest-first", description = "Start with the latest edit.")
@@ -40,7 +38,7 @@ public final class HistoryCommand extends Subcommand {
     History.Filter filter = filters.toFilter(this);
 
     History.Order order = newestFirst ? History.Order.NEWEST_FIRST : History.Order.OLDEST_FIRST;
-    try (World opened = world.address().openReadOnly(terminal)) {
+    try (World opened = world().openReadOnly(terminal)) {
       History history = opened.history();
       Iterator<History.Edit> edits = history.edits(filter, order).iterator();
       Table table = format.start(terminal, COLUMNS);

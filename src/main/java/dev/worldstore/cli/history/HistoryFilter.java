@@ -12,8 +12,10 @@ import dev.worldstore.cli.output.Terminal;
 import dev.worldstore.cli.output.Text;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -63,14 +65,8 @@ public final class HistoryFilter {
   @Nullable String revisions;
 
   boolean isEmpty() {
-    return actors == null
-        && since == null
-        && until == null
-        && box == null
-        && position == null
-        && dimension == null
-        && blocks == null
-        && revisions == null;
+    return Stream.of(actors, since, until, box, position, dimension, blocks, revisions)
+        .allMatch(Objects::isNull);
   }
 
   History.Filter toFilter(Subcommand command) {

@@ -3,10 +3,7 @@ package dev.worldstore.cli.history;
 import dev.worldstore.History;
 import dev.worldstore.World;
 import dev.worldstore.cli.command.AnyText;
-import dev.worldstore.cli.command.Subcommand;
-import dev.worldstore.cli.command.WorldAddress;
-import dev.worldstore.cli.command.WorldArgument;
-import dev.worldstore.cli.output.Report;
+import dev.worldstore.cli.command.ReportCommand;
 import dev.worldstore.cli.output.Terminal;
 import dev.worldstore.cli.output.Text;
 import java.util.List;
@@ -22,8 +19,7 @@ import picocli.CommandLine.Option;
           + " which is kept. Data attached to a block comes back with it. The rollback is itself a"
           + " change, so it can be rolled back."
     })
-public final class RollbackCommand extends Subcommand {
-  @Mixin WorldArgument world;
+public final class RollbackCommand extends ReportCommand {
   @Mixin HistoryFilter filters;
 
   @Option(
@@ -36,8 +32,6 @@ public final class RollbackCommand extends Subcommand {
   @Option(names = "--dry-run", description = "Only count; works beside a running game.")
   boolean dryRun;
 
-  @Mixin Report report;
-
   @Override
   protected void run(Terminal terminal) {
     if (filters.isEmpty()) {
@@ -45,9 +39,8 @@ public final class RollbackCommand extends Subcommand {
           "Give a filter, such as --actor or --since; --revision 1.. means every edit");
     }
     History.Filter filter = filters.toFilter(this);
-    WorldAddress address = world.address();
     History.Rollback result;
-    try (World opened = dryRun ? address.openReadOnly(terminal) : address.open(terminal)) {
+    try (World opened = dryRun ? world().openReadOnly(terminal) : world().open(terminal)) {
       History history = opened.history();
       result = dryRun ? history.previewRollback(filter) : history.rollback(filter, actor);
       if (!result.isComplete()) {
@@ -55,7 +48,6 @@ public final class RollbackCommand extends Subcommand {
       }
     }
     report
-        .add("world", address.name())
         .add("dry_run", dryRun)
         .add("restored", result.restored())
         .add("restored_to_earlier_edit", result.restoredToEarlierEdit())
@@ -72,7 +64,7 @@ public final class RollbackCommand extends Subcommand {
       terminal.println(
           "To undo this: worldstore rollback %s --revision %s"
               .formatted(
-                  Text.shellWord(address.name()),
+                  Text.shellWord(world().name()),
                   revisions.size() == 1 ? last : revisions.get(0) + ".." + last));
     }
   }

@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * How a file's bytes become text. Where neither the file nor the user says, it is split into cells
  * as bytes, and each cell is decoded alone: as UTF-8, or else as the Windows-1252 of a Western
- * Excel. Other code pages show in runs of bytes above 127, and are not guessed at.
+ * Excel. Other code pages show in runs of bytes above 127, and are refused. A statistical detector
+ * would not do: the few letters in a table of numbers make it take German for Greek.
  */
 final class CsvEncoding {
   private static final char UNDECODABLE = '\ufffd';

@@ -1,11 +1,9 @@
 package dev.worldstore.cli.inspect;
 
 import dev.worldstore.World;
-import dev.worldstore.cli.command.Subcommand;
+import dev.worldstore.cli.command.ReportCommand;
 import dev.worldstore.cli.command.WorldAddress;
-import dev.worldstore.cli.command.WorldArgument;
 import dev.worldstore.cli.output.Progress;
-import dev.worldstore.cli.output.Report;
 import dev.worldstore.cli.output.Terminal;
 import dev.worldstore.diff.DiffSummary;
 import dev.worldstore.diff.Difference;
@@ -15,7 +13,6 @@ import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -25,10 +22,8 @@ import picocli.CommandLine.Parameters;
       "Show how two worlds differ in metadata, blocks, records and operations.",
       "Each line reads 'in WORLD -> in OTHER'. The exit code is 1 if they differ."
     })
-public final class DiffCommand extends Subcommand {
+public final class DiffCommand extends ReportCommand {
   private static final int MAX_LIMIT = 1_000_000;
-
-  @Mixin WorldArgument world;
 
   @Parameters(index = "1", paramLabel = "OTHER", description = "The world to compare it with.")
   String other;
@@ -39,8 +34,6 @@ public final class DiffCommand extends Subcommand {
       description = "Show at most N differences of each kind (default: 100). All are counted.")
   int limit = 100;
 
-  @Mixin Report report;
-
   @Override
   protected void run(Terminal terminal) {
     if (limit < 0 || limit > MAX_LIMIT) {
@@ -48,7 +41,7 @@ public final class DiffCommand extends Subcommand {
     }
     DiffSummary summary = new DiffSummary(limit);
     long count;
-    try (World first = world.address().openReadOnly(terminal);
+    try (World first = world().openReadOnly(terminal);
         World second = WorldAddress.parse(other).openReadOnly(terminal);
         Progress unused = terminal.progress("Comparing", Progress.UNKNOWN)) {
       long revisions = first.revision() + second.revision();
@@ -65,7 +58,7 @@ public final class DiffCommand extends Subcommand {
       for (Difference.Kind kind : Difference.Kind.values()) {
         counts.put(name(kind), summary.count(kind));
       }
-      report.add("world", world.text).add("other", other);
+      report.add("other", other);
       report.add("equal", count == 0).add("counts", counts);
       report.add("differences", summary.kept().stream().map(DiffCommand::fields).toList());
       report.print(terminal, "No differences");

@@ -9,11 +9,8 @@ final class JavaModules {
   static void require(String module, String command) {
     if (ModuleLayer.boot().findModule(module).isEmpty()) {
       throw new BadInput(
-          "This Java runtime lacks the module "
-              + module
-              + ", which '"
-              + command
-              + "' needs; set JAVA_HOME to a whole JRE or JDK");
+          "This Java runtime lacks the module %s, which '%s' needs; set JAVA_HOME to a whole JRE or JDK"
+              .formatted(module, command));
     }
   }
 }

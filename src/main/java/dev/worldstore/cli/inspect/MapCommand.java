@@ -2,12 +2,10 @@ package dev.worldstore.cli.inspect;
 
 import dev.worldstore.Box;
 import dev.worldstore.World;
-import dev.worldstore.cli.command.Subcommand;
-import dev.worldstore.cli.command.WorldArgument;
+import dev.worldstore.cli.command.ReportCommand;
 import dev.worldstore.cli.input.BadInput;
 import dev.worldstore.cli.input.Dimension;
 import dev.worldstore.cli.output.Progress;
-import dev.worldstore.cli.output.Report;
 import dev.worldstore.cli.output.Terminal;
 import dev.worldstore.cli.output.Text;
 import dev.worldstore.lab.map.Colouring;
@@ -17,7 +15,6 @@ import dev.worldstore.lab.map.Poster;
 import dev.worldstore.lab.map.Sites;
 import dev.worldstore.lab.map.Surface;
 import dev.worldstore.lab.map.Survey;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,12 +25,11 @@ import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "map", description = "Draw a world from above, as a PNG file.")
-public final class MapCommand extends Subcommand {
+public final class MapCommand extends ReportCommand {
   private static final int MIN_SIZE = 64;
   private static final int MAX_SIZE = 4096;
   private static final int MAX_COLUMNS = 262_144;
@@ -42,10 +38,8 @@ public final class MapCommand extends Subcommand {
   /** A site gets a close-up if that shows it at least this many times larger. */
   private static final int CLOSE_UP_GAIN = 2;
 
-  /** A site that is more times smaller than the largest gets none. */
+  /** A site gets no close-up if the largest has more than this many times its chunks. */
   private static final int CLOSE_UP_SHARE = 20;
-
-  @Mixin WorldArgument world;
 
   @Parameters(index = "1", paramLabel = "FILE.png", description = "The picture to write.")
   Path file;
@@ -83,8 +77,6 @@ public final class MapCommand extends Subcommand {
       description = "The most for the map's longer side: 64 to 4096 (default: 1200).")
   int size = 1200;
 
-  @Mixin Report report;
-
   private long steps;
 
   @Override
@@ -94,13 +86,13 @@ public final class MapCommand extends Subcommand {
     List<Surface> surfaces;
     String title;
     String caption;
-    try (World opened = world.address().openReadOnly(terminal);
+    try (World opened = world().openReadOnly(terminal);
         Progress progress = terminal.progress("Drawing", Progress.UNKNOWN)) {
       long revision = time == null ? Survey.NOW : opened.history().revisionAt(time);
       title = opened.info().displayName();
       long shown = Math.min(revision, opened.revision());
       caption = caption(shown, asked);
-      report.add("world", world.text).add("file", file.toString()).add("revision", shown);
+      report.add("file", file.toString()).add("revision", shown);
       surfaces = survey(opened, asked, revision, () -> progress.advanceTo(++steps));
       if (surfaces.get(0).filled() == 0) {
         Set<Integer> used = Sites.dimensions(opened).keySet();
@@ -116,7 +108,7 @@ public final class MapCommand extends Subcommand {
     if (size < MIN_SIZE || size > MAX_SIZE) {
       throw wrongUsage("--size must be " + MIN_SIZE + " to " + MAX_SIZE);
     }
-    // This also keeps a slip of the hand from writing over a world.db.
+    // This also keeps a mistyped command from overwriting a world.db.
     if (!file.toString().toLowerCase(Locale.ROOT).endsWith(".png")) {
       throw wrongUsage(Text.quoted(file.toString()) + " does not end in .png");
     }
@@ -167,10 +159,7 @@ public final class MapCommand extends Subcommand {
   }
 
   private String caption(long revision, Box asked) {
-    return "Dimension "
-        + dimension.id()
-        + " at revision "
-        + revision
+    return "Dimension %s at revision %s".formatted(dimension.id(), revision)
         + (asked.maxY() == Integer.MAX_VALUE ? "" : ", up to y " + asked.maxY())
         + ", by "
         + colouring.name().toLowerCase(Locale.ROOT)
@@ -183,9 +172,7 @@ public final class MapCommand extends Subcommand {
     List<Surface> closeUps = surfaces.subList(1, surfaces.size());
     Poster poster =
         new Poster(title, caption, map, closeUps, new Legend(colouring, surfaces), size);
-    ByteArrayOutputStream png = new ByteArrayOutputStream();
-    poster.writePng(png);
-    Files.write(file, png.toByteArray());
+    Files.write(file, poster.png());
     Box drawn = map.grid().box();
     report
         .add("width", poster.width())

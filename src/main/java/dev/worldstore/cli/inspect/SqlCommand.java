@@ -4,8 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.worldstore.History;
 import dev.worldstore.World;
-import dev.worldstore.cli.command.Subcommand;
-import dev.worldstore.cli.command.WorldArgument;
+import dev.worldstore.cli.command.WorldCommand;
 import dev.worldstore.cli.history.HistoryFilter;
 import dev.worldstore.cli.input.BadInput;
 import dev.worldstore.cli.output.Progress;
@@ -28,11 +27,9 @@ import picocli.CommandLine.Parameters;
       "Run one read-only SQL query.",
       "The views include world_info, block_edits, block_history, records, players and player_items."
     })
-public final class SqlCommand extends Subcommand {
+public final class SqlCommand extends WorldCommand {
   private static final int MAX_QUERY_BYTES = 1_000_000;
   private static final Pattern HISTORY_VIEW = Pattern.compile("(?i)\\bblock_history\\b");
-
-  @Mixin WorldArgument world;
 
   @Parameters(index = "1", paramLabel = "QUERY", description = "The query; - is standard input.")
   String query;
@@ -48,7 +45,7 @@ public final class SqlCommand extends Subcommand {
   @Override
   protected void run(Terminal terminal) throws IOException {
     String sql = query.equals("-") ? readQuery(terminal) : query;
-    try (World opened = world.address().openReadOnly(terminal);
+    try (World opened = world().openReadOnly(terminal);
         Progress progress = terminal.progress("Querying", Progress.UNKNOWN)) {
       Printer printer = new Printer(terminal, progress);
       opened.query(sql, timeLimit, printer);

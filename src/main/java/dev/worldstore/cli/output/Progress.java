@@ -24,7 +24,7 @@ public final class Progress implements AutoCloseable {
   private long dueNanos;
   private boolean closed;
 
-  public Progress(Terminal terminal, String task, long total) {
+  Progress(Terminal terminal, String task, long total) {
     this.terminal = terminal;
     this.dueNanos =
         System.nanoTime() + (terminal.interactive() ? TERMINAL_DELAY : LOG_INTERVAL).toNanos();

@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
 /** A command's standard streams: results go to the output, all else to the error stream. */
 @SuppressWarnings("SystemConsoleNull") // Only JDK 22 to 24 have a console without a terminal.
 public final class Terminal {
-  /** In a database's URL, which a message about wrong usage may repeat. */
+  /** Finds the password in a database's URL, which a message about wrong usage may repeat. */
   private static final Pattern PASSWORD =
       Pattern.compile("(?i)(?<=password=)[^&\\s]+|(?<=://)\\S+(?=@)");
 

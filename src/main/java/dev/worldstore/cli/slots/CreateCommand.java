@@ -3,25 +3,18 @@ package dev.worldstore.cli.slots;
 import dev.worldstore.Property;
 import dev.worldstore.Seed;
 import dev.worldstore.World;
-import dev.worldstore.WorldOptions;
 import dev.worldstore.WorldSpec;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.cli.command.AnyText;
-import dev.worldstore.cli.command.Subcommand;
-import dev.worldstore.cli.command.WorldAddress;
-import dev.worldstore.cli.command.WorldArgument;
-import dev.worldstore.cli.output.Report;
+import dev.worldstore.cli.command.ReportCommand;
 import dev.worldstore.cli.output.Terminal;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "create", description = "Create an empty world.")
-public final class CreateCommand extends Subcommand {
+public final class CreateCommand extends ReportCommand {
   public static final String NO_GENERATOR = "none";
-
-  @Mixin WorldArgument world;
 
   @Option(
       names = "--seed",
@@ -56,27 +49,20 @@ public final class CreateCommand extends Subcommand {
       description = "Its settings.")
   String settings = "";
 
-  @Mixin Report report;
-
   @Override
   protected void run(Terminal terminal) {
-    WorldAddress address = world.address();
     Seed seed = seedText == null ? Seed.random() : Seed.parse(seedText);
     WorldSpec spec = new WorldSpec(seed, generator, generatorVersion, settings);
-    WorldOptions options = WorldAddress.options(terminal);
-    World created = address.saves().create(address.slot(), spec, options);
+    World created = world().create(spec, terminal);
     try (created) {
       if (displayName != null) {
         created.change("console").set(Property.DISPLAY_NAME, displayName).commit();
       }
     } catch (WorldStoreException.Invalid badName) {
-      address.saves().delete(address.slot());
+      world().delete();
       throw badName;
     }
-    report
-        .add("world", address.name())
-        .add("seed", seed.text())
-        .add("seed_64", Long.toString(seed.value()));
-    report.print(terminal, "Created " + address + " with seed " + seed + ".");
+    report.add("seed", seed.text()).add("seed_64", Long.toString(seed.value()));
+    report.print(terminal, "Created " + world() + " with seed " + seed + ".");
   }
 }

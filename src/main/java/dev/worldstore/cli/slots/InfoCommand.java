@@ -5,10 +5,8 @@ import dev.worldstore.Property;
 import dev.worldstore.World;
 import dev.worldstore.WorldInfo;
 import dev.worldstore.WorldSpec;
-import dev.worldstore.cli.command.Subcommand;
-import dev.worldstore.cli.command.WorldArgument;
+import dev.worldstore.cli.command.ReportCommand;
 import dev.worldstore.cli.input.Times;
-import dev.worldstore.cli.output.Report;
 import dev.worldstore.cli.output.Terminal;
 import dev.worldstore.cli.output.Text;
 import java.util.List;
@@ -16,22 +14,17 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 
 @Command(name = "info", description = "Show a world's metadata and sizes.")
-public final class InfoCommand extends Subcommand {
+public final class InfoCommand extends ReportCommand {
   private static final String GAME_PREFIX = "game:";
-
-  @Mixin WorldArgument world;
-  @Mixin Report report;
 
   @Override
   protected void run(Terminal terminal) {
-    try (World opened = world.address().openReadOnly(terminal)) {
+    try (World opened = world().openReadOnly(terminal)) {
       WorldInfo info = opened.info();
       WorldSpec spec = info.spec();
       report
-          .add("world", world.text)
           .add("slot", opened.slot())
           .add("display_name", info.displayName())
           .add("world_id", info.id())

@@ -1,37 +1,29 @@
 package dev.worldstore.cli.transfer;
 
 import dev.worldstore.World;
-import dev.worldstore.cli.command.Subcommand;
+import dev.worldstore.cli.command.ReportCommand;
 import dev.worldstore.cli.command.WorldAddress;
-import dev.worldstore.cli.command.WorldArgument;
-import dev.worldstore.cli.output.Report;
 import dev.worldstore.cli.output.Terminal;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 @Command(
     name = "copy",
     description = "Copy a world with its history, between folders and PostgreSQL.")
-public final class CopyCommand extends Subcommand {
-  @Mixin WorldArgument world;
-
+public final class CopyCommand extends ReportCommand {
   @Parameters(
       index = "1",
       paramLabel = "TARGET",
       description = "The new world: a slot's folder, or jdbc:postgresql://host/db?user=u#slot.")
   String target;
 
-  @Mixin Report report;
-
   @Override
   protected void run(Terminal terminal) {
-    WorldAddress from = world.address();
+    WorldAddress from = world();
     WorldAddress to = WorldAddress.parse(target);
     from.saves().copy(from.slot(), to.saves(), to.slot());
     try (World copy = to.openReadOnly(terminal)) {
       report
-          .add("world", from.name())
           .add("target", to.name())
           .add("revision", copy.revision())
           .add("content_hash", copy.contentHash())

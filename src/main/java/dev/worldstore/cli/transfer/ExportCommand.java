@@ -2,16 +2,13 @@ package dev.worldstore.cli.transfer;
 
 import dev.worldstore.World;
 import dev.worldstore.WorldInfo;
-import dev.worldstore.cli.command.Subcommand;
-import dev.worldstore.cli.command.WorldArgument;
+import dev.worldstore.cli.command.ReportCommand;
 import dev.worldstore.cli.output.Progress;
-import dev.worldstore.cli.output.Report;
 import dev.worldstore.cli.output.Terminal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -20,13 +17,9 @@ import picocli.CommandLine.Parameters;
       "Write a world as one JSON file, which 'import' reads back.",
       "FILE is replaced, and only once the new one is whole."
     })
-public final class ExportCommand extends Subcommand {
-  @Mixin WorldArgument world;
-
+public final class ExportCommand extends ReportCommand {
   @Parameters(index = "1", paramLabel = "FILE", description = "The JSON file to write.")
   Path file;
-
-  @Mixin Report report;
 
   @Override
   protected void run(Terminal terminal) throws IOException {
@@ -34,12 +27,11 @@ public final class ExportCommand extends Subcommand {
       throw wrongUsage("FILE must be a file; the export does not go to standard output");
     }
     WorldInfo written;
-    try (World opened = world.address().openReadOnly(terminal);
+    try (World opened = world().openReadOnly(terminal);
         Progress unused = terminal.progress("Exporting", Progress.UNKNOWN)) {
       written = opened.exportJson(file);
     }
     report
-        .add("world", world.text)
         .add("file", file.toString())
         .add("bytes", Files.size(file))
         .add("revision", written.revision())

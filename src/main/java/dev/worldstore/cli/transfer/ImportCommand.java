@@ -1,27 +1,22 @@
 package dev.worldstore.cli.transfer;
 
-import dev.worldstore.cli.command.Subcommand;
+import dev.worldstore.cli.command.ReportCommand;
 import dev.worldstore.cli.command.WorldAddress;
-import dev.worldstore.cli.command.WorldArgument;
 import dev.worldstore.cli.input.BadInput;
 import dev.worldstore.cli.output.Progress;
-import dev.worldstore.cli.output.Report;
 import dev.worldstore.cli.output.Terminal;
 import dev.worldstore.importer.ImportReport;
 import dev.worldstore.importer.Importer;
 import java.io.IOException;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
     name = "import",
     description = "Make a new world from a JSON export, or a Pyrite or Minecraft save.")
-public final class ImportCommand extends Subcommand {
-  @Mixin WorldArgument world;
-
+public final class ImportCommand extends ReportCommand {
   @Parameters(
       index = "1",
       paramLabel = "SOURCE",
@@ -34,23 +29,19 @@ public final class ImportCommand extends Subcommand {
       description = "Fail rather than leave out what is damaged or too old.")
   boolean strict;
 
-  @Mixin Report report;
-
   @Override
   protected void run(Terminal terminal) throws IOException {
-    WorldAddress address = world.address();
     ImportReport result;
     try (Progress progress = terminal.progress("Importing", Progress.UNKNOWN)) {
       result =
           Importer.run(
               source,
-              address.saves(),
-              address.slot(),
+              world().saves(),
+              world().slot(),
               WorldAddress.options(terminal),
-              new Follower(terminal, progress));
+              new Follower(terminal, progress, strict));
     }
     report
-        .add("world", address.name())
         .add("format", result.format())
         .add("seed", result.seed().text())
         .add("dimensions", result.dimensions())
@@ -62,14 +53,8 @@ public final class ImportCommand extends Subcommand {
         .print(terminal);
   }
 
-  private final class Follower implements Importer.Listener {
-    private final Terminal terminal;
-    private final Progress progress;
-
-    Follower(Terminal terminal, Progress progress) {
-      this.terminal = terminal;
-      this.progress = progress;
-    }
+  private record Follower(Terminal terminal, Progress progress, boolean strict)
+      implements Importer.Listener {
 
     @Override
     public void onProgress(long done, long total) {

@@ -12,7 +12,8 @@ public final class BlockCube {
   /** More than the noisiest cells take, so that padded rows cannot fill the heap. */
   private static final int MAX_ENCODED_BYTES = 24 << 10;
 
-  // One of the two is always there: the code is set before the indexes go, and read after them.
+  // At least one form is always set. Writers set encoded before they clear indexed, and readers
+  // read indexed first.
   private volatile @Nullable IndexedBlocks indexed;
   private volatile byte @Nullable [] encoded;
   private final int uniformBlock;
@@ -73,8 +74,8 @@ public final class BlockCube {
   }
 
   /**
-   * Fills in each cell's id as {@code toOwn} gives it, if the ids fit bytes and that is quicker
-   * than to look each of {@link #indexed} up. It keeps nothing.
+   * Decodes the cells straight to the caller's ids, which is faster than a look-up for each.
+   * Returns false, and fills nothing, unless the ids fit in bytes and the encoding allows it.
    */
   public boolean tryDecodeAs(IntUnaryOperator toOwn, byte[] cells) {
     byte[] known = encoded;
@@ -91,7 +92,7 @@ public final class BlockCube {
     return known;
   }
 
-  /** Lets the indexes go, since most saved chunks are not looked at again. */
+  /** Frees the indexes, since most saved chunks are not looked at again. */
   public void keepOnlyEncoded() {
     encoded();
     indexed = null;

@@ -73,7 +73,7 @@ public final class ByteSink {
     return bytes;
   }
 
-  /** One byte or two is a coin's toss in the journal's columns, so that choice takes no branch. */
+  /** Writes without a branch for one or two bytes, since the CPU cannot predict which it is. */
   private static int put(byte[] into, int at, long value) {
     int end = at;
     long rest = value;

@@ -14,7 +14,8 @@ public final class ChunkCodec {
   // Changes built side by side may each have seen room for a layer, so the limit is not exact.
   private static final int MAX_LAYERS = 4 * Limits.LAYERS;
 
-  // Spelt out in every row, these two took a twentieth of a world. No name is this long.
+  // These two names would take a twentieth of a world if each row spelt them out. Their codes
+  // cannot be mistaken for lengths, because no name is that long.
   private static final List<String> COMMON_LAYERS = List.of("biome", "light");
   private static final int FIRST_COMMON_LAYER = 126;
 

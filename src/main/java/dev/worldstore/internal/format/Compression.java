@@ -1,48 +1,28 @@
 package dev.worldstore.internal.format;
 
 import com.github.luben.zstd.Zstd;
-import com.github.luben.zstd.ZstdCompressCtx;
 import com.github.luben.zstd.ZstdException;
 import dev.worldstore.internal.util.NativeLibraries;
-import java.util.Queue;
-import java.util.concurrent.ArrayBlockingQueue;
 
 /**
- * Zstd behind a length: the raw length times two, plus one if a frame follows and not raw bytes.
+ * Compresses a row with Zstd where that makes it smaller. The result starts with a number: twice
+ * the raw length, plus one if a Zstd frame follows instead of the raw bytes.
  */
 public final class Compression {
   private static final int LEVEL = 1;
   private static final int WORTH_TRYING_BYTES = 96;
 
-  // Making a context takes as long as packing a small row. Each holds about a megabyte.
-  private static final Queue<ZstdCompressCtx> SPARE = new ArrayBlockingQueue<>(2);
-
   private Compression() {}
 
   public static byte[] pack(byte[] raw) {
     if (raw.length >= WORTH_TRYING_BYTES) {
-      byte[] frame = compress(raw);
+      NativeLibraries.loadZstd();
+      byte[] frame = Zstd.compress(raw, LEVEL);
       if (frame.length < raw.length) {
         return new ByteSink(frame.length + 10).unsigned(raw.length * 2L + 1).raw(frame).toArray();
       }
     }
     return new ByteSink(raw.length + 10).unsigned(raw.length * 2L).raw(raw).toArray();
-  }
-
-  private static byte[] compress(byte[] raw) {
-    NativeLibraries.loadZstd();
-    ZstdCompressCtx spare = SPARE.poll();
-    ZstdCompressCtx context = spare != null ? spare : new ZstdCompressCtx().setLevel(LEVEL);
-    boolean kept = false;
-    try {
-      byte[] frame = context.compress(raw);
-      kept = SPARE.offer(context);
-      return frame;
-    } finally {
-      if (!kept) {
-        context.close();
-      }
-    }
   }
 
   /** Returns the length that {@link #unpack} would give. */

@@ -142,7 +142,7 @@ public final class Digests {
    * Returns the chain hash after a change, given what it added to the content hash and metadata.
    */
   public static long chain(long previous, long time, long actorHash, long effects) {
-    // Only the last step waits for the link before.
+    // The previous hash enters last, so the CPU can work on several changes at once.
     return combine(previous, combine(combine(time, actorHash), effects));
   }
 

@@ -1,7 +1,8 @@
 package dev.worldstore.internal.format;
 
 /**
- * The one row that sums a world up. Every transaction that saves changes rewrites it.
+ * A world's revision, hashes, counts and times, in one row. Every transaction that saves changes
+ * rewrites it.
  *
  * @param historyFloor history is whole for the revisions after this one
  * @param redoFloor the journal can replay the revisions after this one

@@ -5,7 +5,8 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One byte for each cell of a chunk. It holds the cells until it is encoded, then only the code.
+ * One byte for each cell of a chunk. It holds the cells until it is encoded, and from then on only
+ * the encoded bytes.
  */
 public final class LayerCube {
   /** More than the noisiest cells take, so that padded rows cannot fill the heap. */

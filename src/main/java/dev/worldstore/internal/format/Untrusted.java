@@ -12,7 +12,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Holds what comes from a file or a peer to the rules that a change enforces on the game. Each
+ * Checks data from a file or a peer against the rules that apply to the game's own changes. Each
  * method throws {@link WorldStoreException.Invalid}, or {@code Damaged} for cells that do not
  * decode.
  */

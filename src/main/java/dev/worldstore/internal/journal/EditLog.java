@@ -237,7 +237,9 @@ public final class EditLog {
     return new EditLog(0).load(segment);
   }
 
-  /** Takes a segment's runs in place of its own, which spares a long walk its garbage. */
+  /**
+   * Replaces its runs with a segment's. A long scan reuses one log, and so makes little garbage.
+   */
   public EditLog load(Segment segment) {
     String what = segment.describe(Log.EDITS);
     ByteSource in = new ByteSource(Compression.unpack(segment.data(), what), what);

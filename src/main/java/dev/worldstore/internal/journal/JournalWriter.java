@@ -58,8 +58,8 @@ public final class JournalWriter {
   private int editParts;
 
   /**
-   * Starts on the changes that follow {@code before}; they are numbered from 0. {@code helper} is
-   * offered the packing of a large batch, and may drop it or be slow.
+   * Starts on the changes that follow {@code before}; they are numbered from 0. {@code helper} may
+   * compress the segments of a large batch; the writer does whatever it has not done in time.
    */
   public JournalWriter(
       StorageWriter db,
@@ -214,7 +214,11 @@ public final class JournalWriter {
     }
   }
 
-  /** The journal is trimmed where these rows end: a floor stays such an end, and bulk makes one. */
+  /**
+   * Returns the last row of changes if this batch should be merged into it. The journal can be
+   * trimmed only where a row ends, so a row that ends at the floor stays as it is, and a large
+   * batch starts a new row.
+   */
   private @Nullable ChangeLog tailToExtend() {
     if (editParts > 1 || redo.size() > BULK_EFFECTS) {
       return null;

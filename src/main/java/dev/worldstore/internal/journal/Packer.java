@@ -65,7 +65,9 @@ final class Packer {
     }
   }
 
-  /** Writes those that are packed, and lends a hand if the other thread is far behind. */
+  /**
+   * Writes the segments that are packed, and packs one itself if the other thread is far behind.
+   */
   void keepUp() {
     if (waiting.size() > MOST_WAITING / 2) {
       // The newest, because the other thread is at the oldest and would be waited for.

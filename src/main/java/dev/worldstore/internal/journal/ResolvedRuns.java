@@ -11,7 +11,8 @@ public final class ResolvedRuns {
   final long[] runs = new long[CAPACITY];
   private int size;
 
-  // What would continue the last run, in one number, so that the test is one branch.
+  // The cell and blocks of a run that would continue the last one, packed so that one comparison
+  // finds it.
   private long continuation = -1;
 
   /**

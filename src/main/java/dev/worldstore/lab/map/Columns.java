@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Walks the columns of chunks that hold something in a box. It reads a page of keys at a time and
- * leaps over what lies outside, so its cost follows the box's contents and not the world's.
+ * skips what lies outside, so its cost follows the box's contents and not the world's.
  */
 final class Columns {
   private static final int FIRST_PAGE = 64;
@@ -106,11 +106,11 @@ final class Columns {
       page.stream().filter(this::inBox).forEach(ready::add);
       ended = page.size() < pageSize;
       if (!ended) {
-        leapFrom(page.get(page.size() - 1));
+        skipFrom(page.get(page.size() - 1));
       }
     }
 
-    private void leapFrom(ChunkPos last) {
+    private void skipFrom(ChunkPos last) {
       int x = last.z() > box.maxZ() >> 4 ? last.x() + 1 : last.x();
       if (last.dimension() != box.dimension() || x > box.maxX() >> 4) {
         ended = true;

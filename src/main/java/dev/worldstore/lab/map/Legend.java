@@ -23,7 +23,7 @@ public final class Legend {
       DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT).withZone(ZoneOffset.UTC);
 
   /** A colour, what it means, and how many cells have it. */
-  public record Entry(String label, int rgb, long cells) {}
+  public record Swatch(String label, int rgb, long cells) {}
 
   private record Key(String label, int rgb) {}
 
@@ -47,13 +47,13 @@ public final class Legend {
   }
 
   /** Returns the colours in use: periods from the newest, and others from the commonest. */
-  public List<Entry> entries() {
+  public List<Swatch> entries() {
     return counts.entrySet().stream()
         .sorted(
             Comparator.comparing((Map.Entry<Key, Long> count) -> -periods.indexOf(count.getKey()))
                 .thenComparing(count -> -count.getValue())
                 .thenComparing(count -> count.getKey().label))
-        .map(count -> new Entry(count.getKey().label, count.getKey().rgb, count.getValue()))
+        .map(count -> new Swatch(count.getKey().label, count.getKey().rgb, count.getValue()))
         .toList();
   }
 

@@ -4,8 +4,8 @@ import dev.worldstore.Box;
 import java.awt.Color;
 import java.awt.Graphics2D;
 import java.awt.image.BufferedImage;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.util.List;
 import java.util.stream.LongStream;
 import javax.imageio.ImageIO;
@@ -82,10 +82,12 @@ public final class Poster {
     return letters.hasFont();
   }
 
-  public void writePng(OutputStream out) throws IOException {
+  public byte[] png() throws IOException {
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
     try (ImageOutputStream stream = new MemoryCacheImageOutputStream(out)) {
       ImageIO.write(image, "png", stream);
     }
+    return out.toByteArray();
   }
 
   private static int legendWidth(Legend legend) {
@@ -155,7 +157,7 @@ public final class Poster {
   }
 
   private void drawLegend(int x, int lines) {
-    List<Legend.Entry> entries = legend.entries();
+    List<Legend.Swatch> entries = legend.entries();
     int shown = entries.size() > lines ? lines - 1 : entries.size();
     for (int i = 0; i < shown; i++) {
       fill(new Color(entries.get(i).rgb()), x, TOP + i * LINE, 14, 14);

@@ -59,7 +59,9 @@ public final class Relief {
     return heights;
   }
 
-  /** Seen from far away, a whole village is one cell, which nobody would notice. */
+  /**
+   * Widens each cell to 3 by 3, because from far away a whole village is one hardly visible cell.
+   */
   private static int[] thickened(int[] pixels, int width) {
     int[] thick = pixels.clone();
     for (int cell = 0; cell < pixels.length; cell++) {

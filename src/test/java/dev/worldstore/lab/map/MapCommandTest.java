@@ -144,6 +144,6 @@ class MapCommandTest {
 
   private static List<String> labels(World world, Colouring colouring) {
     Legend legend = new Legend(colouring, List.of(survey(world, colouring)));
-    return legend.entries().stream().map(Legend.Entry::label).toList();
+    return legend.entries().stream().map(Legend.Swatch::label).toList();
   }
 }

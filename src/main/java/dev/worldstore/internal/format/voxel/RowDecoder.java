@@ -61,7 +61,7 @@ final class RowDecoder {
     return changed;
   }
 
-  /** The hot loop. Masks stand in for branches that would be a toss of a coin. */
+  /** The hot loop. Masks stand in for branches that the CPU could not predict. */
   private void decodePlane(int plane, int changed) {
     byte[] cells = this.cells;
     int[] edges = this.edges;

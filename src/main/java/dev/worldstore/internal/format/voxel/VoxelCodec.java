@@ -26,11 +26,6 @@ public final class VoxelCodec {
 
   private VoxelCodec() {}
 
-  /** Encodes a chunk of block ids. */
-  public static byte[] encodeBlocks(char[] blocks) {
-    return encodeBlocks(IndexedBlocks.of(blocks));
-  }
-
   /** Encodes blocks that an {@link Indexer} made. */
   public static byte[] encodeBlocks(IndexedBlocks blocks) {
     return blocks.palette.length == 1
@@ -73,11 +68,6 @@ public final class VoxelCodec {
   /** What {@link #encodeLayer} gives for a layer of one value. */
   public static byte[] uniformLayer(byte value) {
     return new byte[] {Header.UNIFORM_LAYER, value};
-  }
-
-  /** Reverses {@link #encodeBlocks}, into a new array. */
-  public static char[] decodeBlocks(byte[] encoded) {
-    return decodeIndexed(encoded).blocks();
   }
 
   /** Reverses {@link #encodeBlocks}. */

@@ -8,6 +8,7 @@ import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.format.BlockCube;
 import dev.worldstore.internal.format.Digests;
 import dev.worldstore.internal.format.LayerCube;
+import dev.worldstore.testing.BlockArrays;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
@@ -86,7 +87,7 @@ class VoxelCodecTest {
   @Test
   void blocksDecodeStraightToDistinctIdsThatFitAByte() {
     char[] blocks = Samples.terrain(3, 0);
-    byte[] encoded = VoxelCodec.encodeBlocks(blocks);
+    byte[] encoded = BlockArrays.encode(blocks);
     byte[] cells = new byte[4096];
     assertThat(VoxelCodec.decodeAs(encoded, id -> 255 - id, cells)).isTrue();
     assertThat(cells).isEqualTo(Samples.lowBytes(Samples.blocks(i -> 255 - blocks[i])));
@@ -106,7 +107,7 @@ class VoxelCodecTest {
         if (palette.length == 0) {
           VoxelCodec.decodeLayer(Header.join(Header.ROW_LAYER, palette, body));
         } else {
-          VoxelCodec.decodeBlocks(Header.join(Header.ROW_BLOCKS, palette, body));
+          BlockArrays.decode(Header.join(Header.ROW_BLOCKS, palette, body));
         }
       } catch (WorldStoreException.Damaged refused) {
         assertThat(refused).hasMessageStartingWith("A stored chunk cannot be decoded");
@@ -138,11 +139,11 @@ class VoxelCodecTest {
     List<byte[]> originals =
         List.of(
             VoxelCodec.uniformBlocks((char) 40000),
-            VoxelCodec.encodeBlocks(Samples.terrain(1, 9)),
-            VoxelCodec.dense(VoxelCodec.encodeBlocks(Samples.terrain(1, 9))),
+            BlockArrays.encode(Samples.terrain(1, 9)),
+            VoxelCodec.dense(BlockArrays.encode(Samples.terrain(1, 9))),
             VoxelCodec.dense(VoxelCodec.encodeLayer(Samples.light(1))),
-            VoxelCodec.encodeBlocks(Samples.blocks(i -> i % 7)),
-            VoxelCodec.encodeBlocks(Samples.blocks(i -> i % 300)),
+            BlockArrays.encode(Samples.blocks(i -> i % 7)),
+            BlockArrays.encode(Samples.blocks(i -> i % 300)),
             VoxelCodec.encodeLayer(Samples.light(1)),
             VoxelCodec.encodeLayer(Samples.lowBytes(Samples.blocks(i -> i * i))));
     Random random = new Random(5);
@@ -157,10 +158,7 @@ class VoxelCodecTest {
         VoxelCodec.uniformBlock(bytes);
         VoxelCodec.uniformValue(bytes);
         boolean layer = original[0] % 2 == 0;
-        assertThat(
-                layer
-                    ? VoxelCodec.decodeLayer(bytes).length
-                    : VoxelCodec.decodeBlocks(bytes).length)
+        assertThat(layer ? VoxelCodec.decodeLayer(bytes).length : BlockArrays.decode(bytes).length)
             .isEqualTo(4096);
       } catch (WorldStoreException.Damaged refused) {
         refusals++;
@@ -186,7 +184,7 @@ class VoxelCodecTest {
     "05020001ffff, Zstd reports"
   })
   void aRefusalNamesTheCause(String hex, String cause) {
-    assertThatThrownBy(() -> VoxelCodec.decodeBlocks(HexFormat.of().parseHex(hex)))
+    assertThatThrownBy(() -> BlockArrays.decode(HexFormat.of().parseHex(hex)))
         .isInstanceOf(WorldStoreException.Damaged.class)
         .hasMessageContaining(cause);
   }
@@ -205,20 +203,20 @@ class VoxelCodecTest {
 
   @Test
   void anArrayOfAnotherLengthIsRefused() {
-    assertThatThrownBy(() -> VoxelCodec.encodeBlocks(new char[4097])).hasMessageContaining("4097");
+    assertThatThrownBy(() -> BlockArrays.encode(new char[4097])).hasMessageContaining("4097");
     assertThatThrownBy(() -> VoxelCodec.encodeLayer(new byte[0])).hasMessageContaining("not 0");
   }
 
   private static byte[] roundTrip(char[] blocks) {
-    byte[] encoded = VoxelCodec.encodeBlocks(blocks);
-    assertThat(new String(VoxelCodec.decodeBlocks(encoded))).isEqualTo(new String(blocks));
+    byte[] encoded = BlockArrays.encode(blocks);
+    assertThat(new String(BlockArrays.decode(encoded))).isEqualTo(new String(blocks));
     assertThat(new String(VoxelCodec.palette(encoded)).chars().toArray())
         .isEqualTo(new String(blocks).chars().distinct().toArray());
     byte[] layer = Samples.lowBytes(blocks);
     roundTrip(layer);
     byte[] dense = VoxelCodec.dense(encoded);
     assertThat(dense.length).isLessThanOrEqualTo(encoded.length);
-    assertThat(new String(VoxelCodec.decodeBlocks(dense))).isEqualTo(new String(blocks));
+    assertThat(new String(BlockArrays.decode(dense))).isEqualTo(new String(blocks));
     return encoded;
   }
 

@@ -3,6 +3,7 @@ package dev.worldstore.internal.format.voxel;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.worldstore.testing.BlockArrays;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,17 +32,17 @@ class VoxelFormatTest {
     assertThat(VoxelCodec.uniformBlocks((char) 300))
         .isEqualTo(examples.get("Block 300 everywhere"));
     assertThat(VoxelCodec.uniformLayer((byte) 240)).isEqualTo(examples.get("A layer of 240"));
-    assertThat(VoxelCodec.encodeBlocks(Samples.floor()))
+    assertThat(BlockArrays.encode(Samples.floor()))
         .isEqualTo(examples.get("Block 300 below y = 4, block 0 above"));
     assertThat(VoxelCodec.encodeLayer(Samples.lowBytes(Samples.floor())))
         .isEqualTo(examples.get("A layer of 44 below y = 4, 0 above"));
-    assertThat(VoxelCodec.decodeBlocks(examples.get("The same blocks, dense")))
+    assertThat(BlockArrays.decode(examples.get("The same blocks, dense")))
         .isEqualTo(Samples.floor());
     assertThat(VoxelCodec.decodeLayer(examples.get("The same layer, dense")))
         .isEqualTo(Samples.lowBytes(Samples.floor()));
     // Another version of Zstd may write other bytes, but must read these.
     char[] stripes = Samples.blocks(i -> i % 3);
-    assertThat(VoxelCodec.decodeBlocks(examples.get("Blocks 0, 1, 2 in turn"))).isEqualTo(stripes);
+    assertThat(BlockArrays.decode(examples.get("Blocks 0, 1, 2 in turn"))).isEqualTo(stripes);
     assertThat(VoxelCodec.decodeLayer(examples.get("A layer of 0, 1, 2 in turn")))
         .isEqualTo(Samples.lowBytes(stripes));
   }
@@ -50,7 +51,7 @@ class VoxelFormatTest {
   void theRowsAreFrozen() throws NoSuchAlgorithmException {
     MessageDigest digest = MessageDigest.getInstance("SHA-256");
     for (int seed = 0; seed < 60; seed++) {
-      byte[] blocks = VoxelCodec.encodeBlocks(Samples.terrain(seed, seed));
+      byte[] blocks = BlockArrays.encode(Samples.terrain(seed, seed));
       // The codec gives some of these to Zstd, whose bytes may change.
       byte[] light = new RowEncoder(Samples.light(seed), 0).encode();
       assertThat(blocks[0]).isEqualTo(Header.ROW_BLOCKS);
@@ -66,7 +67,7 @@ class VoxelFormatTest {
   void theModelIsFrozen() throws NoSuchAlgorithmException {
     MessageDigest digest = MessageDigest.getInstance("SHA-256");
     for (int seed = 0; seed < 60; seed++) {
-      byte[] blocks = VoxelCodec.dense(VoxelCodec.encodeBlocks(Samples.terrain(seed, seed)));
+      byte[] blocks = VoxelCodec.dense(BlockArrays.encode(Samples.terrain(seed, seed)));
       byte[] light = VoxelCodec.dense(VoxelCodec.encodeLayer(Samples.light(seed)));
       assertThat(blocks[0]).isEqualTo(Header.MODELLED_BLOCKS);
       assertThat(light[0]).isEqualTo(Header.MODELLED_LAYER);

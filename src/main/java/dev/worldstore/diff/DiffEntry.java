@@ -10,22 +10,25 @@ import org.jspecify.annotations.Nullable;
 /**
  * One unit of a world's contents, in names and never in ids. Sources give them in {@link #ORDER}.
  */
-sealed interface Entry {
-  Comparator<Entry> ORDER = Comparator.comparing(Entry::kind).thenComparing(Entry::compareKeys);
+sealed interface DiffEntry {
+  Comparator<DiffEntry> ORDER =
+      Comparator.comparing(DiffEntry::kind).thenComparing(DiffEntry::compareKeys);
 
-  Difference.Kind kind();
+  default Difference.Kind kind() {
+    if (this instanceof Meta) {
+      return Difference.Kind.METADATA;
+    } else if (this instanceof Chunk) {
+      return Difference.Kind.BLOCKS;
+    }
+    return this instanceof Saved ? Difference.Kind.RECORDS : Difference.Kind.OPERATIONS;
+  }
 
   /** Gives one entry after another, then null. */
   interface Source {
-    @Nullable Entry next();
+    @Nullable DiffEntry next();
   }
 
-  record Meta(String key, String value) implements Entry {
-    @Override
-    public Difference.Kind kind() {
-      return Difference.Kind.METADATA;
-    }
-  }
+  record Meta(String key, String value) implements DiffEntry {}
 
   /**
    * A chunk that has edits or is stored.
@@ -34,33 +37,18 @@ sealed interface Entry {
    * @param cells 4,096 values or nulls for {@link #EDIT}, {@link #GROUND} and each layer, if any
    */
   record Chunk(ChunkPos at, @Nullable String stored, SortedMap<String, @Nullable String[]> cells)
-      implements Entry {
+      implements DiffEntry {
     static final String EDIT = "edit";
 
     /** The stored or generated blocks of the cells that have no edit. */
     static final String GROUND = "ground";
-
-    @Override
-    public Difference.Kind kind() {
-      return Difference.Kind.BLOCKS;
-    }
   }
 
-  record Saved(RecordKey key, JsonNode value) implements Entry {
-    @Override
-    public Difference.Kind kind() {
-      return Difference.Kind.RECORDS;
-    }
-  }
+  record Saved(RecordKey key, JsonNode value) implements DiffEntry {}
 
-  record Operation(long index, JsonNode value) implements Entry {
-    @Override
-    public Difference.Kind kind() {
-      return Difference.Kind.OPERATIONS;
-    }
-  }
+  record Operation(long index, JsonNode value) implements DiffEntry {}
 
-  private static int compareKeys(Entry a, Entry b) {
+  private static int compareKeys(DiffEntry a, DiffEntry b) {
     return switch (a.kind()) {
       case METADATA -> ((Meta) a).key().compareTo(((Meta) b).key());
       case BLOCKS -> ((Chunk) a).at().compareTo(((Chunk) b).at());

@@ -2,16 +2,16 @@ package dev.worldstore.cli.command;
 
 import picocli.CommandLine.Parameters;
 
-/** The mixin of commands whose first argument is WORLD. */
-public final class WorldArgument {
+/** A command whose first argument is WORLD. */
+public abstract class WorldCommand extends Subcommand {
   @Parameters(
       index = "0",
       paramLabel = "WORLD",
       description =
           "A slot's folder, such as saves/my-world; or jdbc:postgresql://host/db?user=u#slot.")
-  public String text;
+  String worldName;
 
-  public WorldAddress address() {
-    return WorldAddress.parse(text);
+  protected final WorldAddress world() {
+    return WorldAddress.parse(worldName);
   }
 }
