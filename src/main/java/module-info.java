@@ -12,12 +12,13 @@ module dev.worldstore {
 
   requires transitive java.sql;
   requires transitive org.jspecify;
-  requires com.fasterxml.jackson.databind;
+  requires transitive com.fasterxml.jackson.databind;
   requires com.fasterxml.jackson.datatype.jdk8;
   requires com.fasterxml.jackson.datatype.jsr310;
   requires com.github.luben.zstd_jni;
   requires com.zaxxer.hikari;
   requires flyway.core;
+  requires jdk.unsupported; // To load a class that has no constructor without parameters.
   requires org.jooq;
   requires org.slf4j;
   requires org.xerial.sqlitejdbc;

@@ -1,5 +1,6 @@
 package dev.worldstore;
 
+import dev.worldstore.internal.record.JsonTrees;
 import dev.worldstore.internal.record.PlayerRecords;
 import java.lang.invoke.VarHandle;
 import java.util.Collections;
@@ -102,9 +103,7 @@ public final class Player {
     return hotbarSlot;
   }
 
-  /**
-   * Returns the game's own fields. Loaded numbers are Integer, Long or Double, as JSON gives them.
-   */
+  /** Returns the game's own fields. Numbers are Integer, Long or Double, as JSON gives them. */
   public SortedMap<String, Object> fields() {
     return fields;
   }
@@ -166,7 +165,7 @@ public final class Player {
    * Sets a field of the game's own (text, number, boolean, list or map), or removes it for null.
    */
   public Player withField(String name, @Nullable Object value) {
-    return with(copy -> copy.fields = replaced(fields, name, value));
+    return with(copy -> copy.fields = replaced(fields, name, JsonTrees.asLoaded(value)));
   }
 
   private static <K, V> SortedMap<K, V> replaced(SortedMap<K, V> map, K key, @Nullable V value) {

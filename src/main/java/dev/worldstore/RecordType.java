@@ -1,5 +1,6 @@
 package dev.worldstore;
 
+import com.fasterxml.jackson.databind.Module;
 import dev.worldstore.internal.record.RecordDefinition;
 import java.util.Map;
 import java.util.function.BiFunction;
@@ -19,7 +20,12 @@ import org.jspecify.annotations.Nullable;
  * @param <T> the game's class
  */
 public interface RecordType<T> {
-  /** Returns a type that Jackson saves as JSON, which SQL can read. Versions start at 1. */
+  /**
+   * Returns a type that is saved as JSON, which SQL can read. Versions start at 1. A value is its
+   * fields that are neither static nor transient; getters and setters play no part unless they have
+   * Jackson's annotations. A put of a value that would not load as it is throws {@link
+   * WorldStoreException.Invalid}.
+   */
   static <T> RecordType<T> json(String name, int version, Class<T> valueClass) {
     return RecordDefinition.json(name, version, valueClass);
   }
@@ -44,6 +50,16 @@ public interface RecordType<T> {
   default RecordKey key(String id) {
     return new RecordKey(name(), id);
   }
+
+  /**
+   * Lets a class stand wherever a supertype of the game's own is declared, at any depth. It is
+   * saved with {@code "@type": name}. What a sealed type permits needs this only to have another
+   * name than its simple one. Of a class's names all are loaded, and the last is saved.
+   */
+  RecordType<T> withSubtype(String name, Class<?> subtype);
+
+  /** Adds a Jackson module, such as one with the game's own serializers. */
+  RecordType<T> withModule(Module module);
 
   /** Gives records a position, or none for null. Putting a record with another one moves it. */
   RecordType<T> withPosition(Function<? super T, @Nullable Position> position);

@@ -37,7 +37,10 @@ class PublicApiTest {
     for (Path source : sources()) {
       describe(Class.forName(className(source), false, getClass().getClassLoader()), api);
     }
-    assertThat(api).noneMatch(line -> line.contains("internal.") || line.contains("com.fasterxml"));
+    assertThat(api).noneMatch(line -> line.contains("internal."));
+    // A game that adds no Jackson module can relocate Jackson, and need not compile against it.
+    assertThat(api.stream().filter(line -> line.contains("com.fasterxml")))
+        .allMatch(line -> line.startsWith("RecordType  withModule("));
 
     String update = System.getProperty("worldstore.api");
     List<String> listed = Files.exists(LISTING) ? Files.readAllLines(LISTING) : List.of();

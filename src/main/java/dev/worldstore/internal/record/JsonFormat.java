@@ -1,19 +1,31 @@
 package dev.worldstore.internal.record;
 
 import dev.worldstore.RecordCodec;
+import dev.worldstore.internal.record.json.Findings;
+import dev.worldstore.internal.record.json.Mapping;
 import java.io.IOException;
-import java.util.HashSet;
-import java.util.Set;
+import java.util.ArrayList;
+import java.util.function.UnaryOperator;
 
 /** A codec whose bytes are JSON. */
 interface JsonFormat<T> extends RecordCodec<T> {
-  /** Decodes, and adds to {@code skipped} the name of each field that the class does not know. */
-  T decode(byte[] bytes, Set<String> skipped) throws IOException;
+  /** Encodes a value with the unknown fields that its objects were loaded with. */
+  byte[] encode(T value, Findings findings) throws IOException;
+
+  T decode(byte[] bytes, Findings findings) throws IOException;
+
+  @Override
+  default byte[] encode(T value) throws IOException {
+    return encode(value, new Findings(new ArrayList<>()));
+  }
 
   @Override
   default T decode(byte[] bytes) throws IOException {
-    return decode(bytes, new HashSet<>());
+    return decode(bytes, new Findings());
   }
+
+  /** Returns the same format with more modules or subtypes. */
+  JsonFormat<T> with(UnaryOperator<Mapping.Setup> more);
 
   /** Does the slow part of the first use. */
   void warm();

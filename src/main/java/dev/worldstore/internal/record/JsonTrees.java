@@ -1,22 +1,35 @@
 package dev.worldstore.internal.record;
 
+import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import dev.worldstore.internal.format.Limits;
+import dev.worldstore.internal.record.json.Mapping;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** JSON as mutable maps and lists, with every number exact. */
-final class JsonTrees {
+public final class JsonTrees {
+  /** Apart, so that {@link #asLoaded} does not load Jackson. */
+  private static final class Parsers {
+    static final JsonFactory JSON =
+        JsonFactory.builder()
+            .streamReadConstraints(
+                StreamReadConstraints.builder().maxNestingDepth(Limits.JSON_DEPTH).build())
+            .build();
+  }
+
   private JsonTrees() {}
 
   static @Nullable Object read(byte[] json) throws IOException {
-    try (JsonParser parser = JsonCodec.mapper().createParser(json)) {
+    try (JsonParser parser = Parsers.JSON.createParser(json)) {
       Object tree = value(parser, parser.nextToken());
       if (parser.nextToken() != null) {
         throw new IOException("its JSON goes on after the value");
@@ -27,10 +40,28 @@ final class JsonTrees {
 
   /** Writes a tree, which may hold any value that a record's class may. */
   static byte[] write(@Nullable Object tree) throws IOException {
-    return JsonCodec.mapper()
-        .writer()
-        .without(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
-        .writeValueAsBytes(tree);
+    return Mapping.of(Mapping.Setup.of(Object.class)).mapper().writeValueAsBytes(tree);
+  }
+
+  /** Returns plain data with each number as the class that JSON would load it as. */
+  public static @Nullable Object asLoaded(@Nullable Object data) {
+    return asLoaded(data, Limits.JSON_DEPTH);
+  }
+
+  private static @Nullable Object asLoaded(@Nullable Object data, int depthLeft) {
+    if (data instanceof Float fraction) {
+      return Double.valueOf(fraction.toString());
+    } else if (data instanceof Byte || data instanceof Short || data instanceof Long) {
+      Number whole = (Number) data;
+      return whole.longValue() == whole.intValue() ? (Object) whole.intValue() : data;
+    } else if (data instanceof List<?> list && depthLeft > 0) {
+      return list.stream().map(each -> asLoaded(each, depthLeft - 1)).toList();
+    } else if (data instanceof Map<?, ?> map && depthLeft > 0) {
+      Map<Object, @Nullable Object> copy = new LinkedHashMap<>();
+      map.forEach((key, each) -> copy.put(key, asLoaded(each, depthLeft - 1)));
+      return Collections.unmodifiableMap(copy);
+    }
+    return data;
   }
 
   /** Returns a node as an object, or null if it is something else. */

@@ -4,15 +4,16 @@ import dev.worldstore.Player;
 import dev.worldstore.PlayerRules;
 import dev.worldstore.Position;
 import dev.worldstore.RecordType;
+import dev.worldstore.internal.record.json.Findings;
+import dev.worldstore.internal.record.json.Mapping;
+import dev.worldstore.internal.record.json.UnknownFields;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -41,12 +42,20 @@ public final class PlayerRecords implements JsonFormat<Player> {
       @Nullable Integer count,
       @Nullable String data) {}
 
-  private final JsonCodec<Json> json = new JsonCodec<>(Json.class);
+  private final JsonCodec<Json> json;
 
-  private PlayerRecords() {}
+  private PlayerRecords(JsonCodec<Json> json) {
+    this.json = json;
+  }
+
+  @Override
+  public PlayerRecords with(UnaryOperator<Mapping.Setup> more) {
+    return new PlayerRecords(json.with(more));
+  }
 
   public static RecordType<Player> type(PlayerRules rules, int version) {
-    return RecordDefinition.plain("player", version, Player.class, new PlayerRecords())
+    return RecordDefinition.plain(
+            "player", version, Player.class, new PlayerRecords(new JsonCodec<>(Json.class)))
         .withPosition(Player::position)
         .withItems(PlayerRecords::renamed)
         .withCheck(player -> PlayerChecks.check(player, rules));
@@ -55,7 +64,9 @@ public final class PlayerRecords implements JsonFormat<Player> {
   private static Player renamed(Player player, UnaryOperator<String> rename) {
     Map<Integer, Player.Item> items = new HashMap<>(player.items());
     items.replaceAll(
-        (slot, item) -> new Player.Item(rename.apply(item.name()), item.count(), item.data()));
+        (slot, item) ->
+            UnknownFields.copy(
+                item, new Player.Item(rename.apply(item.name()), item.count(), item.data())));
     return player.withInventory(player.slots(), items);
   }
 
@@ -63,21 +74,24 @@ public final class PlayerRecords implements JsonFormat<Player> {
   public void warm() {
     try {
       Player sample = Player.NEW.withItem(0, Player.Item.of("item", 1)).withField("field", 1);
-      PlayerChecks.check(decode(encode(sample), new HashSet<>()), PlayerRules.DEFAULT);
+      PlayerChecks.check(decode(encode(sample)), PlayerRules.DEFAULT);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
   @Override
-  public byte[] encode(Player player) throws IOException {
+  public byte[] encode(Player player, Findings findings) throws IOException {
     List<Stack> items = new ArrayList<>(player.items().size());
     player
         .items()
         .forEach(
-            (slot, item) -> items.add(new Stack(slot, item.name(), item.count(), item.data())));
+            (slot, item) ->
+                items.add(
+                    UnknownFields.copy(
+                        item, new Stack(slot, item.name(), item.count(), item.data()))));
     Position at = player.position();
-    return json.encode(
+    Json saved =
         new Json(
             at.dimension(),
             at.x(),
@@ -92,12 +106,13 @@ public final class PlayerRecords implements JsonFormat<Player> {
             player.hotbarSlot(),
             player.slots(),
             items,
-            player.fields()));
+            player.fields());
+    return json.encode(UnknownFields.copy(player, saved), findings);
   }
 
   @Override
-  public Player decode(byte[] bytes, Set<String> skipped) throws IOException {
-    Json saved = present(json.decode(bytes, skipped), "the player");
+  public Player decode(byte[] bytes, Findings findings) throws IOException {
+    Json saved = json.decode(bytes, findings);
     Map<Integer, Player.Item> items = new HashMap<>();
     for (Stack stack : present(saved.items, "items")) {
       int slot = present(present(stack, "an item").slot, "an item's slot");
@@ -107,7 +122,7 @@ public final class PlayerRecords implements JsonFormat<Player> {
               present(stack.item, where + ".item"),
               present(stack.count, where + ".count"),
               Objects.requireNonNullElse(stack.data, ""));
-      if (items.put(slot, item) != null) {
+      if (items.put(slot, UnknownFields.copy(stack, item)) != null) {
         throw new IllegalArgumentException(where + " is there twice");
       }
     }
@@ -129,7 +144,7 @@ public final class PlayerRecords implements JsonFormat<Player> {
     for (Map.Entry<String, Object> field : present(saved.fields, "fields").entrySet()) {
       player = player.withField(field.getKey(), field.getValue());
     }
-    return player;
+    return UnknownFields.copy(saved, player);
   }
 
   private static <T> T present(@Nullable T value, String field) {

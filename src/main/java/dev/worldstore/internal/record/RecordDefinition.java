@@ -2,6 +2,7 @@ package dev.worldstore.internal.record;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.Module;
 import dev.worldstore.Position;
 import dev.worldstore.RecordCodec;
 import dev.worldstore.RecordKey;
@@ -10,6 +11,7 @@ import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.format.Limits;
 import dev.worldstore.internal.format.RecordQuery;
 import dev.worldstore.internal.format.StoredRecord;
+import dev.worldstore.internal.record.json.Mapping;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -85,6 +87,23 @@ public record RecordDefinition<T>(
             return bytes;
           }
         });
+  }
+
+  @Override
+  public RecordType<T> withSubtype(String subtypeName, Class<?> subtype) {
+    return withJson(setup -> setup.plus(subtypeName, subtype));
+  }
+
+  @Override
+  public RecordType<T> withModule(Module module) {
+    return withJson(setup -> setup.plus(requireNonNull(module)));
+  }
+
+  private RecordType<T> withJson(UnaryOperator<Mapping.Setup> more) {
+    if (!(codec instanceof JsonFormat<T> json)) {
+      throw new WorldStoreException.Invalid("Record type '" + name + "' is not saved as JSON");
+    }
+    return new RecordDefinition<>(name, version, valueClass, json.with(more), evolution, traits);
   }
 
   @Override

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.format.Limits;
 import dev.worldstore.internal.format.StoredRecord;
+import dev.worldstore.internal.record.json.Findings;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.Map;
@@ -68,12 +69,14 @@ public final class RecordLoader {
 
   private <T> T value(RecordDefinition<T> type, byte[] bytes, Set<String> skipped)
       throws IOException {
+    Findings found = new Findings();
     T value =
         requireNonNull(
             type.codec() instanceof JsonFormat<T> json
-                ? json.decode(bytes, skipped)
+                ? json.decode(bytes, found)
                 : type.codec().decode(bytes),
             "its value is null");
+    found.unknown().forEach(field -> skipped.add(field.name()));
     Map<String, String> aliases = itemAliases.get();
     return aliases.isEmpty()
         ? value
@@ -91,7 +94,7 @@ public final class RecordLoader {
       byte[] whole =
           skipped.isEmpty()
               ? next.value()
-              : UnknownFields.carry(upgraded, type.codec().encode(value), next.value(), skipped);
+              : GuessedFields.carry(upgraded, type.codec().encode(value), next.value(), skipped);
       Limits.range("Its size with them", whole.length, 0, Limits.RECORD_BYTES);
       return whole;
     } catch (IOException

@@ -21,13 +21,13 @@ import org.jspecify.annotations.Nullable;
  * lacks it, and Jackson skipped a field of that name. What the game removed is in the known tree,
  * so it stays removed.
  */
-final class UnknownFields {
+final class GuessedFields {
   /** In longer lists, an element that loading has moved is not searched for. */
   private static final int SEARCHED_ELEMENTS = 4096;
 
   private final Set<String> skipped;
 
-  private UnknownFields(Set<String> skipped) {
+  private GuessedFields(Set<String> skipped) {
     this.skipped = skipped;
   }
 
@@ -35,7 +35,7 @@ final class UnknownFields {
       throws IOException {
     Object tree = JsonTrees.read(next);
     boolean any =
-        new UnknownFields(skipped).carry(JsonTrees.read(stored), JsonTrees.read(known), tree);
+        new GuessedFields(skipped).carry(JsonTrees.read(stored), JsonTrees.read(known), tree);
     return any ? JsonTrees.write(tree) : next;
   }
 
@@ -68,7 +68,7 @@ final class UnknownFields {
     Arrays.fill(successors, -1);
     BitSet taken = new BitSet();
     pair(known, next, element -> element, successors, taken);
-    pair(known, next, UnknownFields::identity, successors, taken);
+    pair(known, next, GuessedFields::identity, successors, taken);
     BitSet found = new BitSet();
     boolean any = false;
     for (int i = 0; i < stored.size(); i++) {

@@ -1,0 +1,243 @@
+package dev.worldstore.internal.record.json;
+
+import com.fasterxml.jackson.databind.AnnotationIntrospector;
+import com.fasterxml.jackson.databind.BeanProperty;
+import com.fasterxml.jackson.databind.DeserializationContext;
+import com.fasterxml.jackson.databind.JavaType;
+import com.fasterxml.jackson.databind.JsonDeserializer;
+import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.JsonSerializer;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.SerializationConfig;
+import com.fasterxml.jackson.databind.deser.BeanDeserializerBase;
+import com.fasterxml.jackson.databind.deser.BuilderBasedDeserializer;
+import com.fasterxml.jackson.databind.deser.std.StdDelegatingDeserializer;
+import com.fasterxml.jackson.databind.introspect.AnnotatedMember;
+import com.fasterxml.jackson.databind.jsontype.TypeSerializer;
+import com.fasterxml.jackson.databind.ser.BeanPropertyWriter;
+import com.fasterxml.jackson.databind.ser.BeanSerializerFactory;
+import com.fasterxml.jackson.databind.ser.std.BeanSerializerBase;
+import com.fasterxml.jackson.databind.ser.std.JsonValueSerializer;
+import com.fasterxml.jackson.databind.ser.std.SerializableSerializer;
+import com.fasterxml.jackson.databind.ser.std.StdDelegatingSerializer;
+import com.fasterxml.jackson.databind.ser.std.ToStringSerializerBase;
+import com.fasterxml.jackson.databind.util.ClassUtil;
+import java.io.IOException;
+import java.util.Collection;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the slots of one mapper, and chooses their checks by asking how Jackson would map them. */
+final class Slots {
+  private record Key(JavaType type, @Nullable AnnotatedMember member) {}
+
+  /** The game's own serializers and deserializers decide what is saved, as in plain Jackson. */
+  private static final Slot.Check GAMES_OWN = (value, walk) -> walk.scanOutput();
+
+  private final ObjectMapper mapper;
+  private final AnnotationIntrospector annotations;
+
+  /** A class that contains itself comes round to the same slots. */
+  private final Map<Key, Slot> slots = new ConcurrentHashMap<>();
+
+  Slots(ObjectMapper mapper) {
+    this.mapper = mapper;
+    annotations = mapper.getSerializationConfig().getAnnotationIntrospector();
+  }
+
+  ObjectMapper mapper() {
+    return mapper;
+  }
+
+  /** Returns the slot of the record itself, of a field, or of the contents of a field. */
+  Slot of(JavaType type, @Nullable BeanProperty property) {
+    AnnotatedMember member = property == null ? null : property.getMember();
+    return slots.computeIfAbsent(
+        new Key(type, member), unused -> new Slot(this, type, property, naming(type, member)));
+  }
+
+  private @Nullable TypeSerializer naming(JavaType type, @Nullable AnnotatedMember member) {
+    try {
+      SerializationConfig config = mapper.getSerializationConfig();
+      return member != null && !type.isContainerType() && !type.isReferenceType()
+          ? BeanSerializerFactory.instance.findPropertyTypeSerializer(type, config, member)
+          : mapper.getSerializerProviderInstance().findTypeSerializer(type);
+    } catch (JsonMappingException e) {
+      throw unmapped(type.getRawClass(), e);
+    }
+  }
+
+  /** Returns the declared type of a field, as annotations such as {@code as} narrow it. */
+  JavaType declaredType(BeanPropertyWriter property) throws JsonMappingException {
+    return annotations.refineDeserializationType(
+        mapper.getDeserializationConfig(), property.getMember(), property.getType());
+  }
+
+  Slot.Check plan(Slot slot, Class<?> valueClass) {
+    // An enum's constant that has a body has a class of its own.
+    Class<?> type =
+        Enum.class.isAssignableFrom(valueClass) && !valueClass.isEnum()
+            ? valueClass.getSuperclass()
+            : valueClass;
+    try {
+      return choose(slot, type);
+    } catch (IOException | ReflectiveOperationException | IllegalArgumentException e) {
+      throw unmapped(type, e);
+    }
+  }
+
+  private Slot.Check choose(Slot slot, Class<?> type)
+      throws IOException, ReflectiveOperationException {
+    JavaType declared = slot.type();
+    if (isMappedByField(slot)) {
+      return GAMES_OWN;
+    } else if (slot.lacksName(type)) {
+      throw new Refusal(
+          "is a " + type.getName() + ", which has no name of its own to be saved by",
+          "Give it one with RecordType.withSubtype");
+    }
+    DeserializationContext context = Mappers.context(mapper);
+    JavaType loaded =
+        slot.namesClass()
+            ? context.constructSpecializedType(declared, type)
+            : context.getFactory().mapAbstractType(context.getConfig(), declared);
+    if (loaded.isJavaLangObject() || loaded.hasRawClass(java.io.Serializable.class)) {
+      Slot.Check untyped = ScalarChecks.untyped(type);
+      if (untyped != null) {
+        return untyped;
+      }
+    } else if (loaded.hasRawClass(Number.class) || declared.isJavaLangObject()) {
+      Slot.Check number = ScalarChecks.untyped(type);
+      if (number != null && (type == Double.class || !slot.namesClass())) {
+        return number;
+      }
+    }
+    if (type.isArray()
+        || Collection.class.isAssignableFrom(type)
+        || Map.class.isAssignableFrom(type)) {
+      boolean ownReader = !isJacksons(context.findNonContextualValueDeserializer(loaded));
+      JsonSerializer<?> writer = mapper.getSerializerProviderInstance().findValueSerializer(type);
+      return ownReader || !isJacksons(writer)
+          ? GAMES_OWN
+          : ContainerChecks.of(this, slot, loaded, type);
+    }
+    return chooseForObject(slot, loaded, type, context);
+  }
+
+  private Slot.Check chooseForObject(
+      Slot slot, JavaType loaded, Class<?> type, DeserializationContext context)
+      throws IOException, ReflectiveOperationException {
+    if (isReadByGame(loaded, context)) {
+      return GAMES_OWN;
+    }
+    if (ClassUtil.primitiveType(type) != loaded.getRawClass()
+        && type != loaded.getRawClass()
+        && !ScalarChecks.hidesItsClasses(loaded.getRawClass())) {
+      throw wrongClass(loaded.getRawClass(), type);
+    }
+    Slot.Check known = ScalarChecks.of(type);
+    if (known != null) {
+      return known;
+    } else if (loaded.isReferenceType()) {
+      return ContainerChecks.reference(of(loaded.getReferencedType(), slot.property()));
+    }
+    JsonSerializer<?> writer =
+        mapper.getSerializerProviderInstance().findValueSerializer(loaded, slot.property());
+    boolean isJdk = Classes.isJdk(type);
+    if (!isJacksons(writer) || (!isJdk && writer instanceof ToStringSerializerBase)) {
+      return GAMES_OWN;
+    } else if (!isJdk && writer instanceof BeanSerializerBase fields) {
+      ObjectChecks.requireLoadable(type);
+      return new ObjectChecks(this, loaded, fields);
+    }
+    return ScalarChecks.roundTrip(mapper, loaded);
+  }
+
+  private boolean isReadByGame(JavaType type, DeserializationContext context) {
+    if (ScalarChecks.of(type.getRawClass()) != null || type.isReferenceType()) {
+      return false;
+    }
+    try {
+      JsonDeserializer<?> reader = context.findNonContextualValueDeserializer(type);
+      return !isJacksons(reader)
+          || reader instanceof BuilderBasedDeserializer
+          || (reader instanceof BeanDeserializerBase && type.isAbstract())
+          || type.isTypeOrSubTypeOf(JsonNode.class);
+    } catch (JsonMappingException | IllegalArgumentException unreadable) {
+      // The checks that follow say why in better words, and reading it back in any case.
+      return false;
+    }
+  }
+
+  /** Returns whether a serializer or deserializer is a stock one that calls none of the game's. */
+  private static boolean isJacksons(Object mapping) {
+    String core = ObjectMapper.class.getPackageName();
+    String name = mapping.getClass().getName();
+    return name.startsWith(core.substring(0, core.lastIndexOf('.')))
+        && !(mapping instanceof JsonValueSerializer
+            || mapping instanceof SerializableSerializer
+            || mapping instanceof StdDelegatingSerializer
+            || mapping instanceof StdDelegatingDeserializer);
+  }
+
+  /** Returns whether the annotations of a slot's field name the game's own code for it. */
+  private boolean isMappedByField(Slot slot) {
+    BeanProperty property = slot.property();
+    if (property == null) {
+      return false;
+    }
+    AnnotatedMember member = property.getMember();
+    boolean isContent = !slot.type().isTypeOrSubTypeOf(property.getType().getRawClass());
+    return isContent
+        ? annotations.findContentSerializer(member) != null
+            || annotations.findContentDeserializer(member) != null
+            || annotations.findSerializationContentConverter(member) != null
+            || annotations.findDeserializationContentConverter(member) != null
+        : annotations.findSerializer(member) != null
+            || annotations.findDeserializer(member) != null
+            || annotations.findSerializationConverter(member) != null
+            || annotations.findDeserializationConverter(member) != null;
+  }
+
+  static Refusal wrongClass(Class<?> declared, Class<?> actual) {
+    String remedy;
+    if (actual.isHidden() || actual.isAnonymousClass()) {
+      remedy = "Use a named class, or make the field transient";
+    } else if (Classes.isJdk(declared) || declared.isArray()) {
+      remedy = "Declare it as what it holds, or as a sealed type of the game's own";
+    } else {
+      remedy =
+          "Seal "
+              + declared.getSimpleName()
+              + ", or name "
+              + actual.getSimpleName()
+              + " with RecordType.withSubtype";
+    }
+    return new Refusal(
+        "is a "
+            + actual.getTypeName()
+            + ", which would not load as one where "
+            + declared.getTypeName()
+            + " is declared",
+        remedy);
+  }
+
+  static Refusal opaque(Class<?> type, @Nullable Throwable cause) {
+    return new Refusal(
+        "is a " + type.getName() + ", whose state cannot be saved as it is",
+        "Save the values that it is made from, make the field transient, or give it a serializer"
+            + " with RecordType.withModule",
+        cause);
+  }
+
+  private static Refusal unmapped(Class<?> type, Exception cause) {
+    return Classes.isJdk(type)
+        ? opaque(type, cause)
+        : new Refusal(
+            "is a " + type.getName() + ", which Jackson cannot map",
+            String.valueOf(cause.getMessage()),
+            cause);
+  }
+}

@@ -1,0 +1,206 @@
+package dev.worldstore.internal.record.json;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.BeanDescription;
+import com.fasterxml.jackson.databind.DeserializationContext;
+import com.fasterxml.jackson.databind.JavaType;
+import com.fasterxml.jackson.databind.JsonDeserializer;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectWriter;
+import com.fasterxml.jackson.databind.SerializationConfig;
+import com.fasterxml.jackson.databind.SerializerProvider;
+import com.fasterxml.jackson.databind.cfg.MapperConfig;
+import com.fasterxml.jackson.databind.deser.DeserializationProblemHandler;
+import com.fasterxml.jackson.databind.introspect.AnnotatedClass;
+import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
+import com.fasterxml.jackson.databind.introspect.VirtualAnnotatedMember;
+import com.fasterxml.jackson.databind.ser.BeanPropertyWriter;
+import com.fasterxml.jackson.databind.ser.BeanSerializerModifier;
+import com.fasterxml.jackson.databind.ser.VirtualBeanPropertyWriter;
+import com.fasterxml.jackson.databind.util.NameTransformer;
+import com.fasterxml.jackson.databind.util.SimpleBeanPropertyDefinition;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps each unknown field with the very object that it was loaded with, and writes it wherever
+ * that object is written. Nothing is matched by position or likeness.
+ */
+public final class UnknownFields {
+  /** One table for all types and worlds, because the game moves objects between them. */
+  private static final WeakIdentityMap<List<UnknownField>> BY_OBJECT = new WeakIdentityMap<>();
+
+  /** The names of the classes in the table, so that a put of any other need not look. */
+  private static final Set<String> CLASSES = ConcurrentHashMap.newKeySet();
+
+  private UnknownFields() {}
+
+  /** Returns an object's own unknown fields, without those of the objects in it. */
+  public static List<UnknownField> of(Object object) {
+    List<UnknownField> fields =
+        !CLASSES.isEmpty() && CLASSES.contains(object.getClass().getName())
+            ? BY_OBJECT.get(object)
+            : null;
+    return fields == null ? List.of() : fields;
+  }
+
+  /** Gives them to an object that stands for the same value, and returns that object. */
+  public static <T> T copy(Object from, T to) {
+    List<UnknownField> fields = of(from);
+    if (!fields.isEmpty()) {
+      set(to, fields);
+    }
+    return to;
+  }
+
+  private static void set(Object object, List<UnknownField> fields) {
+    CLASSES.add(object.getClass().getName());
+    BY_OBJECT.put(object, fields);
+  }
+
+  static ObjectWriter reportingTo(Findings findings, ObjectWriter writer) {
+    return CLASSES.isEmpty() ? writer : writer.withAttribute(Findings.class, findings);
+  }
+
+  /** Collects the fields that Jackson would skip. */
+  static final class Reading extends DeserializationProblemHandler {
+    private final ObjectMapper mapper;
+    private final OldAccessors accessors;
+
+    Reading(ObjectMapper mapper, OldAccessors accessors) {
+      this.mapper = mapper;
+      this.accessors = accessors;
+    }
+
+    @Override
+    public boolean handleUnknownProperty(
+        DeserializationContext context,
+        JsonParser in,
+        @Nullable JsonDeserializer<?> deserializer,
+        Object bean,
+        String name)
+        throws IOException {
+      Class<?> beanClass = bean instanceof Class<?> unmade ? unmade : bean.getClass();
+      if (name.equals(Subtypes.PROPERTY)) {
+        if (in.getText().equals(Subtypes.nameOf(beanClass))) {
+          return false;
+        }
+        throw Subtypes.unknown(in.getText(), beanClass);
+      }
+      Findings findings =
+          context.getAttribute(Findings.class) instanceof Findings given ? given : new Findings();
+      UnknownField field = new UnknownField(name, text(in));
+      JavaType type = context.constructType(beanClass);
+      if (accessors.hasGetter(type, name)) {
+        if (!accessors.loadTransient(type, bean, field, mapper)) {
+          return true;
+        }
+        findings
+            .notices()
+            .add(
+                "'%s' of %s stands for a transient field, so changes to it are not saved. Annotate its getter with @JsonProperty"
+                    .formatted(name, beanClass.getName()));
+      }
+      findings.unknown().add(field);
+      List<UnknownField> fields = of(bean);
+      if (fields.isEmpty()) {
+        set(bean, new ArrayList<>(List.of(field)));
+      } else {
+        fields.add(field);
+      }
+      return true;
+    }
+
+    /** Returns the value at the parser as JSON, with every number spelt as it was. */
+    private String text(JsonParser in) throws IOException {
+      // Bytes, because that generator escapes half a surrogate pair.
+      ByteArrayOutputStream text = new ByteArrayOutputStream();
+      try (JsonGenerator out = mapper.createGenerator(text)) {
+        int depth = 0;
+        do {
+          JsonToken token = in.currentToken();
+          if (token.isNumeric()) {
+            out.writeNumber(in.getText());
+          } else {
+            out.copyCurrentEvent(in);
+          }
+          depth += token.isStructStart() ? 1 : token.isStructEnd() ? -1 : 0;
+        } while (depth > 0 && in.nextToken() != null);
+      }
+      return text.toString(UTF_8);
+    }
+  }
+
+  /** Gives each of the game's classes a last property, which writes them. */
+  @SuppressWarnings("serial")
+  static final class Writing extends BeanSerializerModifier {
+    @Override
+    public List<BeanPropertyWriter> orderProperties(
+        SerializationConfig config, BeanDescription type, List<BeanPropertyWriter> properties) {
+      if (!Classes.isJdk(type.getBeanClass())) {
+        JavaType any = config.constructType(Object.class);
+        var member =
+            new VirtualAnnotatedMember(type.getClassInfo(), type.getBeanClass(), "@unknown", any);
+        properties.add(
+            new Writer(SimpleBeanPropertyDefinition.construct(config, member), type, any));
+      }
+      return properties;
+    }
+  }
+
+  @SuppressWarnings("serial")
+  private static final class Writer extends VirtualBeanPropertyWriter {
+    Writer(BeanPropertyDefinition definition, BeanDescription owner, JavaType type) {
+      super(definition, owner.getClassAnnotations(), type);
+    }
+
+    @Override
+    public void serializeAsField(Object bean, JsonGenerator out, SerializerProvider provider)
+        throws IOException {
+      if (CLASSES.isEmpty()) {
+        return;
+      }
+      List<UnknownField> fields = of(bean);
+      if (provider.getAttribute(Findings.class) instanceof Findings findings) {
+        List<Object> objects = findings.objects();
+        if (objects != null) {
+          objects.add(bean);
+          return;
+        }
+        for (UnknownField field : fields) {
+          out.writeFieldName(field.name());
+          out.writeRawValue(field.json());
+          findings.unknown().add(field);
+        }
+      }
+    }
+
+    @Override
+    public void serializeAsElement(Object bean, JsonGenerator out, SerializerProvider provider) {}
+
+    @Override
+    public BeanPropertyWriter rename(NameTransformer unwrapping) {
+      return this;
+    }
+
+    @Override
+    protected @Nullable Object value(Object bean, JsonGenerator out, SerializerProvider provider) {
+      return null;
+    }
+
+    @Override
+    public VirtualBeanPropertyWriter withConfig(
+        MapperConfig<?> config, AnnotatedClass owner, BeanPropertyDefinition def, JavaType type) {
+      return this;
+    }
+  }
+}
