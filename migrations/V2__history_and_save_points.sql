@@ -1,0 +1,3 @@
+-- Format version 2. docs/format.md describes every column and blob.
+
+PRAGMA user_version = 2;
