@@ -23,7 +23,7 @@ public interface UpgradeProgress {
     VERIFY,
     /** Backing up the world in its old format. */
     BACK_UP,
-    /** Storing the old generator's land near edits; a unit is one edited chunk. */
+    /** Storing the old generator's land; a unit is one chunk with edits or records. */
     BAKE
   }
 }

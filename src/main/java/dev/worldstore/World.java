@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -13,6 +14,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -162,6 +164,24 @@ public interface World extends AutoCloseable {
    * @throws WorldStoreException.ReadOnly if there are any, and the world takes no commits
    */
   long upgradeRecords(RecordType<?> type);
+
+  /**
+   * Renames a record type: moves every record of the type named {@code from} to another, and
+   * returns their number. Each keeps its id, block, version, stored value and children. It
+   * <i>blocks</i>, but the game may go on meanwhile.
+   *
+   * @throws WorldStoreException.Invalid after moving the others, if the new type cannot load a
+   *     record, or its id or a unique key is taken there; such records stay as they are
+   * @throws WorldStoreException.ReadOnly if there are any, and the world takes no commits
+   */
+  long moveRecords(String from, RecordType<?> to);
+
+  /**
+   * Splits a JSON record type: as {@link #moveRecords(String, RecordType)}, for the records that a
+   * filter accepts. It gets the JSON as stored, in the form that {@link RecordType#withUpgrade}
+   * uses.
+   */
+  long moveRecords(String from, RecordType<?> to, Predicate<Map<String, Object>> filter);
 
   /** <i>Reads</i> the keys of a record's children, of every type. */
   List<RecordKey> children(RecordKey parent);

@@ -97,6 +97,11 @@ public interface WorldOptions {
    * Shows a block under another name from now on: a rename, or the replacement of a removed block.
    * It is saved at open as an alias, which rewrites nothing; giving it at every open is harmless.
    * Renames apply in order, and a later one may go on from an earlier one or take it back.
+   *
+   * <p>It covers every state of the block: {@code from[facing=e]} becomes {@code to[facing=e]}. The
+   * state is dropped if the new name has its own, ends in {@code []}, or has none in the block
+   * list. Opening throws {@link WorldStoreException.Invalid} if an old name is given to something
+   * new.
    */
   WorldOptions withBlockRename(String from, String to);
 
@@ -105,9 +110,10 @@ public interface WorldOptions {
 
   /**
    * Upgrades a world made by this older generator, where opening it for writing would refuse it.
-   * Every chunk within {@code radius} chunks (0 to 32, in all three directions) of an edit is
-   * stored as the old terrain makes it, and then the expected generator is pinned. Opening blocks
-   * meanwhile, and takes up an upgrade that was cut short. Give this once for each older generator.
+   * Every chunk within {@code radius} chunks (0 to 32, in all three directions) of an edit, a
+   * record with a position or the spawn point is stored as the old terrain makes it, and then the
+   * expected generator is pinned. Opening blocks meanwhile, and takes up an upgrade that was cut
+   * short. Give this once for each older generator.
    */
   WorldOptions withGeneratorUpgrade(
       String generator,

@@ -41,6 +41,37 @@ class UpgradesTest {
     }
   }
 
+  record Animal(String kind) {}
+
+  record Wolf(String kind) {}
+
+  @Test
+  void splitting(@TempDir Path saves) {
+    RecordType<Animal> mobs = RecordType.json("mob", 1, Animal.class);
+    try (World world = Worlds.open(saves)) {
+      world
+          .change("al")
+          .put(mobs, "1", new Animal("wolf"))
+          .put(mobs, "2", new Animal("cow"))
+          .commit();
+    }
+    RecordType<Wolf> wolves = RecordType.json("wolf", 1, Wolf.class);
+    RecordType<Animal> animals = RecordType.json("animal", 1, Animal.class);
+    WorldOptions options =
+        WorldOptions.defaults()
+            .withRecordTypes(wolves, animals)
+            .withCleanup(
+                world -> {
+                  world.moveRecords("mob", wolves, json -> "wolf".equals(json.get("kind")));
+                  world.moveRecords("mob", animals);
+                });
+
+    try (World world = Worlds.open(saves, options)) {
+      assertThat(Worlds.rows(world, "SELECT type, id FROM records ORDER BY id"))
+          .containsExactly("wolf|1", "animal|2");
+    }
+  }
+
   @Test
   void renamesAndGenerators(@TempDir Path saves) {
     try (World world = Worlds.open(saves)) {

@@ -9,6 +9,8 @@ import dev.worldstore.Box;
 import dev.worldstore.Change;
 import dev.worldstore.ChunkPos;
 import dev.worldstore.Compaction;
+import dev.worldstore.Player;
+import dev.worldstore.Position;
 import dev.worldstore.RecordType;
 import dev.worldstore.Saves;
 import dev.worldstore.StoredChunk.Origin;
@@ -125,6 +127,28 @@ class CompactionTest {
       assertThat(world.storedChunks(null, 9)).isEmpty();
       assertThat(world.repository(CHESTS).count()).isZero();
       assertThat(world.care().verify().problems()).isEmpty();
+    }
+  }
+
+  @Test
+  void dropsAttachedRecordsOutsideThoughTheirChunksHoldNothingElse() {
+    try (World world = Worlds.open(saves, OPTIONS.withQueueBytes(64 << 10))) {
+      for (int x = 0; x < 50; x++) {
+        world
+            .change("a")
+            .attach(CHESTS, BlockPos.of(16 * x, 0, 0), new byte[1])
+            .attach(CHESTS, BlockPos.of(16 * x, 1, 0), new byte[1])
+            .commit();
+      }
+      Player far = Player.NEW.withPosition(Position.of(5000, 0, 0));
+      world.change("a").put(Player.TYPE, "alice", far).commit();
+      Compaction compaction = world.care().compaction().dropOutside(ChunkPos.of(0, 0, 0).box());
+
+      assertThat(compaction.preview().droppedChunks()).isEqualTo(49);
+      assertThat(compaction.run().droppedChunks()).isEqualTo(49);
+      assertThat(world.repository(CHESTS).scan(null, 9)).containsOnlyKeys("@0:0,0,0", "@0:0,1,0");
+      assertThat(world.get(Player.TYPE, "alice")).contains(far);
+      Worlds.assertConsistent(world);
     }
   }
 

@@ -6,6 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.worldstore.BlockPos;
 import dev.worldstore.Box;
 import dev.worldstore.ChunkPos;
+import dev.worldstore.Player;
+import dev.worldstore.Position;
+import dev.worldstore.Property;
 import dev.worldstore.RecordType;
 import dev.worldstore.Saves;
 import dev.worldstore.Seed;
@@ -180,6 +183,26 @@ class GeneratorUpgradeTest {
                     return OLD;
                   });
       Worlds.saves(Path.of(args[0])).open("w", V2, options);
+    }
+  }
+
+  @Test
+  void nobodyWakesUpInTheNewLand_thoughTheyEditedNothing() {
+    RecordType<Position> heroes = RecordType.json("hero", 1, Position.class).withPosition(at -> at);
+    try (World world = Worlds.open(folder, GAME.withTerrain(OLD))) {
+      world
+          .change("server")
+          .put(Player.TYPE, "alice", Player.NEW.withPosition(Position.of(1000.5, 15.5, 0)))
+          .attach(LOOT, BlockPos.of(2000, 15, 0), "looted")
+          .put(heroes, "bob", Position.of(3000, 15, 0))
+          .set(Property.SPAWN, Position.of(4000, 15, 0))
+          .commit();
+    }
+    try (World world = saves.open("w", V2, UPGRADING)) {
+      assertThat(List.of(1000, 2000, 3000, 4000, 5000))
+          .map(x -> world.getBlock(x, 16, 0))
+          .containsExactly(AIR, AIR, AIR, AIR, SAND);
+      assertThat(world.info().storedChunks()).isEqualTo(BAKED + 4 * 27);
     }
   }
 }

@@ -88,7 +88,8 @@ class RenameTest {
 
   @Test
   void repeatingThemTakesNoRevisionEvenIfOneIsTakenBack() {
-    WorldOptions back = RENAMED.withBlockRename("oak_log", "wood");
+    WorldOptions back =
+        RENAMED.withBlockRename("oak_log", "wood").withBlocks(List.of("air", "wood"));
     for (WorldOptions options : List.of(RENAMED, RENAMED, back, back)) {
       Worlds.open(saves, options).close();
     }

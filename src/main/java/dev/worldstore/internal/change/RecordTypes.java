@@ -35,6 +35,7 @@ public final class RecordTypes {
   private final RecordReads reads;
   private final RecordLoader loader;
   private final IndexBuilder indexes;
+  private final EditedRecords edited;
   private final Runnable warmQueries;
   private final Map<String, RecordDefinition<?>> byName = new ConcurrentHashMap<>();
 
@@ -48,11 +49,13 @@ public final class RecordTypes {
       RecordReads reads,
       RecordLoader loader,
       IndexBuilder indexes,
+      EditedRecords edited,
       Runnable warmQueries) {
     this.access = access;
     this.reads = reads;
     this.loader = loader;
     this.indexes = indexes;
+    this.edited = edited;
     this.warmQueries = warmQueries;
   }
 
@@ -89,6 +92,7 @@ public final class RecordTypes {
     }
     access.requireOpen();
     if (access.takesCommits()) {
+      edited.reconcile(type);
       indexes.buildIfNew(type);
     } else {
       unchecked.add(type.name());
@@ -104,6 +108,7 @@ public final class RecordTypes {
   private void checkIndexes(RecordDefinition<?> type) {
     if (unchecked.contains(type.name()) && access.takesCommits()) {
       synchronized (this) {
+        edited.reconcile(type);
         indexes.buildIfNew(type);
         unchecked.remove(type.name());
       }

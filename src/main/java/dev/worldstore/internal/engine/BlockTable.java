@@ -27,11 +27,12 @@ public final class BlockTable {
   private final Map<String, Integer> storedIds = new HashMap<>();
   private final BitSet taken = new BitSet();
   private final BitSet saved = new BitSet();
+  private final Aliases aliases;
   private final boolean writable;
   private final int listedIds;
   private final boolean hasList;
   private int nextGameId;
-  private volatile Map<String, String> aliases;
+
   private volatile @Nullable String[] gameNames = new String[64];
   private volatile int[] gameToStored = new int[64];
   private volatile @Nullable String[] storedNames = new String[64];
@@ -42,13 +43,12 @@ public final class BlockTable {
    * Starts from the saved names.
    *
    * @param list the game's names by its own ids, if it has a list
-   * @param aliases the name that each renamed block shows as
    * @param writable false if another process gives out the stored ids
    */
   public BlockTable(
       Map<Integer, String> savedNames,
       @Nullable SortedMap<Integer, String> list,
-      Map<String, String> aliases,
+      Aliases aliases,
       boolean writable) {
     this.writable = writable;
     this.aliases = aliases;
@@ -61,14 +61,14 @@ public final class BlockTable {
     if (list != null) {
       list.forEach(
           (id, name) -> {
-            if (storedIds.containsKey(aliases.getOrDefault(name, name))) {
+            if (storedIds.containsKey(aliases.shown(name))) {
               link(id, name);
             }
           });
     }
   }
 
-  /** Learns names that are in the file. */
+  /** Adds names that are already saved in the file. */
   public synchronized void addSaved(Map<Integer, String> names) {
     names.forEach(
         (id, name) -> {
@@ -80,9 +80,8 @@ public final class BlockTable {
     names.forEach(this::show);
   }
 
-  /** Changes the names that stored blocks show as. */
-  public synchronized void setAliases(Map<String, String> aliases) {
-    this.aliases = aliases;
+  /** Gives each stored block the game id of its new name, after the aliases have changed. */
+  synchronized void applyAliases() {
     for (int id : taken.stream().toArray()) {
       show(id, storedName(id));
     }
@@ -90,7 +89,7 @@ public final class BlockTable {
 
   /** Returns a name's game id, and gives it one if it is new. */
   public int gameId(String name) {
-    String shown = aliases.getOrDefault(name, name);
+    String shown = aliases.shown(name);
     Integer known = gameIds.get(shown);
     return known != null && (!writable || gameToStored[known] != 0) ? known : register(shown);
   }
@@ -139,7 +138,8 @@ public final class BlockTable {
   }
 
   /**
-   * Returns the stored id of a name exactly as given, aliases aside, and gives it one if need be.
+   * Returns the stored id of a name exactly as given, ignoring aliases, and gives it one if need
+   * be.
    */
   public synchronized int storedId(String name) {
     Integer known = storedIds.get(name);
@@ -155,7 +155,7 @@ public final class BlockTable {
     return id;
   }
 
-  /** Returns the name that a stored id is saved under, aliases aside. */
+  /** Returns the name that a stored id is saved under, ignoring aliases. */
   public String storedName(int storedId) {
     String[] names = storedNames;
     String name = storedId < names.length ? names[storedId] : null;
@@ -172,7 +172,7 @@ public final class BlockTable {
     return hash != 0 || storedId == 0 ? hash : Digests.text(storedName(storedId));
   }
 
-  /** Takes the saved ids out of a set. */
+  /** Removes the ids whose names are already saved from a set. */
   public synchronized void keepUnsaved(BitSet storedIds) {
     storedIds.andNot(saved);
     storedIds.clear(0);
@@ -205,7 +205,7 @@ public final class BlockTable {
 
   /** Gives a game id the stored id that writing it uses, if the file has one or there is room. */
   private void link(int gameId, String name) {
-    String shown = aliases.getOrDefault(name, name);
+    String shown = aliases.shown(name);
     if (storedIds.containsKey(shown) || (writable && taken.nextClearBit(1) <= Limits.BLOCK_NAMES)) {
       int stored = storedId(shown);
       int[] map = gameToStored;
@@ -216,7 +216,7 @@ public final class BlockTable {
 
   /** Gives a stored id the game id that reading it returns. */
   private void show(int storedId, String name) {
-    String shown = aliases.getOrDefault(name, name);
+    String shown = aliases.shown(name);
     Integer known = gameIds.get(shown);
     int gameId = known != null ? known : addGameName(nextGameId, shown);
     int[] toGame = storedToGame;

@@ -8,6 +8,7 @@ import dev.worldstore.internal.engine.queue.Batch;
 import dev.worldstore.internal.engine.queue.Pending;
 import dev.worldstore.internal.engine.queue.WriteQueue;
 import dev.worldstore.internal.format.Cells;
+import dev.worldstore.internal.storage.ChunkCursor;
 import dev.worldstore.internal.storage.StorageReader;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -140,8 +141,9 @@ public final class ChunkReads {
     view.unsaved().batches().forEach(batch -> written.addAll(batch.chunks()));
     List<ChunkPos> found = new ArrayList<>();
     int pageSize = Math.min(limit, KEYS_A_PAGE);
+    ChunkCursor cursor = ChunkCursor.in(view.db(), pageSize, table);
     for (ChunkPos from = after; ; ) {
-      List<ChunkPos> saved = view.db().chunkKeys(table, from, pageSize);
+      List<ChunkPos> saved = cursor.pageAfter(from);
       ChunkPos last = saved.size() == pageSize ? saved.get(pageSize - 1) : null;
       NavigableSet<ChunkPos> inRange = from == null ? written : written.tailSet(from, false);
       TreeSet<ChunkPos> page = new TreeSet<>(last == null ? inRange : inRange.headSet(last, true));

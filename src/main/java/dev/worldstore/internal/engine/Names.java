@@ -22,7 +22,7 @@ public final class Names {
     metadata.apply(write);
     itemAliases.note(write);
     if (blockAliases.note(write)) {
-      blocks.setAliases(blockAliases.current());
+      blocks.applyAliases();
     }
   }
 
@@ -32,7 +32,7 @@ public final class Names {
     blocks.addSaved(blockNames);
     itemAliases.reload();
     if (blockAliases.reload()) {
-      blocks.setAliases(blockAliases.current());
+      blocks.applyAliases();
     }
   }
 }

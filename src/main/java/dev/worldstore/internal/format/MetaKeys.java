@@ -31,6 +31,9 @@ public final class MetaKeys {
   /** Before a record type: the highest version that has been put, if that is above 1. */
   public static final String RECORD_VERSION = "record_version:";
 
+  /** Before a record type: its positions came from an edited file, and may not fit its values. */
+  public static final String EDITED = "edited:";
+
   /** Before a stored block name: the name that it now shows as. */
   public static final String BLOCK_ALIAS = "block_alias:";
 

@@ -1,24 +1,24 @@
 package dev.worldstore.internal.format;
 
 import dev.worldstore.WorldStoreException;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 
 /**
- * Old names and what each now shows as. The maps that it gives out are flat: no value is also a
- * key, so one look-up is enough, in SQL too.
+ * A game's renames, in the order given. They become <i>aliases</i>: a map from each old name to
+ * today's. No value of that map is also a key, so one look-up is enough, in SQL too.
  */
-public final class Renames {
-  public static final Renames NONE = new Renames(Map.of());
+public record Renames(List<Rename> list) {
+  public static final Renames NONE = new Renames(List.of());
 
-  private final Map<String, String> links;
-
-  private Renames(Map<String, String> links) {
-    this.links = links;
-  }
+  /** One rename. */
+  public record Rename(String from, String to) {}
 
   /** Returns these renames followed by another, which may take an earlier one back. */
   public Renames then(String from, String to) {
@@ -27,19 +27,52 @@ public final class Renames {
     if (from.equals(to)) {
       throw new WorldStoreException.Invalid("'" + from + "' cannot be renamed to itself");
     }
-    Map<String, String> all = new HashMap<>(links);
-    link(all, from, to);
-    return new Renames(all);
+    List<Rename> all = new ArrayList<>(list);
+    all.add(new Rename(from, to));
+    return new Renames(List.copyOf(all));
   }
 
   /** Returns a world's aliases with these renames on top. Doing so twice changes nothing more. */
   public Map<String, String> over(Map<String, String> stored) {
+    Map<String, String> own = new HashMap<>();
+    list.forEach(rename -> link(own, rename.from, rename.to));
+    return merge(stored, own);
+  }
+
+  /** Refuses a rename whose new name an earlier one has retired, unless it takes that one back. */
+  public void refuseReuse() {
+    Map<String, String> links = new HashMap<>();
+    for (Rename rename : list) {
+      link(links, rename.from, rename.to);
+      if (links.containsKey(rename.to)) {
+        throw new WorldStoreException.Invalid(
+            "'%s' cannot be renamed to '%s', because that name is already renamed to '%s'. Choose another name or, if all three are one thing, give the renames in the order in which they were made"
+                .formatted(rename.from, rename.to, links.get(rename.to)));
+      }
+    }
+  }
+
+  /** Refuses a list of the game's names that has one which is renamed. */
+  public static void refuseOldNames(
+      String list, Collection<String> names, Map<String, String> aliases) {
+    for (String name : names) {
+      if (aliases.containsKey(name)) {
+        throw new WorldStoreException.Invalid(
+            "The %s has '%s', but that name is renamed to '%s', so it would come back as that. Remove it, or give it another name"
+                .formatted(list, name, aliases.get(name)));
+      }
+    }
+  }
+
+  /** Returns the aliases that result from laying a game's links over the stored ones. */
+  static Map<String, String> merge(Map<String, String> stored, Map<String, String> own) {
     Map<String, String> all = new HashMap<>(stored);
-    new TreeMap<>(flat(links)).forEach((from, to) -> link(all, from, to));
+    new TreeMap<>(flat(own)).forEach((from, to) -> link(all, from, to));
     return flat(all);
   }
 
-  private static void link(Map<String, String> links, String from, String to) {
+  /** Adds a link. If it would close a cycle, it takes the earlier rename back. */
+  static void link(Map<String, String> links, String from, String to) {
     links.remove(from);
     if (end(links, to).equals(from)) {
       links.remove(to);

@@ -122,10 +122,7 @@ public final class WorldHistory implements History {
 
   private IntPredicate named(Filter filter) {
 
-    Set<String> names =
-        filter.blocks().stream()
-            .map(name -> aliases.current().getOrDefault(name, name))
-            .collect(Collectors.toSet());
+    Set<String> names = filter.blocks().stream().map(aliases::shown).collect(Collectors.toSet());
     return id -> id != 0 && names.contains(EditCursor.name(blocks, id));
   }
 

@@ -1,6 +1,7 @@
 package dev.worldstore.internal.maintenance;
 
 import dev.worldstore.ChunkPos;
+import dev.worldstore.Position;
 import dev.worldstore.Terrain;
 import dev.worldstore.UpgradeProgress;
 import dev.worldstore.World;
@@ -17,7 +18,8 @@ import dev.worldstore.internal.format.Cells;
 import dev.worldstore.internal.format.ChunkData;
 import dev.worldstore.internal.format.Effect;
 import dev.worldstore.internal.format.MetaKeys;
-import dev.worldstore.internal.storage.StorageReader;
+import dev.worldstore.internal.storage.ChunkCursor;
+import dev.worldstore.internal.storage.StorageReader.ChunkTable;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -27,7 +29,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stores the old terrain under and around the edits.
+ * Stores the old terrain around the edits, the records that have a position, and the spawn point.
+ * The store cannot tell which of a game's types are its players, so every position counts.
  *
  * <p>The chunks are committed as resolved changes, which leave the edits and the attached records
  * in place. So no block looks different at any revision, and there is no state to resume from: a
@@ -71,28 +74,29 @@ final class Baker {
     this.radius = radius;
   }
 
-  void run(UpgradeProgress progress) {
-    long total = reader.head().counts().editedChunks();
+  void run(@Nullable Position spawn, UpgradeProgress progress) {
+    reader.beginFlushed().close();
+    ChunkCursor inUse =
+        ChunkCursor.over(reader::begin, PAGE, ChunkTable.EDITS, ChunkTable.POSITIONED);
+    long total = inUse.chunks().count();
     long done = 0;
     ChunkPos previous = null;
     progress.report(UpgradeProgress.Stage.BAKE, done, total);
-    for (List<ChunkPos> page = edited(null); !page.isEmpty(); page = edited(previous)) {
+    for (List<ChunkPos> page : inUse) {
       for (ChunkPos chunk : page) {
         surround(chunk, previous);
         previous = chunk;
         progress.report(UpgradeProgress.Stage.BAKE, ++done, Math.max(done, total));
       }
     }
+    if (spawn != null) {
+      surround(spawn.block().chunk(), null);
+    }
     bakeDue();
     commit();
   }
 
-  private List<ChunkPos> edited(@Nullable ChunkPos after) {
-    try (View view = reader.view()) {
-      return chunks.keys(view, StorageReader.ChunkTable.EDITS, after, PAGE);
-    }
-  }
-
+  /** Marks the chunks around one as due. Those that the one below it has covered are skipped. */
   private void surround(ChunkPos centre, @Nullable ChunkPos previous) {
     boolean above =
         previous != null

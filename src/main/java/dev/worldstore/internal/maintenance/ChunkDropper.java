@@ -13,17 +13,18 @@ import dev.worldstore.internal.engine.View;
 import dev.worldstore.internal.engine.WorldReader;
 import dev.worldstore.internal.format.ChunkCodec;
 import dev.worldstore.internal.format.EditRuns;
+import dev.worldstore.internal.storage.ChunkCursor;
 import dev.worldstore.internal.storage.StorageReader.ChunkTable;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Consumer;
 
 /** One walk over a world's chunks, which drops those that are not wanted or only counts them. */
 final class ChunkDropper {
-  private static final int CHUNKS_A_CHANGE = 256;
+  private static final int CHUNKS_A_CHANGE = 128;
   private static final int QUEUE_BYTES_A_CHUNK = 1024;
   private static final int ATTEMPTS = 8;
 
@@ -36,7 +37,6 @@ final class ChunkDropper {
   private final Notifier notifier;
   private final List<Box> keep;
   private final boolean generated;
-  private final boolean dryRun;
   private long chunks;
   private long edits;
   private long bytes;
@@ -47,21 +47,13 @@ final class ChunkDropper {
       Changes changes,
       Notifier notifier,
       List<Box> keep,
-      boolean generated,
-      boolean dryRun) {
+      boolean generated) {
     this.reader = reader;
     this.reads = reads;
     this.changes = changes;
     this.notifier = notifier;
     this.keep = keep;
     this.generated = generated;
-    this.dryRun = dryRun;
-    if (!keep.isEmpty()) {
-      walk(ChunkTable.EDITS);
-    }
-    if (!keep.isEmpty() || generated) {
-      walk(ChunkTable.STORED);
-    }
   }
 
   long chunks() {
@@ -72,76 +64,58 @@ final class ChunkDropper {
     return edits;
   }
 
-  /** Returns about the bytes that the dropped rows took. */
+  /** Returns about the bytes that the dropped chunks' rows took. */
   long bytes() {
     return bytes;
   }
 
-  /** Returns those of some stored chunks that it would drop. */
-  Set<ChunkPos> wouldDrop(List<ChunkPos> stored) {
-    return unwanted(suspects(ChunkTable.STORED, stored)).keySet();
-  }
-
-  private void walk(ChunkTable table) {
-    for (List<ChunkPos> page = page(table, null);
-        !page.isEmpty();
-        page = page(table, page.get(page.size() - 1))) {
-      Compactor.stopIfInterrupted();
-      Map<ChunkPos, ChunkState> unwanted = unwanted(suspects(table, page));
-      if (dryRun) {
-        // Nothing goes, so a chunk that is in both tables is met twice.
-        unwanted.values().removeIf(state -> table == ChunkTable.STORED && state.runs().length > 0);
-        unwanted.values().forEach(this::count);
-      } else if (!unwanted.isEmpty()) {
-        drop(List.copyOf(unwanted.keySet()));
-      }
-    }
-  }
-
-  private List<ChunkPos> page(ChunkTable table, @Nullable ChunkPos after) {
+  /** Drops the unwanted chunks, or only counts them, and hands over the others a page at a time. */
+  void walk(boolean dryRun, Consumer<List<ChunkPos>> kept) {
     long fit = changes.start(Compaction.ACTOR).draft().capBytes() / QUEUE_BYTES_A_CHUNK;
-    try (View view = reader.view()) {
-      return reads.keys(view, table, after, (int) Math.min(CHUNKS_A_CHANGE, fit));
+    int pageSize = (int) Math.min(CHUNKS_A_CHANGE, fit);
+    ChunkCursor withRecords = ChunkCursor.over(reader::begin, pageSize, ChunkTable.ATTACHED);
+    ChunkPos previous = null;
+    for (List<ChunkPos> page :
+        ChunkCursor.over(
+            reader::begin, pageSize, ChunkTable.EDITS, ChunkTable.STORED, ChunkTable.ATTACHED)) {
+      Compactor.stopIfInterrupted();
+      Set<ChunkPos> inUse = new HashSet<>(withRecords.pageAfter(previous));
+      previous = page.get(page.size() - 1);
+      List<ChunkPos> suspects =
+          page.stream()
+              .filter(chunk -> isOutside(chunk) || (generated && !inUse.contains(chunk)))
+              .toList();
+      Map<ChunkPos, ChunkState> dropped = dryRun ? unwanted(suspects) : drop(suspects);
+      dropped.values().forEach(this::count);
+      kept.accept(page.stream().filter(chunk -> !dropped.containsKey(chunk)).toList());
     }
-  }
-
-  private List<ChunkPos> suspects(ChunkTable table, List<ChunkPos> page) {
-    return page.stream()
-        .filter(chunk -> isOutside(chunk) || (generated && table == ChunkTable.STORED))
-        .toList();
   }
 
   private Map<ChunkPos, ChunkState> unwanted(List<ChunkPos> suspects) {
     Map<ChunkPos, ChunkState> unwanted = new LinkedHashMap<>();
     try (View view = reader.view()) {
-      Set<ChunkPos> withRecords = new HashSet<>();
-      view.db().attachedIn(suspects).values().forEach(block -> withRecords.add(block.chunk()));
       ChunkState[] states = reads.chunks(view, suspects);
       for (int i = 0; i < states.length; i++) {
-        ChunkPos chunk = suspects.get(i);
         ChunkState state = states[i];
-        boolean edited = state.runs().length > 0;
-        if (isOutside(chunk)
-            ? edited || !state.data().isEmpty()
-            : !edited && state.data().generated() && !withRecords.contains(chunk)) {
-          unwanted.put(chunk, state);
+        if (isOutside(suspects.get(i)) || (state.runs().length == 0 && state.data().generated())) {
+          unwanted.put(suspects.get(i), state);
         }
       }
     }
     return unwanted;
   }
 
-  /** Looks again under a watch, so that what a player builds at this moment is never dropped. */
-  private void drop(List<ChunkPos> candidates) {
+  /** Reads under a watch, so that what a player builds at this moment is never dropped. */
+  private Map<ChunkPos, ChunkState> drop(List<ChunkPos> suspects) {
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-      ChangeBuilder change = changes.start(Compaction.ACTOR);
-      for (ChunkPos chunk : candidates) {
-        if (!isOutside(chunk)) {
-          change.draft().watch(chunk);
-        }
+      // Only the candidates are watched, so that building in a kept chunk causes no conflict.
+      List<ChunkPos> candidates = List.copyOf(unwanted(suspects).keySet());
+      if (candidates.isEmpty()) {
+        break;
       }
+      ChangeBuilder change = changes.start(Compaction.ACTOR);
+      candidates.stream().filter(chunk -> !isOutside(chunk)).forEach(change.draft()::watch);
       Map<ChunkPos, ChunkState> unwanted = unwanted(candidates);
-
       for (ChunkPos chunk : unwanted.keySet()) {
         change.removeChunks(chunk.box());
         if (!isOutside(chunk)) {
@@ -154,11 +128,12 @@ final class ChunkDropper {
       } catch (WorldStoreException.Conflict builtMeanwhile) {
         continue;
       }
-      unwanted.values().forEach(this::count);
       notifier.chunksChanged(unwanted.keySet());
+      // Saving each page by itself keeps the writer's batches small.
       reader.beginFlushed().close();
-      return;
+      return unwanted;
     }
+    return Map.of();
   }
 
   private void count(ChunkState state) {

@@ -1,7 +1,6 @@
 package dev.worldstore.internal.maintenance;
 
 import dev.worldstore.ChunkPos;
-import dev.worldstore.internal.engine.View;
 import dev.worldstore.internal.engine.WorldReader;
 import dev.worldstore.internal.engine.Writer;
 import dev.worldstore.internal.format.BlockCube;
@@ -9,78 +8,52 @@ import dev.worldstore.internal.format.ChunkCodec;
 import dev.worldstore.internal.format.ChunkData;
 import dev.worldstore.internal.format.LayerCube;
 import dev.worldstore.internal.format.voxel.VoxelCodec;
-import dev.worldstore.internal.storage.StorageReader.ChunkTable;
+import dev.worldstore.internal.storage.StorageReader;
 import dev.worldstore.internal.storage.StorageWriter;
 import dev.worldstore.internal.util.Threads;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Gives the stored chunks the dense encoding. Their cells stay the same, so this takes no revision,
  * and the journal, the content hash and the cache need not hear of it.
  */
 final class ChunkPacker {
-  private static final int CHUNKS_A_STEP = 128;
+  private final WorldReader reader;
+  private final Writer writer;
+  private long gain;
 
-  /** Some chunks, as they were read and in the dense encoding. */
-  private record Step(List<ChunkPos> keys, List<ChunkData> read, List<ChunkData> packed) {
-    /** Returns the bytes by which the rows shrink, but for those of some chunks. */
-    long gainWithout(Set<ChunkPos> dropped) {
-      return IntStream.range(0, keys.size())
-          .filter(i -> !dropped.contains(keys.get(i)))
-          .mapToLong(i -> bytes(read.get(i)) - bytes(packed.get(i)))
-          .sum();
-    }
+  ChunkPacker(WorldReader reader, Writer writer) {
+    this.reader = reader;
+    this.writer = writer;
   }
 
-  private ChunkPacker() {}
-
-  static void pack(WorldReader reader, Writer writer) {
-    for (Step step = next(reader, null); step != null; step = next(reader, step)) {
-      if (step.gainWithout(Set.of()) > 0) {
-        save(writer, step);
-      }
-    }
-  }
-
-  /** Returns the bytes that {@link #pack} would gain from the chunks that a dry run has left. */
-  static long gain(WorldReader reader, ChunkDropper dryRun) {
-    long gain = 0;
-    for (Step step = next(reader, null); step != null; step = next(reader, step)) {
-      gain += step.gainWithout(dryRun.wouldDrop(step.keys));
-    }
+  /** Returns the bytes by which the rows have shrunk so far, or would have. */
+  long gain() {
     return gain;
   }
 
-  /** The slow part is done here, so that the writer is kept only for the transaction. */
-  private static @Nullable Step next(WorldReader reader, @Nullable Step last) {
-    Compactor.stopIfInterrupted();
-    ChunkPos after = last == null ? null : last.keys.get(last.keys.size() - 1);
-    List<ChunkPos> keys;
-    List<ChunkData> rows;
-    try (View view = reader.view()) {
-      keys = view.db().chunkKeys(ChunkTable.STORED, after, CHUNKS_A_STEP);
-      rows = view.db().chunks(keys);
+  /** Packs the stored chunks among some. They are encoded here, so that the writer is not kept. */
+  void pack(List<ChunkPos> keys, boolean dryRun) {
+    List<ChunkData> read;
+    try (StorageReader db = reader.begin()) {
+      read = db.chunks(keys);
     }
-    return keys.isEmpty()
-        ? null
-        : new Step(keys, rows, rows.stream().map(ChunkPacker::dense).toList());
-  }
-
-  private static void save(Writer writer, Step step) {
-    Threads.join(
-        writer.update(
-            (db, head) -> {
-              replace(db, step.keys, step.read, step.packed);
-              return head;
-            }));
+    List<ChunkData> packed = read.stream().map(ChunkPacker::dense).toList();
+    long saved = bytes(read) - bytes(packed);
+    gain += saved;
+    if (saved > 0 && !dryRun) {
+      Threads.join(
+          writer.update(
+              (db, head) -> {
+                replace(db, keys, read, packed);
+                return head;
+              }));
+    }
   }
 
   private static ChunkData dense(ChunkData row) {
@@ -110,7 +83,7 @@ final class ChunkPacker {
     db.putChunks(keys, rows);
   }
 
-  private static int bytes(ChunkData row) {
-    return ChunkCodec.encode(row).length;
+  private static long bytes(List<ChunkData> rows) {
+    return rows.stream().mapToLong(row -> ChunkCodec.encode(row).length).sum();
   }
 }

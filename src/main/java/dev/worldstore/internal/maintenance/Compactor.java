@@ -91,9 +91,9 @@ public final class Compactor {
   private Figures preview(Plan plan) {
     durability.flush();
     long before = storage.bytes();
-    ChunkDropper dropped = drop(plan, true);
-    long gain = plan.packed ? ChunkPacker.gain(reader, dropped) : 0;
-    long after = Math.max(0, storage.space().compactBytes() - dropped.bytes() - gain);
+    ChunkPacker packer = new ChunkPacker(reader, writer);
+    ChunkDropper dropped = dropAndPack(plan, packer, true);
+    long after = Math.max(0, storage.space().compactBytes() - dropped.bytes() - packer.gain());
     return new Figures(dropped.chunks(), dropped.edits(), before, after);
   }
 
@@ -101,10 +101,7 @@ public final class Compactor {
     access.requireWritable();
     durability.flush();
     long before = storage.bytes();
-    ChunkDropper dropped = drop(plan, false);
-    if (plan.packed) {
-      ChunkPacker.pack(reader, writer);
-    }
+    ChunkDropper dropped = dropAndPack(plan, new ChunkPacker(reader, writer), false);
     trimmer.trimNow(true);
     for (Space.Job job : storage.space().jobs()) {
       do {
@@ -115,8 +112,14 @@ public final class Compactor {
     return new Figures(dropped.chunks(), dropped.edits(), before, storage.bytes());
   }
 
-  private ChunkDropper drop(Plan plan, boolean dryRun) {
-    return new ChunkDropper(reader, chunks, changes, notifier, plan.keep, plan.generated, dryRun);
+  private ChunkDropper dropAndPack(Plan plan, ChunkPacker packer, boolean dryRun) {
+    var dropper = new ChunkDropper(reader, chunks, changes, notifier, plan.keep, plan.generated);
+    if (plan.packed) {
+      dropper.walk(dryRun, kept -> packer.pack(kept, dryRun));
+    } else if (plan.generated || !plan.keep.isEmpty()) {
+      dropper.walk(dryRun, kept -> {});
+    }
+    return dropper;
   }
 
   static void stopIfInterrupted() {

@@ -2,6 +2,7 @@ package dev.worldstore.internal.maintenance;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.worldstore.Property;
 import dev.worldstore.Terrain;
 import dev.worldstore.World;
 import dev.worldstore.WorldSpec;
@@ -57,7 +58,10 @@ public final class GeneratorUpgrade {
         : new WorldSpec(stored.seed(), generator.name(), generator.version(), stored.settings());
   }
 
-  /** Bakes the land near the edits, then pins the new spec; does nothing if it is pinned. */
+  /**
+   * Bakes the land near the builds and the players, then pins the new spec; does nothing if it is
+   * pinned.
+   */
   public void run(World world, @Nullable WorldSpec expected, Settings settings) {
     WorldSpec stored = world.spec();
     WorldSpec target = target(stored, expected, settings);
@@ -75,7 +79,7 @@ public final class GeneratorUpgrade {
     Terrain old =
         requireNonNull(baking.terrain().apply(world), "the old terrain's factory returned null");
     new Baker(access.slot(), reader, chunks, blocks, queue, settings.clock(), old, baking.radius())
-        .run(settings.upgradeProgress());
+        .run(world.get(Property.SPAWN).orElse(null), settings.upgradeProgress());
     pin.commit(true);
     world.flush();
   }

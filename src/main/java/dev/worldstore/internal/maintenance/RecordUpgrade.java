@@ -5,98 +5,163 @@ import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.change.ChangeBuilder;
 import dev.worldstore.internal.change.Changes;
 import dev.worldstore.internal.change.RecordTypes;
-import dev.worldstore.internal.engine.RecordReads;
+import dev.worldstore.internal.change.RecordWalk;
+import dev.worldstore.internal.engine.WorldReader;
+import dev.worldstore.internal.engine.queue.Mutation;
+import dev.worldstore.internal.format.Limits;
 import dev.worldstore.internal.format.MetaKeys;
 import dev.worldstore.internal.format.RecordQuery;
 import dev.worldstore.internal.format.StoredRecord;
+import dev.worldstore.internal.record.Evolution;
 import dev.worldstore.internal.record.RecordDefinition;
 import dev.worldstore.internal.record.RecordMapper;
+import dev.worldstore.internal.storage.StorageReader;
+import java.io.IOException;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Saves a type's older records at today's version, beside a running game. */
-public final class RecordUpgrade<T> {
-  private static final int PAGE = 64;
-
-  private final RecordReads reads;
+/** Saves older records at today's version, or under another type, beside a running game. */
+public final class RecordUpgrade {
+  private final WorldReader reader;
   private final Changes changes;
   private final RecordTypes types;
-  private final RecordDefinition<T> type;
-  private long upgraded;
-  private long failed;
-  private @Nullable WorldStoreException firstFailure;
 
-  private RecordUpgrade(
-      RecordReads reads, Changes changes, RecordTypes types, RecordDefinition<T> type) {
-    this.reads = reads;
+  public RecordUpgrade(WorldReader reader, Changes changes, RecordTypes types) {
+    this.reader = reader;
     this.changes = changes;
     this.types = types;
-    this.type = type;
   }
 
-  /** Returns how many it upgraded. A record that fails does not hold up the others. */
-  public static <T> long run(
-      RecordReads reads, Changes changes, RecordTypes types, RecordDefinition<T> type) {
-    return new RecordUpgrade<>(reads, changes, types, type).run();
+  /** Returns how many records it upgraded. One that fails does not hold up the others. */
+  public long upgrade(RecordDefinition<?> type) {
+    return RecordWalk.over(
+            reader,
+            type.name(),
+            saved -> saved.version() != type.version() && upgrade(type, saved.key()))
+        .count(type.name(), "upgraded");
   }
 
-  private long run() {
-    for (List<StoredRecord> page = page(null);
-        !page.isEmpty();
-        page = page(page.get(page.size() - 1).key())) {
-      for (StoredRecord record : page) {
-        if (record.version() != type.version()) {
-          upgrade(record.key());
-        }
-      }
-    }
-    if (firstFailure != null) {
-      throw new WorldStoreException.Invalid(
-          upgraded
-              + " records of type '"
-              + type.name()
-              + "' were upgraded, and "
-              + failed
-              + " stay as they are. The first: "
-              + firstFailure.getMessage(),
-          firstFailure);
-    }
-    return upgraded;
-  }
-
-  private List<StoredRecord> page(@Nullable RecordKey after) {
-    return reads.find(RecordQuery.page(type.name(), after, PAGE));
-  }
-
-  /** Each record is a change of its own, so a conflict or a failure costs only that one. */
-  private void upgrade(RecordKey key) {
-    try {
-      boolean done = false;
-      while (!done) {
-        done = attempt(key);
-      }
-    } catch (WorldStoreException.Invalid
-        | WorldStoreException.AlreadyExists
-        | WorldStoreException.LimitExceeded e) {
-      failed++;
-      firstFailure = firstFailure == null ? e : firstFailure;
-    }
-  }
-
-  private boolean attempt(RecordKey key) {
+  private <T> boolean upgrade(RecordDefinition<T> type, RecordKey key) {
     ChangeBuilder change = changes.start(MetaKeys.STORE_ACTOR);
     StoredRecord stored = change.records().get(key);
     if (stored == null || stored.version() == type.version()) {
-      return true;
-    }
-    T value = types.decode(type, stored);
-    change.records().put(type, RecordMapper.encode(type, key.id(), value, stored.attachedTo()));
-    try {
-      change.commit();
-      upgraded++;
-      return true;
-    } catch (WorldStoreException.Conflict writtenMeanwhile) {
       return false;
     }
+    change.records().put(type, encodedAgain(type, stored));
+    change.commit();
+    return true;
+  }
+
+  private <T> StoredRecord encodedAgain(RecordDefinition<T> type, StoredRecord stored) {
+    return RecordMapper.encode(
+        type, stored.key().id(), types.decode(type, stored), stored.attachedTo());
+  }
+
+  /** Moves the records that a filter chooses, or all for null, and returns their number. */
+  public long move(
+      String from, RecordDefinition<?> to, @Nullable Predicate<Map<String, Object>> filter) {
+    if (Limits.identifier("The record type", from).equals(to.name())) {
+      throw new WorldStoreException.Invalid("Record type '" + from + "' cannot be moved to itself");
+    }
+    return RecordWalk.over(reader, from, saved -> move(saved.key(), to, filter))
+        .count(from, "moved");
+  }
+
+  private boolean move(
+      RecordKey key, RecordDefinition<?> to, @Nullable Predicate<Map<String, Object>> filter) {
+    RecordKey target = to.key(key.id());
+    while (true) {
+      ChangeBuilder change = changes.start(MetaKeys.STORE_ACTOR);
+      StoredRecord stored = change.records().get(key);
+      if (stored == null || (filter != null && !chooses(filter, stored))) {
+        return false;
+      }
+      if (change.records().get(target) != null) {
+        throw new WorldStoreException.AlreadyExists("Record " + target + " exists already");
+      }
+      change.records().delete(key);
+      change.records().put(to, asRecordOf(to, stored));
+      change.records().trees().excuseParent(target);
+      if (hasFewChildren(key)
+          && adopt(change, change.records().find(RecordQuery.childrenOf(null, key)), target)) {
+        change.commit();
+        return true;
+      }
+      // The record can move, but not with all its children. Some go ahead, in changes of their own.
+      sendChildrenAhead(key, target);
+    }
+  }
+
+  private static boolean chooses(Predicate<Map<String, Object>> filter, StoredRecord record) {
+    try {
+      return filter.test(Evolution.fieldsOf(record.value()));
+    } catch (IOException | RuntimeException e) {
+      throw new WorldStoreException.Invalid(
+          "The filter failed on record " + record.key() + ": " + e, e);
+    }
+  }
+
+  /** Keeps the stored value and version, so that nothing that the new class lacks is lost. */
+  private StoredRecord asRecordOf(RecordDefinition<?> type, StoredRecord old) {
+    RecordKey key = type.key(old.key().id());
+    StoredRecord.Links derived = encodedAgain(type, copy(old, key, old.links())).links();
+    // The stored parent is the one that is kept up to date while the records of a tree move.
+    RecordKey parent = old.parent() != null ? old.parent() : derived.parent();
+    return copy(
+        old,
+        key,
+        new StoredRecord.Links(derived.position(), old.attached(), parent, derived.indexKeys()));
+  }
+
+  private boolean hasFewChildren(RecordKey parent) {
+    try (StorageReader db = reader.begin()) {
+      return firstChildren(db, parent).size() < RecordWalk.PAGE;
+    }
+  }
+
+  private void sendChildrenAhead(RecordKey parent, RecordKey target) {
+    List<StoredRecord> children;
+    try (StorageReader db = reader.beginFlushed()) {
+      children = firstChildren(db, parent);
+    }
+    for (StoredRecord saved : children) {
+      ChangeBuilder change = changes.start(MetaKeys.STORE_ACTOR);
+      StoredRecord child = change.records().get(saved.key());
+      if (child != null && parent.equals(child.parent())) {
+        change.draft().reserve(Mutation.weight(child), 0).write(child.key(), under(target, child));
+        change.commit();
+      }
+    }
+  }
+
+  private static List<StoredRecord> firstChildren(StorageReader db, RecordKey parent) {
+    return db.records(RecordQuery.childrenOf(null, parent).paged(null, RecordWalk.PAGE));
+  }
+
+  /** Gives children another parent, and returns false if the change has no room for them. */
+  private static boolean adopt(
+      ChangeBuilder change, List<StoredRecord> children, RecordKey parent) {
+    try {
+      for (StoredRecord child : children) {
+        change.draft().reserve(Mutation.weight(child), 0).write(child.key(), under(parent, child));
+      }
+      return true;
+    } catch (WorldStoreException.LimitExceeded full) {
+      return false;
+    }
+  }
+
+  private static StoredRecord under(RecordKey parent, StoredRecord child) {
+    return copy(
+        child,
+        child.key(),
+        new StoredRecord.Links(
+            child.position(), child.attached(), parent, child.links().indexKeys()));
+  }
+
+  private static StoredRecord copy(StoredRecord record, RecordKey key, StoredRecord.Links links) {
+    return new StoredRecord(key, record.version(), record.isJson(), record.value(), links, 0);
   }
 }

@@ -29,13 +29,19 @@ public record Evolution(Map<Integer, Step> steps, List<Default> defaults) {
 
   static Step jsonStep(Consumer<Map<String, Object>> edit) {
     return bytes -> {
-      Map<String, Object> json = JsonTrees.object(JsonTrees.read(bytes));
-      if (json == null) {
-        throw new IOException("its value is no JSON object; withByteUpgrade takes any value");
-      }
+      Map<String, Object> json = fieldsOf(bytes);
       edit.accept(json);
       return JsonTrees.write(json);
     };
+  }
+
+  /** Returns a JSON object as the mutable map that the game's steps and filters get. */
+  public static Map<String, Object> fieldsOf(byte[] value) throws IOException {
+    Map<String, Object> json = JsonTrees.object(JsonTrees.read(value));
+    if (json == null) {
+      throw new IOException("its value is no JSON object; withByteUpgrade takes any value");
+    }
+    return json;
   }
 
   Evolution plus(int from, Step step) {

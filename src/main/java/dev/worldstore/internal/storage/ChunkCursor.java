@@ -6,6 +6,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.TreeSet;
 import java.util.function.BiFunction;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -17,41 +18,33 @@ public final class ChunkCursor implements Iterable<List<ChunkPos>> {
   private final BiFunction<ChunkTable, @Nullable ChunkPos, List<ChunkPos>> keysAfter;
   private final int pageSize;
   private final List<ChunkTable> tables;
-  private final @Nullable ChunkPos start;
 
   private ChunkCursor(
       BiFunction<ChunkTable, @Nullable ChunkPos, List<ChunkPos>> keysAfter,
       int pageSize,
-      List<ChunkTable> tables,
-      @Nullable ChunkPos start) {
+      List<ChunkTable> tables) {
     this.keysAfter = keysAfter;
     this.pageSize = pageSize;
     this.tables = tables;
-    this.start = start;
   }
 
   /** Returns a cursor that reads within one transaction, and so sees one revision. */
   public static ChunkCursor in(StorageReader db, int pageSize, ChunkTable... tables) {
     return new ChunkCursor(
-        (table, after) -> db.chunkKeys(table, after, pageSize), pageSize, List.of(tables), null);
+        (table, after) -> db.chunkKeys(table, after, pageSize), pageSize, List.of(tables));
   }
 
   /** Returns a cursor for long work beside a game. It holds no transaction between its pages. */
-  public static ChunkCursor over(Storage storage, int pageSize, ChunkTable... tables) {
+  public static ChunkCursor over(
+      Supplier<StorageReader> begin, int pageSize, ChunkTable... tables) {
     return new ChunkCursor(
         (table, after) -> {
-          try (StorageReader db = storage.read()) {
+          try (StorageReader db = begin.get()) {
             return db.chunkKeys(table, after, pageSize);
           }
         },
         pageSize,
-        List.of(tables),
-        null);
-  }
-
-  /** Returns a cursor that starts after a chunk, or at the first for null. */
-  public ChunkCursor after(@Nullable ChunkPos chunk) {
-    return new ChunkCursor(keysAfter, pageSize, tables, chunk);
+        List.of(tables));
   }
 
   /** Returns the pages, none of which is empty. */
@@ -67,10 +60,11 @@ public final class ChunkCursor implements Iterable<List<ChunkPos>> {
 
   private Stream<List<ChunkPos>> pages() {
     return Stream.iterate(
-        pageAfter(start), page -> !page.isEmpty(), page -> pageAfter(page.get(page.size() - 1)));
+        pageAfter(null), page -> !page.isEmpty(), page -> pageAfter(page.get(page.size() - 1)));
   }
 
-  private List<ChunkPos> pageAfter(@Nullable ChunkPos last) {
+  /** Returns the page that follows a chunk, or the first page for null. */
+  public List<ChunkPos> pageAfter(@Nullable ChunkPos last) {
     TreeSet<ChunkPos> merged = new TreeSet<>();
     tables.forEach(table -> merged.addAll(keysAfter.apply(table, last)));
     // Past the first pageSize keys, a table may have others that were not read.

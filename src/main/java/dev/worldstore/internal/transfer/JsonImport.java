@@ -47,6 +47,9 @@ public final class JsonImport {
   private final Set<String> layers = new HashSet<>();
   private final EditMerger edits;
   private final OperationItems operations;
+  private final PositionCheck positions;
+  private final Set<String> movableTypes = new HashSet<>();
+  private @Nullable WorldStoreException firstMismatch;
   private WorldSpec spec = WorldSpec.of(Seed.of(0), "none", 1);
   private @Nullable ChunkPos highestChunk;
   private @Nullable RecordKey highestRecord;
@@ -55,10 +58,11 @@ public final class JsonImport {
   private long lastId;
   private long metaChars;
 
-  private JsonImport(JsonInput in, BaseWriter base, Instant now) {
+  private JsonImport(JsonInput in, BaseWriter base, Settings settings) {
     this.in = in;
     this.base = base;
-    this.now = now;
+    now = settings.clock().instant();
+    positions = new PositionCheck(settings.recordTypes());
     edits = new EditMerger(base);
     operations = new OperationItems(in, base);
     base.begin(new TreeMap<>(), names.byId());
@@ -68,7 +72,7 @@ public final class JsonImport {
   public static WorldInfo read(InputStream json, String slot, Storage storage, Settings settings) {
     try (JsonParser parser = FileFormat.LENIENT.createParser(json);
         BaseWriter base = new BaseWriter(storage)) {
-      JsonImport reader = new JsonImport(new JsonInput(parser), base, settings.clock().instant());
+      JsonImport reader = new JsonImport(new JsonInput(parser), base, settings);
       reader.readAll(parser);
       if (!settings.operations().isEmpty()) {
         new OperationTypes(settings.operations())
@@ -105,7 +109,7 @@ public final class JsonImport {
     }
   }
 
-  private WorldStoreException refusal(String problem, Exception cause) {
+  private WorldStoreException refusal(String problem, @Nullable Exception cause) {
     return new WorldStoreException.Invalid(
         "The JSON is refused in " + in.where() + ": " + problem, cause);
   }
@@ -218,6 +222,13 @@ public final class JsonImport {
       throw new WorldStoreException.Invalid(record.key() + " comes twice");
     }
     refuseCycle(record);
+    String mismatch = firstMismatch == null ? positions.mismatch(record) : null;
+    if (mismatch != null) {
+      firstMismatch = refusal(mismatch, null);
+    }
+    if (!record.attached() && movableTypes.add(record.key().type())) {
+      metaChars = Untrusted.metaChars(metaChars, MetaKeys.EDITED + record.key().type(), "");
+    }
     base.record(record);
   }
 
@@ -249,8 +260,7 @@ public final class JsonImport {
     MetaKeys.ofNewWorld(spec, now).forEach(meta::putIfAbsent);
     layers.forEach(layer -> meta.putIfAbsent(MetaKeys.LAYER + layer, ""));
     if (!contentHash.equals(Digests.hex(base.contentHash()))) {
-      // The file was edited, so its index keys may be stale. This has the game build them anew.
-      meta.keySet().removeIf(key -> key.startsWith(MetaKeys.INDEXES));
+      distrustDerivedValues();
     }
     base.begin(meta, names.byId());
     // Revision 0 is the empty world on every timeline.
@@ -259,5 +269,17 @@ public final class JsonImport {
     long chain = last == 0 ? 0 : Digests.text(MetaKeys.worldId(meta).toString());
     return base.finish(
         last, chain, new Head.Usage(now.toEpochMilli(), now.toEpochMilli(), 0, lastId));
+  }
+
+  /**
+   * Handles a file that was edited: its positions and index keys may no longer fit its values. The
+   * game works them out anew when it registers each type. An unedited export is taken as it is.
+   */
+  private void distrustDerivedValues() {
+    if (firstMismatch != null) {
+      throw firstMismatch;
+    }
+    meta.keySet().removeIf(key -> key.startsWith(MetaKeys.INDEXES));
+    movableTypes.forEach(type -> meta.put(MetaKeys.EDITED + type, ""));
   }
 }

@@ -20,10 +20,12 @@ import dev.worldstore.internal.maintenance.RecordUpgrade;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /** The game's view of an open world. Each method hands its work to the service that does it. */
 public final class OpenWorld extends WorldReads {
@@ -69,7 +71,21 @@ public final class OpenWorld extends WorldReads {
 
   @Override
   public long upgradeRecords(RecordType<?> type) {
-    return RecordUpgrade.run(owner.records, owner.changes, owner.types, owner.types.use(type));
+    return recordUpgrade().upgrade(owner.types.use(type));
+  }
+
+  @Override
+  public long moveRecords(String from, RecordType<?> to) {
+    return recordUpgrade().move(from, owner.types.use(to), null);
+  }
+
+  @Override
+  public long moveRecords(String from, RecordType<?> to, Predicate<Map<String, Object>> filter) {
+    return recordUpgrade().move(from, owner.types.use(to), requireNonNull(filter));
+  }
+
+  private RecordUpgrade recordUpgrade() {
+    return new RecordUpgrade(owner.reader, owner.changes, owner.types);
   }
 
   @Override

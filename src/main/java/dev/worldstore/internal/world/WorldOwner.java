@@ -8,6 +8,7 @@ import dev.worldstore.internal.change.Autosaves;
 import dev.worldstore.internal.change.BlockChanges;
 import dev.worldstore.internal.change.Changes;
 import dev.worldstore.internal.change.Drafts;
+import dev.worldstore.internal.change.EditedRecords;
 import dev.worldstore.internal.change.IndexBuilder;
 import dev.worldstore.internal.change.OperationLog;
 import dev.worldstore.internal.change.RecordTypes;
@@ -128,11 +129,12 @@ public final class WorldOwner {
     boolean replica = settings.replica() || metadata.get(MetaKeys.REPLICA_OF) != null;
     access =
         new Access(slot, !writable ? Mode.READ_ONLY : replica ? Mode.REPLICA : Mode.READ_WRITE);
-    Aliases blockAliases = new Aliases(MetaKeys.BLOCK_ALIAS, settings.blockRenames(), metadata);
-    Aliases itemAliases = new Aliases(MetaKeys.ITEM_ALIAS, settings.itemRenames(), metadata);
+    Aliases blockAliases =
+        Aliases.ofBlocks(
+            settings.blockRenames(), metadata, saved.blockNames().values(), settings.blocks());
+    Aliases itemAliases = Aliases.ofItems(settings.itemRenames(), metadata);
     renames = List.of(blockAliases, itemAliases);
-    blocks =
-        new BlockTable(saved.blockNames(), settings.blocks(), blockAliases.current(), writable);
+    blocks = new BlockTable(saved.blockNames(), settings.blocks(), blockAliases, writable);
     names = new Names(metadata, blocks, blockAliases, itemAliases);
     terrain = new TerrainSource(blocks, notifier::warn);
     usage = new UsageMeter(clock, saved.head().usage());
@@ -162,6 +164,7 @@ public final class WorldOwner {
             records,
             loader,
             new IndexBuilder(drafts, metadata, records, loader),
+            new EditedRecords(drafts, metadata, reader, records, loader),
             storage::warm);
     operations = new OperationLog(access, reader, durability, metadata, settings.operations());
     changes = new Changes(drafts, new BlockChanges(blocks, metadata, chunks), types, operations);
