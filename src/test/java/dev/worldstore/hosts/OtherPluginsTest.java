@@ -1,10 +1,14 @@
 package dev.worldstore.hosts;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.worldstore.Saves;
 import dev.worldstore.World;
+import dev.worldstore.WorldOptions;
 import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.util.Folders;
 import dev.worldstore.testing.ChildJvm;
 import dev.worldstore.testing.ClassPath;
 import dev.worldstore.testing.Sqlite3;
@@ -13,6 +17,7 @@ import java.io.IOException;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -70,7 +75,10 @@ class OtherPluginsTest {
     Path copy = Files.createTempDirectory(copies, "saves");
     try (Stream<Path> files = Files.walk(saves.resolve("w"))) {
       for (Path file : files.toList()) {
-        Files.copy(file, copy.resolve(saves.relativize(file)));
+        // Windows lets nobody read the locked bytes of the log's index, which no copy needs.
+        if (!Folders.WINDOWS || !file.endsWith("world.db-shm")) {
+          Files.copy(file, copy.resolve(saves.relativize(file)));
+        }
       }
     }
     return Saves.in(copy);
@@ -109,6 +117,41 @@ class OtherPluginsTest {
         assertOnDisk(40);
       }
     }
+  }
+
+  @Test
+  void flushedRevisionsSurviveABackupPluginAndThenAnotherProcessClosingTheFile()
+      throws IOException {
+    Path database = Worlds.database(saves);
+    try (World world = Worlds.open(saves)) {
+      save(world, 10);
+      backUp();
+      // Most likely the locks are still gone, so this shell deletes the log as it closes.
+      assertThat(Sqlite3.query(database, COUNT)).containsExactly("10");
+      save(world, 10);
+      assertThat(Sqlite3.query(database, COUNT)).containsExactly("20");
+      assertThat(saves.resolve("w/world.db-wal")).exists();
+      save(world, 10);
+      assertOnDisk(30);
+
+      // An idle game takes its locks back too.
+      Worlds.eventually(
+          () ->
+              !Sqlite3.query(database, COUNT).isEmpty()
+                  && Files.exists(saves.resolve("w/world.db-wal")));
+      assertThat(world.care().verify().problems()).isEmpty();
+    }
+    assertThat(saves.resolve("w").toFile().list()).noneMatch(name -> name.startsWith("world.db-"));
+  }
+
+  @Test
+  void savingFailsRatherThanGoOnInAFolderThatWasDeleted() throws IOException {
+    assumeFalse(Folders.WINDOWS, "Windows does not let open files be deleted");
+    World world =
+        Worlds.open(saves, WorldOptions.defaults().withSaveTimeout(Duration.ofMillis(100)));
+    Folders.deleteTree(saves.resolve("w"));
+    assertThatThrownBy(() -> save(world, 1)).isInstanceOf(WorldStoreException.Unsaved.class);
+    assertThatThrownBy(world::close).isInstanceOf(WorldStoreException.Unsaved.class);
   }
 
   @Test

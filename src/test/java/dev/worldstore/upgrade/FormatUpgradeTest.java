@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.worldstore.Care;
 import dev.worldstore.Saves;
 import dev.worldstore.Slot;
+import dev.worldstore.SlotCare;
 import dev.worldstore.UpgradeProgress;
 import dev.worldstore.World;
 import dev.worldstore.WorldOptions;
@@ -23,7 +24,9 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -99,6 +102,21 @@ class FormatUpgradeTest {
       assertThat(world.info().formatVersion()).isOne();
       assertGolden(world);
     }
+  }
+
+  @Test
+  @NextRelease({ADD_TABLE, REBUILD_TABLE})
+  void anUpgradeThatAnotherProgramsLockStopsIsNotReportedAsDone(@TempDir Path folder)
+      throws IOException, SQLException {
+    SlotCare care = old(folder, "w").care("w");
+    try (Connection other = Worlds.connect(folder.resolve("w/world.db"));
+        Statement statement = other.createStatement()) {
+      statement.execute("PRAGMA journal_mode = WAL");
+      statement.execute("BEGIN IMMEDIATE");
+      assertThatThrownBy(() -> care.upgrade((stage, done, total) -> {}))
+          .hasMessageContainingAll("was left as it is", "Another program holds a lock");
+    }
+    assertThat(care.upgrade((stage, done, total) -> {}).fromFormat()).isOne();
   }
 
   @Test

@@ -14,10 +14,12 @@ import dev.worldstore.internal.folder.backup.SlotFolder;
 import dev.worldstore.internal.folder.repair.Outcome;
 import dev.worldstore.internal.folder.repair.Repair;
 import dev.worldstore.internal.folder.repair.Replacement;
+import dev.worldstore.internal.folder.repair.UsedIds;
 import dev.worldstore.internal.format.Head;
 import dev.worldstore.internal.format.Mark;
 import dev.worldstore.internal.maintenance.Findings;
 import dev.worldstore.internal.maintenance.Verifier;
+import dev.worldstore.internal.sqlite.Format;
 import dev.worldstore.internal.sqlite.SqliteInspection;
 import dev.worldstore.internal.sqlite.SqliteStorage;
 import dev.worldstore.internal.storage.StorageReader;
@@ -38,10 +40,7 @@ public final class Checkup {
   /** Leaves a sound world or throws, and returns what the game should be told. */
   public static List<Warning> run(SlotFolder folder, Settings settings) {
     Replacement.recover(folder, settings.clock());
-    boolean suspect = Notes.read(folder).isSuspect();
-    Verifier.Depth usual =
-        folder.database().bytes() <= SMALL_BYTES ? Verifier.Depth.QUICK : Verifier.Depth.HEAD;
-    if (!suspect && new FileCheck(folder).run(folder.database(), usual, () -> false).isSound()) {
+    if (!Notes.read(folder).isSuspect() && passesQuickly(folder)) {
       return List.of();
     }
     Findings findings = FileCheck.verify(folder);
@@ -61,6 +60,17 @@ public final class Checkup {
     return List.of(new Warning(Warning.Kind.REPAIRED, repaired.summary(), null));
   }
 
+  private static boolean passesQuickly(SlotFolder folder) {
+    FileCheck check = new FileCheck(folder);
+    Verifier.Depth depth =
+        folder.database().bytes() <= SMALL_BYTES ? Verifier.Depth.QUICK : Verifier.Depth.HEAD;
+    Findings findings = check.run(folder.database(), depth, () -> false);
+    // An upgrade verifies in full anyway.
+    return findings.isSound()
+        && (!check.mayMixRevisions(requireNonNull(findings.head()))
+            || SqliteStorage.formatOf(folder.database()) < Format.VERSION);
+  }
+
   /** No crash takes a cleanly closed world back in time, so someone meant this. */
   private static Warning acceptOlderCopy(
       SlotFolder folder, DurableMark durable, Head head, Clock clock) {
@@ -76,7 +86,9 @@ public final class Checkup {
                 all.stream()
                     .filter(file -> !file.isOnTimeline() || later.contains(file))
                     .toList()));
-    new DurableMark(durable.world(), head.mark(), true).write(folder);
+    long lastId = UsedIds.highest(head, durable, clock);
+    UsedIds.reserve(folder.database(), lastId);
+    new DurableMark(durable.world(), head.mark(), true, lastId, durable.stamp()).write(folder);
     return new Warning(
         Warning.Kind.DAMAGE_FOUND,
         "An older copy of world.db was put in place of the world, and is used as it is. Lost:"
@@ -110,9 +122,9 @@ public final class Checkup {
     try (SqliteInspection world = SqliteInspection.open(folder.database(), () -> false)) {
       notes.describe(world);
       notes.write(folder);
-      Mark mark = world.db().head().mark();
-      DurableMark.of(requireNonNull(notes.worldId()), mark, true).write(folder);
-      return mark;
+      Head head = world.db().head();
+      DurableMark.of(requireNonNull(notes.worldId()), head).write(folder);
+      return head.mark();
     }
   }
 

@@ -20,7 +20,6 @@ import dev.worldstore.internal.sqlite.Migrations;
 import dev.worldstore.internal.sqlite.SqliteFile;
 import dev.worldstore.internal.sqlite.SqliteStorage;
 import dev.worldstore.internal.storage.Storage;
-import dev.worldstore.internal.storage.StorageReader;
 import dev.worldstore.internal.storage.StorageWriter;
 import dev.worldstore.internal.util.Folders;
 import dev.worldstore.internal.util.SlotLock;
@@ -126,6 +125,9 @@ public final class FolderSaves extends Backend {
   @Override
   public List<Slot> list() {
     try {
+      if (Files.isWritable(root)) {
+        sweep();
+      }
       return Folders.children(root).stream()
           .map(folder -> String.valueOf(folder.getFileName()))
           .filter(name -> isSlot(name) && exists(name))
@@ -172,7 +174,7 @@ public final class FolderSaves extends Backend {
   @Override
   public void copy(String slot, String newSlot) {
     SlotFolder source = new SlotFolder(existing(slot));
-    SqliteStorage.inspect(source.database(), StorageReader::head);
+    SlotCopy.requireCopyable(source);
     String worldId = UUID.randomUUID().toString();
     createFolder(
         newSlot,

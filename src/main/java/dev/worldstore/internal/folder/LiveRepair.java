@@ -15,8 +15,12 @@ import dev.worldstore.internal.folder.repair.Salvage;
 import dev.worldstore.internal.maintenance.Findings;
 import dev.worldstore.internal.storage.Storage;
 import dev.worldstore.internal.util.Deadline;
+import dev.worldstore.internal.util.Task;
+import dev.worldstore.internal.util.Threads;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +28,11 @@ import org.jspecify.annotations.Nullable;
  * nothing. If it cannot be, the changes that closing leaves unsaved go into a salvaged copy.
  */
 final class LiveRepair {
+  private static final long SHORTEST_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+
+  /** An attempt reads and writes the whole world, so attempts take a fifth of the time at most. */
+  private static final int PAUSE_PER_WORK = 4;
+
   private final SlotFolder folder;
   private final Storage storage;
   private final WorldReader reader;
@@ -33,7 +42,9 @@ final class LiveRepair {
   private final SlotNotes notes;
   private final Notifier notifier;
   private volatile CompletableFuture<Boolean> latest = CompletableFuture.completedFuture(true);
+  private final Task retries = new Task(Threads.WRITERS, this::damageFound);
   private long failedAtRevision = -1;
+  private volatile boolean postponed;
 
   LiveRepair(
       SlotFolder folder,
@@ -66,7 +77,11 @@ final class LiveRepair {
    * stuck.
    */
   void await(Deadline deadline) {
+    retries.stop(deadline);
     if (isStuck()) {
+      if (postponed && latest.isDone()) {
+        damageFound();
+      }
       deadline.await(latest);
     }
   }
@@ -76,19 +91,17 @@ final class LiveRepair {
   }
 
   private boolean repairIfStuck() {
-    if (!isStuck() || failedAtRevision == reader.head().revision()) {
+    if (durability.failure() == null || failedAtRevision == reader.head().revision()) {
+      postponed = false;
       return false;
     }
+    long start = System.nanoTime();
     try {
-      Findings findings = FileCheck.verify(folder);
-      if (findings.isSound()) {
-        return false;
+      // Another failure, such as a lock, may hide the damage for now.
+      if (isStuck()) {
+        return repair();
       }
-      Outcome outcome = Repair.open(folder, findings, storage, reader, settings.clock());
-      notes.repaired(settings);
-      notifier.warn(new Warning(Warning.Kind.REPAIRED, outcome.summary(), null));
-      return true;
-    } catch (WorldStoreException e) {
+    } catch (WorldStoreException.Damaged | WorldStoreException.UnsupportedFormat e) {
       failedAtRevision = reader.head().revision();
       warn(
           "The world cannot be repaired while it is open. Close it: what is unsaved then goes into"
@@ -96,7 +109,26 @@ final class LiveRepair {
               + e.getMessage(),
           e);
       return false;
+    } catch (WorldStoreException e) {
+      if (!postponed) {
+        warn("The repair failed, and will be tried again: " + e.getMessage(), e);
+      }
+      postponed = true;
     }
+    long pause = PAUSE_PER_WORK * (System.nanoTime() - start);
+    retries.runWithin(Duration.ofNanos(Math.max(SHORTEST_PAUSE_NANOS, pause)));
+    return false;
+  }
+
+  private boolean repair() {
+    Findings findings = FileCheck.verify(folder);
+    if (!findings.isSound()) {
+      Outcome outcome = Repair.open(folder, findings, storage, reader, settings.clock());
+      notes.repaired(settings);
+      notifier.warn(new Warning(Warning.Kind.REPAIRED, outcome.summary(), null));
+    }
+    postponed = false;
+    return !findings.isSound();
   }
 
   /** Saves what a closed writer has left into a salvaged copy, if damage is what stopped it. */

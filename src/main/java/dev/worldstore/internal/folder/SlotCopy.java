@@ -2,6 +2,7 @@ package dev.worldstore.internal.folder;
 
 import dev.worldstore.internal.folder.backup.BackupFile;
 import dev.worldstore.internal.folder.backup.Backups;
+import dev.worldstore.internal.folder.backup.FileCheck;
 import dev.worldstore.internal.folder.backup.Notes;
 import dev.worldstore.internal.folder.backup.SlotFolder;
 import dev.worldstore.internal.sqlite.Copies;
@@ -18,8 +19,14 @@ import java.time.Clock;
 final class SlotCopy {
   private SlotCopy() {}
 
+  /** Refuses what is no world, and a mix of revisions, which its copy would pass off as sound. */
+  static void requireCopyable(SlotFolder source) {
+    FileCheck check = new FileCheck(source);
+    check.requireOneRevision(SqliteStorage.inspect(source.database(), StorageReader::head));
+  }
+
   static void make(SlotFolder source, SlotFolder target) {
-    SqliteStorage.inspect(source.database(), StorageReader::head);
+    requireCopyable(source);
     // The backups go first, so that none is newer than the copy.
     try {
       for (BackupFile backup : new Backups(source, Clock.systemUTC()).list()) {

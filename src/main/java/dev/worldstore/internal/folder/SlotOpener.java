@@ -97,7 +97,7 @@ final class SlotOpener {
   }
 
   static OpenWorld forReading(String slot, SlotFolder folder, Settings settings) {
-    DurableMark durable = DurableMark.read(folder);
+    FileCheck check = new FileCheck(folder);
     MigratedCopy copy =
         SqliteStorage.formatOf(folder.database()) < Format.VERSION
             ? MigratedCopy.temporary(folder.database(), settings.upgradeProgress())
@@ -111,9 +111,9 @@ final class SlotOpener {
               SavedState saved =
                   SqliteStorage.inspect(file, SavedState::read)
                       .requireSpec(slot, null, settings, false);
+              check.requireOneRevision(saved.head());
               Notifier notifier = new Notifier(slot, settings.listeners());
-              String loss =
-                  FileCheck.loss(durable, saved.metadata().get(MetaKeys.WORLD_ID), saved.head());
+              String loss = check.loss(saved.metadata().get(MetaKeys.WORLD_ID), saved.head());
               if (loss != null) {
                 notifier.warn(new Warning(Warning.Kind.DAMAGE_FOUND, loss, null));
               }

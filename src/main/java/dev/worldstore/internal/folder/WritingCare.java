@@ -16,9 +16,12 @@ import dev.worldstore.internal.format.MetaKeys;
 import dev.worldstore.internal.sqlite.SpaceWatch;
 import dev.worldstore.internal.sqlite.SqliteStorage;
 import dev.worldstore.internal.util.Deadline;
+import dev.worldstore.internal.util.Task;
+import dev.worldstore.internal.util.Threads;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** The care of a world that is open for writing: its mark, its backups, its checks and repairs. */
 final class WritingCare extends ReadingCare {
@@ -26,6 +29,9 @@ final class WritingCare extends ReadingCare {
   record Files(
       SlotFolder folder, SqliteStorage storage, DurableMark.Keeper mark, SlotNotes notes) {}
 
+  private static final Duration LOCK_RENEWAL = Duration.ofMillis(500);
+
+  private final SqliteStorage storage;
   private final Settings settings;
   private final Writer writer;
   private final WorldReader reader;
@@ -37,6 +43,7 @@ final class WritingCare extends ReadingCare {
   private final AutoBackups automatic;
   private final BackgroundCheck check;
   private final LiveRepair repair;
+  private final Task lockRenewals = new Task(Threads.WRITERS, this::renewLocks);
   private final AtomicReference<@Nullable WriteHold> hold = new AtomicReference<>();
 
   WritingCare(
@@ -54,6 +61,7 @@ final class WritingCare extends ReadingCare {
     this.writer = writer;
     this.reader = reader;
     this.metadata = metadata;
+    storage = files.storage;
     mark = files.mark;
     notes = files.notes;
     space = files.storage.spaceWatch(notifier::warn);
@@ -68,16 +76,29 @@ final class WritingCare extends ReadingCare {
 
   @Override
   public void start() {
+    committed(reader.head());
     if (settings.backups()) {
       automatic.start();
     }
     check.start();
     log.checkIfIdle();
+    lockRenewals.runWithin(LOCK_RENEWAL);
+  }
+
+  /** Each save renews the locks too, so this is for a game that is idle. */
+  private void renewLocks() {
+    try {
+      storage.renewLocks();
+    } catch (WorldStoreException e) {
+      // The next save meets the same obstacle, and tells the game.
+      LoggerFactory.getLogger("dev.worldstore").debug("World {}: {}", access.slot(), e.toString());
+    }
+    lockRenewals.runWithin(LOCK_RENEWAL);
   }
 
   @Override
   public void committed(Head head) {
-    mark.note(DurableMark.of(String.valueOf(metadata.get(MetaKeys.WORLD_ID)), head.mark(), false));
+    mark.note(String.valueOf(metadata.get(MetaKeys.WORLD_ID)), head);
   }
 
   @Override
@@ -111,6 +132,7 @@ final class WritingCare extends ReadingCare {
       last.close();
     }
     log.stop();
+    lockRenewals.stop();
     repair.await(deadline);
     check.stop(deadline);
     automatic.stop(deadline);

@@ -11,6 +11,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -29,6 +30,7 @@ final class ReaderPool implements AutoCloseable {
   private final Semaphore inUse = new Semaphore(Integer.MAX_VALUE);
   private volatile @Nullable HikariDataSource pool;
   private volatile boolean closed;
+  private @Nullable String unlockedState;
   private final Consumer<WorldStoreException.Damaged> damageFound;
 
   ReaderPool(
@@ -46,14 +48,37 @@ final class ReaderPool implements AutoCloseable {
     }
     Connection lent = null;
     try {
+      String unlocked = evictIfOutdated();
       lent = borrow();
       Session session = session(lent.unwrap(Connection.class));
       session.update("BEGIN");
       Connection toReturn = lent;
-      return new SqlTransaction(session, () -> giveBack(toReturn));
+      return new SqlTransaction(session, () -> end(toReturn, unlocked));
     } catch (SQLException | RuntimeException e) {
       giveBack(lent);
       throw e instanceof SQLException failure ? file.error(failure) : (RuntimeException) e;
+    }
+  }
+
+  /** A connection without locks notices no change, so it is replaced once a game has run. */
+  private @Nullable String evictIfOutdated() {
+    if (access != SqliteFile.Access.READ_UNPRIVILEGED) {
+      return null;
+    }
+    synchronized (this) {
+      String now = file.unlockedState(access);
+      if (pool != null && !Objects.equals(now, unlockedState)) {
+        pool.getHikariPoolMXBean().softEvictConnections();
+      }
+      unlockedState = now;
+      return now;
+    }
+  }
+
+  private void end(Connection lent, @Nullable String unlocked) {
+    giveBack(lent);
+    if (file.hasChangedSince(unlocked)) {
+      throw new WorldStoreException("A game began to write to " + file.path() + "; read it again");
     }
   }
 

@@ -12,6 +12,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Properties;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteConfig.Pragma;
@@ -39,11 +40,14 @@ public record SqliteFile(Path path) {
     READ,
     /** A reader of a closed world. Only one that could write removes the side files at its end. */
     READ_AND_TIDY,
-    /** A reader of a closed world in a read-only folder, where no side file can be made. */
-    READ_FROZEN;
+    /**
+     * A reader that may not write to the folder. It cannot make the side files, so it reads a
+     * closed world without locks, and must watch for a game that starts.
+     */
+    READ_UNPRIVILEGED;
 
     boolean isReadOnly() {
-      return this == ANCHOR || this == READ || this == READ_FROZEN;
+      return this == ANCHOR || this == READ || this == READ_UNPRIVILEGED;
     }
   }
 
@@ -72,7 +76,21 @@ public record SqliteFile(Path path) {
     if (Files.isWritable(path) && Files.isWritable(requireNonNull(path.getParent()))) {
       return walBytes() > 0 ? Access.READ : Access.READ_AND_TIDY;
     }
-    return Files.exists(wal()) ? Access.READ : Access.READ_FROZEN;
+    return Access.READ_UNPRIVILEGED;
+  }
+
+  /** Describes the file if a new connection would read it without locks, and is null otherwise. */
+  public @Nullable String unlockedState(Access access) {
+    return access == Access.READ_UNPRIVILEGED && !Files.exists(wal()) ? state() : null;
+  }
+
+  /** Returns whether a read without locks may have met pages of several revisions. */
+  public boolean hasChangedSince(@Nullable String unlockedState) {
+    return unlockedState != null && !unlockedState.equals(state());
+  }
+
+  private String state() {
+    return path.toFile().length() + " " + path.toFile().lastModified();
   }
 
   public Session open(Access access) {
@@ -94,7 +112,7 @@ public record SqliteFile(Path path) {
 
   Connection connect(Access access) throws SQLException {
     NativeLibraries.loadFor(requireNonNull(path.getParent()));
-    String uri = uri() + (access == Access.READ_FROZEN ? "?immutable=1" : "");
+    String uri = uri() + (unlockedState(access) != null ? "?immutable=1" : "");
     Connection connection = OpenFiles.connect(path, uri, settings(access));
     try (Statement statement = connection.createStatement()) {
       statement.execute("PRAGMA trusted_schema = OFF");

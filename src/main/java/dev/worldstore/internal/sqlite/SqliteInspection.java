@@ -143,7 +143,15 @@ public final class SqliteInspection extends SqlInspection {
 
   @Override
   public boolean metaIsWhole() {
-    return integrity("meta").isEmpty();
+    return isWhole("meta");
+  }
+
+  boolean isWhole(String table) {
+    return integrity(table).isEmpty();
+  }
+
+  Session session() {
+    return session;
   }
 
   private List<String> integrity(String argument) {

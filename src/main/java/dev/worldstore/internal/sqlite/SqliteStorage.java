@@ -96,6 +96,11 @@ public final class SqliteStorage implements Storage {
     writer.session();
   }
 
+  /** Takes again the locks that other code in this process may have dropped, on any thread. */
+  public void renewLocks() {
+    writer.renewLocks();
+  }
+
   /** Returns the upkeep of the file's write-ahead log, which only the world's writer may run. */
   public SpaceWatch spaceWatch(Consumer<Warning> warnings) {
     return new SpaceWatch(file, writer, warnings);
@@ -108,7 +113,8 @@ public final class SqliteStorage implements Storage {
 
   @Override
   public StorageWriter write() {
-    return new SqlTransaction(writer.begin(), () -> {});
+    // A commit is not reported durable before its log is known to be on disk.
+    return new SqlTransaction(writer.begin(), writer::renewLocks);
   }
 
   @Override

@@ -2,18 +2,24 @@ package dev.worldstore.internal.sqlite;
 
 import dev.worldstore.Warning;
 import dev.worldstore.internal.jdbc.Session;
+import java.sql.SQLException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
-/** The one writing connection, across failures and other programs' writes. One thread uses it. */
+/**
+ * The one writing connection, across failures and other programs' writes. One thread uses it.
+ *
+ * <p>An idle second connection, the anchor, stays open beside it. The last connection to close
+ * deletes the side files, and a full disk would have no room for new ones. The anchor also renews
+ * the process's locks; see {@link LockKeeper}.
+ */
 final class WriterConnection {
   private static final long WARNING_GAP_NANOS = TimeUnit.MINUTES.toNanos(1);
 
   private final SqliteFile file;
   private @Nullable Session session;
-  private @Nullable Session anchor;
+  private volatile @Nullable Session anchor;
   private long dataVersion;
   private boolean lockedOut;
   private boolean foreignWrite;
@@ -30,7 +36,23 @@ final class WriterConnection {
       session = open;
       dataVersion = dataVersion(open);
     }
+    if (anchor == null) {
+      anchor = file.open(SqliteFile.Access.ANCHOR);
+    }
+    renewLocks();
     return open;
+  }
+
+  /** Throws unless the log that is being written is the one on disk. Any thread may call it. */
+  void renewLocks() {
+    Session open = anchor;
+    try {
+      if (open != null) {
+        var unused = open.connection().isValid(0);
+      }
+    } catch (SQLException e) {
+      throw file.error(e);
+    }
   }
 
   /** Begins a transaction, and looks again at the schema if anyone else has written. */
@@ -80,20 +102,8 @@ final class WriterConnection {
   /** Starts afresh after a failure. A connection that only met a lock is sound, and is kept. */
   void reset() {
     if (session != null && !lockedOut) {
-      holdSideFiles();
       SqliteFile.close(session);
       session = null;
-    }
-  }
-
-  /** The last connection to close deletes the side files, and a full disk has no room for new. */
-  private void holdSideFiles() {
-    if (anchor == null) {
-      try {
-        anchor = file.open(SqliteFile.Access.READ);
-      } catch (RuntimeException e) {
-        LoggerFactory.getLogger("dev.worldstore").debug("No spare connection to {}", file, e);
-      }
     }
   }
 

@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.format.ByteSink;
+import dev.worldstore.internal.format.ByteSource;
 import dev.worldstore.internal.format.Digests;
+import dev.worldstore.internal.format.Head;
 import dev.worldstore.internal.format.Mark;
 import dev.worldstore.internal.util.Folders;
 import dev.worldstore.internal.util.Task;
@@ -24,12 +26,19 @@ import org.slf4j.LoggerFactory;
  *
  * @param world a hash of the world's id
  * @param closed whether the world was closed with nothing left in its log
+ * @param lastId the last id that {@code newId} had handed out
+ * @param stamp the {@link OpeningStamp} of the opening that wrote it
  */
-public record DurableMark(long world, Mark mark, boolean closed) {
+public record DurableMark(long world, Mark mark, boolean closed, long lastId, long stamp) {
+  /** The last id in a mark of release 1.0, which ends before it. */
+  public static final long UNKNOWN_ID = -1;
+
   private static final int READ_ATTEMPTS = 3;
 
-  public static DurableMark of(String worldId, Mark mark, boolean closed) {
-    return new DurableMark(Digests.text(worldId), mark, closed);
+  /** Returns the mark of a closed world. */
+  public static DurableMark of(String worldId, Head head) {
+    return new DurableMark(
+        Digests.text(worldId), head.mark(), true, head.usage().lastId(), OpeningStamp.NONE);
   }
 
   /** Returns a folder's mark, if it has a sound one. Read it before the database, never after. */
@@ -37,12 +46,7 @@ public record DurableMark(long world, Mark mark, boolean closed) {
     DurableMark found = null;
     // A read may meet a running game's write.
     for (int i = 0; found == null && i < READ_ATTEMPTS; i++) {
-      found =
-          Sealed.read(
-              folder.mark(),
-              in ->
-                  new DurableMark(
-                      in.fixed(), new Mark(in.fixed(), in.fixed(), in.fixed()), in.u8() == 1));
+      found = Sealed.read(folder.mark(), DurableMark::decode);
     }
     return found;
   }
@@ -58,7 +62,17 @@ public record DurableMark(long world, Mark mark, boolean closed) {
 
   private ByteSink encode() {
     ByteSink out = new ByteSink(64).fixed(world).fixed(mark.revision());
-    return out.fixed(mark.chainHash()).fixed(mark.contentHash()).u8(closed ? 1 : 0);
+    out.fixed(mark.chainHash()).fixed(mark.contentHash()).u8(closed ? 1 : 0);
+    return out.fixed(lastId).fixed(stamp);
+  }
+
+  private static DurableMark decode(ByteSource in) {
+    return new DurableMark(
+        in.fixed(),
+        new Mark(in.fixed(), in.fixed(), in.fixed()),
+        in.u8() == 1,
+        in.remaining() > 0 ? in.fixed() : UNKNOWN_ID,
+        in.remaining() > 0 ? in.fixed() : OpeningStamp.NONE);
   }
 
   /** Keeps the mark of an open world. A failure costs no change, so it is only logged. */
@@ -70,13 +84,23 @@ public record DurableMark(long world, Mark mark, boolean closed) {
     private @Nullable RandomAccessFile file;
     private @Nullable DurableMark written;
 
+    private @Nullable Long stamp;
     private boolean failing;
 
     public Keeper(SlotFolder folder) {
       this.folder = folder;
     }
 
-    public synchronized void note(DurableMark now) {
+    /** Notes a durable head. */
+    public synchronized void note(String worldId, Head head) {
+      if (stamp == null) {
+        stamp = OpeningStamp.make(folder);
+      }
+      write(
+          new DurableMark(Digests.text(worldId), head.mark(), false, head.usage().lastId(), stamp));
+    }
+
+    private void write(DurableMark now) {
       try {
         if (file == null || isBelowWritten(now)) {
           reopen(now);
@@ -118,7 +142,9 @@ public record DurableMark(long world, Mark mark, boolean closed) {
     /** Notes whether the world's file, which has been closed, now holds everything by itself. */
     public synchronized void close() {
       if (written != null && folder.database().walBytes() == 0) {
-        note(new DurableMark(written.world, written.mark, true));
+        write(
+            new DurableMark(written.world, written.mark, true, written.lastId, OpeningStamp.NONE));
+        Folders.discard(folder.stamp());
       }
       syncs.stop();
       try {

@@ -15,11 +15,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Verifies a world's file, and holds it against the mark and the notes of a folder. */
 public final class FileCheck {
+  private static final int ATTEMPTS = 3;
+
+  private final SlotFolder folder;
   private final @Nullable DurableMark durable;
   private final Notes notes;
 
   /** Reads the mark now, so that a running game cannot get it ahead of what is checked later. */
   public FileCheck(SlotFolder folder) {
+    this.folder = folder;
     durable = DurableMark.read(folder);
     notes = Notes.read(folder);
   }
@@ -40,13 +44,53 @@ public final class FileCheck {
     }
   }
 
+  /**
+   * Returns whether the folder may have been copied while a game wrote to it, so that its pages may
+   * be of several revisions. Neither a clean close nor a crash leaves such a folder.
+   */
+  public boolean mayMixRevisions(Head head) {
+    if (durable == null) {
+      return true;
+    }
+    return durable.closed()
+        ? folder.database().walBytes() > 0 || head.revision() != durable.mark().revision()
+        : durable.stamp() == OpeningStamp.NONE || durable.stamp() != OpeningStamp.read(folder);
+  }
+
+  /** Refuses a copy that mixes revisions, for a reader, which cannot repair it. */
+  public void requireOneRevision(Head head) {
+    // What is set aside is known to be damaged, and a lone file is a backup or a closed world.
+    boolean loneFile = durable == null && folder.database().walBytes() == 0;
+    if (!folder.isSetAside() && !loneFile && mayMixRevisions(head)) {
+      Findings findings = run(folder.database(), Verifier.Depth.FULL, () -> false);
+      if (!findings.isWhole()) {
+        throw new WorldStoreException.Damaged(
+            "The world in "
+                + folder.path()
+                + " is damaged, or was copied while a game wrote to it; 'repair' mends it. "
+                + findings.summary());
+      }
+    }
+  }
+
   public Findings run(SqliteFile file, Verifier.Depth depth, BooleanSupplier cancelled) {
+    for (int attempt = 1; ; attempt++) {
+      // Without the right to write there are no locks, so a game may start and alter what is read.
+      String unlocked = file.unlockedState(file.inspection());
+      Findings findings = runOnce(file, depth, cancelled);
+      if (findings.isSound() || !file.hasChangedSince(unlocked) || attempt == ATTEMPTS) {
+        return findings;
+      }
+    }
+  }
+
+  private Findings runOnce(SqliteFile file, Verifier.Depth depth, BooleanSupplier cancelled) {
     Findings findings = new Findings();
     try (SqliteInspection world = SqliteInspection.open(file, cancelled)) {
       check(file, world, depth, findings);
       String worldId = world.readableMeta().get(MetaKeys.WORLD_ID);
       Head head = findings.head();
-      String loss = head == null ? null : loss(durable, worldId, head);
+      String loss = head == null ? null : loss(worldId, head);
       if (loss != null) {
         findings.add(Care.Problem.Kind.LOST, loss);
       }
@@ -75,8 +119,7 @@ public final class FileCheck {
   }
 
   /** Says which durable revisions a world lacks, if it lacks any. */
-  public static @Nullable String loss(
-      @Nullable DurableMark durable, @Nullable String worldId, Head head) {
+  public @Nullable String loss(@Nullable String worldId, Head head) {
     if (durable == null || !durable.isOf(worldId) || durable.mark().revision() <= head.revision()) {
       return null;
     }

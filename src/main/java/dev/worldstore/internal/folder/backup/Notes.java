@@ -4,10 +4,12 @@ import dev.worldstore.internal.engine.Settings;
 import dev.worldstore.internal.format.ByteSink;
 import dev.worldstore.internal.format.ByteSource;
 import dev.worldstore.internal.format.MetaKeys;
+import dev.worldstore.internal.sqlite.GameTables;
 import dev.worldstore.internal.sqlite.SqliteInspection;
 import dev.worldstore.internal.storage.Inspection;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -22,6 +24,7 @@ public final class Notes {
   private static final String CONSTANTS = "constant_rows";
   private static final String ABANDONED = "abandoned:";
   private static final String ROOT = "root:";
+  private static final String GAME_TABLE = "game_table:";
   private static final String FORMAT = "format";
   private static final String SUSPECT = "suspect";
   private static final String ROTATION = "rotation:";
@@ -77,6 +80,8 @@ public final class Notes {
       replace(META, originOf(meta));
     }
     replace(ROOT, world.roots());
+    replace(GAME_TABLE, Map.of());
+    GameTables.names(world).forEach(name -> items.put(GAME_TABLE + name, ""));
     items.put(FORMAT, Integer.toString(world.format()));
   }
 
@@ -128,6 +133,11 @@ public final class Notes {
     Map<String, Long> roots = new TreeMap<>();
     section(ROOT).keySet().forEach(table -> roots.put(table, number(ROOT + table, 0)));
     return roots;
+  }
+
+  /** Returns the tables that the game had added when the world was last opened. */
+  public Set<String> gameTables() {
+    return section(GAME_TABLE).keySet();
   }
 
   @Nullable String constantRows() {

@@ -10,6 +10,7 @@ public record SlotFolder(Path path) {
   public static final String DATABASE = "world.db";
   public static final String MARK = "world.mark";
   public static final String NOTES = "world.notes";
+  private static final String SET_ASIDE = "set-aside";
 
   /** Returns whether there is any sign of a world, so that a lost file is not taken for none. */
   public boolean holdsWorld() {
@@ -31,12 +32,21 @@ public record SlotFolder(Path path) {
     return current(NOTES);
   }
 
+  Path stamp() {
+    return path.resolve("world.stamp");
+  }
+
   public Path backups() {
     return path.resolve("backups");
   }
 
   public Path setAside() {
-    return path.resolve("set-aside");
+    return path.resolve(SET_ASIDE);
+  }
+
+  /** Returns whether this folder holds what a restore or repair has replaced. */
+  boolean isSetAside() {
+    return path.getParent() != null && path.getParent().endsWith(SET_ASIDE);
   }
 
   /** Returns where a restored or repaired world waits until its files have been moved in. */

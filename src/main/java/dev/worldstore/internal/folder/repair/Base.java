@@ -24,8 +24,8 @@ import org.jspecify.annotations.Nullable;
  */
 record Base(@Nullable BackupFile backup, SortedMap<String, String> origin) {
   /** Returns the starts of a world's timeline, newest first. */
-  static List<Base> all(List<BackupFile> backups, Notes notes, Remains remains) {
-    String worldId = remains.meta().getOrDefault(MetaKeys.WORLD_ID, notes.worldId());
+  static List<Base> all(List<BackupFile> backups, Notes notes, ReadableParts parts) {
+    String worldId = parts.meta().getOrDefault(MetaKeys.WORLD_ID, notes.worldId());
     List<Base> bases = new ArrayList<>();
     for (BackupFile backup : backups) {
       worldId = worldId == null ? backup.header().worldId() : worldId;
@@ -36,7 +36,7 @@ record Base(@Nullable BackupFile backup, SortedMap<String, String> origin) {
     SortedMap<String, String> origin =
         worldId != null && worldId.equals(notes.worldId())
             ? notes.origin()
-            : Remains.attempt(() -> Notes.originOf(remains.meta()));
+            : ReadableParts.attempt(() -> Notes.originOf(parts.meta()));
     if (origin != null) {
       bases.add(new Base(null, origin));
     }

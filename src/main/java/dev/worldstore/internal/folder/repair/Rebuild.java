@@ -36,11 +36,12 @@ final class Rebuild {
   private Rebuild() {}
 
   /**
-   * Writes and verifies the world at a revision that {@link Remains#reach} has vouched for.
+   * Writes and verifies the world at a revision that {@link ReadableParts#reach} has vouched for.
    *
    * @param replaced the file that the result will replace, whose record ids must not come again
    */
-  static Head run(Base base, Remains journal, long revision, Remains replaced, SqliteFile target) {
+  static Head run(
+      Base base, ReadableParts journal, long revision, ReadableParts replaced, SqliteFile target) {
     base.lay(target);
     if (revision > base.mark().revision()) {
       replay(journal, revision, target);
@@ -49,7 +50,7 @@ final class Rebuild {
     return FileCheck.requireWhole(target, "What " + base + " leads to");
   }
 
-  private static void replay(Remains source, long revision, SqliteFile target) {
+  private static void replay(ReadableParts source, long revision, SqliteFile target) {
     try (Storage storage = SqliteStorage.forWriting(target, () -> {})) {
       SavedState saved = SqliteStorage.inspect(target, SavedState::read);
       WorldOwner owner =
@@ -74,7 +75,7 @@ final class Rebuild {
   }
 
   private static Mark commitAll(
-      Remains source, Mark start, long revision, WorldOwner owner, World world) {
+      ReadableParts source, Mark start, long revision, WorldOwner owner, World world) {
     StorageReader db = requireNonNull(source.file()).db();
     JournalWalk walk = new JournalWalk(db, new JournalReader(source.names()));
     Replay replay = owner.replay(walk.reader()::blockName);
@@ -100,7 +101,7 @@ final class Rebuild {
   }
 
   /** A world that keeps no history gets none from a replay. */
-  private static Settings settings(Remains source) {
+  private static Settings settings(ReadableParts source) {
     Head head = source.head();
     return head != null && head.historyFloor() == head.revision()
         ? SETTINGS.withJournal(JournalWriter.Mode.REDO_ONLY)
@@ -122,7 +123,7 @@ final class Rebuild {
   }
 
   /** Keeps what the journal does not hold. */
-  private static void carryOver(Remains replaced, SqliteFile target) {
+  private static void carryOver(ReadableParts replaced, SqliteFile target) {
     try (Storage storage = SqliteStorage.forWriting(target, () -> {});
         StorageWriter db = storage.write()) {
       Head head = db.head();

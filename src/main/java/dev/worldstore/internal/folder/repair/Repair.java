@@ -14,6 +14,7 @@ import dev.worldstore.internal.format.Mark;
 import dev.worldstore.internal.format.MetaKeys;
 import dev.worldstore.internal.maintenance.Findings;
 import dev.worldstore.internal.sqlite.Copies;
+import dev.worldstore.internal.sqlite.GameTables;
 import dev.worldstore.internal.sqlite.Migrations;
 import dev.worldstore.internal.sqlite.SqliteFile;
 import dev.worldstore.internal.sqlite.SqliteStorage;
@@ -27,6 +28,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -41,28 +44,34 @@ public final class Repair {
 
   private final SlotFolder folder;
   private final Findings damage;
-  private final Remains remains;
+  private final ReadableParts parts;
   private final Replacement replacement;
   private final List<BackupFile> backups;
   private final Set<BackupFile> strangers = new HashSet<>();
   private final List<String> passedOver = new ArrayList<>();
   private final long durableRevision;
+  private final long lastId;
+  private final SortedSet<String> tablesNotKept = new TreeSet<>();
   private boolean triedState;
 
   private Repair(
-      SlotFolder folder, Findings damage, Remains remains, Replacement replacement, Clock clock) {
+      SlotFolder folder,
+      Findings damage,
+      ReadableParts parts,
+      Replacement replacement,
+      Clock clock) {
     this.folder = folder;
     this.damage = damage;
-    this.remains = remains;
+    this.parts = parts;
     this.replacement = replacement;
     backups = new Backups(folder, clock).list();
     DurableMark mark = DurableMark.read(folder);
-    String worldId = remains.meta().get(MetaKeys.WORLD_ID);
-    Head head = remains.head();
+    String worldId = parts.meta().get(MetaKeys.WORLD_ID);
+    Head head = parts.head();
+    DurableMark own = mark != null && (worldId == null || mark.isOf(worldId)) ? mark : null;
     durableRevision =
-        Math.max(
-            head == null ? -1 : head.revision(),
-            mark != null && (worldId == null || mark.isOf(worldId)) ? mark.mark().revision() : -1);
+        Math.max(head == null ? -1 : head.revision(), own == null ? -1 : own.mark().revision());
+    lastId = UsedIds.highest(head, own, clock);
   }
 
   /** Repairs a closed world, or throws {@link WorldStoreException.Damaged} and changes nothing. */
@@ -70,11 +79,12 @@ public final class Repair {
     try (Replacement replacement = new Replacement(folder, clock)) {
       Repair repair;
       Built built;
-      try (Remains remains = Remains.of(folder)) {
-        repair = new Repair(folder, damage, remains, replacement, clock);
+      try (ReadableParts parts = ReadableParts.of(folder)) {
+        repair = new Repair(folder, damage, parts, replacement, clock);
         built = repair.build();
       }
-      Path aside = replacement.commit(built.file, repair.abandoned(built.head));
+      repair.keepGameTables(built);
+      Path aside = replacement.commit(built.file, repair.abandoned(built.head), repair.lastId);
       return repair.outcome(built).withSetAside(aside);
     }
   }
@@ -88,10 +98,11 @@ public final class Repair {
     try (Replacement replacement = new Replacement(folder, clock)) {
       Repair repair;
       Built built;
-      try (Remains remains = Remains.of(folder.database())) {
-        repair = new Repair(folder, damage, remains, replacement, clock);
+      try (ReadableParts parts = ReadableParts.of(folder.database())) {
+        repair = new Repair(folder, damage, parts, replacement, clock);
         built = repair.build();
       }
+      repair.keepGameTables(built);
       if (!built.head.mark().equals(reader.head().mark())) {
         throw new WorldStoreException.Damaged(
             "Backups and journal reach only revision " + built.head.revision());
@@ -103,11 +114,16 @@ public final class Repair {
     }
   }
 
+  private void keepGameTables(Built built) {
+    tablesNotKept.addAll(
+        GameTables.carryOver(folder.database(), built.file, Notes.read(folder).gameTables()));
+  }
+
   private Built build() {
-    Head head = remains.head();
+    Head head = parts.head();
     long ownRevision = head == null ? -1 : head.revision();
-    for (Base base : Base.all(backups, Notes.read(folder), remains)) {
-      if (remains.contradicts(base.mark())) {
+    for (Base base : Base.all(backups, Notes.read(folder), parts)) {
+      if (parts.contradicts(base.mark())) {
         if (base.backup() != null) {
           strangers.add(base.backup());
         }
@@ -116,7 +132,7 @@ public final class Repair {
       long reach =
           damage.isWhole()
               ? base.mark().revision()
-              : remains.reach(base.mark(), Long.MAX_VALUE).revision();
+              : parts.reach(base.mark(), Long.MAX_VALUE).revision();
       boolean stateIsNoWorse = reach < ownRevision || (reach == ownRevision && damage.isWhole());
       Built built = stateIsNoWorse ? fromState() : null;
       // The empty world with nothing replayed is a recovery only of a world that was empty.
@@ -140,7 +156,7 @@ public final class Repair {
   }
 
   private Built fromBase(Base base, long reach, SqliteFile file) {
-    Head head = Rebuild.run(base, remains, reach, remains, file);
+    Head head = Rebuild.run(base, parts, reach, parts, file);
     long replayed = reach - base.mark().revision();
     return new Built(
         file,
@@ -151,8 +167,8 @@ public final class Repair {
   }
 
   private @Nullable Built fromState() {
-    Head head = remains.head();
-    Inspection source = remains.file();
+    Head head = parts.head();
+    Inspection source = parts.file();
     if (triedState || head == null || source == null) {
       return null;
     }
@@ -162,7 +178,7 @@ public final class Repair {
     }
     for (boolean withJournal : List.of(true, false)) {
       Built built =
-          Remains.attempt(
+          ReadableParts.attempt(
               () -> replacement.make(file -> keepState(source, head, withJournal, file)));
       if (built != null) {
         return built;
@@ -182,7 +198,7 @@ public final class Repair {
     }
     Migrations.create(file);
     try (Storage storage = SqliteStorage.forWriting(file, () -> {})) {
-      if (!StateCopy.run(remains, source.db().meta(), old, storage).isAllOf(old)) {
+      if (!StateCopy.run(parts, source.db().meta(), old, storage).isAllOf(old)) {
         throw new WorldStoreException.Damaged("The state is damaged");
       }
       if (withJournal) {
@@ -216,8 +232,8 @@ public final class Repair {
   }
 
   private Outcome outcome(Built built) {
-    Loss loss = Loss.of(durableRevision, remains.head(), built.head);
-    boolean salvageMayHelp = loss.revisions() > 0 && remains.file() != null && !damage.isWhole();
+    Loss loss = Loss.of(durableRevision, parts.head(), built.head, tablesNotKept);
+    boolean salvageMayHelp = loss.revisions() > 0 && parts.file() != null && !damage.isWhole();
     String summary =
         String.format(
             Locale.ROOT,

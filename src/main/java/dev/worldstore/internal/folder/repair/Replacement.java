@@ -91,14 +91,15 @@ public final class Replacement implements AutoCloseable {
   }
 
   /** Makes a closed, verified file the world, and returns where the old files went. */
-  @Nullable Path commit(SqliteFile file, List<BackupFile> abandoned) {
+  @Nullable Path commit(SqliteFile file, List<BackupFile> abandoned, long lastId) {
+    UsedIds.reserve(file, lastId);
     SlotFolder draft = new SlotFolder(home(file));
     Notes notes = Notes.read(folder);
     notes.abandon(abandoned);
     notes.startAfresh();
     try (SqliteInspection world = SqliteInspection.open(file, () -> false)) {
       notes.describe(world);
-      DurableMark.of(requireNonNull(notes.worldId()), world.db().head().mark(), true).write(draft);
+      DurableMark.of(requireNonNull(notes.worldId()), world.db().head()).write(draft);
     }
     notes.write(draft);
     try {

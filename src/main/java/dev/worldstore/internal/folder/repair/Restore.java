@@ -3,6 +3,7 @@ package dev.worldstore.internal.folder.repair;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.folder.backup.BackupFile;
 import dev.worldstore.internal.folder.backup.Backups;
+import dev.worldstore.internal.folder.backup.DurableMark;
 import dev.worldstore.internal.folder.backup.FileCheck;
 import dev.worldstore.internal.folder.backup.Notes;
 import dev.worldstore.internal.folder.backup.SlotFolder;
@@ -31,11 +32,11 @@ public final class Restore {
   private record Built(SqliteFile file, Base base, long revision) {}
 
   private final SlotFolder folder;
-  private final Remains current;
+  private final ReadableParts current;
   private final Replacement replacement;
   private final List<BackupFile> backups;
 
-  private Restore(SlotFolder folder, Remains current, Replacement replacement, Clock clock) {
+  private Restore(SlotFolder folder, ReadableParts current, Replacement replacement, Clock clock) {
     this.folder = folder;
     this.current = current;
     this.replacement = replacement;
@@ -61,10 +62,12 @@ public final class Restore {
       Restore restore;
       Built built;
       Head before;
-      try (Remains current = Remains.of(folder)) {
+      List<String> gameTables;
+      try (ReadableParts current = ReadableParts.of(folder)) {
         restore = new Restore(folder, current, replacement, clock);
         built = build.apply(restore);
         before = current.head();
+        gameTables = current.gameTables();
       }
       long replayed = built.revision - built.base.mark().revision();
       String summary =
@@ -73,9 +76,17 @@ public final class Restore {
               + (before == null ? "" : " (it was at " + before.revision() + ")")
               + ", from "
               + built.base
-              + (replayed == 0 ? "." : " and " + Repair.changes(replayed) + " of the journal.");
+              + (replayed == 0 ? "." : " and " + Repair.changes(replayed) + " of the journal.")
+              + (gameTables.isEmpty()
+                  ? ""
+                  : " The game's own tables are as "
+                      + built.base
+                      + " has them: "
+                      + String.join(", ", gameTables)
+                      + ".");
+      long lastId = UsedIds.highest(before, DurableMark.read(folder), clock);
       return new Outcome(built.revision, true, 0, Optional.empty(), Optional.empty(), summary)
-          .withSetAside(replacement.commit(built.file, restore.abandoned(built)));
+          .withSetAside(replacement.commit(built.file, restore.abandoned(built), lastId));
     }
   }
 
@@ -100,7 +111,7 @@ public final class Restore {
         });
   }
 
-  private Built build(Base base, Remains journal, long revision) {
+  private Built build(Base base, ReadableParts journal, long revision) {
     return replacement.make(
         file -> {
           Rebuild.run(base, journal, revision, current, file);
@@ -126,7 +137,7 @@ public final class Restore {
     SqliteFile file = replacement.newFile();
     try {
       later.unpack(file);
-      try (Remains journal = Remains.of(file)) {
+      try (ReadableParts journal = ReadableParts.of(file)) {
         return replayed(bases, journal, revision);
       }
     } catch (WorldStoreException.Damaged e) {
@@ -136,7 +147,7 @@ public final class Restore {
     }
   }
 
-  private @Nullable Built replayed(List<Base> bases, Remains journal, long revision) {
+  private @Nullable Built replayed(List<Base> bases, ReadableParts journal, long revision) {
     for (Base base : bases) {
       Mark start = base.mark();
       // Only the journal can tell that the world began empty, and not as an import.
@@ -144,7 +155,7 @@ public final class Restore {
       if (usable
           && start.revision() <= revision
           && journal.reach(start, revision).revision() >= revision) {
-        Built built = Remains.attempt(() -> build(base, journal, revision));
+        Built built = ReadableParts.attempt(() -> build(base, journal, revision));
         if (built != null) {
           return built;
         }
@@ -157,11 +168,13 @@ public final class Restore {
     Inspection file = current.file();
     Head head = current.head();
     OptionalLong revision =
-        file == null || head == null ? null : Remains.attempt(() -> revisionAt(file, head, time));
+        file == null || head == null
+            ? null
+            : ReadableParts.attempt(() -> revisionAt(file, head, time));
     Built built = revision == null || revision.isEmpty() ? null : at(revision.getAsLong());
     for (BackupFile backup : backups) {
       if (built == null && backup.isBase() && !backup.time().isAfter(time)) {
-        built = Remains.attempt(() -> build(Base.of(backup), current, backup.revision()));
+        built = ReadableParts.attempt(() -> build(Base.of(backup), current, backup.revision()));
       }
     }
     return built;
@@ -213,7 +226,7 @@ public final class Restore {
           .filter(backup -> !backup.isOnTimeline() || backup.revision() > built.revision)
           .toList();
     }
-    try (Remains restored = Remains.of(built.file)) {
+    try (ReadableParts restored = ReadableParts.of(built.file)) {
       return backups.stream()
           .filter(backup -> !backup.mark().equals(restored.markAt(backup.revision())))
           .toList();

@@ -20,6 +20,7 @@ import dev.worldstore.internal.transfer.Contents;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.UUID;
@@ -34,21 +35,22 @@ public final class Salvage {
   /** Fills storage that has its tables and no rows. */
   public static Outcome into(Storage target, SlotFolder folder, Findings damage, Clock clock) {
     DurableMark durable = DurableMark.read(folder);
-    try (Remains remains = Remains.of(folder)) {
-      Head old = remains.head();
+    try (ReadableParts parts = ReadableParts.of(folder)) {
+      Head old = parts.head();
       SortedMap<String, String> meta = Notes.read(folder).origin();
-      meta.putAll(remains.meta());
+      meta.putAll(parts.meta());
       meta.put(MetaKeys.WORLD_ID, UUID.randomUUID().toString());
       meta.putIfAbsent(MetaKeys.CREATED, Instant.ofEpochMilli(clock.millis()).toString());
-      Inspection file = remains.file();
-      if (file == null || Remains.attempt(() -> MetaKeys.spec(meta)) == null) {
+      Inspection file = parts.file();
+      if (file == null || ReadableParts.attempt(() -> MetaKeys.spec(meta)) == null) {
         throw new WorldStoreException.Damaged(
             "Nothing can be salvaged, since "
                 + (file == null ? "no table can be read. " : "the seed or the generator is lost. ")
                 + damage.summary());
       }
-      Head like = old != null ? old : guess(durable, clock);
-      StateCopy.Copied copied = StateCopy.run(remains, meta, like, target);
+      Head like = headLike(old, durable, clock);
+      List<String> gameTables = parts.gameTables();
+      StateCopy.Copied copied = StateCopy.run(parts, meta, like, target);
       Head head = recount(target);
       long lost =
           damage.has(Care.Problem.Kind.LOST) && durable != null
@@ -57,15 +59,22 @@ public final class Salvage {
       boolean whole =
           copied.isAllOf(old)
               && lost == 0
+              && gameTables.isEmpty()
               && file.metaIsWhole()
-              && Remains.attempt(file.db()::meta) != null;
+              && ReadableParts.attempt(file.db()::meta) != null;
       return new Outcome(
           head.revision(),
           whole,
           lost,
           Optional.of(damage),
           Optional.empty(),
-          describe(head.counts(), old, copied.namesMadeUp(), whole) + damage.summary());
+          describe(head.counts(), old, copied.namesMadeUp(), whole)
+              + (gameTables.isEmpty()
+                  ? ""
+                  : "The game's own tables were left behind: "
+                      + String.join(", ", gameTables)
+                      + ". ")
+              + damage.summary());
     }
   }
 
@@ -86,15 +95,15 @@ public final class Salvage {
     }
   }
 
-  /** With the head gone the last record id is unknown, so new ones start far beyond any so far. */
-  private static Head guess(@Nullable DurableMark durable, Clock clock) {
+  /** Returns the revision, chain and usage that the salvaged world goes on from. */
+  private static Head headLike(@Nullable Head old, @Nullable DurableMark durable, Clock clock) {
     long now = clock.millis();
-    return new Head(
-        durable == null ? Mark.START : durable.mark(),
-        0,
-        0,
-        Head.Counts.ZERO,
-        new Head.Usage(now, now, 0, 1L << 48));
+    Head.Usage was = old != null ? old.usage() : new Head.Usage(now, now, 0, 0);
+    long lastId = UsedIds.highest(old, durable, clock);
+    Head.Usage usage = new Head.Usage(was.lastSaved(), was.lastPlayed(), was.playTime(), lastId);
+    return old != null
+        ? old.withUsage(usage)
+        : new Head(durable == null ? Mark.START : durable.mark(), 0, 0, Head.Counts.ZERO, usage);
   }
 
   /** Damage can show one key twice, and then the copy holds fewer rows than it was given. */

@@ -50,10 +50,11 @@ final class StateCopy implements Inspection.Sink {
   }
 
   /** Writes the copy with the revision, chain and usage of {@code like}. */
-  static Copied run(Remains remains, SortedMap<String, String> meta, Head like, Storage target) {
-    Inspection source = requireNonNull(remains.file());
+  static Copied run(
+      ReadableParts parts, SortedMap<String, String> meta, Head like, Storage target) {
+    Inspection source = requireNonNull(parts.file());
     try (BaseWriter out = new BaseWriter(target)) {
-      StateCopy copy = new StateCopy(source, new TreeMap<>(remains.names()), out);
+      StateCopy copy = new StateCopy(source, new TreeMap<>(parts.names()), out);
       copy.learnNamesFromJournal();
       out.begin(meta, copy.names);
       for (Inspection.Table table : Inspection.Table.values()) {

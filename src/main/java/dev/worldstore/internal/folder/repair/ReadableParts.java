@@ -13,6 +13,7 @@ import dev.worldstore.internal.journal.ChangeLog;
 import dev.worldstore.internal.journal.JournalReader;
 import dev.worldstore.internal.maintenance.JournalWalk;
 import dev.worldstore.internal.sqlite.Format;
+import dev.worldstore.internal.sqlite.GameTables;
 import dev.worldstore.internal.sqlite.SchemaGraft;
 import dev.worldstore.internal.sqlite.SqliteFile;
 import dev.worldstore.internal.sqlite.SqliteInspection;
@@ -20,6 +21,7 @@ import dev.worldstore.internal.storage.Inspection;
 import dev.worldstore.internal.util.Folders;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -28,26 +30,26 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What can still be read of a world's file, which may be nothing. */
-final class Remains implements AutoCloseable {
-  private final @Nullable Inspection file;
+final class ReadableParts implements AutoCloseable {
+  private final @Nullable SqliteInspection file;
   private final @Nullable Head head;
   private final SortedMap<String, String> meta;
   private final Map<Integer, String> names;
   private @Nullable Path scratch;
 
-  private Remains(@Nullable Inspection file) {
+  private ReadableParts(@Nullable SqliteInspection file) {
     this.file = file;
     head = file == null ? null : attempt(file.db()::head);
     meta = file == null ? new TreeMap<>() : file.readableMeta();
     names = file == null ? new TreeMap<>() : file.readableBlockNames();
   }
 
-  static Remains of(SqliteFile file) {
+  static ReadableParts of(SqliteFile file) {
     return of(attempt(() -> SqliteInspection.openLeniently(file)));
   }
 
   /** Reads a closed world, through a copy with a new schema if its own is damaged. */
-  static Remains of(SlotFolder folder) {
+  static ReadableParts of(SlotFolder folder) {
     SqliteFile file = folder.database();
     Notes notes = Notes.read(folder);
     if (notes.format() != Format.VERSION
@@ -59,9 +61,9 @@ final class Remains implements AutoCloseable {
     Path scratch = Replacement.scratch(folder).resolve("graft-" + UUID.randomUUID());
     try {
       Folders.create(scratch);
-      Remains remains = of(SchemaGraft.copy(file, notes.roots(), scratch));
-      remains.scratch = scratch;
-      return remains;
+      ReadableParts parts = of(SchemaGraft.copy(file, notes.roots(), scratch));
+      parts.scratch = scratch;
+      return parts;
     } catch (IOException e) {
       discard(scratch);
       throw Folders.failure("The damaged file cannot be copied", folder.path(), e);
@@ -83,9 +85,9 @@ final class Remains implements AutoCloseable {
     var unused = requireNonNull(scratch.getParent()).toFile().delete();
   }
 
-  private static Remains of(@Nullable Inspection inspection) {
+  private static ReadableParts of(@Nullable SqliteInspection inspection) {
     try {
-      return new Remains(inspection);
+      return new ReadableParts(inspection);
     } catch (RuntimeException e) {
       if (inspection != null) {
         inspection.close();
@@ -103,7 +105,7 @@ final class Remains implements AutoCloseable {
     }
   }
 
-  @Nullable Inspection file() {
+  @Nullable SqliteInspection file() {
     return file;
   }
 
@@ -113,6 +115,13 @@ final class Remains implements AutoCloseable {
 
   SortedMap<String, String> meta() {
     return meta;
+  }
+
+  /** Returns the names of the tables that the game has added, as far as they can be read. */
+  List<String> gameTables() {
+    SqliteInspection open = file;
+    List<String> found = open == null ? null : attempt(() -> GameTables.names(open));
+    return found == null ? List.of() : found;
   }
 
   /** Returns whether an item of metadata is surely absent, and not just hidden by damage. */
