@@ -62,6 +62,19 @@ public final class Digests {
     return combine(hash, 2);
   }
 
+  /** Returns the hash of a number's bytes, as {@link java.math.BigInteger#toByteArray} has them. */
+  static long integer(long value) {
+    int length = (Long.SIZE - Long.numberOfLeadingZeros(value < 0 ? ~value : value)) / 8 + 1;
+    if (length == Long.BYTES) {
+      return combine(combine(length, value), 2);
+    }
+    long hash = length;
+    for (int shift = 8 * (length - 1); shift >= 0; shift -= 8) {
+      hash = combine(hash, (byte) (value >> shift));
+    }
+    return combine(hash, 2);
+  }
+
   /** Returns what the terms of a chunk's edits are multiplied by. */
   public static long editFactor(ChunkPos chunk) {
     return factor(chunk, 1);

@@ -5,7 +5,6 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import java.io.IOException;
 import java.math.BigDecimal;
-import java.util.stream.LongStream;
 
 /**
  * A hash of a JSON value that ignores key order, white space, escapes and how numbers are spelt.
@@ -13,9 +12,7 @@ import java.util.stream.LongStream;
 final class JsonDigest {
   private static final JsonFactory JSON = new JsonFactory();
 
-  /** Most numbers in a save are slots and counts, and the general way is slow. */
-  private static final long[] SMALL_NUMBERS =
-      LongStream.range(0, 1000).map(value -> number(BigDecimal.valueOf(value))).toArray();
+  private static final int LONG_DIGITS = 18;
 
   private JsonDigest() {}
 
@@ -57,18 +54,28 @@ final class JsonDigest {
     return hash;
   }
 
+  /** Positions are most of what a game saves, so plain decimals are read without a BigDecimal. */
   private static long number(JsonParser parser) throws IOException {
-    if (parser.currentToken() == JsonToken.VALUE_NUMBER_INT && parser.getTextLength() <= 3) {
-      int value = parser.getIntValue();
-      if (value >= 0) {
-        return SMALL_NUMBERS[value];
+    char[] text = parser.getTextCharacters();
+    int start = parser.getTextOffset();
+    int end = start + parser.getTextLength();
+    long unscaled = 0;
+    int digits = 0;
+    int scale = 0;
+    for (int i = text[start] == '-' ? start + 1 : start; i < end; i++) {
+      if (text[i] == '.') {
+        scale = end - i - 1;
+      } else if (text[i] > '9' || ++digits > LONG_DIGITS) {
+        BigDecimal number = parser.getDecimalValue().stripTrailingZeros();
+        return Digests.combine(Digests.bytes(number.unscaledValue().toByteArray()), number.scale());
+      } else {
+        unscaled = 10 * unscaled + text[i] - '0';
       }
     }
-    return number(parser.getDecimalValue());
-  }
-
-  private static long number(BigDecimal value) {
-    BigDecimal number = value.stripTrailingZeros();
-    return Digests.combine(Digests.bytes(number.unscaledValue().toByteArray()), number.scale());
+    for (; unscaled != 0 && unscaled % 10 == 0; scale--) {
+      unscaled /= 10;
+    }
+    return Digests.combine(
+        Digests.integer(text[start] == '-' ? -unscaled : unscaled), unscaled == 0 ? 0 : scale);
   }
 }

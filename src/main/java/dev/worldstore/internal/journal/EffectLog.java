@@ -11,7 +11,10 @@ import dev.worldstore.internal.storage.StorageWriter;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Effects in order of revision: the rows of the redo, displaced and operation logs. */
+/**
+ * The rows of the redo, displaced and operation logs. Within a batch, the effects on one record or
+ * chunk are in order of revision, and so are the operations.
+ */
 public final class EffectLog {
   private static final int MERGE_BELOW_BYTES = 32 << 10;
   private static final int SEGMENT_BYTES = 256 << 10;
@@ -23,28 +26,61 @@ public final class EffectLog {
 
   /** Appends items, which are in order, to a log. */
   public static void append(StorageWriter db, Log log, List<Item> items) {
-    if (items.isEmpty()) {
-      return;
+    if (!items.isEmpty()) {
+      Appender out =
+          new Appender(db, log, items.get(0).revision, items.get(items.size() - 1).revision);
+      items.forEach(item -> out.add(item.revision, item.effect));
+      out.finish();
     }
-    long first = items.get(0).revision;
-    long last = items.get(items.size() - 1).revision;
-    ByteSink out = new ByteSink(1024);
-    int count = 0;
-    Segment tail = db.segmentAtOrBefore(log, Long.MAX_VALUE);
-    if (tail != null
-        && tail.isFirstPart()
-        && Compression.rawLength(tail.data(), tail.describe(log)) < MERGE_BELOW_BYTES) {
-      first = tail.firstRevision();
-      count = tail.items();
-      out.raw(Compression.unpack(tail.data(), tail.describe(log)));
+  }
+
+  /** Appends the effects of a range of revisions to a log, and holds only one row of them. */
+  static final class Appender {
+    private final StorageWriter db;
+    private final Log log;
+    private final long last;
+    private final ByteSink row = new ByteSink();
+    private long first;
+    private long nextId = -1;
+    private int count;
+
+    Appender(StorageWriter db, Log log, long first, long last) {
+      this.db = db;
+      this.log = log;
+      this.first = first;
+      this.last = last;
     }
-    long id = Segment.firstId(first);
-    for (int i = 0; i < items.size(); i++) {
-      EffectCodec.write(out.unsigned(items.get(i).revision - first), items.get(i).effect);
+
+    void add(long revision, Effect effect) {
+      if (nextId < 0) {
+        start();
+      }
+      EffectCodec.write(row.unsigned(revision - first), effect);
       count++;
-      if (out.size() >= SEGMENT_BYTES || i == items.size() - 1) {
-        db.putSegment(log, new Segment(id++, last, 0, 0, count, Compression.pack(out.toArray())));
-        out.clear();
+      if (row.size() >= SEGMENT_BYTES) {
+        finish();
+      }
+    }
+
+    /** Goes on in the log's last row if that is small. */
+    private void start() {
+      Segment tail = db.segmentAtOrBefore(log, Long.MAX_VALUE);
+      if (tail != null
+          && tail.isFirstPart()
+          && Compression.rawLength(tail.data(), tail.describe(log)) < MERGE_BELOW_BYTES) {
+        first = tail.firstRevision();
+        count = tail.items();
+        row.raw(Compression.unpack(tail.data(), tail.describe(log)));
+      }
+      nextId = Segment.firstId(first);
+    }
+
+    /** Writes the effects that are not yet in the database. */
+    void finish() {
+      if (count > 0) {
+        db.putSegment(
+            log, new Segment(nextId++, last, 0, 0, count, Compression.pack(row.toArray())));
+        row.clear();
         count = 0;
       }
     }

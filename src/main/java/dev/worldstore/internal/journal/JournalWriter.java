@@ -13,7 +13,6 @@ import dev.worldstore.internal.storage.Segment;
 import dev.worldstore.internal.storage.StorageWriter;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.Executor;
@@ -27,8 +26,6 @@ public final class JournalWriter {
   private static final int MERGE_UP_TO_RUNS = 2048;
   private static final int MERGE_BELOW_CHANGES = 512;
   private static final int BULK_EFFECTS = 256;
-  private static final Comparator<EffectLog.Item> BY_REVISION =
-      Comparator.comparingLong(EffectLog.Item::revision);
 
   /** How much of the journal is written. */
   public enum Mode {
@@ -50,12 +47,13 @@ public final class JournalWriter {
   private final long[] effectHashChanges;
   private final long[] metaDigests;
   private final Packer packer;
-  private final List<EffectLog.Item> redo = new ArrayList<>();
-  private final List<EffectLog.Item> displaced = new ArrayList<>();
+  private final EffectLog.Appender redo;
+  private final EffectLog.Appender displaced;
   private final List<EffectLog.Item> operations = new ArrayList<>();
   private final Deque<EditLog> spareLogs = new ArrayDeque<>();
   private EditLog edits = new EditLog();
   private int editParts;
+  private long effects;
 
   /**
    * Starts on the changes that follow {@code before}; they are numbered from 0. {@code helper} may
@@ -78,6 +76,8 @@ public final class JournalWriter {
     editHashChanges = new long[stamps.size()];
     effectHashChanges = new long[stamps.size()];
     metaDigests = new long[stamps.size()];
+    redo = new EffectLog.Appender(db, Log.REDO, revision(0), revision(stamps.size() - 1));
+    displaced = new EffectLog.Appender(db, Log.DISPLACED, revision(0), revision(stamps.size() - 1));
   }
 
   /** Notes runs of a chunk; {@code nameHash} gives the hash of a stored id's name. */
@@ -105,27 +105,30 @@ public final class JournalWriter {
   }
 
   public void effect(int change, Effect effect, long hashChange) {
-    EffectLog.Item item = new EffectLog.Item(revision(change), effect);
+
     effectHashChanges[change] += hashChange;
-    redo.add(item);
+    effects++;
+    if (mode != Mode.NONE) {
+      redo.add(revision(change), effect);
+    }
     if (effect instanceof Effect.Meta meta) {
       metaDigests[change] += Digests.meta(meta);
     } else if (effect instanceof Effect.Operation) {
-      operations.add(item);
+      operations.add(new EffectLog.Item(revision(change), effect));
     }
   }
 
   /** Keeps an attached record as it was before a change took it away. */
   public void displaced(int change, StoredRecord record) {
     if (mode == Mode.FULL) {
-      displaced.add(new EffectLog.Item(revision(change), new Effect.PutRecord(record)));
+      displaced.add(revision(change), new Effect.PutRecord(record));
     }
   }
 
   /** Notes that a change attached a record where there was none, so that a rollback removes it. */
   public void attached(int change, RecordKey key) {
     if (mode == Mode.FULL) {
-      displaced.add(new EffectLog.Item(revision(change), new Effect.DeleteRecord(key)));
+      displaced.add(revision(change), new Effect.DeleteRecord(key));
     }
   }
 
@@ -136,15 +139,11 @@ public final class JournalWriter {
       finishEdits();
       for (int change = 0; change < stamps.size(); change++) {
         if (effectHashChanges[change] != 0) {
-          redo.add(
-              new EffectLog.Item(
-                  revision(change), new Effect.HashChange(effectHashChanges[change])));
+          redo.add(revision(change), new Effect.HashChange(effectHashChanges[change]));
         }
       }
-      redo.sort(BY_REVISION);
-      displaced.sort(BY_REVISION);
-      EffectLog.append(db, Log.REDO, redo);
-      EffectLog.append(db, Log.DISPLACED, displaced);
+      redo.finish();
+      displaced.finish();
     }
     return finishChanges();
   }
@@ -220,7 +219,7 @@ public final class JournalWriter {
    * batch starts a new row.
    */
   private @Nullable ChangeLog tailToExtend() {
-    if (editParts > 1 || redo.size() > BULK_EFFECTS) {
+    if (editParts > 1 || effects > BULK_EFFECTS) {
       return null;
     }
     Segment tail = db.segmentAtOrBefore(Log.CHANGES, Long.MAX_VALUE);

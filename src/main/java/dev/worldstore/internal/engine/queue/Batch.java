@@ -1,12 +1,12 @@
 package dev.worldstore.internal.engine.queue;
 
 import dev.worldstore.BlockPos;
-import dev.worldstore.Box;
 import dev.worldstore.ChunkPos;
 import dev.worldstore.RecordKey;
 import dev.worldstore.internal.format.Cells;
 import dev.worldstore.internal.format.Effect;
 import dev.worldstore.internal.format.RecordQuery;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +32,7 @@ public final class Batch {
   // By change. Most are tiny, so none gets an object of its own unless it has effects or keeps.
   private final Stamps stamps = new Stamps();
   private final SortedMap<Integer, List<Effect>> effects = new TreeMap<>();
-  private final Map<Integer, List<Box>> kept = new HashMap<>();
+  private final Map<Integer, BoxSet> kept = new HashMap<>();
   private int changes;
 
   // Guarded by the queue's lock.
@@ -90,7 +90,7 @@ public final class Batch {
     if (!mutation.effects().isEmpty()) {
       effects.put(changes, mutation.effects());
     }
-    if (!mutation.kept().isEmpty()) {
+    if (mutation.kept() != null) {
       kept.put(changes, mutation.kept());
     }
   }
@@ -155,10 +155,7 @@ public final class Batch {
         block,
         firstChange,
         lastChange,
-        change ->
-            !resolved
-                && kept.getOrDefault(change, List.of()).stream()
-                    .noneMatch(box -> box.contains(block)));
+        change -> !resolved && !(kept.containsKey(change) && kept.get(change).contains(block)));
   }
 
   /** Returns whether a change writes to a block. */
@@ -219,6 +216,11 @@ public final class Batch {
     /** Returns the writes of stored chunks, in order of commit. */
     public List<Effect.OnChunk> chunkWrites() {
       return edits.onChunks();
+    }
+
+    /** Returns the newest write to each record. */
+    public Collection<RecordWrites.Version> records() {
+      return records.all();
     }
 
     public SortedWrites writes(List<ToIntFunction<ChunkPos>> sortKeys) {

@@ -20,7 +20,7 @@ public final class Mutation {
   private @Nullable RecordWrites records;
   private @Nullable EditIndex ownEdits;
   private List<Effect> effects = List.of();
-  private List<Box> kept = List.of();
+  private @Nullable BoxSet kept;
   private List<Object> signals = List.of();
   private long otherBytes = CHANGE_BYTES;
   private boolean autosave;
@@ -81,11 +81,14 @@ public final class Mutation {
   }
 
   public void keep(Box box) {
-    kept = plus(kept, box);
+    if (kept == null) {
+      kept = new BoxSet();
+    }
+    kept.add(box);
     otherBytes += ITEM_BYTES;
   }
 
-  List<Box> kept() {
+  @Nullable BoxSet kept() {
     return kept;
   }
 
@@ -106,7 +109,7 @@ public final class Mutation {
   /** Returns whether its commit would take away a record attached to a block. */
   public boolean displaces(BlockPos at) {
     return newestBlock(at.dimension(), at.x(), at.y(), at.z()) >= 0
-        && kept.stream().noneMatch(box -> box.contains(at));
+        && (kept == null || !kept.contains(at));
   }
 
   /** Returns a batch of this change alone, so that it can be read as if it were committed. */

@@ -7,6 +7,8 @@ import dev.worldstore.internal.format.StoredRecord;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,6 +51,36 @@ public record Pending(long revision, List<Batch> batches) {
       }
     }
     return false;
+  }
+
+  /**
+   * Returns the records that they put and that answer a query: of a page, at least the first {@code
+   * limit}.
+   */
+  public SortedMap<RecordKey, StoredRecord> find(RecordQuery query) {
+    SortedMap<RecordKey, StoredRecord> found = new TreeMap<>();
+    for (Batch batch : batches) {
+      int matches = 0;
+      for (RecordQuery page = query; ; ) {
+        List<RecordKey> keys = batch.candidates(page);
+        for (RecordKey key : keys) {
+          StoredRecord record = apply(key, null);
+          if (record != null && query.matches(record)) {
+            found.put(key, record);
+            matches++;
+          }
+        }
+        // Some of a page's keys may have been deleted, so it can take several to fill it.
+        if (!query.isPaged()
+            || query.lookup() != null
+            || keys.size() < query.limit()
+            || matches >= query.limit()) {
+          break;
+        }
+        page = query.paged(keys.get(keys.size() - 1), query.limit());
+      }
+    }
+    return found;
   }
 
   /** Returns the keys of the records that they write and that may answer a query. */

@@ -4,7 +4,6 @@ import dev.worldstore.ChunkPos;
 import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,16 +16,17 @@ public final class ReadSet {
   /** How the watch list holds it: weakly, so that an abandoned change costs nothing. */
   static final class Handle extends WeakReference<ReadSet> {
     final List<Object> keys = new ArrayList<>();
+    final Map<ChunkPos, ChunkWatchers.Watch> chunks = new HashMap<>();
 
     Handle(ReadSet reads, ReferenceQueue<ReadSet> abandoned) {
       super(reads, abandoned);
     }
   }
 
-  /** The cells of one chunk that it relies on, and those that others have written. */
-  record ChunkWatch(BitSet required, BitSet written) {}
-
-  final Map<ChunkPos, ChunkWatch> chunks = new HashMap<>();
   @Nullable Handle handle;
   @Nullable Object conflict;
+
+  Map<ChunkPos, ChunkWatchers.Watch> chunks() {
+    return handle == null ? Map.of() : handle.chunks;
+  }
 }

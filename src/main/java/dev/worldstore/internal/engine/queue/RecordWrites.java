@@ -1,6 +1,11 @@
 package dev.worldstore.internal.engine.queue;
 
+import dev.worldstore.BlockPos;
+import dev.worldstore.Box;
+import dev.worldstore.ChunkPos;
+import dev.worldstore.Position;
 import dev.worldstore.RecordKey;
+import dev.worldstore.internal.format.Cells;
 import dev.worldstore.internal.format.RecordQuery;
 import dev.worldstore.internal.format.StoredRecord;
 import java.util.ArrayList;
@@ -10,10 +15,15 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Puts and deletes of records, found by key, parent or index. The caller does the locking. */
+/**
+ * Puts and deletes of records, found by key, parent, index or place. The caller does the locking.
+ */
 public final class RecordWrites {
   /**
    * One write to a record.
@@ -46,16 +56,27 @@ public final class RecordWrites {
 
   private final Map<RecordKey, Version> newest = new LinkedHashMap<>();
 
-  // Filed by the first reader that needs them, not at commit.
-  private final List<StoredRecord> unfiled = new ArrayList<>();
+  // The indexes are brought up to date by the first reader that needs them, not at commit.
+  private final List<Version> written = new ArrayList<>();
   private final Map<Object, Set<RecordKey>> byLookup = new HashMap<>();
+  private final Map<ChunkPos, Set<RecordKey>> byColumn = new HashMap<>();
+  private final NavigableSet<RecordKey> inOrder = new TreeSet<>();
+  private int filedByLookup;
+  private int filedByColumn;
+  private int filedInOrder;
 
   public void write(RecordKey key, int change, @Nullable StoredRecord record) {
-    Version earlier = newest.get(key);
-    newest.put(
-        key, new Version(key, change, record, earlier == null ? null : earlier.upTo(change - 1)));
-    if (record != null && (record.parent() != null || !record.links().indexKeys().isEmpty())) {
-      unfiled.add(record);
+    written.add(
+        newest.compute(
+            key,
+            (unused, earlier) ->
+                new Version(
+                    key, change, record, earlier == null ? null : earlier.upTo(change - 1))));
+    if (change == 0 && written.size() > 2 * newest.size()) {
+      // One change has put the same records again and again, and only the last puts count.
+      written.clear();
+      written.addAll(newest.values());
+      filedByLookup = filedByColumn = filedInOrder = 0;
     }
   }
 
@@ -81,24 +102,82 @@ public final class RecordWrites {
     return newest.values();
   }
 
-  /** Returns the keys of the records that, in some version, may answer a query. */
+  /**
+   * Returns the keys of the records that, in some version, may answer a query. For a page of all
+   * records, or of one type's, these are only the first {@code limit} keys.
+   */
   public List<RecordKey> candidates(RecordQuery query) {
     Object lookup = query.lookup();
-    if (lookup == null) {
-      List<RecordKey> keys = new ArrayList<>();
-      for (Version version : newest.values()) {
-        if (query.type() == null || query.type().equals(version.key.type())) {
-          keys.add(version.key);
-        }
-      }
-      return keys;
+    if (lookup != null) {
+      filedByLookup =
+          file(
+              filedByLookup,
+              version -> {
+                if (version.record != null) {
+                  RecordQuery.lookupsOf(version.record)
+                      .forEach(each -> add(byLookup, each, version.key));
+                }
+              });
+      return List.copyOf(byLookup.getOrDefault(lookup, Set.of()));
     }
-    for (StoredRecord record : unfiled) {
-      for (Object each : RecordQuery.lookupsOf(record)) {
-        byLookup.computeIfAbsent(each, unused -> new HashSet<>()).add(record.key());
+    return query.box() != null ? candidatesIn(query.box()) : page(query);
+  }
+
+  private List<RecordKey> candidatesIn(Box box) {
+    filedByColumn =
+        file(
+            filedByColumn,
+            version -> {
+              Position at = version.record == null ? null : version.record.position();
+              if (at != null) {
+                BlockPos block = at.block();
+                add(
+                    byColumn,
+                    new ChunkPos(at.dimension(), block.x() >> 4, 0, block.z() >> 4),
+                    version.key);
+              }
+            });
+    Box flat = new Box(box.dimension(), box.minX(), 0, box.minZ(), box.maxX(), 0, box.maxZ());
+    Collection<ChunkPos> columns =
+        flat.chunkCount() < byColumn.size() ? flat.chunks() : byColumn.keySet();
+    return columns.stream()
+        .filter(column -> Cells.touch(flat, column))
+        .flatMap(column -> byColumn.getOrDefault(column, Set.of()).stream())
+        .toList();
+  }
+
+  private List<RecordKey> page(RecordQuery query) {
+    filedInOrder =
+        file(
+            filedInOrder,
+            version -> {
+              if (version.earlier == null) {
+                inOrder.add(version.key);
+              }
+            });
+    String type = query.type();
+    RecordKey after = query.after();
+    Set<RecordKey> rest =
+        after != null
+            ? inOrder.tailSet(after, false)
+            : type != null ? inOrder.tailSet(new RecordKey(type, ""), true) : inOrder;
+    List<RecordKey> keys = new ArrayList<>();
+    for (RecordKey key : rest) {
+      if (keys.size() == query.limit() || (type != null && !type.equals(key.type()))) {
+        break;
       }
+      keys.add(key);
     }
-    unfiled.clear();
-    return List.copyOf(byLookup.getOrDefault(lookup, Set.of()));
+    return keys;
+  }
+
+  /** Files the writes that came after the first {@code filed}, and returns the new number. */
+  private int file(int filed, Consumer<Version> filing) {
+    written.subList(filed, written.size()).forEach(filing);
+    return written.size();
+  }
+
+  private static <K> void add(Map<K, Set<RecordKey>> index, K entry, RecordKey key) {
+    index.computeIfAbsent(entry, unused -> new HashSet<>()).add(key);
   }
 }

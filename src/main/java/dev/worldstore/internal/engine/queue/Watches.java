@@ -9,9 +9,7 @@ import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.format.Cells;
 import dev.worldstore.internal.format.Effect;
 import dev.worldstore.internal.format.RecordQuery;
-import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -41,9 +39,12 @@ public final class Watches {
     }
   }
 
+  /** A collection may find thousands at once, and no commit should have to pay for them all. */
+  private static final int ABANDONED_A_CALL = 16;
+
   private final ReentrantLock lock;
   private final Map<Object, Set<ReadSet.Handle>> watchers = new HashMap<>();
-  private final Map<ChunkPos, Set<ReadSet.Handle>> chunkWatchers = new HashMap<>();
+  private final Map<ChunkPos, ChunkWatchers> chunkWatchers = new HashMap<>();
   private final ReferenceQueue<ReadSet> abandoned = new ReferenceQueue<>();
 
   Watches(ReentrantLock lock) {
@@ -52,23 +53,29 @@ public final class Watches {
 
   /** Makes a write to {@code key}, from now on, a conflict. */
   public void watch(ReadSet reads, Object key) {
-    locked(() -> add(watchers, reads, key));
+    locked(
+        () -> {
+          ReadSet.Handle handle = handleOf(reads);
+          if (watchers.computeIfAbsent(key, unused -> new HashSet<>(2)).add(handle)) {
+            handle.keys.add(key);
+          }
+        });
   }
 
   /** Makes a write to a block, from now on, a conflict. */
   public void watchBlock(ReadSet reads, BlockPos block) {
     locked(
         () -> {
-          ReadSet.ChunkWatch watch = chunkWatch(reads, block.chunk());
+          ChunkWatchers.Watch watch = chunkWatch(reads, block.chunk());
           int cell = Cells.of(block);
-          watch.written().set(cell, watch.required().get(cell) && watch.written().get(cell));
-          watch.required().set(cell);
+          watch.written().set(cell, watch.required.get(cell) && watch.written().get(cell));
+          watch.required.set(cell);
         });
   }
 
   /** Makes a write to any block of a chunk, from now on, a conflict. */
   public void watchChunk(ReadSet reads, ChunkPos chunk) {
-    locked(() -> chunkWatch(reads, chunk).required().set(0, Cells.COUNT));
+    locked(() -> chunkWatch(reads, chunk).required.set(0, Cells.COUNT));
   }
 
   /** Starts noting which blocks of a chunk are written, for {@link #requireUnwritten}. */
@@ -80,9 +87,9 @@ public final class Watches {
   public boolean requireUnwritten(ReadSet reads, BlockPos block) {
     lock.lock();
     try {
-      ReadSet.ChunkWatch watch = requireNonNull(reads.chunks.get(block.chunk()));
+      ChunkWatchers.Watch watch = requireNonNull(reads.chunks().get(block.chunk()));
       boolean unwritten = !watch.written().get(Cells.of(block));
-      watch.required().set(Cells.of(block), unwritten);
+      watch.required.set(Cells.of(block), unwritten);
       return unwritten;
     } finally {
       lock.unlock();
@@ -97,10 +104,10 @@ public final class Watches {
   /** Throws if something in the read set was written. The caller holds the lock. */
   void check(ReadSet reads) {
     Object conflict = reads.conflict;
-    for (Map.Entry<ChunkPos, ReadSet.ChunkWatch> entry : reads.chunks.entrySet()) {
-      ReadSet.ChunkWatch watch = entry.getValue();
-      if (conflict == null && watch.required().intersects(watch.written())) {
-        int cell = watch.required().stream().filter(watch.written()::get).findFirst().orElseThrow();
+    for (Map.Entry<ChunkPos, ChunkWatchers.Watch> entry : reads.chunks().entrySet()) {
+      ChunkWatchers.Watch watch = entry.getValue();
+      if (conflict == null && watch.required.intersects(watch.written())) {
+        int cell = watch.required.stream().filter(watch.written()::get).findFirst().orElseThrow();
         conflict = Cells.block(entry.getKey(), cell);
       }
     }
@@ -157,34 +164,33 @@ public final class Watches {
           Write.isOnChunk(write)
               ? EditIndex.cellsOf(writes.onChunks().get(Write.number(write)))
               : write;
-      for (ReadSet.Handle handle : chunkWatchers.getOrDefault(chunk, Set.of())) {
-        ReadSet reads = handle.get();
-        if (reads != null) {
-          Write.forEachCell(box, requireNonNull(reads.chunks.get(chunk)).written()::set);
-        }
+      ChunkWatchers watching = chunkWatchers.get(chunk);
+      if (watching != null) {
+        watching.written(box);
       }
     }
   }
 
-  private ReadSet.ChunkWatch chunkWatch(ReadSet reads, ChunkPos chunk) {
-    add(chunkWatchers, reads, chunk);
-    return reads.chunks.computeIfAbsent(
-        chunk, unused -> new ReadSet.ChunkWatch(new BitSet(), new BitSet()));
+  private ChunkWatchers.Watch chunkWatch(ReadSet reads, ChunkPos chunk) {
+    return handleOf(reads)
+        .chunks
+        .computeIfAbsent(
+            chunk,
+            unused ->
+                chunkWatchers.computeIfAbsent(chunk, alsoUnused -> new ChunkWatchers()).add());
   }
 
-  private <K> void add(Map<K, Set<ReadSet.Handle>> map, ReadSet reads, K key) {
+  private ReadSet.Handle handleOf(ReadSet reads) {
     dropAbandoned();
     if (reads.handle == null) {
       reads.handle = new ReadSet.Handle(reads, abandoned);
     }
-    if (map.computeIfAbsent(key, unused -> new HashSet<>(2)).add(reads.handle)) {
-      reads.handle.keys.add(key);
-    }
+    return reads.handle;
   }
 
   private void dropAbandoned() {
-    for (Reference<?> gone = abandoned.poll(); gone != null; gone = abandoned.poll()) {
-      remove((ReadSet.Handle) gone);
+    for (int i = 0; i < ABANDONED_A_CALL && abandoned.poll() instanceof ReadSet.Handle gone; i++) {
+      remove(gone);
     }
   }
 
@@ -193,13 +199,19 @@ public final class Watches {
       return;
     }
     for (Object key : handle.keys) {
-      Map<?, Set<ReadSet.Handle>> map = key instanceof ChunkPos ? chunkWatchers : watchers;
-      Set<ReadSet.Handle> others = map.get(key);
+      Set<ReadSet.Handle> others = watchers.get(key);
       if (others != null && others.remove(handle) && others.isEmpty()) {
-        map.remove(key);
+        watchers.remove(key);
       }
     }
     handle.keys.clear();
+    handle.chunks.forEach(
+        (chunk, watch) -> {
+          if (watch.cancel()) {
+            chunkWatchers.remove(chunk);
+          }
+        });
+    handle.chunks.clear();
   }
 
   private void locked(Runnable action) {
