@@ -9,7 +9,7 @@ import dev.worldstore.internal.format.RecordQuery;
 import dev.worldstore.internal.format.StoredRecord;
 import java.util.List;
 import java.util.Set;
-import java.util.TreeMap;
+import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
 /** Reads stored records. */
@@ -43,13 +43,7 @@ public final class RecordReads {
   /** Returns the answer to a query, in key order. */
   public List<StoredRecord> find(View view, RecordQuery query) {
     Pending unsaved = view.unsaved();
-    TreeMap<RecordKey, StoredRecord> found = new TreeMap<>();
-    for (RecordKey key : unsaved.candidates(query)) {
-      StoredRecord record = unsaved.apply(key, null);
-      if (record != null && query.matches(record)) {
-        found.put(key, record);
-      }
-    }
+    SortedMap<RecordKey, StoredRecord> found = unsaved.find(query);
     // Unsaved changes may delete or move saved records, so a page may take several reads to fill.
     int kept = 0;
     for (RecordQuery page = query; view.savedCounts().records() > 0; ) {

@@ -61,6 +61,7 @@ public final class RecordWrites {
   private final Map<Object, Set<RecordKey>> byLookup = new HashMap<>();
   private final Map<ChunkPos, Set<RecordKey>> byColumn = new HashMap<>();
   private final NavigableSet<RecordKey> inOrder = new TreeSet<>();
+  private boolean hasLookups;
   private int filedByLookup;
   private int filedByColumn;
   private int filedInOrder;
@@ -72,6 +73,8 @@ public final class RecordWrites {
             (unused, earlier) ->
                 new Version(
                     key, change, record, earlier == null ? null : earlier.upTo(change - 1))));
+    hasLookups |=
+        record != null && (record.parent() != null || !record.links().indexKeys().isEmpty());
     if (change == 0 && written.size() > 2 * newest.size()) {
       // One change has put the same records again and again, and only the last puts count.
       written.clear();
@@ -109,6 +112,9 @@ public final class RecordWrites {
   public List<RecordKey> candidates(RecordQuery query) {
     Object lookup = query.lookup();
     if (lookup != null) {
+      if (!hasLookups) {
+        return List.of();
+      }
       filedByLookup =
           file(
               filedByLookup,
