@@ -19,11 +19,11 @@ final class Gate {
   static void check(Headers request) {
     List<String> hosts = request.getOrDefault("Host", List.of());
     if (hosts.size() != 1 || !LOOPBACK.matcher(hosts.get(0)).matches()) {
-      throw new Refusal(403, "The lab answers only as 127.0.0.1 or localhost");
+      throw new HttpError(403, "The lab answers only as 127.0.0.1 or localhost");
     }
     for (String origin : request.getOrDefault("Origin", List.of())) {
       if (!origin.equalsIgnoreCase("http://" + hosts.get(0))) {
-        throw new Refusal(403, "The lab answers only its own page");
+        throw new HttpError(403, "The lab answers only its own page");
       }
     }
   }

@@ -30,10 +30,10 @@ final class Health {
     T run(SlotCare care) throws IOException;
   }
 
-  private final Slots slots;
+  private final SavesFolder slots;
   private final Semaphore turn = new Semaphore(1);
 
-  Health(Slots slots) {
+  Health(SavesFolder slots) {
     this.slots = slots;
   }
 
@@ -66,10 +66,10 @@ final class Health {
   private <T> T readingAll(String slot, String advice, Work<T> work) throws IOException {
     Saves saves = slots.checked(slot);
     if (slots.path(slot).resolve("world.db").toFile().length() > MAX_BYTES) {
-      throw new Refusal(422, "The lab reads a whole world only up to 256 MiB. " + advice);
+      throw new HttpError(422, "The lab reads a whole world only up to 256 MiB. " + advice);
     }
     if (!turn.tryAcquire()) {
-      throw new Refusal(429, "A check or a drill is under way; try again when it has ended");
+      throw new HttpError(429, "A check or a drill is under way; try again when it has ended");
     }
     try {
       return work.run(saves.care(slot));

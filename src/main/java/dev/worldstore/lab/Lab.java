@@ -17,7 +17,7 @@ public final class Lab implements AutoCloseable {
   private static final int CLOSE_WAIT_SECONDS = 10;
 
   private final HttpServer server;
-  private final Deadline deadline = new Deadline(Duration.ofSeconds(20));
+  private final TimeLimit timeLimit = new TimeLimit(Duration.ofSeconds(20));
   private final ExecutorService threads = Executors.newFixedThreadPool(THREADS);
 
   /** Starts serving, on any free port for 0. */
@@ -26,7 +26,7 @@ public final class Lab implements AutoCloseable {
     System.getProperties().putIfAbsent("sun.net.httpserver.nodelay", "true");
     // Otherwise a few clients that stop halfway through a request would hold every thread for good.
     System.getProperties().putIfAbsent("sun.net.httpserver.maxReqTime", "60");
-    Router router = new Router(new Slots(folder), deadline);
+    Router router = new Router(new SavesFolder(folder), timeLimit);
     InetAddress loopback = InetAddress.getByAddress(new byte[] {127, 0, 0, 1});
     server = HttpServer.create(new InetSocketAddress(loopback, port), 0);
     server.createContext("/", router);
@@ -43,7 +43,7 @@ public final class Lab implements AutoCloseable {
   @Override
   public void close() {
     server.stop(0);
-    deadline.expire();
+    timeLimit.expire();
     threads.shutdownNow();
     try {
       threads.awaitTermination(CLOSE_WAIT_SECONDS, TimeUnit.SECONDS);

@@ -38,7 +38,7 @@ record Picture(
   static Reply of(World world, Request request) {
     Grid grid = new Grid(request.box(), (int) request.number("step", 1, 1 << 24));
     if (Grid.span(grid.box()) > (long) MAX_SIDE * grid.step()) {
-      throw new Refusal(422, "A picture has at most " + MAX_SIDE + " cells a side");
+      throw new HttpError(422, "A picture has at most " + MAX_SIDE + " cells a side");
     }
     Colouring colouring = request.choice("colouring", Colouring.class);
     long revision = request.revision(Survey.NOW);

@@ -23,16 +23,16 @@ final class Request {
     // No other site can send this type without asking first, and none is told yes.
     String type = exchange.getRequestHeaders().getFirst("Content-Type");
     if (type == null || !type.startsWith("application/json")) {
-      throw new Refusal(415, "A request must be application/json");
+      throw new HttpError(415, "A request must be application/json");
     }
     byte[] bytes = exchange.getRequestBody().readNBytes(MAX_BYTES + 1);
     if (bytes.length > MAX_BYTES) {
-      throw new Refusal(413, "A request takes at most 1 MiB");
+      throw new HttpError(413, "A request takes at most 1 MiB");
     }
     try {
       return new Request(Json.MAPPER.readTree(bytes));
     } catch (JsonProcessingException e) {
-      throw new Refusal(400, "The request is not JSON: " + e.getOriginalMessage());
+      throw new HttpError(400, "The request is not JSON: " + e.getOriginalMessage());
     }
   }
 
@@ -46,7 +46,7 @@ final class Request {
 
   String text(String name) {
     if (!body.path(name).isTextual()) {
-      throw new Refusal(400, name + " must be text");
+      throw new HttpError(400, name + " must be text");
     }
     return body.path(name).asText();
   }
@@ -78,7 +78,7 @@ final class Request {
         return constant;
       }
     }
-    throw new Refusal(400, "There is no such " + name);
+    throw new HttpError(400, "There is no such " + name);
   }
 
   Box box() {
@@ -99,7 +99,7 @@ final class Request {
   private static long number(JsonNode value, String name, long min, long max) {
     boolean whole = value.isIntegralNumber() && value.canConvertToLong();
     if (!whole || value.asLong() < min || value.asLong() > max) {
-      throw new Refusal(400, name + " must be a whole number from " + min + " to " + max);
+      throw new HttpError(400, name + " must be a whole number from " + min + " to " + max);
     }
     return value.asLong();
   }

@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** What a rollback would do, and the command that does it. */
-record RollbackPreview(Slots slots) {
+record RollbackPreview(SavesFolder slots) {
   private static final int MAX_MARKS = 50_000;
   private static final int MAX_NAMES = 12;
 

@@ -34,13 +34,13 @@ final class Router implements HttpHandler {
 
   private record Failure(String error) {}
 
-  private final Slots slots;
-  private final Deadline deadline;
+  private final SavesFolder slots;
+  private final TimeLimit timeLimit;
   private final Map<String, Route> routes = new HashMap<>();
 
-  Router(Slots slots, Deadline deadline) {
+  Router(SavesFolder slots, TimeLimit timeLimit) {
     this.slots = slots;
-    this.deadline = deadline;
+    this.timeLimit = timeLimit;
     routes.put("slots", request -> slots.list());
     routes.put("slot", request -> slots.describe(request.slot()));
     Health health = new Health(slots);
@@ -68,7 +68,7 @@ final class Router implements HttpHandler {
         name,
         request -> {
           try (World world = slots.open(request.slot())) {
-            return deadline.run(world, () -> answer.apply(world, request));
+            return timeLimit.run(world, () -> answer.apply(world, request));
           }
         });
   }
@@ -100,7 +100,7 @@ final class Router implements HttpHandler {
     String allowed = route == null ? "GET, HEAD" : "POST";
     if (!Arrays.asList(allowed.split(", ", -1)).contains(exchange.getRequestMethod())) {
       exchange.getResponseHeaders().set("Allow", allowed);
-      throw new Refusal(405, "This address takes " + allowed);
+      throw new HttpError(405, "This address takes " + allowed);
     }
     if (route == null) {
       return file(path.equals("/") ? "/index.html" : path);
@@ -113,7 +113,7 @@ final class Router implements HttpHandler {
     Matcher name = FILE.matcher(path);
     try (InputStream in = name.matches() ? Router.class.getResourceAsStream("page" + path) : null) {
       if (in == null) {
-        throw new Refusal(404, "There is no such page");
+        throw new HttpError(404, "There is no such page");
       }
       return new Reply(200, Objects.requireNonNull(TYPES.get(name.group(1))), in.readAllBytes());
     }
@@ -122,7 +122,7 @@ final class Router implements HttpHandler {
   private static Reply explain(Throwable failure) {
     int status = 500;
     String message = String.valueOf(failure.getMessage());
-    if (failure instanceof Refusal refusal) {
+    if (failure instanceof HttpError refusal) {
       status = refusal.status();
     } else if (failure instanceof WorldStoreException.NotFound) {
       status = 404;

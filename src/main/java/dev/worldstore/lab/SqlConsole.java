@@ -51,7 +51,7 @@ final class SqlConsole {
             columns -> text.append(CsvTable.line(columns)),
             values -> {
               if (values.stream().mapToLong(SqlConsole::length).sum() > CSV_CHARS) {
-                throw new Refusal(
+                throw new HttpError(
                     422, "A row is too long for the lab's CSV; 'worldstore sql' takes it");
               }
               String line = CsvTable.line(values);

@@ -39,60 +39,17 @@ public final class ByteSink {
   /** Writes seven bits a byte, the lowest first; a set top bit means that more follow. */
   public ByteSink unsigned(long value) {
     reserve(MOST_BYTES);
-    size = put(bytes, size, value);
-    return this;
-  }
-
-  /** Writes, as signed, how each value's bits from {@code shift} up differ from the last's. */
-  public ByteSink differences(long[] values, int count, int shift, long before) {
-    int end = size;
-    long last = before;
-    for (int i = 0; i < count; i++) {
-      long value = values[i] >> shift;
-      end = put(room(end), end, zigzag(value - last));
-      last = value;
-    }
-    size = end;
-    return this;
-  }
-
-  /** Writes, as unsigned, the 16 bits of each value that begin at {@code shift}. */
-  public ByteSink shorts(long[] values, int count, int shift) {
-    int end = size;
-    for (int i = 0; i < count; i++) {
-      end = put(room(end), end, (char) (values[i] >> shift));
-    }
-    size = end;
-    return this;
-  }
-
-  private byte[] room(int end) {
-    if (bytes.length - end < MOST_BYTES) {
-      bytes = Arrays.copyOf(bytes, 2 * end + MOST_BYTES);
-    }
-    return bytes;
-  }
-
-  /** Writes without a branch for one or two bytes, since the CPU cannot predict which it is. */
-  private static int put(byte[] into, int at, long value) {
-    int end = at;
     long rest = value;
-    for (; rest >>> 14 != 0; rest >>>= 7) {
-      into[end++] = (byte) (rest | 0x80);
+    for (; rest >>> 7 != 0; rest >>>= 7) {
+      bytes[size++] = (byte) (rest | 0x80);
     }
-    int more = (0x7f - (int) rest) >>> 31;
-    into[end] = (byte) (rest | more << 7);
-    into[end + 1] = (byte) (rest >> 7);
-    return end + 1 + more;
-  }
-
-  private static long zigzag(long value) {
-    return value << 1 ^ value >> 63;
+    bytes[size++] = (byte) rest;
+    return this;
   }
 
   /** Writes 0, -1, 1, -2 as the unsigned 0, 1, 2, 3, and so on. */
   public ByteSink signed(long value) {
-    return unsigned(zigzag(value));
+    return unsigned(value << 1 ^ value >> 63);
   }
 
   /** Writes eight bytes, the highest first. */

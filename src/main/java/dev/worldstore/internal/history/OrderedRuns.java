@@ -48,7 +48,7 @@ final class OrderedRuns {
     }
   }
 
-  /** Returns the next runs, oldest first whichever way it goes, or null at the end. */
+  /** Returns the next runs, or null at the end. Within one result they are always oldest first. */
   @Nullable Runs next() {
     while (!windows.isEmpty()) {
       Runs runs = read(newestFirst ? windows.removeLast() : windows.removeFirst());

@@ -109,9 +109,10 @@ final class Restorer {
         if (conflicts > 64 * CONFLICTS_BEFORE_HALVING) {
           throw e;
         }
-        // Once it is several changes anyway, there is nothing to be patient for.
-        boolean patient = revisions.isEmpty() && conflicts < CONFLICTS_BEFORE_HALVING;
-        span = patient ? span : (attempt.end - start + 1) / 2;
+        // One atomic change is worth a few retries. After that, or once the rollback is several
+        // changes anyway, a smaller change is less likely to conflict.
+        boolean retryWhole = revisions.isEmpty() && conflicts < CONFLICTS_BEFORE_HALVING;
+        span = retryWhole ? span : (attempt.end - start + 1) / 2;
       } finally {
         watches.release(reads);
       }

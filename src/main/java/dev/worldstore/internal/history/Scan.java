@@ -18,7 +18,7 @@ import java.util.TreeSet;
 
 /** Finds the rows of the edit log that a selection needs, and reads its runs from them. */
 final class Scan {
-  private final Stamps stamps = new Stamps();
+  private final StampCache stamps = new StampCache();
 
   /** Returns the ids of the rows that may hold selected edits, in order. */
   static List<Long> segments(StorageReader db, Selection selection) {
@@ -56,7 +56,7 @@ final class Scan {
     return selection.within(first, last);
   }
 
-  /** As the other, in a transaction of its own. */
+  /** Reads a row's selected runs in a transaction of its own. */
   Runs read(WorldReader reader, long id, Selection selection) {
     try (StorageReader db = reader.begin()) {
       return read(db, id, selection);
@@ -96,7 +96,10 @@ final class Scan {
     return runs;
   }
 
-  /** With a box, few runs are left to ask about, so it is quicker to decode them first. */
+  /**
+   * Checks the actors and times before a row is decoded. With a box it is quicker to decode first,
+   * since few runs are left to check.
+   */
   private boolean anyChangeMatches(StorageReader db, Selection selection) {
     boolean skip = selection.boxes() != null || !selection.needsStamps();
     for (long revision = selection.first(); revision <= selection.last(); revision++) {

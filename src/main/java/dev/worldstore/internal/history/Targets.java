@@ -37,7 +37,7 @@ final class Targets {
     private int add(int cell, int length) {
       int before = size;
       if (size + length > cells.length) {
-        settle();
+        removeDuplicates();
         cells = Arrays.copyOf(cells, Math.max(cells.length, size + size / 2 + length));
       }
       for (int at = cell; at < cell + length; at++) {
@@ -46,7 +46,7 @@ final class Targets {
       return size - before;
     }
 
-    private void settle() {
+    private void removeDuplicates() {
       BitSet distinct = new BitSet(Cells.COUNT);
       for (int i = 0; i < size; i++) {
         distinct.set(cells[i]);
@@ -78,14 +78,14 @@ final class Targets {
       target.oldestRevision = Math.min(target.oldestRevision, log.revision(run));
       positions += target.add(log.cell(run), log.length(run));
     }
-    // Until they are settled, positions that were edited again count again.
+    // A position that was edited twice counts twice until the duplicates are removed.
     if (positions > 2L * MAX_POSITIONS || chunks.size() > MAX_CHUNKS) {
-      settle();
+      removeDuplicates();
     }
   }
 
-  private void settle() {
-    chunks.values().forEach(InChunk::settle);
+  private void removeDuplicates() {
+    chunks.values().forEach(InChunk::removeDuplicates);
     positions = chunks.values().stream().mapToLong(target -> target.size).sum();
     if (positions > MAX_POSITIONS || chunks.size() > MAX_CHUNKS) {
       throw new WorldStoreException.LimitExceeded(
@@ -99,7 +99,7 @@ final class Targets {
 
   /** Hands out the chunks in groups of neighbours, none larger than one change may be. */
   void forEachPart(Consumer<List<InChunk>> action) {
-    settle();
+    removeDuplicates();
     List<InChunk> all = new ArrayList<>(chunks.values());
     all.sort((a, b) -> HistoryCell.ORDER.compare(a.chunk, b.chunk));
     for (int start = 0, end = 0; start < all.size(); start = end) {

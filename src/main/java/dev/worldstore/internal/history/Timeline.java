@@ -82,8 +82,8 @@ final class Timeline {
   }
 
   /**
-   * Returns a time by which the trimmed changes had been saved. Their own times are gone, and the
-   * kept ones' say nothing about them, since times need not rise.
+   * Returns a time by which the trimmed changes had been saved. Their own times are deleted, and
+   * the times of later changes tell nothing, because a game may give any time.
    */
   private static long trimmedBy(StorageReader db, Head head) {
     long floor = head.historyFloor();

@@ -134,7 +134,9 @@ final class UndoPlan {
     }
   }
 
-  /** A record's first entry from the oldest undone revision on says how it was before. */
+  /**
+   * Finds each record's earlier state in its first entry at or after the oldest undone revision.
+   */
   private void findRecords(WorldReader reader, Selection since, Map<RecordKey, BlockPos> attached) {
     List<SegmentInfo> rows;
     try (StorageReader db = reader.begin()) {

@@ -177,10 +177,16 @@ public final class EditLog {
       out.unsigned(groupStart(group + 1) - groupStart(group));
       last = chunk;
     }
-    out.differences(revisions, size, 0, firstRevision);
-    out.differences(runs, size, 48, 0);
+    for (int i = 0; i < size; i++) {
+      out.signed(revisions[i] - (i == 0 ? firstRevision : revisions[i - 1]));
+    }
+    for (int i = 0; i < size; i++) {
+      out.signed(cell(i) - (i == 0 ? 0 : cell(i - 1)));
+    }
     for (int shift = 32; shift >= 0; shift -= 16) {
-      out.shorts(runs, size, shift);
+      for (int i = 0; i < size; i++) {
+        out.unsigned((char) (runs[i] >> shift));
+      }
     }
     return out;
   }

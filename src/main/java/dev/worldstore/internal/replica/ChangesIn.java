@@ -118,7 +118,7 @@ final class ChangesIn {
           altered = true;
         }
       }
-      // A crash can leave the world at any of them, and it must still open.
+      // A crash can leave the world at any of these revisions, and it must still open.
       if (altered) {
         Untrusted.wholeMeta(meta);
       }

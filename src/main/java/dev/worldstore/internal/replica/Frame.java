@@ -40,7 +40,7 @@ record Frame(Header header, int part, boolean last, byte[] packed) {
    *
    * @param source the world that is followed
    * @param spec the digest of the sender's spec
-   * @param mark where the sender is; for changes, where they lead
+   * @param mark the sender's position; in a message of changes, the position after them
    */
   record Header(Kind kind, UUID source, long spec, Mark mark) {}
 

@@ -125,7 +125,7 @@ public final class ReplicaSide implements Replication.Replica {
         Limits.text("The refusal", in.text(), 0, LONGEST_REFUSAL).replaceAll("\\p{Cc}", " "));
   }
 
-  /** Binds this world to the source, if what the source accepted is where this world is. */
+  /** Binds this world to the source, if the welcome answers this world's own hello. */
   private Replication.Result welcome(Frame frame, Mark own) {
     boolean ours =
         Wire.untrusted(
@@ -167,9 +167,9 @@ public final class ReplicaSide implements Replication.Replica {
       return false;
     }
     try (StorageReader db = reader.begin()) {
-      Mark then = Timeline.markAt(db, revision);
+      Mark then = PastMarks.markAt(db, revision);
       if (then != null) {
-        Timeline.requireEqual(header.mark(), then);
+        PastMarks.requireEqual(header.mark(), then);
       }
     }
     return true;
@@ -204,7 +204,7 @@ public final class ReplicaSide implements Replication.Replica {
               + ", and the changes begin at "
               + changes.firstRevision());
     }
-    Timeline.requireEqual(changes.markAt(own.revision()), own);
+    PastMarks.requireEqual(changes.markAt(own.revision()), own);
     List<Entry> entries =
         Wire.untrusted(() -> changes.checkedAfter(own.revision(), metadata.snapshot()));
     Replay replay = new Replay(queue, blocks, usage, changes::blockName);
@@ -222,7 +222,7 @@ public final class ReplicaSide implements Replication.Replica {
     }
     Mark reached = settledMark();
     if (!reached.equals(after)) {
-      divergence = Timeline.diverged(after, reached);
+      divergence = PastMarks.diverged(after, reached);
       throw divergence;
     }
     return Replication.Result.CHANGES;
@@ -294,7 +294,8 @@ public final class ReplicaSide implements Replication.Replica {
   }
 
   /**
-   * It is saved beside the journal, since a change of its own would leave the source's timeline.
+   * Saves the source's id without a revision, because a revision of its own would take the replica
+   * off the source's timeline.
    */
   private void saveFollows(@Nullable String source) {
     Threads.join(

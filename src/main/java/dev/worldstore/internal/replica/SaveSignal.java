@@ -2,7 +2,7 @@ package dev.worldstore.internal.replica;
 
 import java.util.concurrent.TimeUnit;
 
-/** Wakes the feeds that wait. It is all that the writer ever does for them. */
+/** Wakes the feeds that wait. The writer does nothing else for a feed. */
 final class SaveSignal {
   /** How soon a wait notices another process's saves. */
   private static final long FOLLOWING_NANOS = TimeUnit.MILLISECONDS.toNanos(50);

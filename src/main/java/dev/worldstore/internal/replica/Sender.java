@@ -88,9 +88,9 @@ final class Sender {
     if (hello.request() == Replication.Request.REPAIR) {
       return false;
     }
-    Mark then = Timeline.markAt(db, revision);
+    Mark then = PastMarks.markAt(db, revision);
     if (then != null) {
-      Timeline.requireEqual(then, hello.mark());
+      PastMarks.requireEqual(then, hello.mark());
     } else if (!hello.follows().equals(id)) {
       throw new Replication.Refused(
           Replication.Reason.TIMELINE,
@@ -107,7 +107,7 @@ final class Sender {
     if (comparison == null
         || comparison.source().revision() > db.revision()
         || comparison.source().revision() < db.head().redoFloor()
-        || !comparison.source().equals(Timeline.markAt(db, comparison.source().revision()))) {
+        || !comparison.source().equals(PastMarks.markAt(db, comparison.source().revision()))) {
       return null;
     }
     SortedSet<ChunkPos> chunks = new TreeSet<>(comparison.chunks());

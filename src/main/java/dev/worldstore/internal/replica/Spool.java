@@ -73,7 +73,7 @@ final class Spool implements AutoCloseable {
     return frame;
   }
 
-  // Unlike a channel, this survives an interrupt.
+  // A FileChannel would close itself if the thread were interrupted.
   private RandomAccessFile file() throws IOException {
     if (file == null) {
       Path path = Files.createTempFile("worldstore-frames-", null);

@@ -224,7 +224,7 @@ final class StateIn {
     }
   }
 
-  /** The order is what shows that no key comes twice. */
+  /** Requires keys in ascending order, which proves that none comes twice. */
   private static <K extends Comparable<K>> K ascending(@Nullable K last, K next) {
     if (last != null && last.compareTo(next) >= 0) {
       throw new WorldStoreException.Damaged("The message has " + next + " out of order");

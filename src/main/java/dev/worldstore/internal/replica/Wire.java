@@ -11,7 +11,10 @@ import dev.worldstore.internal.format.Mark;
 import dev.worldstore.internal.format.Untrusted;
 import java.util.function.Supplier;
 
-/** The small forms that messages share. The order of an enum's constants is part of the format. */
+/**
+ * Encodes the values that several messages have. The order of an enum's constants is part of the
+ * format.
+ */
 final class Wire {
   /** The kinds of item that follow a message's first. */
   enum Item {

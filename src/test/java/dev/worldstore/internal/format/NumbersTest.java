@@ -22,15 +22,4 @@ class NumbersTest {
       assertThat(new ByteSource(bytes, "A number").unsigned()).isEqualTo(value);
     }
   }
-
-  @Test
-  void aColumn_isItsNumbersOneByOne() {
-    ByteSink oneByOne = new ByteSink();
-    for (int i = 0; i < EDGES.length; i++) {
-      oneByOne.signed(EDGES[i] - (i == 0 ? 5 : EDGES[i - 1]));
-    }
-    LongStream.of(EDGES).forEach(value -> oneByOne.unsigned(value >> 16 & 0xffff));
-    ByteSink columns = new ByteSink(0).differences(EDGES, EDGES.length, 0, 5);
-    assertThat(columns.shorts(EDGES, EDGES.length, 16).toArray()).isEqualTo(oneByOne.toArray());
-  }
 }

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * The lab's only way to the saves. It does not use {@link Saves#list}, which follows symbolic
  * links: a slot that is one, or holds one, could lead out of the folder.
  */
-final class Slots {
+final class SavesFolder {
   private static final int MAX_SLOTS = 1000;
 
   record Listing(String folder, List<Listed> slots, boolean more) {}
@@ -51,7 +51,7 @@ final class Slots {
   private final Path folder;
   private final Saves saves;
 
-  Slots(Path folder) {
+  SavesFolder(Path folder) {
     this.folder = folder.toAbsolutePath();
     saves = Saves.in(this.folder);
   }
@@ -67,7 +67,7 @@ final class Slots {
   /** Returns the saves, once it is sure that the slot is one and stays inside them. */
   Saves checked(String slot) {
     if (!saves.exists(slot)) {
-      throw new Refusal(404, "There is no world '" + slot + "' in " + folder);
+      throw new HttpError(404, "There is no world '" + slot + "' in " + folder);
     }
     try {
       Files.walkFileTree(path(slot), Set.of(), 2, new LinkCheck());
@@ -93,13 +93,13 @@ final class Slots {
       return new Listed(slot, "ok", "", info(world.info()));
     } catch (WorldStoreException.Invalid noSlot) {
       throw noSlot;
-    } catch (WorldStoreException | Refusal e) {
+    } catch (WorldStoreException | HttpError e) {
       return new Listed(slot, state(e), String.valueOf(e.getMessage()), null);
     }
   }
 
   private static String state(RuntimeException failure) {
-    if (failure instanceof Refusal refusal) {
+    if (failure instanceof HttpError refusal) {
       return refusal.status() == 404 ? "missing" : "linked";
     } else if (failure instanceof WorldStoreException.NotFound) {
       return "missing";
@@ -143,7 +143,7 @@ final class Slots {
     @Override
     public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
       if (attributes.isSymbolicLink() || attributes.isOther()) {
-        throw new Refusal(403, file + " is a link or a special file, and the lab opens neither");
+        throw new HttpError(403, file + " is a link or a special file, and the lab opens neither");
       }
       return FileVisitResult.CONTINUE;
     }

@@ -9,8 +9,8 @@ import dev.worldstore.internal.storage.StorageReader;
 import org.jspecify.annotations.Nullable;
 
 /** Finds out whether a mark lies in a world's past. */
-final class Timeline {
-  private Timeline() {}
+final class PastMarks {
+  private PastMarks() {}
 
   /** Returns the mark at a revision that the world has reached, or null if the journal lacks it. */
   static @Nullable Mark markAt(StorageReader db, long revision) {

@@ -1,12 +1,12 @@
 package dev.worldstore.lab;
 
 /** A request that gets no answer but its HTTP status and a sentence. */
-final class Refusal extends RuntimeException {
+final class HttpError extends RuntimeException {
   private static final long serialVersionUID = 1;
 
   private final int status;
 
-  Refusal(int status, String message) {
+  HttpError(int status, String message) {
     super(message);
     this.status = status;
   }

@@ -7,8 +7,10 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** The times and actors of revisions, for one read. It keeps a large batch's worth decoded. */
-final class Stamps {
+/**
+ * The times and actors of revisions, for one read. It keeps the decoded rows of one large batch.
+ */
+final class StampCache {
   private static final int ROWS = 256;
 
   private final TreeMap<Long, ChangeLog> byLastRevision = new TreeMap<>();

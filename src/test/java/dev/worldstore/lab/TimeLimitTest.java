@@ -15,8 +15,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class DeadlineTest {
-  private final Deadline patient = new Deadline(Duration.ofHours(1));
+class TimeLimitTest {
+  private final TimeLimit patient = new TimeLimit(Duration.ofHours(1));
   private World world;
 
   @BeforeEach
@@ -32,8 +32,8 @@ class DeadlineTest {
 
   @Test
   void endsASearchThatNeverFindsAnything() {
-    assertThatThrownBy(() -> new Deadline(Duration.ZERO).run(world, this::search))
-        .isInstanceOf(Refusal.class)
+    assertThatThrownBy(() -> new TimeLimit(Duration.ZERO).run(world, this::search))
+        .isInstanceOf(HttpError.class)
         .hasMessageContaining("smaller area");
   }
 
@@ -47,7 +47,7 @@ class DeadlineTest {
                       patient.expire();
                       return search();
                     }))
-        .isInstanceOf(Refusal.class);
+        .isInstanceOf(HttpError.class);
   }
 
   @Test

@@ -12,11 +12,11 @@ import java.util.function.Supplier;
  * Ends work that takes too long by closing its world, so that its next read fails. That also
  * reaches the store's own long calls, such as a search of history that finds nothing.
  */
-final class Deadline {
+final class TimeLimit {
   private final Duration limit;
   private final Set<Runnable> expiries = ConcurrentHashMap.newKeySet();
 
-  Deadline(Duration limit) {
+  TimeLimit(Duration limit) {
     this.limit = limit;
   }
 
@@ -33,7 +33,7 @@ final class Deadline {
       return work.get();
     } catch (RuntimeException e) {
       throw overdue.isDone()
-          ? new Refusal(
+          ? new HttpError(
               422, "That takes more than " + limit.toSeconds() + " seconds; try a smaller area")
           : e;
     } finally {
