@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * <p>The factories and each {@code with} method return a new type, or throw {@link
  * WorldStoreException.Invalid}. Names of types and indexes are 1 to 64 of {@code A-Z a-z 0-9 _ - .
  * : /}. The functions given to it must be pure and thread-safe: the threads that put and read call
- * them, and so may the writer.
+ * them.
  *
  * @param <T> the game's class
  */

@@ -14,8 +14,9 @@ import org.jspecify.annotations.Nullable;
  * <p><b>Blocking.</b> Every method may block on the disk: {@link World#readAsync} moves it off the
  * game thread.
  *
- * <p><b>Failures.</b> A record that cannot be decoded, or fails its type's check, throws {@link
- * WorldStoreException.Invalid} and stays as it is. So does a limit outside 1 to 1,000,000. An
+ * <p><b>Failures.</b> A record that cannot be decoded, or fails its type's check, stays as it is.
+ * Asking for it alone throws {@link WorldStoreException.Invalid}; a map leaves it out, with a
+ * {@link Warning.Kind#RECORD_SKIPPED} that names it. A limit outside 1 to 1,000,000 is invalid. An
  * answer of more than 1,000,000 records or 256 MiB throws {@link
  * WorldStoreException.LimitExceeded}.
  *

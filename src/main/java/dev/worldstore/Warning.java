@@ -7,9 +7,16 @@ public final class Warning {
   private final Kind kind;
   private final String message;
   private final @Nullable Throwable cause;
+  private final @Nullable RecordKey record;
 
   /** Makes a warning, such as one to test a listener with. */
   public Warning(Kind kind, String message, @Nullable Throwable cause) {
+    this(kind, message, cause, null);
+  }
+
+  /** Makes a warning about one record. */
+  public Warning(Kind kind, String message, @Nullable Throwable cause, @Nullable RecordKey record) {
+    this.record = record;
     this.kind = kind;
     this.message = message;
     this.cause = cause;
@@ -30,6 +37,11 @@ public final class Warning {
     return cause;
   }
 
+  /** Returns the record that it is about, if it is about one. */
+  public @Nullable RecordKey record() {
+    return record;
+  }
+
   @Override
   public String toString() {
     return kind + ": " + message;
@@ -41,6 +53,10 @@ public final class Warning {
     SAVE_FAILED,
     /** The terrain threw, or gave an unknown block. The edit was kept. */
     TERRAIN_FAILED,
+    /** A record could not be loaded. It was left out of an answer, and stays as it is stored. */
+    RECORD_SKIPPED,
+    /** A record's stored fields that its class does not have were, or will be, lost. */
+    UNKNOWN_FIELDS,
     /** The world has block names that the game's list lacks. They are kept. */
     UNKNOWN_BLOCKS,
     /** A long read by another program keeps the write-ahead log from shrinking. */

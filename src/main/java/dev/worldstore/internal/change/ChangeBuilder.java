@@ -19,7 +19,6 @@ import dev.worldstore.internal.format.Effect;
 import dev.worldstore.internal.format.RecordQuery;
 import dev.worldstore.internal.format.StoredRecord;
 import dev.worldstore.internal.record.RecordDefinition;
-import dev.worldstore.internal.record.RecordMapper;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -113,8 +112,7 @@ public final class ChangeBuilder implements Change {
   }
 
   private <T> Change put(RecordType<T> type, String id, T value, @Nullable BlockPos block) {
-    RecordDefinition<T> definition = types.use(type);
-    records().put(definition, RecordMapper.encode(definition, id, value, block));
+    records().put(types.use(type), id, value, block);
     return this;
   }
 

@@ -4,9 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.worldstore.RecordKey;
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.format.StoredRecord;
 import dev.worldstore.internal.record.RecordDefinition;
-import dev.worldstore.internal.record.RecordMapper;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -111,15 +109,11 @@ final class Drain<T> {
       return true;
     }
     // Each may be waiting for another's key, as when two records swap theirs.
-    List<StoredRecord> records =
-        clashing.values().stream()
-            .map(put -> RecordMapper.encode(type, put.mark.id, requireNonNull(put.value), null))
-            .toList();
+    Map<RecordKey, T> values = new LinkedHashMap<>();
+    clashing.forEach((key, put) -> values.put(key, requireNonNull(put.value)));
     Deque<Refused<T>> tried = new ArrayDeque<>();
     try {
-      change
-          .records()
-          .exchange(type, records, key -> tried.push(requireNonNull(clashing.get(key))));
+      change.records().exchange(type, values, key -> tried.push(requireNonNull(clashing.get(key))));
     } catch (WorldStoreException.Invalid | WorldStoreException.AlreadyExists e) {
       refused.remove(tried.element());
       drop(tried.element().mark, e);

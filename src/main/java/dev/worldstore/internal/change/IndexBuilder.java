@@ -89,11 +89,7 @@ public final class IndexBuilder {
   static <T> StoredRecord withKeys(
       RecordLoader loader, RecordDefinition<T> type, StoredRecord record) {
     try {
-      List<String> keys =
-          RecordMapper.encode(
-                  type, record.key().id(), loader.decode(type, record), record.attachedTo())
-              .links()
-              .indexKeys();
+      List<String> keys = RecordMapper.indexKeys(type, record, loader.decode(type, record));
       var links =
           new StoredRecord.Links(record.position(), record.attached(), record.parent(), keys);
       return new StoredRecord(

@@ -1,5 +1,6 @@
 package dev.worldstore.internal.change;
 
+import dev.worldstore.BlockPos;
 import dev.worldstore.RecordKey;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.engine.RecordReads;
@@ -26,12 +27,14 @@ public final class RecordChanges {
   private final RecordLoader loader;
   private final ChangeReads reads;
   private final Trees trees;
+  private final UnknownFieldChanges unknownFields;
 
   RecordChanges(Draft draft, RecordReads committed, RecordLoader loader) {
     this.loader = loader;
     this.draft = draft;
     reads = new ChangeReads(draft, committed);
     trees = new Trees(reads);
+    unknownFields = new UnknownFieldChanges(draft, committed, loader);
   }
 
   public Trees trees() {
@@ -48,33 +51,47 @@ public final class RecordChanges {
     return reads.find(query);
   }
 
+  /** Puts a value; {@code block} is what it is attached to, if anything. */
+  public <T> void put(RecordDefinition<T> type, String id, T value, @Nullable BlockPos block) {
+    unknownFields.put(type, id, value, block, record -> put(type, record, Set.of()));
+  }
+
   /** Puts a record that is already encoded. */
   public void put(RecordDefinition<?> type, StoredRecord record) {
     put(type, record, Set.of());
+    unknownFields.replaced(record.key());
   }
 
   /**
    * Puts records that may take each other's unique keys: all, or none. {@code next} is told of each
    * before it is tried, so the last that it heard of is the one that was refused.
    */
-  public void exchange(
-      RecordDefinition<?> type, List<StoredRecord> records, Consumer<RecordKey> next) {
-    Set<RecordKey> yielding = new HashSet<>();
-    records.forEach(record -> yielding.add(record.key()));
+  <T> void exchange(RecordDefinition<T> type, Map<RecordKey, T> values, Consumer<RecordKey> next) {
+    Set<RecordKey> yielding = new HashSet<>(values.keySet());
     Map<RecordKey, @Nullable StoredRecord> replaced = new HashMap<>();
     long roomToUndo = 0;
     try {
-      for (StoredRecord record : records) {
-        next.accept(record.key());
-        StoredRecord before = get(record.key());
+      for (Map.Entry<RecordKey, T> put : values.entrySet()) {
+        RecordKey key = put.getKey();
+        next.accept(key);
+        StoredRecord before = get(key);
         roomToUndo += Mutation.weight(before);
-        draft.reserve(roomToUndo + Mutation.weight(record), 0);
-        put(type, record, yielding);
-        yielding.remove(record.key());
-        replaced.put(record.key(), before);
+        long room = roomToUndo;
+        unknownFields.put(
+            type,
+            key.id(),
+            put.getValue(),
+            null,
+            record -> {
+              draft.reserve(room + Mutation.weight(record), 0);
+              put(type, record, yielding);
+            });
+        yielding.remove(key);
+        replaced.put(key, before);
       }
     } catch (RuntimeException e) {
       replaced.forEach(draft.mutation()::write);
+      replaced.keySet().forEach(unknownFields::replaced);
       throw e;
     }
   }
@@ -102,11 +119,7 @@ public final class RecordChanges {
     if (highest < type.version()) {
       draft.ensureMeta(MetaKeys.RECORD_VERSION + type.name(), Integer.toString(type.version()));
     }
-    // After a delete in the same change, it is a new record.
-    boolean replaces = own == null || (own.record() != null && own.record().needsCompleting());
-    draft
-        .mutation()
-        .write(record.key(), replaces ? loader.keepingUnknownFields(type, record) : record);
+    draft.mutation().write(record.key(), record);
     if (moved) {
       draft.mutation().signal(new Watches.Placement(record.key()));
     }
@@ -146,6 +159,7 @@ public final class RecordChanges {
       }
     }
     draft.reserve(Mutation.weight(record), 0).write(record.key(), record);
+    unknownFields.replaced(record.key());
     draft.mutation().signal(new Watches.Placement(record.key()));
     return true;
   }
@@ -177,6 +191,7 @@ public final class RecordChanges {
 
   public void delete(RecordKey key) {
     draft.reserve(Mutation.weight((StoredRecord) null), 0).write(Limits.key(key), null);
+    unknownFields.deleted(key);
   }
 
   int deleteTree(RecordKey root) {

@@ -12,6 +12,7 @@ import dev.worldstore.internal.record.RecordDefinition;
 import dev.worldstore.internal.record.RecordLoader;
 import dev.worldstore.internal.util.Threads;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -138,19 +139,43 @@ public final class RecordTypes {
   }
 
   public <T> T decode(RecordDefinition<T> type, StoredRecord record) {
-    return loader.decode(type, record);
+    return loader.load(type, record);
   }
 
   public <T> Optional<T> decodeIfAny(RecordDefinition<T> type, @Nullable StoredRecord record) {
     return record == null ? Optional.empty() : Optional.of(decode(type, record));
   }
 
-  /** Decodes those of the records that are of the type. */
+  /**
+   * Returns a page of a query. Records that cannot be loaded do not count towards its limit, so a
+   * short page still means the end.
+   */
+  public <T> SortedMap<String, T> page(
+      RecordDefinition<T> type, RecordQuery query, @Nullable RecordKey after, int limit) {
+    Map<StoredRecord, Optional<T>> decoded = new HashMap<>();
+    for (int asked = limit; ; ) {
+      // Each try reads the whole page again, so that the answer is from one revision.
+      List<StoredRecord> records = reads.find(query.paged(after, asked));
+      SortedMap<String, T> values = new TreeMap<>(ID_ORDER);
+      for (int i = 0; i < records.size() && values.size() < limit; i++) {
+        StoredRecord record = records.get(i);
+        decoded
+            .computeIfAbsent(record, unused -> loader.loadOrWarn(type, record))
+            .ifPresent(value -> values.put(record.key().id(), value));
+      }
+      if (values.size() == limit || records.size() < asked) {
+        return values;
+      }
+      asked = limit + 2 * (asked - values.size());
+    }
+  }
+
+  /** Decodes those of the records that are of the type, and warns of each that it cannot. */
   public <T> SortedMap<String, T> byId(RecordDefinition<T> type, List<StoredRecord> records) {
     SortedMap<String, T> values = new TreeMap<>(ID_ORDER);
     for (StoredRecord record : records) {
       if (record.key().type().equals(type.name())) {
-        values.put(record.key().id(), decode(type, record));
+        loader.loadOrWarn(type, record).ifPresent(value -> values.put(record.key().id(), value));
       }
     }
     return values;
@@ -162,7 +187,7 @@ public final class RecordTypes {
     for (StoredRecord record : records) {
       BlockPos block = record.attachedTo();
       if (block != null && record.key().type().equals(type.name())) {
-        values.put(block, decode(type, record));
+        loader.loadOrWarn(type, record).ifPresent(value -> values.put(block, value));
       }
     }
     return values;

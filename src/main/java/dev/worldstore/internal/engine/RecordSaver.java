@@ -56,8 +56,7 @@ final class RecordSaver {
     int nextChange = 0;
     for (RecordWrites.Version version : versions) {
       current = afterBlockWrites(current, nextChange, version.change() - 1);
-      StoredRecord put = version.record();
-      current = replace(version.change(), key, current, put == null ? null : put.over(current));
+      current = replace(version.change(), key, current, version.record());
       nextChange = version.change() + 1;
     }
     current = afterBlockWrites(current, nextChange, Integer.MAX_VALUE);

@@ -8,7 +8,6 @@ import dev.worldstore.RawRecord;
 import dev.worldstore.RecordKey;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,24 +44,11 @@ public final class StoredRecord implements RawRecord {
   private final boolean isJson;
   private final byte[] value;
   private final Links links;
-  private final @Nullable Function<StoredRecord, byte[]> completion;
   private volatile long digest;
 
   /** Takes ownership of the value. A digest of 0 is worked out when it is first needed. */
   public StoredRecord(
       RecordKey key, int version, boolean isJson, byte[] value, Links links, long digest) {
-    this(key, version, isJson, value, links, digest, null);
-  }
-
-  private StoredRecord(
-      RecordKey key,
-      int version,
-      boolean isJson,
-      byte[] value,
-      Links links,
-      long digest,
-      @Nullable Function<StoredRecord, byte[]> completion) {
-    this.completion = completion;
     this.key = key;
     this.version = version;
     this.isJson = isJson;
@@ -146,22 +132,6 @@ public final class StoredRecord implements RawRecord {
   @Override
   public @Nullable RecordKey parent() {
     return links.parent;
-  }
-
-  /** Returns it with what gives its value as saved, from the record that it replaces. */
-  public StoredRecord completedBy(Function<StoredRecord, byte[]> completion) {
-    return new StoredRecord(key, version, isJson, value, links, 0, completion);
-  }
-
-  public boolean needsCompleting() {
-    return completion != null;
-  }
-
-  /** Returns what is saved when it takes the place of another record, or of none. */
-  public StoredRecord over(@Nullable StoredRecord replaced) {
-    return completion == null || replaced == null
-        ? this
-        : new StoredRecord(key, version, isJson, completion.apply(replaced), links, 0);
   }
 
   /** Returns its term of the content hash. */

@@ -4,7 +4,6 @@ import dev.worldstore.RecordCodec;
 import dev.worldstore.internal.record.json.Findings;
 import dev.worldstore.internal.record.json.Mapping;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.function.UnaryOperator;
 
 /** A codec whose bytes are JSON. */
@@ -16,7 +15,7 @@ interface JsonFormat<T> extends RecordCodec<T> {
 
   @Override
   default byte[] encode(T value) throws IOException {
-    return encode(value, new Findings(new ArrayList<>()));
+    return encode(value, new Findings());
   }
 
   @Override

@@ -2,57 +2,109 @@ package dev.worldstore.internal.record;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.worldstore.RecordKey;
+import dev.worldstore.Warning;
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.format.Limits;
 import dev.worldstore.internal.format.StoredRecord;
+import dev.worldstore.internal.record.StoredUnknowns.Held;
 import dev.worldstore.internal.record.json.Findings;
+import dev.worldstore.internal.record.json.UnknownFields;
 import java.io.IOException;
-import java.util.HashSet;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns one world's stored records into today's values: upgrade steps, defaults, item renames, then
  * the type's check.
- *
- * <p>It remembers only which types had unknown fields. Their puts ask the writer, which reads the
- * stored record anyway, to carry those fields over. So a put does no I/O, memory does not grow with
- * the records loaded, and the fields of a deleted record never come back.
  */
 public final class RecordLoader {
-  private static final Logger LOG = LoggerFactory.getLogger("dev.worldstore");
-
   private final Supplier<Map<String, String>> itemAliases;
-  private final Set<String> typesWithUnknownFields = ConcurrentHashMap.newKeySet();
+  private final Consumer<Warning> warnings;
+  private final StoredUnknowns unknowns = new StoredUnknowns();
+  private final Set<String> noticesGiven = ConcurrentHashMap.newKeySet();
 
-  public RecordLoader(Supplier<Map<String, String>> itemAliases) {
+  public RecordLoader(Supplier<Map<String, String>> itemAliases, Consumer<Warning> warnings) {
     this.itemAliases = itemAliases;
+    this.warnings = warnings;
   }
 
-  public <T> T decode(RecordDefinition<T> type, StoredRecord record) {
-    try {
-      Set<String> skipped = new HashSet<>();
-      T value = value(type, type.evolution().apply(record, type.version()), skipped);
-      if (!skipped.isEmpty()) {
-        typesWithUnknownFields.add(type.name());
+  public StoredUnknowns unknowns() {
+    return unknowns;
+  }
+
+  /** Decodes a record as it stands in the world now, and remembers its unknown fields. */
+  public <T> T load(RecordDefinition<T> type, StoredRecord record) {
+    Findings found = new Findings();
+    T value = decode(type, record, found);
+    if (type.isJson()) {
+      unknowns.loaded(
+          record.key(), value, Held.of(value, UnknownFields.of(value), found.unknown()));
+    }
+    for (String notice : found.notices()) {
+      if (noticesGiven.add(notice)) {
+        warn(Warning.Kind.UNKNOWN_FIELDS, record.key(), notice, null);
       }
-      type.traits().check().accept(value);
-      return value;
-    } catch (IOException | RuntimeException e) {
-      throw new WorldStoreException.Invalid(
-          "Record " + record.key() + " cannot be loaded: " + RecordMapper.reason(e), e);
+    }
+    return value;
+  }
+
+  /** As {@link #load}, but warns of a record that cannot be loaded, and leaves it out. */
+  public <T> Optional<T> loadOrWarn(RecordDefinition<T> type, StoredRecord record) {
+    try {
+      return Optional.of(load(type, record));
+    } catch (WorldStoreException.Invalid e) {
+      warn(
+          Warning.Kind.RECORD_SKIPPED,
+          record.key(),
+          "A record was left out of an answer, and stays as it is stored. " + e.getMessage(),
+          e);
+      return Optional.empty();
     }
   }
 
-  /** Returns a record that, when it is saved, keeps the unknown fields of the one it replaces. */
-  public StoredRecord keepingUnknownFields(RecordDefinition<?> type, StoredRecord record) {
-    return typesWithUnknownFields.contains(type.name())
-        ? record.completedBy(stored -> carry(type, stored, record))
-        : record;
+  /** Decodes a record that need not be the current one, such as one from history. */
+  public <T> T decode(RecordDefinition<T> type, StoredRecord record) {
+    return decode(type, record, new Findings());
+  }
+
+  /** Returns the unknown fields of a record. One that cannot be loaded has none to tell of. */
+  public <T> Held unknownFieldsOf(RecordDefinition<T> type, StoredRecord record) {
+    Findings found = new Findings();
+    try {
+      T value = decode(type, record, found);
+      return Held.of(value, UnknownFields.of(value), found.unknown());
+    } catch (WorldStoreException.Invalid unreadable) {
+      return Held.NONE;
+    }
+  }
+
+  public void warn(Warning.Kind kind, RecordKey key, String message, @Nullable Throwable cause) {
+    warnings.accept(new Warning(kind, message, cause, key));
+  }
+
+  private <T> T decode(RecordDefinition<T> type, StoredRecord record, Findings found) {
+    try {
+      byte[] bytes = type.evolution().apply(record, type.version());
+      T value =
+          type.codec() instanceof JsonFormat<T> json
+              ? json.decode(bytes, found)
+              : requireNonNull(type.codec().decode(bytes), "its value is null");
+      Map<String, String> aliases = itemAliases.get();
+      if (!aliases.isEmpty()) {
+        value = ItemRenames.apply(type, value, aliases, !found.unknown().isEmpty());
+      }
+      type.traits().check().accept(value);
+      return value;
+    } catch (IOException | RuntimeException | LinkageError e) {
+      // A class that a removed mod should have brought shows as a LinkageError.
+      throw new WorldStoreException.Invalid(
+          "Record " + record.key() + " cannot be loaded: " + RecordMapper.reason(e), e);
+    }
   }
 
   /** Refuses to put a type's record over one that a later version saved. */
@@ -64,49 +116,6 @@ public final class RecordLoader {
               + " cannot be replaced: "
               + Evolution.newer(stored, type.version())
               + ". To replace it anyway, delete it first");
-    }
-  }
-
-  private <T> T value(RecordDefinition<T> type, byte[] bytes, Set<String> skipped)
-      throws IOException {
-    Findings found = new Findings();
-    T value =
-        requireNonNull(
-            type.codec() instanceof JsonFormat<T> json
-                ? json.decode(bytes, found)
-                : type.codec().decode(bytes),
-            "its value is null");
-    found.unknown().forEach(field -> skipped.add(field.name()));
-    Map<String, String> aliases = itemAliases.get();
-    return aliases.isEmpty()
-        ? value
-        : requireNonNull(
-            type.traits().items().apply(value, item -> aliases.getOrDefault(item, item)),
-            "renaming its items gave null");
-  }
-
-  /** Runs on the writer, which may not reject a committed change: the put always stands. */
-  private <T> byte[] carry(RecordDefinition<T> type, StoredRecord stored, StoredRecord next) {
-    try {
-      Set<String> skipped = new HashSet<>();
-      byte[] upgraded = type.evolution().apply(stored, type.version());
-      T value = value(type, upgraded, skipped);
-      byte[] whole =
-          skipped.isEmpty()
-              ? next.value()
-              : GuessedFields.carry(upgraded, type.codec().encode(value), next.value(), skipped);
-      Limits.range("Its size with them", whole.length, 0, Limits.RECORD_BYTES);
-      return whole;
-    } catch (IOException
-        | RuntimeException
-        | AssertionError
-        | LinkageError
-        | StackOverflowError e) {
-      LOG.warn(
-          "Record {} was replaced without any unknown fields that it had: {}",
-          next.key(),
-          e.toString());
-      return next.value();
     }
   }
 }

@@ -8,6 +8,7 @@ import dev.worldstore.RecordKey;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.format.Limits;
 import dev.worldstore.internal.format.StoredRecord;
+import dev.worldstore.internal.record.json.Findings;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,12 +23,20 @@ public final class RecordMapper {
   /** Returns a value as it will be saved; {@code block} is what it is attached to, if anything. */
   public static <T> StoredRecord encode(
       RecordDefinition<T> type, String id, T value, @Nullable BlockPos block) {
+    return encode(type, id, value, block, new Findings());
+  }
+
+  public static <T> StoredRecord encode(
+      RecordDefinition<T> type, String id, T value, @Nullable BlockPos block, Findings findings) {
     RecordKey key = new RecordKey(type.name(), Limits.text("A record id", id, 1, Limits.ID_CHARS));
     byte[] bytes;
     StoredRecord.Links links;
     try {
       type.traits().check().accept(requireNonNull(value, "the value is null"));
-      bytes = type.codec().encode(value);
+      bytes =
+          type.codec() instanceof JsonFormat<T> json
+              ? json.encode(value, findings)
+              : type.codec().encode(value);
       links = links(type, value, block);
     } catch (WorldStoreException.LimitExceeded e) {
       throw new WorldStoreException.LimitExceeded(
@@ -41,12 +50,23 @@ public final class RecordMapper {
               + key
               + " takes "
               + bytes.length
-              + " bytes; the limit is "
+              + (findings.unknown().isEmpty() ? " bytes" : " bytes with its unknown fields")
+              + "; the limit is "
               + Limits.RECORD_BYTES);
     }
     // The game's own codec may go on using its array.
     boolean isJson = type.isJson();
     return new StoredRecord(key, type.version(), isJson, isJson ? bytes : bytes.clone(), links, 0);
+  }
+
+  /** Returns the index keys of a loaded value, which need not be one that could be put. */
+  public static <T> List<String> indexKeys(RecordDefinition<T> type, StoredRecord record, T value) {
+    try {
+      return links(type, value, record.attachedTo()).indexKeys();
+    } catch (RuntimeException e) {
+      throw new WorldStoreException.Invalid(
+          "Record " + record.key() + " cannot be indexed: " + reason(e), e);
+    }
   }
 
   private static <T> StoredRecord.Links links(
@@ -77,7 +97,7 @@ public final class RecordMapper {
     return coordinate >= -COORDINATE_BOUND && coordinate < COORDINATE_BOUND;
   }
 
-  static String reason(Exception e) {
+  static String reason(Throwable e) {
     return e.getMessage() == null ? e.toString() : e.getMessage();
   }
 }

@@ -64,7 +64,8 @@ record RecordRepository<T>(RecordReads reads, RecordTypes types, RecordDefinitio
   }
 
   private SortedMap<String, T> page(RecordQuery query, @Nullable String afterId, int limit) {
-    return byId(query.paged(afterId == null ? null : type.key(afterId), Limits.pageSize(limit)));
+    return types.page(
+        type, query, afterId == null ? null : type.key(afterId), Limits.pageSize(limit));
   }
 
   private SortedMap<String, T> byId(RecordQuery query) {

@@ -157,7 +157,7 @@ public final class WorldOwner {
 
     // Building changes.
     drafts = new Drafts(access, queue, metadata, settings.clock());
-    RecordLoader loader = new RecordLoader(itemAliases::current);
+    RecordLoader loader = new RecordLoader(itemAliases::current, notifier::warn);
     types =
         new RecordTypes(
             access,

@@ -10,15 +10,31 @@ import org.jspecify.annotations.Nullable;
 public final class Findings {
   private final List<UnknownField> unknown = new ArrayList<>();
   private final Set<String> notices = new LinkedHashSet<>();
+  private final List<UnknownField> inherited;
   private final @Nullable List<Object> objects;
+  private @Nullable Object root;
 
   public Findings() {
-    this(null);
+    this(List.of(), null);
   }
 
-  /** A write with these lists the value's objects in order, and leaves unknown fields out. */
-  public Findings(@Nullable List<Object> objects) {
+  private Findings(List<UnknownField> inherited, @Nullable List<Object> objects) {
+    this.inherited = inherited;
     this.objects = objects;
+  }
+
+  /** Starts a write that gives the outermost object these unknown fields. */
+  public static Findings inheriting(List<UnknownField> fields) {
+    return new Findings(fields, null);
+  }
+
+  /** Starts a write that lists the value's objects in order, and leaves unknown fields out. */
+  public static Findings listing(List<Object> objects) {
+    return new Findings(List.of(), objects);
+  }
+
+  public List<UnknownField> inherited() {
+    return inherited;
   }
 
   /** Returns the unknown fields, at any depth. */
@@ -31,7 +47,21 @@ public final class Findings {
     return notices;
   }
 
-  @Nullable List<Object> objects() {
-    return objects;
+  void startWriting(Object value) {
+    root = value;
+  }
+
+  /** Returns the unknown fields to write with an object, and notes them. */
+  List<UnknownField> toWrite(Object object) {
+    if (objects != null) {
+      objects.add(object);
+      return List.of();
+    }
+    List<UnknownField> fields =
+        object == root && !inherited.isEmpty() ? inherited : UnknownFields.of(object);
+    if (!fields.isEmpty()) {
+      unknown.addAll(fields);
+    }
+    return fields;
   }
 }

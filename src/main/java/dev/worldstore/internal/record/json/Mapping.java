@@ -95,6 +95,7 @@ public final class Mapping {
     BoundedOutput out = new BoundedOutput();
     ObjectWriter chosen =
         value.getClass() == setup.valueClass || root.namesClass() ? writer : mapper.writer();
+    findings.startWriting(value);
     try {
       UnknownFields.reportingTo(findings, chosen).writeValue(out, value);
     } catch (IOException | RuntimeException e) {
@@ -102,7 +103,7 @@ public final class Mapping {
       throw e;
     }
     byte[] json = out.toByteArray();
-    if (walk.needsScan() || !setup.modules.isEmpty()) {
+    if (walk.needsScan() || !setup.modules.isEmpty() || !findings.unknown().isEmpty()) {
       scan(json);
     }
     if (walk.needsReadBack()) {

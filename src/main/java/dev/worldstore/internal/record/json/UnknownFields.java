@@ -14,8 +14,10 @@ import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.SerializationConfig;
 import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.cfg.MapperConfig;
+import com.fasterxml.jackson.databind.deser.BeanDeserializerBase;
 import com.fasterxml.jackson.databind.deser.DeserializationProblemHandler;
 import com.fasterxml.jackson.databind.introspect.AnnotatedClass;
+import com.fasterxml.jackson.databind.introspect.AnnotatedMethod;
 import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
 import com.fasterxml.jackson.databind.introspect.VirtualAnnotatedMember;
 import com.fasterxml.jackson.databind.ser.BeanPropertyWriter;
@@ -111,6 +113,11 @@ public final class UnknownFields {
                     .formatted(name, beanClass.getName()));
       }
       findings.unknown().add(field);
+      if (deserializer instanceof BeanDeserializerBase made
+          && made.getValueInstantiator().getWithArgsCreator() instanceof AnnotatedMethod) {
+        // A factory may hand out one object for many values. The put will warn of the loss.
+        return true;
+      }
       List<UnknownField> fields = of(bean);
       if (fields.isEmpty()) {
         set(bean, new ArrayList<>(List.of(field)));
@@ -166,20 +173,11 @@ public final class UnknownFields {
     @Override
     public void serializeAsField(Object bean, JsonGenerator out, SerializerProvider provider)
         throws IOException {
-      if (CLASSES.isEmpty()) {
-        return;
-      }
-      List<UnknownField> fields = of(bean);
-      if (provider.getAttribute(Findings.class) instanceof Findings findings) {
-        List<Object> objects = findings.objects();
-        if (objects != null) {
-          objects.add(bean);
-          return;
-        }
-        for (UnknownField field : fields) {
+      if (!CLASSES.isEmpty()
+          && provider.getAttribute(Findings.class) instanceof Findings findings) {
+        for (UnknownField field : findings.toWrite(bean)) {
           out.writeFieldName(field.name());
           out.writeRawValue(field.json());
-          findings.unknown().add(field);
         }
       }
     }

@@ -1,0 +1,66 @@
+package dev.worldstore.internal.record;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.worldstore.internal.record.json.Findings;
+import dev.worldstore.internal.record.json.UnknownFields;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Has the game rename a value's items, and keeps unknown fields with the objects it rebuilds. */
+final class ItemRenames {
+  private ItemRenames() {}
+
+  static <T> T apply(
+      RecordDefinition<T> type, T value, Map<String, String> aliases, boolean hasUnknownFields)
+      throws IOException {
+    T renamed =
+        requireNonNull(
+            type.traits().items().apply(value, item -> aliases.getOrDefault(item, item)),
+            "renaming its items gave null");
+    if (hasUnknownFields && renamed != value && type.codec() instanceof JsonFormat<T> json) {
+      List<Object> before = new ArrayList<>();
+      List<Object> after = new ArrayList<>();
+      // If nothing but names has changed, the nth object of one is the nth of the other.
+      if (differOnlyInNames(tree(json, value, before), tree(json, renamed, after), aliases)
+          && before.size() == after.size()) {
+        for (int i = 0; i < before.size(); i++) {
+          UnknownFields.copy(before.get(i), after.get(i));
+        }
+      }
+      if (renamed.getClass() == value.getClass()) {
+        UnknownFields.copy(value, renamed);
+      }
+    }
+    return renamed;
+  }
+
+  private static <T> @Nullable Object tree(JsonFormat<T> json, T value, List<Object> objects) {
+    try {
+      return JsonTrees.read(json.encode(value, Findings.listing(objects)));
+    } catch (IOException refused) {
+      // It still loads, and the put that would drop the fields is refused in the same way.
+      objects.clear();
+      return null;
+    }
+  }
+
+  private static boolean differOnlyInNames(
+      @Nullable Object before, @Nullable Object after, Map<String, String> aliases) {
+    if (before instanceof Map<?, ?> a && after instanceof Map<?, ?> b) {
+      return differOnlyInNames(List.copyOf(a.keySet()), List.copyOf(b.keySet()), aliases)
+          && differOnlyInNames(new ArrayList<>(a.values()), new ArrayList<>(b.values()), aliases);
+    } else if (before instanceof List<?> a && after instanceof List<?> b) {
+      return a.size() == b.size()
+          && IntStream.range(0, a.size())
+              .allMatch(i -> differOnlyInNames(a.get(i), b.get(i), aliases));
+    }
+    return Objects.equals(before, after)
+        || (before instanceof String name && after != null && after.equals(aliases.get(name)));
+  }
+}
