@@ -1,5 +1,7 @@
 package dev.worldstore.internal.history;
 
+import static java.util.concurrent.TimeUnit.DAYS;
+
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.journal.CellRows;
 import dev.worldstore.internal.journal.EditLog;
@@ -10,6 +12,8 @@ import dev.worldstore.internal.storage.StorageReader;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** The ranges, times and sizes of the journal's rows at one moment. */
 final class JournalSurvey {
@@ -84,15 +88,33 @@ final class JournalSurvey {
     return low == 0 ? 0 : changes.get(low).firstRevision() - 1;
   }
 
-  /** Returns where the oldest edits end that were all saved before a time. */
-  long floorForAge(long savedBefore) {
+  /** Returns where the oldest edits end that were all saved more than an age ago. */
+  long floorForAge(long now, long maxAge) {
+    long savedBefore = trustedTime(now, maxAge / 10) - maxAge;
     long floor = 0;
     for (SegmentInfo row : rows(Log.EDITS)) {
-      if (row.maxTime() >= savedBefore) {
+      // A row from the future was saved under a wrong clock, and goes with the next that is old.
+      if (row.maxTime() < savedBefore) {
+        floor = row.lastRevision();
+      } else if (row.maxTime() <= now) {
         break;
       }
-      floor = row.lastRevision();
     }
     return floor;
+  }
+
+  /**
+   * Returns the time up to which age is counted. A clock that has jumped ahead may be wrong, so it
+   * may be only {@code lead} past the last save that it has since moved on from by a day.
+   */
+  private long trustedTime(long now, long lead) {
+    long confirmed = now - Math.min(lead, DAYS.toMillis(1));
+    long lastSave =
+        Stream.concat(rows(Log.EDITS).stream(), rows(Log.CHANGES).stream())
+            .flatMapToLong(row -> LongStream.of(row.minTime(), row.maxTime()))
+            .filter(time -> time <= confirmed)
+            .max()
+            .orElse(0);
+    return Math.min(now, lastSave + lead);
   }
 }

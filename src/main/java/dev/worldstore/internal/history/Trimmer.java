@@ -150,10 +150,10 @@ public final class Trimmer {
     long gap = GAP_PER_SURVEY * (System.nanoTime() - start);
     gapNanos = Math.max(SHORTEST_GAP_NANOS, Math.min(LONGEST_GAP_NANOS, gap));
 
-    long savedBefore = clock.millis() - NANOSECONDS.toMillis(Limits.nanos(retention.maxAge()));
+    long maxAge = NANOSECONDS.toMillis(Limits.nanos(retention.maxAge()));
     long history =
         Math.max(
-            survey.floorForAge(savedBefore),
+            survey.floorForAge(clock.millis(), maxAge),
             survey.floorForSize(JournalSurvey.HISTORY, retention.maxBytes()));
     // With history off, its rows are there for redo alone.
     boolean full = settings.journal() == JournalWriter.Mode.FULL;

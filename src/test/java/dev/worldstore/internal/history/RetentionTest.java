@@ -73,10 +73,25 @@ class RetentionTest {
   }
 
   @Test
+  void aClockThatIsWrongForARunNeitherTrimsFreshHistoryNorKeepsOld() {
+    for (int day : new int[] {0, 60, 3650, 61}) {
+      try (World world = open(onDay(day))) {
+        play(world, 1);
+        assertThat(trim(world).historyFloor()).isZero();
+      }
+    }
+    saveOn(150);
+    try (World world = open(onDay(152))) {
+      assertThat(trim(world).historyFloor()).isEqualTo(2400);
+    }
+  }
+
+  @Test
   void oldEditsDoNotTakeRecentRedoWithThem() {
     try (World world = open(onDay(0))) {
       play(world, 1);
     }
+    saveOn(98);
     try (World world = open(onDay(100))) {
       world.change("a").set(Property.DISPLAY_NAME, "New").commit();
 
@@ -89,10 +104,12 @@ class RetentionTest {
     try (World game = open(onDay(0).withHistory(YEAR, 1 << 20))) {
       play(game, 1);
     }
+    saveOn(298);
     try (World tool = open(onDay(300))) {
       assertThat(trim(tool).historyFloor()).isZero();
       assertThat(tool.history().kept().maxAge()).isEqualTo(YEAR);
     }
+    saveOn(398);
     try (World tool = open(onDay(400))) {
       assertThat(trim(tool).historyFloor()).isEqualTo(600);
       assertThat(Worlds.rows(tool, "SELECT count(*) FROM journal_cells")).containsExactly("0");
@@ -128,12 +145,14 @@ class RetentionTest {
     try (World world = open(onDay(0))) {
       play(world, 2);
     }
-    Worlds.byHand(Worlds.database(saves), "UPDATE journal_edits SET data = x'00'");
+    saveOn(98);
     try (World world = open(onDay(100))) {
+      // After opening, whose check would repair it.
+      Worlds.byHand(Worlds.database(saves), "UPDATE journal_edits SET data = x'00'");
       play(world, 1);
       Worlds.eventually(() -> Inside.of(world).reader().head().historyFloor() == 1200);
       String firstIndexed = "SELECT min(segment) >> 20 FROM journal_cells";
-      Worlds.eventually(() -> Worlds.rows(world, firstIndexed).equals(List.of("1201")));
+      Worlds.eventually(() -> Worlds.rows(world, firstIndexed).equals(List.of("1202")));
     }
   }
 
@@ -169,6 +188,13 @@ class RetentionTest {
 
       Inside.of(world).trimmer().trimNow(true);
       assertThat(Worlds.rows(world, "SELECT count(*) FROM journal_edits")).containsExactly("0");
+    }
+  }
+
+  /** Saves a change without edits, which shows that the clock has really reached a day. */
+  private void saveOn(int day) {
+    try (World world = open(onDay(day))) {
+      world.change("a").set(Property.DISPLAY_NAME, "Day " + day).commit();
     }
   }
 
