@@ -1,5 +1,6 @@
 package dev.worldstore;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.worldstore.internal.record.JsonTrees;
 import dev.worldstore.internal.record.PlayerRecords;
 import java.lang.invoke.VarHandle;
@@ -10,6 +11,7 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -219,11 +221,47 @@ public final class Player {
    * @param name the item's name
    * @param count how many, at least 1
    * @param data extra data in any text form, or empty
+   * @param value extra data as one of the game's own classes, or null
    */
-  public record Item(String name, int count, String data) {
+  public record Item(
+      String name,
+      int count,
+      String data,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable ItemData value) {
+    /** Makes a stack whose extra data is text. */
+    public Item(String name, int count, String data) {
+      this(name, count, data, null);
+    }
+
     /** Returns a stack with no extra data. */
     public static Item of(String name, int count) {
       return new Item(name, count, "");
+    }
+
+    /** Returns a stack whose extra data is a typed value. */
+    public static Item of(String name, int count, ItemData value) {
+      return new Item(name, count, "", value);
+    }
+
+    /** Renames this item and those inside it, as {@link RecordType#withItems} has to. */
+    public Item renamed(UnaryOperator<String> rename) {
+      ItemData inside = value == null ? null : value.mapItems(item -> item.renamed(rename));
+      return new Item(rename.apply(name), count, data, inside);
+    }
+  }
+
+  /**
+   * An item's typed data, such as a tool's wear or a bag's contents; implemented by the game. Name
+   * each class with {@link RecordType#withSubtype}. It is saved as JSON under the stack's key
+   * {@code value}, where upgrade steps reach it.
+   */
+  public interface ItemData {
+    /**
+     * Returns this value with a function applied to each item that it directly holds. A container
+     * overrides this, so that item renames and the item catalog reach its contents.
+     */
+    default ItemData mapItems(UnaryOperator<Item> function) {
+      return this;
     }
   }
 

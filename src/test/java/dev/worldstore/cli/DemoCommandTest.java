@@ -33,6 +33,12 @@ class DemoCommandTest {
             account ->
                 assertThat(account.surplus()).isEqualTo(account.item().equals("glass") ? 1 : 0));
 
+    assertThat(audit.items())
+        .filteredOn(account -> account.stored() > 0)
+        .as("the chests hold both kinds of loot")
+        .extracting(Audit.Account::item)
+        .contains("glass", "pickaxe");
+
     String toTry = lines.get(lines.size() - 1);
     assertThat(toTry).contains("sqlite3", world.resolve("world.db").toString());
     String query = toTry.substring(toTry.indexOf("SELECT"), toTry.length() - 1);

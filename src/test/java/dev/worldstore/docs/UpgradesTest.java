@@ -2,6 +2,7 @@ package dev.worldstore.docs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.worldstore.Player;
 import dev.worldstore.RecordType;
 import dev.worldstore.Saves;
 import dev.worldstore.Terrain;
@@ -15,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -69,6 +71,26 @@ class UpgradesTest {
     try (World world = Worlds.open(saves, options)) {
       assertThat(Worlds.rows(world, "SELECT type, id FROM records ORDER BY id"))
           .containsExactly("wolf|1", "animal|2");
+    }
+  }
+
+  record Bag(List<Player.Item> contents) implements Player.ItemData {
+    @Override
+    public Bag mapItems(UnaryOperator<Player.Item> function) {
+      return new Bag(contents.stream().map(function).toList());
+    }
+  }
+
+  @Test
+  void typedItems(@TempDir Path saves) {
+    try (World world = Worlds.open(saves)) {
+      RecordType<Player> players = Player.TYPE.withSubtype("bag", Bag.class);
+      Player.Item bag = Player.Item.of("bag", 1, new Bag(List.of(Player.Item.of("board", 3))));
+      world.change("alice").put(players, "alice", Player.NEW.withItem(0, bag)).commit();
+
+      assertThat(world.get(players, "alice").orElseThrow().items()).containsValue(bag);
+      assertThat(world.rawRecords(null, 1).get(0).json())
+          .contains("\"value\":{\"@type\":\"bag\",\"contents\":[");
     }
   }
 

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * A count of every item in a reopened world, from its saved edits and inventories alone.
+ * A count of every item in a reopened world, from its saved edits, inventories and chests alone.
  *
  * @param revision the revision that survived
  * @param items the account of each kind of item
@@ -26,11 +26,12 @@ public record Audit(long revision, List<Account> items) {
    * @param dug generated blocks that are gone
    * @param built blocks that stand where the generator put something else
    * @param carried what the inventories hold
+   * @param stored what the chests hold
    */
-  public record Account(String item, long given, long dug, long built, long carried) {
+  public record Account(String item, long given, long dug, long built, long carried, long stored) {
     /** Returns how many appeared from nowhere; negative if some vanished. */
     public long surplus() {
-      return built + carried - given - dug;
+      return built + carried + stored - given - dug;
     }
   }
 
@@ -41,24 +42,29 @@ public record Audit(long revision, List<Account> items) {
       Map<String, Long> built = new HashMap<>();
       countEdits(world, dug, built);
       Map<String, Long> carried = new HashMap<>();
-      for (Player player : world.repository(Player.TYPE).scan(null, PAGE).values()) {
+      for (Player player : world.repository(Bot.TYPE).scan(null, PAGE).values()) {
         player
             .items()
             .values()
             .forEach(item -> carried.merge(item.name(), (long) item.count(), Long::sum));
       }
+      Map<String, Long> stored = new HashMap<>();
+      for (Chest chest : world.repository(Chest.TYPE).scan(null, PAGE).values()) {
+        chest.contents().forEach(loot -> stored.merge(loot.item(), (long) loot.count(), Long::sum));
+      }
+      List<String> names = new ArrayList<>(Material.names());
+      names.remove(Material.AIR.blockName());
+      names.add(Loot.Pickaxe.NAME);
       List<Account> items = new ArrayList<>();
-      for (Material material : Material.values()) {
-        String name = material.blockName();
-        if (material != Material.AIR) {
-          items.add(
-              new Account(
-                  name,
-                  (long) Bot.STARTING_KIT.getOrDefault(material, 0) * Game.BOTS.size(),
-                  dug.getOrDefault(name, 0L),
-                  built.getOrDefault(name, 0L),
-                  carried.getOrDefault(name, 0L)));
-        }
+      for (String name : names) {
+        items.add(
+            new Account(
+                name,
+                (long) Bot.startingItems().getOrDefault(name, 0) * Game.BOTS.size(),
+                dug.getOrDefault(name, 0L),
+                built.getOrDefault(name, 0L),
+                carried.getOrDefault(name, 0L),
+                stored.getOrDefault(name, 0L)));
       }
       return new Audit(world.revision(), items);
     }

@@ -47,7 +47,7 @@ public final class DemoCommand extends Subcommand {
     Path world = folder.resolve(slot);
     say(
         terminal,
-        "1. Play: %d bots dig and build on generated hills, %d ticks a second, in %s",
+        "1. Play: %d bots dig, build and fill chests on generated hills, %d ticks a second, in %s",
         Game.BOTS.size(),
         Game.TICKS_A_SECOND,
         world);
@@ -74,7 +74,7 @@ public final class DemoCommand extends Subcommand {
       WorldInfo info = reopened.info();
       say(
           terminal,
-          "   world.db takes %s: %,d edits in %,d chunks, %d players, and the journal.",
+          "   world.db takes %s: %,d edits in %,d chunks, %d players and chests, and the journal.",
           Text.size(Files.size(world.resolve("world.db"))),
           info.edits(),
           info.editedChunks(),
@@ -118,22 +118,24 @@ public final class DemoCommand extends Subcommand {
   private void showAudit(Terminal terminal, Audit audit, Tick last) {
     say(
         terminal,
-        "   %-8s %8s %8s %8s %8s %12s",
+        "   %-8s %8s %8s %8s %9s %11s %12s",
         "item",
         "given",
         "+ dug",
         "- built",
         "- carried",
+        "- in chests",
         "= difference");
     for (Audit.Account account : audit.items()) {
       say(
           terminal,
-          "   %-8s %,8d %,8d %,8d %,9d %,12d",
+          "   %-8s %,8d %,8d %,8d %,9d %,11d %,12d",
           account.item(),
           account.given(),
           account.dug(),
           account.built(),
           account.carried(),
+          account.stored(),
           -account.surplus());
     }
     boolean durable = audit.revision() >= last.durableRevision();

@@ -20,6 +20,7 @@ final class Hills implements Terrain {
   static WorldOptions options() {
     return WorldOptions.defaults()
         .withBlocks(Material.names())
+        .withRecordTypes(Bot.TYPE, Chest.TYPE)
         .withTerrainFrom(world -> new Hills(world.spec().seed()));
   }
 

@@ -12,7 +12,8 @@ enum Material {
   STONE,
   PLANKS,
   BRICKS,
-  GLASS;
+  GLASS,
+  CHEST;
 
   private static final List<Material> BY_ID = List.of(values());
 

@@ -6,7 +6,10 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Random;
 
-/** One bot's land, with its plans: a quarry to dig, and a house and a path to build from it. */
+/**
+ * One bot's land, with its plans: a place for a chest, a quarry to dig, and a house and a path to
+ * build from it.
+ */
 final class Plot {
   record Placement(BlockPos at, Material material) {}
 
@@ -17,6 +20,7 @@ final class Plot {
   private static final int MAX_BUILDING_HEIGHT = 20;
 
   final Box box;
+  final BlockPos chest;
   final Deque<BlockPos> quarry = new ArrayDeque<>();
   final Deque<Placement> building = new ArrayDeque<>();
   private final Hills hills;
@@ -37,6 +41,7 @@ final class Plot {
     int houseX = x + 6 + random.nextInt(3);
     int houseZ = z + 6 + random.nextInt(5);
     int radius = 3 + random.nextInt(2);
+    chest = BlockPos.of(x, hills.height(x, z) + 1, z);
     planQuarry(x + 21, z + 6 + random.nextInt(8));
     planPath(houseX, houseZ + radius + 1);
     planHouse(

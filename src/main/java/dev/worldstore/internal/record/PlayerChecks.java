@@ -26,7 +26,13 @@ final class PlayerChecks {
     within("oxygen", player.oxygen(), 0, rules.maxOxygen());
     within("slots", player.slots(), 0, MAX_SLOTS);
     within("hotbarSlot", player.hotbarSlot(), 0, rules.hotbarSlots() - 1);
-    player.items().forEach((slot, item) -> item(slot, item, player.slots(), rules.stackLimits()));
+    player
+        .items()
+        .forEach(
+            (slot, item) -> {
+              within("an item's slot", slot, 0, player.slots() - 1);
+              item(item, slot, 0, rules.stackLimits());
+            });
     player.fields().forEach((name, value) -> field("fields." + name, value, 0));
   }
 
@@ -38,26 +44,47 @@ final class PlayerChecks {
     }
   }
 
+  /** Checks an item that lies {@code depth} containers deep in a slot, and those inside it. */
   private static void item(
-      int slot, Player.Item item, int slots, Map<String, Integer> stackLimits) {
-    within("an item's slot", slot, 0, slots - 1);
+      Player.Item item, int slot, int depth, Map<String, Integer> stackLimits) {
     Integer limit =
         stackLimits.isEmpty() ? Integer.valueOf(Integer.MAX_VALUE) : stackLimits.get(item.name());
     if (limit == null || item.name().isEmpty()) {
       throw new IllegalArgumentException(
-          "items[" + slot + "].item is '" + item.name() + "', which is no known item");
+          path(slot, depth, "item") + " is '" + item.name() + "', which is no known item");
     }
     if (item.count() < 1 || item.count() > limit) {
       throw new IllegalArgumentException(
-          "items["
-              + slot
-              + "].count is "
+          path(slot, depth, "count")
+              + " is "
               + item.count()
               + "; '"
               + item.name()
               + "' stacks from 1 to "
               + limit);
     }
+    if (depth > Limits.JSON_DEPTH) {
+      throw new IllegalArgumentException(
+          "items["
+              + slot
+              + "] holds itself, or is nested more than "
+              + Limits.JSON_DEPTH
+              + " deep");
+    }
+    if (item.value() != null) {
+      item.value()
+          .mapItems(
+              inner -> {
+                item(inner, slot, depth + 1, stackLimits);
+                return inner;
+              });
+    }
+  }
+
+  private static String path(int slot, int depth, String field) {
+    return depth == 0
+        ? "items[" + slot + "]." + field
+        : "the " + field + " of a stack inside items[" + slot + "]";
   }
 
   /** Allows only what JSON gives back as it was. */

@@ -1,9 +1,11 @@
 package dev.worldstore.internal.record;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.worldstore.Player;
 import dev.worldstore.PlayerRules;
 import dev.worldstore.Position;
 import dev.worldstore.RecordType;
+import dev.worldstore.internal.format.Renames;
 import dev.worldstore.internal.record.json.Findings;
 import dev.worldstore.internal.record.json.Mapping;
 import dev.worldstore.internal.record.json.UnknownFields;
@@ -40,33 +42,52 @@ public final class PlayerRecords implements JsonFormat<Player> {
       @Nullable Integer slot,
       @Nullable String item,
       @Nullable Integer count,
-      @Nullable String data) {}
+      @Nullable String data,
+      @JsonInclude(JsonInclude.Include.NON_NULL) Player.@Nullable ItemData value) {}
 
   private final JsonCodec<Json> json;
+  private final PlayerRules rules;
 
-  private PlayerRecords(JsonCodec<Json> json) {
+  private PlayerRecords(JsonCodec<Json> json, PlayerRules rules) {
+    this.rules = rules;
     this.json = json;
   }
 
   @Override
   public PlayerRecords with(UnaryOperator<Mapping.Setup> more) {
-    return new PlayerRecords(json.with(more));
+    return new PlayerRecords(json.with(more), rules);
   }
 
   public static RecordType<Player> type(PlayerRules rules, int version) {
     return RecordDefinition.plain(
-            "player", version, Player.class, new PlayerRecords(new JsonCodec<>(Json.class)))
+            "player", version, Player.class, new PlayerRecords(new JsonCodec<>(Json.class), rules))
         .withPosition(Player::position)
         .withItems(PlayerRecords::renamed)
         .withCheck(player -> PlayerChecks.check(player, rules));
   }
 
+  /** Refuses a type of players whose item catalog has a name that is renamed. */
+  public static void refuseOldItems(RecordType<?> type, Map<String, String> aliases) {
+    if (RecordDefinition.of(type).codec() instanceof PlayerRecords players) {
+      Renames.refuseOldNames("item catalog", players.rules.stackLimits().keySet(), aliases);
+    }
+  }
+
+  /** Returns the position in a saved player, or null for JSON of another shape. */
+  public static @Nullable Position positionIn(byte[] value) throws IOException {
+    Map<String, Object> saved = Evolution.fieldsOf(value);
+    return saved.containsKey("hotbarSlot")
+            && saved.get("dimension") instanceof Long dimension
+            && saved.get("x") instanceof Number x
+            && saved.get("y") instanceof Number y
+            && saved.get("z") instanceof Number z
+        ? new Position(dimension.intValue(), x.doubleValue(), y.doubleValue(), z.doubleValue())
+        : null;
+  }
+
   private static Player renamed(Player player, UnaryOperator<String> rename) {
     Map<Integer, Player.Item> items = new HashMap<>(player.items());
-    items.replaceAll(
-        (slot, item) ->
-            UnknownFields.copy(
-                item, new Player.Item(rename.apply(item.name()), item.count(), item.data())));
+    items.replaceAll((slot, item) -> UnknownFields.copy(item, item.renamed(rename)));
     return player.withInventory(player.slots(), items);
   }
 
@@ -89,7 +110,8 @@ public final class PlayerRecords implements JsonFormat<Player> {
             (slot, item) ->
                 items.add(
                     UnknownFields.copy(
-                        item, new Stack(slot, item.name(), item.count(), item.data()))));
+                        item,
+                        new Stack(slot, item.name(), item.count(), item.data(), item.value()))));
     Position at = player.position();
     Json saved =
         new Json(
@@ -121,7 +143,8 @@ public final class PlayerRecords implements JsonFormat<Player> {
           new Player.Item(
               present(stack.item, where + ".item"),
               present(stack.count, where + ".count"),
-              Objects.requireNonNullElse(stack.data, ""));
+              Objects.requireNonNullElse(stack.data, ""),
+              stack.value);
       if (items.put(slot, UnknownFields.copy(stack, item)) != null) {
         throw new IllegalArgumentException(where + " is there twice");
       }

@@ -4,6 +4,7 @@ import dev.worldstore.Player;
 import dev.worldstore.Position;
 import dev.worldstore.RecordType;
 import dev.worldstore.internal.format.StoredRecord;
+import dev.worldstore.internal.record.PlayerRecords;
 import dev.worldstore.internal.record.RecordDefinition;
 import java.io.IOException;
 import java.util.HashMap;
@@ -24,16 +25,11 @@ final class PositionCheck {
 
   /** Returns how the two positions differ, or null if they agree or the value's is not known. */
   @Nullable String mismatch(StoredRecord record) {
-    RecordType<?> type = types.get(record.key().type());
-    if (type == null || type.version() != record.version()) {
-      // The store's own players keep their position in the same fields at every version.
-      type = record.key().type().equals(Player.TYPE.name()) ? Player.TYPE : null;
-    }
     Position stated = record.position();
-    if (type == null || stated == null || record.attached()) {
+    if (stated == null || record.attached()) {
       return null;
     }
-    Position inValue = positionIn(record, RecordDefinition.of(type));
+    Position inValue = positionIn(record);
     if (inValue == null
         || stated.equals(new StoredRecord.Links(inValue, false, null, List.of()).position())) {
       return null;
@@ -42,13 +38,25 @@ final class PositionCheck {
         .formatted(record.key(), text(stated), text(inValue));
   }
 
-  private static <T> @Nullable Position positionIn(StoredRecord record, RecordDefinition<T> type) {
+  private @Nullable Position positionIn(StoredRecord record) {
+    RecordType<?> type = types.get(record.key().type());
     try {
-      return type.traits().position().apply(type.codec().decode(record.bytes()));
+      if (type != null && type.version() == record.version()) {
+        return positionIn(record, RecordDefinition.of(type));
+      }
+      // The store's own players keep their position in the same fields at every version.
+      return record.key().type().equals(Player.TYPE.name())
+          ? PlayerRecords.positionIn(record.value())
+          : null;
     } catch (IOException | RuntimeException unreadable) {
       // The game is told about such a value when it loads it.
       return null;
     }
+  }
+
+  private static <T> @Nullable Position positionIn(StoredRecord record, RecordDefinition<T> type)
+      throws IOException {
+    return type.traits().position().apply(type.codec().decode(record.bytes()));
   }
 
   private static String text(Position at) {
