@@ -92,6 +92,7 @@ public final class RecordTypes {
       return known;
     }
     access.requireOpen();
+    loader.refuseOldItems(type);
     if (access.takesCommits()) {
       edited.reconcile(type);
       indexes.buildIfNew(type);

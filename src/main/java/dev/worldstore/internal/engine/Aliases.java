@@ -1,9 +1,11 @@
 package dev.worldstore.internal.engine;
 
+import dev.worldstore.RecordType;
 import dev.worldstore.internal.format.BlockRenames;
 import dev.worldstore.internal.format.Effect;
 import dev.worldstore.internal.format.MetaKeys;
 import dev.worldstore.internal.format.Renames;
+import dev.worldstore.internal.record.PlayerRecords;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -60,10 +62,13 @@ public final class Aliases {
   }
 
   /** Returns the items' aliases, or refuses a game that gives an old name to a new item. */
-  public static Aliases ofItems(Renames renames, Metadata metadata) {
+  public static Aliases ofItems(Renames renames, Metadata metadata, List<RecordType<?>> types) {
     renames.refuseReuse();
-    return new Aliases(
-        MetaKeys.ITEM_ALIAS, (stored, names) -> renames.over(stored), Set.of(), metadata);
+    Aliases aliases =
+        new Aliases(
+            MetaKeys.ITEM_ALIAS, (stored, names) -> renames.over(stored), Set.of(), metadata);
+    types.forEach(type -> PlayerRecords.refuseOldItems(type, aliases.current()));
+    return aliases;
   }
 
   /** Returns what their keys in the metadata start with. */

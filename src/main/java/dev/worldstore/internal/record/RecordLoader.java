@@ -33,6 +33,11 @@ public final class RecordLoader {
     this.warnings = warnings;
   }
 
+  /** Refuses a type whose item catalog has a name that is renamed. */
+  public void refuseOldItems(RecordDefinition<?> type) {
+    PlayerRecords.refuseOldItems(type, itemAliases.get());
+  }
+
   public StoredUnknowns unknowns() {
     return unknowns;
   }

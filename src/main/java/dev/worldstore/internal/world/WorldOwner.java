@@ -132,7 +132,7 @@ public final class WorldOwner {
     Aliases blockAliases =
         Aliases.ofBlocks(
             settings.blockRenames(), metadata, saved.blockNames().values(), settings.blocks());
-    Aliases itemAliases = Aliases.ofItems(settings.itemRenames(), metadata);
+    Aliases itemAliases = Aliases.ofItems(settings.itemRenames(), metadata, settings.recordTypes());
     renames = List.of(blockAliases, itemAliases);
     blocks = new BlockTable(saved.blockNames(), settings.blocks(), blockAliases, writable);
     names = new Names(metadata, blocks, blockAliases, itemAliases);
