@@ -39,8 +39,6 @@ public final class Main {
   public static void main(String[] args) {
     // Failures and warnings reach the user as sentences; the log is for debugging.
     setDefault("org.slf4j.simpleLogger.defaultLogLevel", Failures.DEBUG ? "debug" : "off");
-    setDefault("org.jooq.no-logo", "true");
-    setDefault("org.jooq.no-tips", "true");
     setDefault("java.awt.headless", "true");
     setDefault("picocli.converters.excludes", "java\\.sql\\..*");
     System.exit(run(Terminal.ofProcess(), args));

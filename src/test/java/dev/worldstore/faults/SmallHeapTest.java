@@ -22,6 +22,7 @@ import dev.worldstore.internal.journal.EditLog;
 import dev.worldstore.internal.sqlite.SqliteFile;
 import dev.worldstore.internal.sqlite.SqliteStorage;
 import dev.worldstore.internal.storage.Log;
+import dev.worldstore.internal.storage.RecordWrite;
 import dev.worldstore.internal.storage.Segment;
 import dev.worldstore.internal.storage.Storage;
 import dev.worldstore.internal.storage.StorageWriter;
@@ -79,7 +80,9 @@ class SmallHeapTest {
     forged(
         saves,
         "deep-json",
-        db -> db.replaceRecord(null, record("[".repeat(1 << 20).getBytes(UTF_8)).record()));
+        db ->
+            db.writeRecords(
+                List.of(RecordWrite.insert(record("[".repeat(1 << 20).getBytes(UTF_8)).record()))));
     assertPaddedCellsAreRefused();
     Worlds.byHand(copy(saves, "fat-row"), "UPDATE edit_rows SET data = zeroblob(20000000)");
     assertFoundOut(saves, "fat-row");

@@ -6,23 +6,15 @@ import dev.worldstore.Replication;
 import dev.worldstore.Saves;
 import dev.worldstore.World;
 import dev.worldstore.WorldOptions;
-import dev.worldstore.internal.util.Threads;
 import dev.worldstore.testing.Feeds;
 import dev.worldstore.testing.Postgres;
 import dev.worldstore.testing.Worlds;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
-import java.net.Socket;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -101,6 +93,37 @@ class OutageTest {
   }
 
   @Test
+  void aCommitThatTheStandbyDidNotConfirm_isNotDurableUntilItHasIt() {
+    try (Postgres primary = Postgres.start();
+        Postgres standby = primary.startSynchronousStandby()) {
+      String url = primary.url("postgres");
+      try (World world =
+          Saves.inDatabase(url).create("w", Worlds.SPEC, PATIENT.withLease(Duration.ofHours(1)))) {
+        Counter.step(world, "a");
+        world.flush();
+        standby.crash();
+        try {
+          Counter.step(world, "a");
+          String cancel =
+              "SELECT pg_cancel_backend(pid) FROM pg_stat_activity WHERE wait_event = 'SyncRep'";
+          Worlds.eventually(
+              () -> {
+                Postgres.query(url, cancel);
+                return world.stats().failedBatches() > 1 || world.stats().durableRevision() > 1;
+              });
+          assertThat(Postgres.query(url, "SELECT revision FROM worldstore.head"))
+              .containsExactly("2");
+          assertThat(world.stats().durableRevision()).isOne();
+        } finally {
+          standby.resume();
+        }
+        world.flush();
+        Counter.assertWhole(world);
+      }
+    }
+  }
+
+  @Test
   void aCommitWhoseAnswerIsLost_isAppliedExactlyOnce() throws IOException {
     Postgres server = Postgres.shared();
     String url = server.newDatabase();
@@ -143,80 +166,6 @@ class OutageTest {
       }
       assertThat(replica.revision()).isEqualTo(source.revision());
       Counter.assertWhole(replica);
-    }
-  }
-
-  /**
-   * Passes bytes on between loopback ports, and can keep the answer to one commit from arriving.
-   */
-  private static final class Relay implements AutoCloseable {
-    private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
-    private final AtomicReference<Runnable> beforeCut = new AtomicReference<>();
-    private final int target;
-
-    Relay(int target) throws IOException {
-      this.target = target;
-      inBackground(
-          () -> {
-            while (!listener.isClosed()) {
-              Socket client = listener.accept();
-              Socket server = new Socket(InetAddress.getLoopbackAddress(), target);
-              AtomicBoolean deaf = new AtomicBoolean();
-              inBackground(() -> pass(client, server, deaf, true));
-              inBackground(() -> pass(server, client, deaf, false));
-            }
-            return null;
-          });
-    }
-
-    World create(String url, WorldOptions options) {
-      return Saves.inDatabase(
-              url.replace(":" + target, ":" + listener.getLocalPort()) + "&prepareThreshold=0")
-          .create("w", Worlds.SPEC, options.withLease(Duration.ofHours(1)));
-    }
-
-    /** Cuts the next commit's connection, when the server is at a revision. */
-    void cutOnceCommitted(String url, long revision) {
-      beforeCut.set(
-          () ->
-              Worlds.eventually(
-                  () ->
-                      Postgres.query(url, "SELECT revision FROM worldstore.head")
-                          .contains("" + revision)));
-    }
-
-    private Void pass(Socket from, Socket to, AtomicBoolean deaf, boolean toServer)
-        throws IOException {
-      try (from;
-          to) {
-        byte[] buffer = new byte[1 << 16];
-        for (int n = from.getInputStream().read(buffer);
-            n > 0;
-            n = from.getInputStream().read(buffer)) {
-          boolean commit =
-              toServer
-                  && new String(buffer, 0, n, StandardCharsets.ISO_8859_1).contains("COMMIT\0");
-          Runnable cut = commit ? beforeCut.getAndSet(null) : null;
-          deaf.compareAndSet(false, cut != null);
-          if (toServer || !deaf.get()) {
-            to.getOutputStream().write(buffer, 0, n);
-          }
-          if (cut != null) {
-            cut.run();
-            break;
-          }
-        }
-      }
-      return null;
-    }
-
-    private static void inBackground(Callable<Void> work) {
-      Threads.daemon("relay", new FutureTask<>(work)).start();
-    }
-
-    @Override
-    public void close() throws IOException {
-      listener.close();
     }
   }
 }

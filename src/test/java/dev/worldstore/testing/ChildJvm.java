@@ -30,9 +30,7 @@ public final class ChildJvm {
             "-XX:TieredStopAtLevel=1",
             "-XX:+UseSerialGC",
             "-XX:-UsePerfData",
-            "--enable-native-access=ALL-UNNAMED",
-            "-Dorg.jooq.no-logo=true",
-            "-Dorg.jooq.no-tips=true"));
+            "--enable-native-access=ALL-UNNAMED"));
     ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
         .filter(option -> option.startsWith("-XX:SharedArchiveFile="))
         .forEach(command::add);

@@ -33,8 +33,8 @@ public final class Postgres implements AutoCloseable {
 
   private Postgres() {
     assumeTrue(isAvailable(), "worldstore.test.postgres is not set");
-    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      port = free.getLocalPort();
+    port = freePort();
+    try {
       data = Files.createTempDirectory("worldstore-postgres");
       if (isRoot()) {
         Files.setOwner(
@@ -44,6 +44,24 @@ public final class Postgres implements AutoCloseable {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  public static int freePort() {
+    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      return free.getLocalPort();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Returns the command that runs PgBouncer, or skips the test where Debian's is not installed. */
+  public static ProcessBuilder pgBouncer(Path settings) {
+    String program = "/usr/sbin/pgbouncer";
+    assumeTrue(Files.isExecutable(Path.of(program)), "PgBouncer is not installed");
+    // It too refuses to run as root.
+    return isRoot()
+        ? new ProcessBuilder(program, "-q", "-u", "postgres", settings.toString())
+        : new ProcessBuilder(program, "-q", settings.toString());
   }
 
   public static boolean isAvailable() {

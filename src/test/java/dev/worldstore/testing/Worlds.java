@@ -11,6 +11,8 @@ import dev.worldstore.WorldListener;
 import dev.worldstore.WorldOptions;
 import dev.worldstore.WorldSpec;
 import dev.worldstore.internal.format.Head;
+import dev.worldstore.internal.jdbc.SqlTable;
+import dev.worldstore.internal.sqlite.SqliteStorage;
 import dev.worldstore.internal.storage.StorageReader;
 import dev.worldstore.internal.transfer.ContentTotals;
 import dev.worldstore.internal.transfer.Contents;
@@ -31,6 +33,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Small things that most tests need. */
 public final class Worlds {
@@ -97,10 +100,26 @@ public final class Worlds {
   public static List<String> rows(World world, String sql) {
     List<String> rows = new ArrayList<>();
     world.query(
-        sql,
+        withTables(world, sql),
         Duration.ofMinutes(1),
         row -> rows.add(row.stream().map(Worlds::text).collect(Collectors.joining("|"))));
     return rows;
+  }
+
+  /** On PostgreSQL a query sees only the views, but some tests look at a world's tables. */
+  private static String withTables(World world, String sql) {
+    if (!Postgres.isAvailable() || Inside.of(world).storage() instanceof SqliteStorage) {
+      return sql;
+    }
+    String tables =
+        Stream.of(SqlTable.values())
+            .map(SqlTable::sqlName)
+            .filter(table -> sql.contains("FROM " + table))
+            .map(
+                "%1$s AS (SELECT * FROM worldstore.%1$s WHERE world = worldstore.current_world())"
+                    ::formatted)
+            .collect(Collectors.joining(", "));
+    return tables.isEmpty() || !sql.startsWith("SELECT") ? sql : "WITH " + tables + " " + sql;
   }
 
   private static String text(Object value) {

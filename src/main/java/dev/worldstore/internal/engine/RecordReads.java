@@ -77,12 +77,14 @@ public final class RecordReads {
               .forEach(touched::add);
         }
       }
-      long count = view.db().countRecords(type);
-      for (RecordKey key : touched) {
-        StoredRecord saved = view.db().record(key);
-        count += (unsaved.apply(key, saved) == null ? 0 : 1) - (saved == null ? 0 : 1);
-      }
-      return count;
+      long[] count = {view.db().countRecords(type)};
+      view.db()
+          .forEachRecord(
+              List.copyOf(touched),
+              (key, saved) ->
+                  count[0] +=
+                      (unsaved.apply(key, saved) == null ? 0 : 1) - (saved == null ? 0 : 1));
+      return count[0];
     }
   }
 }

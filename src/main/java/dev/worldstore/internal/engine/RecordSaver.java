@@ -10,10 +10,13 @@ import dev.worldstore.internal.format.Head;
 import dev.worldstore.internal.format.RecordQuery;
 import dev.worldstore.internal.format.StoredRecord;
 import dev.worldstore.internal.journal.JournalWriter;
+import dev.worldstore.internal.storage.RecordWrite;
 import dev.worldstore.internal.storage.StorageWriter;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -26,7 +29,8 @@ final class RecordSaver {
   private final JournalWriter journal;
   private final Batch batch;
   private final List<WorldStoreException.Damaged> overwritten = new ArrayList<>();
-  private @Nullable StoredRecord spoilt;
+  private final Set<StoredRecord> badRows = Collections.newSetFromMap(new IdentityHashMap<>());
+  private final List<RecordWrite> writes = new ArrayList<>();
   private long records;
   private long attached;
 
@@ -38,20 +42,28 @@ final class RecordSaver {
 
   /** Saves the records that the batch writes, and those whose blocks it writes to. */
   Head.Counts save(Set<RecordKey> writtenOver) {
-    Set<RecordKey> keys = new TreeSet<>(writtenOver);
-    keys.addAll(batch.candidates(RecordQuery.page(null, null, RecordQuery.WHOLE)));
-    keys.forEach(this::save);
+    Set<RecordKey> sorted = new TreeSet<>(writtenOver);
+    sorted.addAll(batch.candidates(RecordQuery.page(null, null, RecordQuery.WHOLE)));
+    List<RecordKey> keys = List.copyOf(sorted);
+    // The stored rows may be far larger than the batch, so only one page of them is held.
+    for (int next = 0; next < keys.size(); ) {
+      for (StoredRecord saved : db.recordPage(keys.subList(next, keys.size()), this::foundBad)) {
+        save(keys.get(next++), saved);
+      }
+      db.writeRecords(writes);
+      writes.clear();
+      badRows.clear();
+    }
     return new Head.Counts(0, 0, 0, records, attached, 0);
   }
 
-  private void save(RecordKey key) {
+  private void save(RecordKey key, @Nullable StoredRecord saved) {
     Deque<RecordWrites.Version> versions = new ArrayDeque<>();
     for (var version = batch.record(key, Integer.MAX_VALUE);
         version != null;
         version = version.earlier()) {
       versions.push(version);
     }
-    StoredRecord saved = saved(key, !versions.isEmpty());
     StoredRecord current = saved;
     int nextChange = 0;
     for (RecordWrites.Version version : versions) {
@@ -61,7 +73,8 @@ final class RecordSaver {
     }
     current = afterBlockWrites(current, nextChange, Integer.MAX_VALUE);
     if (!same(saved, current)) {
-      db.replaceRecord(saved, current);
+      writes.add(
+          new RecordWrite(key, saved == null ? List.of() : saved.links().indexKeys(), current));
       records += (current == null ? 0 : 1) - (saved == null ? 0 : 1);
       attached +=
           (current != null && current.attached() ? 1 : 0)
@@ -75,27 +88,21 @@ final class RecordSaver {
   }
 
   /** A row changed by hand must not stop all saving when the game has a whole new one for it. */
-  private @Nullable StoredRecord saved(RecordKey key, boolean rewritten) {
-    try {
-      return db.record(key);
-    } catch (WorldStoreException.Damaged e) {
-      if (!rewritten) {
-        throw e;
-      }
-      spoilt = db.uncheckedRecord(key);
-      overwritten.add(e);
-      return spoilt;
+  private void foundBad(StoredRecord row, WorldStoreException.Damaged why) {
+    if (batch.record(row.key(), Integer.MAX_VALUE) == null) {
+      throw why;
     }
+    badRows.add(row);
+    overwritten.add(why);
   }
 
   private boolean same(@Nullable StoredRecord old, @Nullable StoredRecord now) {
-    return Objects.equals(old, now)
-        && (old == null || !isSpoilt(old) || (now != null && isSpoilt(now)));
+    return Objects.equals(old, now) && (old == null || !isBad(old) || (now != null && isBad(now)));
   }
 
-  @SuppressWarnings("ReferenceEquality") // The game may put a record that equals the bad row.
-  private boolean isSpoilt(StoredRecord record) {
-    return record == spoilt;
+  /** This goes by identity, since the game may put a record that equals the bad row. */
+  private boolean isBad(StoredRecord record) {
+    return badRows.contains(record);
   }
 
   private @Nullable StoredRecord afterBlockWrites(
@@ -112,7 +119,7 @@ final class RecordSaver {
     }
     BlockPos block = old == null ? null : old.attachedTo();
     if (old != null
-        && !isSpoilt(old)
+        && !isBad(old)
         && block != null
         && (now == null || batch.writes(block, change))) {
       journal.displaced(change, old);

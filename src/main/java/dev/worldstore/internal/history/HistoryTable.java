@@ -6,6 +6,7 @@ import dev.worldstore.internal.format.Cells;
 import dev.worldstore.internal.format.Limits;
 import dev.worldstore.internal.format.MetaKeys;
 import dev.worldstore.internal.journal.EditLog;
+import dev.worldstore.internal.storage.BlockHistory;
 import dev.worldstore.internal.storage.StorageReader;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -19,14 +20,8 @@ import java.util.Map;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The rows of {@code block_history} within one transaction, for a database to walk as it likes: by
- * segment, by run, and by step along the run.
- */
-public final class HistoryTable {
-  public static final List<String> COLUMNS =
-      List.of("revision", "time", "actor", "dimension", "x", "y", "z", "old_block", "new_block");
-
+/** Decodes the rows of {@code block_history} from the journal, a few segments at a time. */
+public final class HistoryTable implements BlockHistory {
   /** Enough for a query that joins the view with itself. */
   private static final int SEGMENTS_HELD = 8;
 
@@ -79,11 +74,12 @@ public final class HistoryTable {
     return boxes;
   }
 
+  @Override
   public List<Long> segments() {
     return Scan.segments(db, selection);
   }
 
-  /** Returns the length of each run of a segment. */
+  @Override
   public int[] runLengths(long segment) {
     EditLog log = runs(segment).log();
     int[] lengths = new int[log.size()];
@@ -91,7 +87,7 @@ public final class HistoryTable {
     return lengths;
   }
 
-  /** Returns a Long, a String or null; {@code column} counts in {@link #COLUMNS}. */
+  @Override
   public @Nullable Object value(long segment, int run, int step, int column) {
     Runs runs = runs(segment);
     EditLog log = runs.log();

@@ -9,7 +9,6 @@ import dev.worldstore.internal.format.Limits;
 import dev.worldstore.internal.format.Mark;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -18,60 +17,39 @@ import org.jspecify.annotations.Nullable;
 
 /** The head, the metadata and the block names. */
 final class HeadRows {
-  private static final List<String> COLUMNS =
-      List.of(
-          "revision",
-          "chain_hash",
-          "content_hash",
-          "history_floor",
-          "redo_floor",
-          "edit_count",
-          "edited_chunk_count",
-          "stored_chunk_count",
-          "record_count",
-          "attached_count",
-          "operation_count",
-          "last_saved",
-          "last_played",
-          "play_time",
-          "last_id",
-          "checksum");
-  private static final String SELECT = "SELECT " + String.join(", ", COLUMNS) + " FROM head";
-  private static final String UPSERT =
-      "INSERT INTO head (id, "
-          + String.join(", ", COLUMNS)
-          + ") VALUES (1"
-          + ", ?".repeat(COLUMNS.size())
-          + ") ON CONFLICT (id) DO UPDATE SET ("
-          + String.join(", ", COLUMNS)
-          + ") = (excluded."
-          + String.join(", excluded.", COLUMNS)
-          + ")";
+  private static final Select META = new Select(SqlTable.META, "true");
+  private static final Select BLOCK_NAMES = new Select(SqlTable.BLOCK_NAMES, "true");
+  private static final Select REVISION = new Select("revision", SqlTable.HEAD, "true");
+  private static final Select HEAD =
+      new Select(SqlTable.names("", SqlTable.HEAD.nonKey()), SqlTable.HEAD, "true");
+
+  /** The head's columns between its id and its checksum. */
+  private static final int NUMBERS = 15;
 
   private HeadRows() {}
 
   static long revision(Session db) {
-    return present(db.first("SELECT revision FROM head", row -> row.getLong(1)));
+    return present(db.list(REVISION, row -> row.getLong(1)));
   }
 
   static Head head(Session db) {
-    return present(db.first(SELECT, HeadRows::readHead));
+    return present(db.list(HEAD, HeadRows::readHead));
   }
 
-  private static <T> T present(@Nullable T head) {
-    if (head == null) {
+  private static <T> T present(List<T> rows) {
+    if (rows.isEmpty()) {
       throw new WorldStoreException.Damaged("The world's head row is missing");
     }
-    return head;
+    return rows.get(0);
   }
 
   private static Head readHead(ResultSet row) throws SQLException {
-    long[] n = new long[COLUMNS.size() - 1];
+    long[] n = new long[NUMBERS];
     for (int i = 0; i < n.length; i++) {
       n[i] = row.getLong(i + 1);
     }
     Checksums.check(
-        row.getLong(COLUMNS.size()), Checksums.of(new byte[0], n), () -> "The world's head row");
+        row.getLong(NUMBERS + 1), Checksums.of(new byte[0], n), () -> "The world's head row");
     return new Head(
         new Mark(n[0], n[1], n[2]),
         n[3],
@@ -101,17 +79,20 @@ final class HeadRows {
       usage.playTime(),
       usage.lastId()
     };
-    Object[] values = new Object[COLUMNS.size()];
-    Arrays.setAll(
-        values, i -> i < numbers.length ? numbers[i] : Checksums.of(new byte[0], numbers));
-    db.update(UPSERT, values);
+    Object[] row = new Object[NUMBERS + 2];
+    row[0] = 1;
+    for (int i = 0; i < NUMBERS; i++) {
+      row[i + 1] = numbers[i];
+    }
+    row[NUMBERS + 1] = Checksums.of(new byte[0], numbers);
+    db.upsertOne(SqlTable.HEAD, row);
   }
 
   static SortedMap<String, String> meta(Session db) {
     SortedMap<String, String> meta = new TreeMap<>();
     long[] chars = {0};
-    db.list(
-        "SELECT key, value, checksum FROM meta",
+    db.forEach(
+        META,
         row -> {
           String key = Checksums.text(row, 1);
           String value = Checksums.text(row, 2);
@@ -122,21 +103,15 @@ final class HeadRows {
             throw new WorldStoreException.Damaged("The world's metadata is far past its limit");
           }
           meta.put(key, value);
-          return key;
         });
     return meta;
   }
 
   static void putMeta(Session db, String key, @Nullable String value) {
     if (value == null) {
-      db.update("DELETE FROM meta WHERE key = ?", key);
+      db.deleteOne(SqlTable.META, key);
     } else {
-      db.update(
-          "INSERT INTO meta (key, value, checksum) VALUES (?, ?, ?)"
-              + " ON CONFLICT (key) DO UPDATE SET value = excluded.value, checksum = excluded.checksum",
-          key,
-          value,
-          checksum(key, value));
+      db.upsertOne(SqlTable.META, key, value, checksum(key, value));
     }
   }
 
@@ -146,8 +121,8 @@ final class HeadRows {
 
   static Map<Integer, String> blockNames(Session db) {
     Map<Integer, String> names = new TreeMap<>();
-    db.list(
-        "SELECT id, name, checksum FROM block_names",
+    db.forEach(
+        BLOCK_NAMES,
         row -> {
           long id = row.getLong(1);
           String name = Checksums.text(row, 2);
@@ -160,16 +135,11 @@ final class HeadRows {
                 "Block " + id + " has an id or a name past the limits");
           }
           names.put((int) id, name);
-          return id;
         });
     return names;
   }
 
   static void putBlockName(Session db, int id, String name) {
-    db.update(
-        "INSERT INTO block_names (id, name, checksum) VALUES (?, ?, ?)",
-        id,
-        name,
-        Checksums.of(name.getBytes(UTF_8), id));
+    db.upsertOne(SqlTable.BLOCK_NAMES, id, name, Checksums.of(name.getBytes(UTF_8), id));
   }
 }

@@ -1,5 +1,6 @@
 package dev.worldstore.internal.jdbc;
 
+import dev.worldstore.internal.storage.BlockHistory;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -116,6 +117,11 @@ public final class HistoryHints {
 
   private static long number(String text) {
     return Long.parseLong(text.replace(" ", ""));
+  }
+
+  /** Opens the history within these bounds, in the session's transaction. */
+  public BlockHistory open(BlockHistory.Source source, Session session) {
+    return source.open(new SqlTransaction(session, () -> {}), this::min, this::max);
   }
 
   /** Returns the least value of a column that can matter. */

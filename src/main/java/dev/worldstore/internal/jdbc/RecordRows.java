@@ -1,16 +1,19 @@
 package dev.worldstore.internal.jdbc;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.worldstore.BlockPos;
+import dev.worldstore.Box;
 import dev.worldstore.ChunkPos;
 import dev.worldstore.Position;
 import dev.worldstore.RecordKey;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.format.ByteSink;
 import dev.worldstore.internal.format.ByteSource;
+import dev.worldstore.internal.format.Limits;
 import dev.worldstore.internal.format.RecordBytes;
+import dev.worldstore.internal.format.RecordQuery;
 import dev.worldstore.internal.format.StoredRecord;
+import dev.worldstore.internal.storage.RecordWrite;
+import dev.worldstore.internal.storage.StorageReader;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -22,83 +25,133 @@ import org.jspecify.annotations.Nullable;
 
 /** The table of records, and the entries of their indexes. */
 final class RecordRows {
-  // In the table's order, which is also that of jOOQ's queries.
-  static final String VALUES =
-      "version, attached, dimension, chunk_x, chunk_z, chunk_y, x, y, z,"
-          + " parent_type, parent_id, index_keys, digest, checksum, data, bytes";
-  private static final String SELECT =
-      "SELECT type, id, " + VALUES + " FROM record_rows WHERE type = ? AND id = ?";
-  private static final String UPSERT =
-      "INSERT INTO record_rows (type, id, "
-          + VALUES
-          + ") VALUES (?"
-          + ", ?".repeat(17)
-          + ") ON CONFLICT (type, id) DO UPDATE SET ("
-          + VALUES
-          + ") = (excluded."
-          + VALUES.replace(", ", ", excluded.")
-          + ")";
-  private static final BulkStatement SELECT_ATTACHED =
-      ChunkRows.select("type, id, x, y, z", "record_rows", " AND attached = 1");
+  // A game asks this for every column of chunks that it loads.
+  private static final Select IN_COLUMN =
+      new Select(
+          SqlTable.RECORDS,
+          "dimension = ? AND chunk_x = ? AND chunk_z = ?"
+              + " AND x >= ? AND x < ? AND y >= ? AND y < ? AND z >= ? AND z < ? LIMIT ?");
 
   private RecordRows() {}
 
-  static @Nullable StoredRecord get(Session db, RecordKey key) {
-    return get(db, key, RecordRows::read);
-  }
-
-  static @Nullable StoredRecord getUnchecked(Session db, RecordKey key) {
-    return get(db, key, RecordRows::readUnchecked);
-  }
-
-  private static @Nullable StoredRecord get(
-      Session db, RecordKey key, Session.RowReader<StoredRecord> reader) {
-    StoredRecord record = db.first(SELECT, reader, key.type(), key.id());
-    if (record != null && !record.key().equals(key)) {
-      throw new WorldStoreException.Damaged(
-          "The index of records gives " + record.key() + " for " + key);
+  /** See {@link StorageReader#recordPage}. */
+  static List<@Nullable StoredRecord> page(
+      Session db, List<RecordKey> keys, StorageReader.BadRecords bad) {
+    List<@Nullable StoredRecord> page = new ArrayList<>();
+    int count = Math.min(keys.size(), StorageReader.RECORD_PAGE_KEYS);
+    long[] bytes = {0};
+    db.lookUp(
+        Dialect.Lookup.RECORDS,
+        count,
+        i -> key(keys.get(i)),
+        (i, row) -> {
+          byte[] indexKeys = Checksums.blob(row, 14);
+          StoredRecord record = readUnchecked(row, indexKeys);
+          if (!record.key().equals(keys.get(i)) || i < page.size()) {
+            throw new WorldStoreException.Damaged(
+                "The index of records gives " + record.key() + " for " + keys.get(i));
+          }
+          try {
+            check(row, record);
+          } catch (WorldStoreException.Damaged e) {
+            bad.accept(record, e);
+          }
+          padTo(i, page);
+          page.add(record);
+          bytes[0] += record.value().length + indexKeys.length;
+          return bytes[0] < StorageReader.RECORD_PAGE_BYTES;
+        });
+    if (bytes[0] < StorageReader.RECORD_PAGE_BYTES) {
+      padTo(count, page);
     }
-    return record;
+    return page;
   }
 
-  static long count(Session db, String type) {
-    return db.list("SELECT count(*) FROM record_rows WHERE type = ?", row -> row.getLong(1), type)
-        .get(0);
+  private static void padTo(int size, List<@Nullable StoredRecord> page) {
+    while (page.size() < size) {
+      page.add(null);
+    }
+  }
+
+  static List<StoredRecord> find(Session db, RecordQuery query) {
+    List<StoredRecord> found = new ArrayList<>();
+    long[] bytes = {0};
+    Session.RowAction add =
+        row -> {
+          StoredRecord record = read(row);
+          if (!query.matches(record)) {
+            throw new WorldStoreException.Damaged(
+                "An index of records wrongly lists " + record.key());
+          }
+          bytes[0] += record.value().length;
+          if (bytes[0] > Limits.ANSWER_BYTES) {
+            throw new WorldStoreException.LimitExceeded(
+                "The records that match take more than 256 MiB; ask for fewer");
+          }
+          found.add(record);
+        };
+    Box box = query.box();
+    if (box != null
+        && query.type() == null
+        && box.minX() >> 4 == box.maxX() >> 4
+        && box.minZ() >> 4 == box.maxZ() >> 4) {
+      db.forEach(
+          IN_COLUMN,
+          add,
+          box.dimension(),
+          box.minX() >> 4,
+          box.minZ() >> 4,
+          (double) box.minX(),
+          box.maxX() + 1.0,
+          (double) box.minY(),
+          box.maxY() + 1.0,
+          (double) box.minZ(),
+          box.maxZ() + 1.0,
+          query.limit());
+    } else {
+      RecordQueries.forEach(db, query, add);
+    }
+    return found;
   }
 
   static Map<RecordKey, BlockPos> attachedIn(Session db, List<ChunkPos> chunks) {
     Map<RecordKey, BlockPos> found = new HashMap<>();
-    ChunkRows.forEachRow(
-        db,
-        SELECT_ATTACHED,
-        chunks,
-        (i, row) ->
-            found.put(
-                new RecordKey(Checksums.text(row, 2), Checksums.text(row, 3)),
-                new Position(
-                        chunks.get(i).dimension(),
-                        row.getDouble(4),
-                        row.getDouble(5),
-                        row.getDouble(6))
-                    .block()));
+    db.lookUp(
+        Dialect.Lookup.ATTACHED,
+        chunks.size(),
+        i -> ChunkRows.key(chunks.get(i)),
+        (i, row) -> {
+          var at =
+              new Position(
+                  chunks.get(i).dimension(), row.getDouble(3), row.getDouble(4), row.getDouble(5));
+          found.put(readKey(row), at.block());
+          return true;
+        });
     return found;
   }
 
+  static RecordKey readKey(ResultSet row) throws SQLException {
+    return new RecordKey(Checksums.text(row, 1), Checksums.text(row, 2));
+  }
+
   static StoredRecord read(ResultSet row) throws SQLException {
-    StoredRecord record = readUnchecked(row);
-    Checksums.check(row.getLong(16), checksum(record), () -> "Record " + record.key());
+    StoredRecord record = readUnchecked(row, Checksums.blob(row, 14));
+    check(row, record);
     return record;
   }
 
-  private static StoredRecord readUnchecked(ResultSet row) throws SQLException {
-    RecordKey key = new RecordKey(Checksums.text(row, 1), Checksums.text(row, 2));
+  private static void check(ResultSet row, StoredRecord record) throws SQLException {
+    Checksums.check(row.getLong(16), checksum(record), () -> "Record " + record.key());
+  }
+
+  private static StoredRecord readUnchecked(ResultSet row, byte[] indexKeys) throws SQLException {
+    RecordKey key = readKey(row);
     int dimension = row.getInt(5);
     Position at =
         row.wasNull()
             ? null
             : new Position(dimension, row.getDouble(9), row.getDouble(10), row.getDouble(11));
     String parentType = row.getString(12);
-    byte[] indexKeys = Checksums.blob(row, 14);
     var links =
         new StoredRecord.Links(
             at,
@@ -117,34 +170,39 @@ final class RecordRows {
         row.getLong(15));
   }
 
-  static void replace(
-      Session db, @Nullable StoredRecord stored, @Nullable StoredRecord replacement) {
-    RecordKey key = (stored != null ? stored : requireNonNull(replacement)).key();
-    List<String> oldKeys = stored == null ? List.of() : stored.links().indexKeys();
-    List<String> newKeys = replacement == null ? List.of() : replacement.links().indexKeys();
-    for (String indexKey : oldKeys) {
-      if (!newKeys.contains(indexKey)) {
-        db.update(
-            "DELETE FROM record_keys WHERE type = ? AND key = ? AND id = ?",
-            key.type(),
-            indexKey,
-            key.id());
+  static void write(Session db, List<RecordWrite> writes) {
+    List<Object[]> oldEntries = new ArrayList<>();
+    List<Object[]> newEntries = new ArrayList<>();
+    List<Object[]> deleted = new ArrayList<>();
+    List<StoredRecord> put = new ArrayList<>();
+    for (RecordWrite write : writes) {
+      StoredRecord record = write.record();
+      List<String> indexKeys = record == null ? List.of() : record.links().indexKeys();
+      addEntries(write.key(), write.storedIndexKeys(), indexKeys, oldEntries);
+      addEntries(write.key(), indexKeys, write.storedIndexKeys(), newEntries);
+      if (record == null) {
+        deleted.add(key(write.key()));
+      } else {
+        put.add(record);
       }
     }
-    for (String indexKey : newKeys) {
-      if (!oldKeys.contains(indexKey)) {
-        db.update(
-            "INSERT INTO record_keys (type, key, id) VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
-            key.type(),
-            indexKey,
-            key.id());
+    db.delete(SqlTable.RECORD_KEYS, oldEntries);
+    db.upsert(SqlTable.RECORD_KEYS, newEntries.size(), newEntries::get);
+    db.delete(SqlTable.RECORDS, deleted);
+    db.upsert(SqlTable.RECORDS, put.size(), i -> values(put.get(i)));
+  }
+
+  private static void addEntries(
+      RecordKey key, List<String> indexKeys, List<String> except, List<Object[]> entries) {
+    for (String indexKey : indexKeys) {
+      if (!except.contains(indexKey)) {
+        entries.add(new Object[] {key.type(), indexKey, key.id()});
       }
     }
-    if (replacement == null) {
-      db.update("DELETE FROM record_rows WHERE type = ? AND id = ?", key.type(), key.id());
-    } else {
-      db.update(UPSERT, values(replacement));
-    }
+  }
+
+  private static Object[] key(RecordKey key) {
+    return new Object[] {key.type(), key.id()};
   }
 
   private static @Nullable Object[] values(StoredRecord record) {

@@ -1,45 +1,45 @@
 package dev.worldstore.internal.jdbc;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.worldstore.internal.storage.Log;
 import dev.worldstore.internal.storage.Segment;
-import dev.worldstore.internal.storage.SegmentInfo;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of the journal and the operation log. */
 final class SegmentRows {
-  private static final String VALUES = "last_revision, min_time, max_time, items, checksum, data";
+  private static final Map<Log, Select> BETWEEN =
+      forEachLog("id BETWEEN ? AND ? ORDER BY id LIMIT ?");
+  private static final Map<Log, Select> AT_OR_BEFORE =
+      forEachLog("id <= ? ORDER BY id DESC LIMIT 1");
 
   private SegmentRows() {}
 
+  private static Map<Log, Select> forEachLog(String condition) {
+    Map<Log, Select> selects = new HashMap<>();
+    for (Log log : Log.values()) {
+      selects.put(log, new Select(SqlTable.of(log), condition));
+    }
+    return selects;
+  }
+
   static List<Segment> between(Session db, Log log, long fromId, long toId, int limit) {
-    return db.list(
-        select(log) + " WHERE id BETWEEN ? AND ? ORDER BY id LIMIT ?",
-        row -> read(log, row),
-        fromId,
-        toId,
-        limit);
+    return db.list(requireNonNull(BETWEEN.get(log)), row -> read(log, row), fromId, toId, limit);
   }
 
   static @Nullable Segment atOrBefore(Session db, Log log, long id) {
-    return db.first(
-        select(log) + " WHERE id <= ? ORDER BY id DESC LIMIT 1", row -> read(log, row), id);
+    List<Segment> found = db.list(requireNonNull(AT_OR_BEFORE.get(log)), row -> read(log, row), id);
+    return found.isEmpty() ? null : found.get(0);
   }
 
   static void put(Session db, Log log, Segment segment) {
-    db.update(
-        "INSERT INTO "
-            + log.table()
-            + " (id, "
-            + VALUES
-            + ") VALUES (?, ?, ?, ?, ?, ?, ?)"
-            + " ON CONFLICT (id) DO UPDATE SET ("
-            + VALUES
-            + ") = (excluded."
-            + VALUES.replace(", ", ", excluded.")
-            + ")",
+    db.upsertOne(
+        SqlTable.of(log),
         segment.id(),
         segment.lastRevision(),
         segment.minTime(),
@@ -47,31 +47,6 @@ final class SegmentRows {
         segment.items(),
         checksum(segment),
         segment.data());
-  }
-
-  static List<SegmentInfo> infos(Session db, Log log, long fromId, long toId) {
-    return db.list(
-        "SELECT id, last_revision, min_time, max_time, items, length(data) FROM "
-            + log.table()
-            + " WHERE id BETWEEN ? AND ? ORDER BY id",
-        row ->
-            new SegmentInfo(
-                row.getLong(1),
-                row.getLong(2),
-                row.getLong(3),
-                row.getLong(4),
-                row.getInt(5),
-                row.getInt(6)),
-        fromId,
-        toId);
-  }
-
-  static void delete(Session db, Log log, long id) {
-    db.update("DELETE FROM " + log.table() + " WHERE id = ?", id);
-  }
-
-  private static String select(Log log) {
-    return "SELECT id, " + VALUES + " FROM " + log.table();
   }
 
   static Segment read(Log log, ResultSet row) throws SQLException {

@@ -7,16 +7,17 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import org.jooq.SQLDialect;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** One connection and its prepared statements. One thread at a time uses it. */
-public final class Session {
+public class Session {
   /** Work that may throw {@link SQLException}. */
   public interface Work<R extends @Nullable Object> {
     R run() throws SQLException;
@@ -27,33 +28,16 @@ public final class Session {
     R read(ResultSet row) throws SQLException;
   }
 
-  /** Where a database differs from SQLite, in which the statements are written. */
-  public interface Dialect {
-    default String adapt(String sql) {
-      return sql;
-    }
-
-    default void commit(Session db) {
-      db.update("COMMIT");
-    }
-
-    default SQLDialect jooq() {
-      return SQLDialect.SQLITE;
-    }
+  /** Does something with the row that a result stands on. */
+  public interface RowAction {
+    void accept(ResultSet row) throws SQLException;
   }
-
-  private static final Dialect SQLITE = new Dialect() {};
 
   private final Connection connection;
   private final Dialect dialect;
   private final Function<SQLException, WorldStoreException> errors;
-  private final Map<String, PreparedStatement> statements = new HashMap<>();
+  private final Map<Object, PreparedStatement> statements = new HashMap<>();
   private Consumer<WorldStoreException.Damaged> whenDamaged = damage -> {};
-
-  /** The connection stays in autocommit mode: transactions are begun and ended with SQL. */
-  public Session(Connection connection, Function<SQLException, WorldStoreException> errors) {
-    this(connection, errors, SQLITE);
-  }
 
   public Session(
       Connection connection, Function<SQLException, WorldStoreException> errors, Dialect dialect) {
@@ -93,10 +77,17 @@ public final class Session {
   /** Returns a statement that stays the session's. */
   public PreparedStatement prepared(String sql) throws SQLException {
     PreparedStatement statement = statements.get(sql);
-    if (statement == null) {
-      statement = connection.prepareStatement(dialect.adapt(sql));
-      statements.put(sql, statement);
-    }
+    return statement != null ? statement : prepare(sql, sql);
+  }
+
+  private PreparedStatement prepared(Select select) throws SQLException {
+    PreparedStatement statement = statements.get(select);
+    return statement != null ? statement : prepare(select, dialect.sql(select));
+  }
+
+  private PreparedStatement prepare(Object key, String sql) throws SQLException {
+    PreparedStatement statement = connection.prepareStatement(sql);
+    statements.put(key, statement);
     return statement;
   }
 
@@ -113,25 +104,79 @@ public final class Session {
         });
   }
 
-  Dialect dialect() {
-    return dialect;
+  Jooq jooq() {
+    return dialect.jooq();
+  }
+
+  void lookUp(Dialect.Lookup lookup, int count, IntFunction<Object[]> keys, Dialect.Found found) {
+    call(
+        () -> {
+          dialect.lookUp(this, lookup, count, keys, found);
+          return true;
+        });
+  }
+
+  void upsert(SqlTable table, int count, IntFunction<@Nullable Object[]> rows) {
+    call(
+        () -> {
+          dialect.upsert(this, table, count, rows);
+          return true;
+        });
+  }
+
+  void upsertOne(SqlTable table, Object... row) {
+    upsert(table, 1, unused -> row);
+  }
+
+  void delete(SqlTable table, List<Object[]> keys) {
+    call(
+        () -> {
+          dialect.delete(this, table, keys);
+          return true;
+        });
+  }
+
+  void deleteOne(SqlTable table, Object... key) {
+    delete(table, Collections.singletonList(key));
   }
 
   public int update(String sql, @Nullable Object... values) {
-    return call(() -> bound(sql, values).executeUpdate());
+    return call(() -> bind(prepared(sql), values).executeUpdate());
   }
 
   public <R> List<R> list(String sql, RowReader<R> reader, @Nullable Object... values) {
-    return call(
+    List<R> found = new ArrayList<>();
+    call(() -> read(bind(prepared(sql), values), row -> found.add(reader.read(row))));
+    return found;
+  }
+
+  <R> List<R> list(Select select, RowReader<R> reader, Object... values) {
+    List<R> found = new ArrayList<>();
+    forEach(select, row -> found.add(reader.read(row)), values);
+    return found;
+  }
+
+  void forEach(Select select, RowAction action, Object... values) {
+    call(() -> read(bind(prepared(select), values), action));
+  }
+
+  /** Runs a query on a statement of its own, so the action may run any other. */
+  public void forEach(String sql, RowAction action, @Nullable Object... values) {
+    call(
         () -> {
-          try (ResultSet rows = bound(sql, values).executeQuery()) {
-            List<R> found = new ArrayList<>();
-            while (rows.next()) {
-              found.add(reader.read(rows));
-            }
-            return found;
+          try (PreparedStatement statement = connection.prepareStatement(sql)) {
+            return read(bind(statement, values), action);
           }
         });
+  }
+
+  private static boolean read(PreparedStatement query, RowAction action) throws SQLException {
+    try (ResultSet rows = query.executeQuery()) {
+      while (rows.next()) {
+        action.accept(rows);
+      }
+    }
+    return true;
   }
 
   /** Returns the first row, if there is one. */
@@ -143,6 +188,11 @@ public final class Session {
   /** Returns the answer of a query that gives one number. */
   public long number(String sql, @Nullable Object... values) {
     return list(sql, row -> row.getLong(1), values).get(0);
+  }
+
+  /** Returns once the transaction is durable. */
+  public void commit() {
+    update("COMMIT");
   }
 
   /** Undoes the transaction. It is harmless if the database has already done so. */
@@ -166,8 +216,8 @@ public final class Session {
     statements.clear();
   }
 
-  private PreparedStatement bound(String sql, @Nullable Object[] values) throws SQLException {
-    PreparedStatement statement = prepared(sql);
+  private static PreparedStatement bind(PreparedStatement statement, @Nullable Object[] values)
+      throws SQLException {
     for (int i = 0; i < values.length; i++) {
       statement.setObject(i + 1, values[i]);
     }

@@ -13,11 +13,11 @@ import dev.worldstore.internal.storage.Inspection;
 import dev.worldstore.internal.storage.Log;
 import dev.worldstore.internal.storage.Segment;
 import dev.worldstore.internal.storage.StorageReader;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
@@ -25,13 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The part of an {@link Inspection} that any JDBC backend shares. */
 public abstract class SqlInspection implements Inspection {
-  private static final String SEGMENT =
-      "id, last_revision, min_time, max_time, items, checksum, data";
-
-  /** Does something with the row that a result stands on. */
-  protected interface RowAction {
-    void accept(ResultSet row) throws SQLException;
-  }
+  private static final Select INDEX_ENTRY =
+      new Select("1", SqlTable.RECORD_KEYS, "type = ? AND key = ? AND id = ?");
 
   protected final Session session;
   private final StorageReader db;
@@ -47,15 +42,18 @@ public abstract class SqlInspection implements Inspection {
     return db;
   }
 
-  /** Returns the columns that {@link #hand} reads. */
-  protected static String columns(Table table) {
+  /** Returns the table whose columns {@link #hand} reads. */
+  protected static SqlTable sqlTable(Table table) {
     return switch (table) {
-      case EDITED_CHUNKS -> ChunkRows.KEY + ", checksum, data";
-      case STORED_CHUNKS -> ChunkRows.KEY + ", checksum, data, saved_at, generated";
-      case RECORDS -> "type, id, " + RecordRows.VALUES;
-      default -> SEGMENT;
+      case EDITED_CHUNKS -> SqlTable.EDITS;
+      case STORED_CHUNKS -> SqlTable.CHUNKS;
+      case RECORDS -> SqlTable.RECORDS;
+      default -> SqlTable.of(Objects.requireNonNull(table.log()));
     };
   }
+
+  /** Shows each row of a table with all its columns, and holds only a few at a time. */
+  protected abstract void forEachRow(SqlTable table, Session.RowAction action);
 
   /** Checks a row, and hands it to the sink as good or bad. */
   protected static void hand(Table table, ResultSet row, Sink sink) throws SQLException {
@@ -65,7 +63,7 @@ public abstract class SqlInspection implements Inspection {
       if (log != null) {
         sink.segment(log, SegmentRows.read(log, row));
       } else if (table == Table.RECORDS) {
-        key = new RecordKey(Checksums.text(row, 1), Checksums.text(row, 2));
+        key = RecordRows.readKey(row);
         sink.record(record(row));
       } else {
         ChunkPos chunk = ChunkRows.readKey(row);
@@ -113,7 +111,7 @@ public abstract class SqlInspection implements Inspection {
     SortedMap<String, String> meta = new TreeMap<>();
     long[] room = {8L * Limits.META_CHARS};
     untilDamage(
-        "SELECT key, value, checksum FROM meta",
+        SqlTable.META,
         row -> {
           String key = Checksums.text(row, 1);
           String value = Checksums.text(row, 2);
@@ -129,10 +127,12 @@ public abstract class SqlInspection implements Inspection {
   public Map<Integer, String> readableBlockNames() {
     Map<Integer, String> names = new TreeMap<>();
     untilDamage(
-        "SELECT id, name, checksum FROM block_names WHERE id BETWEEN 1 AND " + Limits.BLOCK_NAMES,
+        SqlTable.BLOCK_NAMES,
         row -> {
           String name = Checksums.text(row, 2);
-          if (name.length() <= Limits.BLOCK_NAME_CHARS
+          if (row.getLong(1) >= 1
+              && row.getLong(1) <= Limits.BLOCK_NAMES
+              && name.length() <= Limits.BLOCK_NAME_CHARS
               && row.getLong(3) == Checksums.of(name.getBytes(UTF_8), row.getLong(1))) {
             names.put(row.getInt(1), name);
           }
@@ -140,9 +140,9 @@ public abstract class SqlInspection implements Inspection {
     return names;
   }
 
-  private void untilDamage(String sql, RowAction action) {
+  private void untilDamage(SqlTable table, Session.RowAction action) {
     try {
-      forEach(sql, action);
+      forEachRow(table, action);
     } catch (WorldStoreException.Damaged restIsUnreadable) {
       // The caller wants whatever came before it.
     }
@@ -150,37 +150,31 @@ public abstract class SqlInspection implements Inspection {
 
   @Override
   public List<RecordKey> recordKeys(@Nullable RecordKey after, int limit) {
-    return session.list(
-        "SELECT type, id FROM record_rows WHERE (type, id) > (?, ?) ORDER BY type, id LIMIT ?",
-        row -> new RecordKey(Checksums.text(row, 1), Checksums.text(row, 2)),
-        after == null ? "" : after.type(),
-        after == null ? "" : after.id(),
-        limit);
+    return RecordQueries.keys(session, after, limit);
   }
 
   @Override
   public boolean isIndexed(RecordKey record, String indexKey) {
-    String sql = "SELECT 1 FROM record_keys WHERE type = ? AND key = ? AND id = ?";
-    return session.first(sql, row -> true, record.type(), indexKey, record.id()) != null;
+    return !session.list(INDEX_ENTRY, row -> true, record.type(), indexKey, record.id()).isEmpty();
   }
 
   @Override
   public void forEachIndexEntry(BiConsumer<RecordKey, String> action) {
-    forEach(
-        "SELECT type, id, key FROM record_keys",
+    forEachRow(
+        SqlTable.RECORD_KEYS,
         row ->
             action.accept(
-                new RecordKey(Checksums.text(row, 1), Checksums.text(row, 2)),
-                Checksums.text(row, 3)));
+                new RecordKey(Checksums.text(row, 1), Checksums.text(row, 3)),
+                Checksums.text(row, 2)));
   }
 
   @Override
   public void forEachCell(CellAction action) {
-    forEach(
-        "SELECT dimension, cell_x, cell_y, cell_z, segment, chunks, spots FROM journal_cells",
+    forEachRow(
+        SqlTable.HISTORY_INDEX,
         row ->
             action.accept(
-                new HistoryCell(row.getInt(1), row.getInt(2), row.getInt(3), row.getInt(4)),
+                new HistoryCell(row.getInt(1), row.getInt(2), row.getInt(4), row.getInt(3)),
                 row.getLong(5),
                 row.getLong(6),
                 row.getBytes(7)));
@@ -190,27 +184,8 @@ public abstract class SqlInspection implements Inspection {
   public long journalBytesAfter(long revision) {
     long bytes = 0;
     for (Log log : List.of(Log.CHANGES, Log.EDITS, Log.REDO)) {
-      String sql = "SELECT coalesce(sum(length(data)), 0) FROM " + log.table() + " WHERE id > ?";
-      bytes += session.list(sql, row -> row.getLong(1), Segment.lastId(revision)).get(0);
+      bytes += RangeQueries.segmentBytesAfter(session, log, Segment.lastId(revision));
     }
     return bytes;
-  }
-
-  /** Streams a query's rows on a statement of its own, so the action may run others. */
-  protected void forEach(String sql, RowAction action, long... values) {
-    session.call(
-        () -> {
-          try (PreparedStatement statement = session.connection().prepareStatement(sql)) {
-            for (int i = 0; i < values.length; i++) {
-              statement.setLong(i + 1, values[i]);
-            }
-            try (ResultSet rows = statement.executeQuery()) {
-              while (rows.next()) {
-                action.accept(rows);
-              }
-            }
-          }
-          return true;
-        });
   }
 }

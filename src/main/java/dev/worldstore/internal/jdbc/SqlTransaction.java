@@ -11,6 +11,7 @@ import dev.worldstore.internal.format.StoredRecord;
 import dev.worldstore.internal.storage.CellRow;
 import dev.worldstore.internal.storage.HistoryCell;
 import dev.worldstore.internal.storage.Log;
+import dev.worldstore.internal.storage.RecordWrite;
 import dev.worldstore.internal.storage.Segment;
 import dev.worldstore.internal.storage.SegmentInfo;
 import dev.worldstore.internal.storage.StorageWriter;
@@ -34,9 +35,9 @@ public final class SqlTransaction implements StorageWriter {
     this.release = release;
   }
 
-  /** Does the slow part of the first query for records. */
-  public static void warm() {
-    RecordQueries.warm();
+  /** Loads jOOQ and renders a query for records, with no connection held. */
+  public static void warm(Dialect dialect) {
+    RecordQueries.warm(dialect.jooq());
   }
 
   @Override
@@ -66,27 +67,28 @@ public final class SqlTransaction implements StorageWriter {
 
   @Override
   public List<ChunkData> chunks(List<ChunkPos> chunks) {
-    return StoredColumns.read(db, chunks);
+    return ChunkRows.stored(db, chunks);
   }
 
   @Override
   public List<ChunkPos> chunkKeys(ChunkTable table, @Nullable ChunkPos after, int limit) {
-    return ChunkRows.keys(db, table, after, limit);
+    return RangeQueries.chunkKeys(
+        db, table == ChunkTable.EDITS ? SqlTable.EDITS : SqlTable.CHUNKS, after, limit);
   }
 
   @Override
-  public @Nullable StoredRecord record(RecordKey key) {
-    return RecordRows.get(db, key);
+  public List<@Nullable StoredRecord> recordPage(List<RecordKey> keys, BadRecords bad) {
+    return RecordRows.page(db, keys, bad);
   }
 
   @Override
   public List<StoredRecord> records(RecordQuery query) {
-    return RecordQueries.find(db, query);
+    return RecordRows.find(db, query);
   }
 
   @Override
   public long countRecords(String type) {
-    return RecordRows.count(db, type);
+    return RecordQueries.count(db, type);
   }
 
   @Override
@@ -106,7 +108,7 @@ public final class SqlTransaction implements StorageWriter {
 
   @Override
   public List<SegmentInfo> segmentInfos(Log log, long fromId, long toId) {
-    return SegmentRows.infos(db, log, fromId, toId);
+    return RangeQueries.segmentInfos(db, log, fromId, toId);
   }
 
   @Override
@@ -116,7 +118,7 @@ public final class SqlTransaction implements StorageWriter {
 
   @Override
   public List<Integer> indexedDimensions() {
-    return HistoryIndexRows.dimensions(db);
+    return RangeQueries.indexedDimensions(db);
   }
 
   @Override
@@ -145,13 +147,8 @@ public final class SqlTransaction implements StorageWriter {
   }
 
   @Override
-  public void replaceRecord(@Nullable StoredRecord stored, @Nullable StoredRecord replacement) {
-    RecordRows.replace(db, stored, replacement);
-  }
-
-  @Override
-  public @Nullable StoredRecord uncheckedRecord(RecordKey key) {
-    return RecordRows.getUnchecked(db, key);
+  public void writeRecords(List<RecordWrite> writes) {
+    RecordRows.write(db, writes);
   }
 
   @Override
@@ -161,7 +158,7 @@ public final class SqlTransaction implements StorageWriter {
 
   @Override
   public void deleteSegment(Log log, long id) {
-    SegmentRows.delete(db, log, id);
+    db.deleteOne(SqlTable.of(log), id);
   }
 
   @Override
@@ -171,23 +168,25 @@ public final class SqlTransaction implements StorageWriter {
 
   @Override
   public void unindexSegment(long id, @Nullable Collection<HistoryCell> cells) {
-    HistoryIndexRows.delete(db, id, cells);
+    if (cells == null) {
+      RangeQueries.unindexEverywhere(db, id);
+    } else {
+      HistoryIndexRows.delete(db, id, cells);
+    }
   }
 
   @Override
   public void clearAllButChunks() {
-    for (String table :
-        List.of("meta", "block_names", "record_rows", "record_keys", "journal_cells")) {
-      db.update("DELETE FROM " + table);
-    }
-    for (Log log : Log.values()) {
-      db.update("DELETE FROM " + log.table());
+    for (SqlTable table : SqlTable.values()) {
+      if (table != SqlTable.HEAD && table != SqlTable.EDITS && table != SqlTable.CHUNKS) {
+        RangeQueries.clear(db, table);
+      }
     }
   }
 
   @Override
   public void commit() {
-    db.dialect().commit(db);
+    db.commit();
     committed = true;
   }
 

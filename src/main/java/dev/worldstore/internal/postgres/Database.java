@@ -2,111 +2,152 @@ package dev.worldstore.internal.postgres;
 
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.jdbc.Session;
-import dev.worldstore.internal.jdbc.SqlTransaction;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
 import java.util.function.Function;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
 /**
  * Lends connections to one database, each for one transaction or less, so that a small pool does.
+ *
+ * <p>A game's own data source is used as it is. For a URL there are {@link Pools} while a world is
+ * open, and no connection or thread once the last one has closed.
  */
 final class Database {
   /** The state that {@code worldstore.enter} and {@code worldstore.renew} fail with. */
   static final String FENCED = "WS001";
 
-  private static final int NETWORK_TIMEOUT_MILLIS = 120_000;
+  /** The state of a migration that finds a world open in an older release. */
+  static final String OLDER_WRITER = "WS002";
+
+  /** The state of {@code worldstore.enter} once a newer release has upgraded the schema. */
+  private static final String UPGRADED = "WS003";
 
   private final DataSource source;
   private final String name;
+  private final boolean needsPools;
+  private @Nullable Pools pools;
+  private int users;
 
-  /** {@code name} is for messages, and holds no secret. */
-  Database(DataSource source, String name) {
+  private Database(DataSource source, String name, boolean needsPools) {
     this.source = source;
     this.name = name;
+    this.needsPools = needsPools;
   }
 
+  static Database of(DataSource gamesOwn) {
+    return new Database(gamesOwn, "PostgreSQL", false);
+  }
+
+  /** {@code name} is for messages, and holds no secret. */
+  static Database pooling(DataSource driver, String name) {
+    return new Database(driver, name, true);
+  }
+
+  /** Returns the game's data source, or the driver's. */
   DataSource source() {
     return source;
   }
 
-  /** Runs statements that each commit by themselves. */
-  <R extends @Nullable Object> R call(Function<Session, R> work) {
-    Session session = borrow(this::error);
-    try {
-      return work.apply(session);
-    } finally {
-      giveBack(session);
+  /** Keeps connections pooled until the matching {@link #release}. */
+  synchronized void retain() {
+    if (needsPools && pools == null) {
+      pools = Pools.over(source);
+    }
+    users++;
+  }
+
+  void release() {
+    Pools unused = null;
+    synchronized (this) {
+      if (--users == 0) {
+        unused = pools;
+        pools = null;
+      }
+    }
+    if (unused != null) {
+      unused.close();
     }
   }
 
-  /** Begins a transaction with the statements given, which go to the server in one trip. */
-  SqlTransaction begin(
-      String begin,
-      @Nullable String beforeCommit,
-      Function<SQLException, WorldStoreException> errors) {
-    Session session = borrow(new PostgresDialect(beforeCommit), errors);
-    SqlTransaction transaction = new SqlTransaction(session, () -> giveBack(session));
+  /** After a failure, the other writing connections may lead to the same failed server. */
+  synchronized void replaceWriters() {
+    if (pools != null) {
+      pools.writers().getHikariPoolMXBean().softEvictConnections();
+    }
+  }
+
+  /** Runs statements that each commit by themselves. */
+  <R extends @Nullable Object> R call(Function<Session, R> work) {
+    try (PostgresSession session = forReading(this::error)) {
+      return work.apply(session);
+    }
+  }
+
+  PostgresSession forReading(Function<SQLException, WorldStoreException> errors) {
+    return borrow(Pools::readers, errors);
+  }
+
+  PostgresSession forWriting(Function<SQLException, WorldStoreException> errors) {
+    return borrow(Pools::writers, errors);
+  }
+
+  /** Returns a connection that is to be kept, and so takes no place in this database's pools. */
+  PostgresSession forKeeping() {
+    return connect(source, this::error, () -> {});
+  }
+
+  /** The loan counts as a user, so that no pool closes under it. */
+  private PostgresSession borrow(
+      Function<Pools, DataSource> pool, Function<SQLException, WorldStoreException> errors) {
+    DataSource from;
+    synchronized (this) {
+      users++;
+      from = pools == null ? source : pool.apply(pools);
+    }
     try {
-      session.execute(begin);
-      return transaction;
-    } catch (RuntimeException e) {
-      transaction.close();
+      return connect(from, errors, this::release);
+    } catch (RuntimeException | Error e) {
+      release();
       throw e;
     }
   }
 
-  /** The caller gives it back. */
-  Session borrow(Function<SQLException, WorldStoreException> errors) {
-    return borrow(new PostgresDialect(null), errors);
+  private PostgresSession connect(
+      DataSource from, Function<SQLException, WorldStoreException> errors, Runnable returned) {
+    try {
+      Connection connection = connectUninterruptibly(from);
+      try {
+        return new PostgresSession(connection, errors, returned);
+      } catch (SQLException e) {
+        connection.close();
+        throw e;
+      }
+    } catch (SQLException e) {
+      throw error(e);
+    }
   }
 
-  private Session borrow(
-      Session.Dialect dialect, Function<SQLException, WorldStoreException> errors) {
-    // A pool refuses an interrupted thread, and the work is too short to be worth stopping.
+  /** A pool refuses an interrupted thread, and a game's call must not fail for that. */
+  private static Connection connectUninterruptibly(DataSource from) throws SQLException {
     boolean interrupted = Thread.interrupted();
-    Connection connection = null;
     try {
-      connection = source.getConnection();
-      connection.setAutoCommit(true);
-      if (connection.getNetworkTimeout() == 0) {
-        connection.setNetworkTimeout(Runnable::run, NETWORK_TIMEOUT_MILLIS);
+      while (true) {
+        try {
+          return from.getConnection();
+        } catch (SQLException | RuntimeException e) {
+          if (!Thread.interrupted()) {
+            throw e;
+          }
+          interrupted = true;
+        }
       }
-      Connection lent = connection;
-      return new Session(lent, failure -> errors.apply(dropIfStandby(lent, failure)), dialect);
-    } catch (SQLException e) {
-      if (connection != null) {
-        giveBack(new Session(connection, errors, dialect));
-      }
-      throw error(e);
     } finally {
       if (interrupted) {
         Thread.currentThread().interrupt();
       }
-    }
-  }
-
-  /** After a failover, a pool would go on lending connections to a server that only reads. */
-  private static SQLException dropIfStandby(Connection connection, SQLException failure) {
-    if ("25006".equals(failure.getSQLState())) {
-      try {
-        connection.abort(Runnable::run);
-      } catch (SQLException e) {
-        failure.addSuppressed(e);
-      }
-    }
-    return failure;
-  }
-
-  void giveBack(Session session) {
-    session.forgetStatements();
-    try {
-      session.connection().close();
-    } catch (SQLException e) {
-      LoggerFactory.getLogger("dev.worldstore").debug("A broken connection was given back", e);
     }
   }
 
@@ -119,6 +160,9 @@ final class Database {
     String state = String.valueOf(reason.getSQLState());
     if (state.equals("XX001") || state.equals("XX002")) {
       return new WorldStoreException.Damaged(name + " is damaged: " + sentence(reason), e);
+    }
+    if (state.equals(UPGRADED)) {
+      return new WorldStoreException.UnsupportedFormat(name + " refused: " + sentence(reason));
     }
     String what =
         state.startsWith("08") || state.startsWith("57P") ? " cannot be reached: " : " failed: ";

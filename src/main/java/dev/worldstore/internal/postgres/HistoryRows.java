@@ -1,9 +1,7 @@
 package dev.worldstore.internal.postgres;
 
-import dev.worldstore.internal.history.HistoryTable;
-import dev.worldstore.internal.jdbc.HistoryHints;
 import dev.worldstore.internal.jdbc.Session;
-import dev.worldstore.internal.jdbc.SqlTransaction;
+import dev.worldstore.internal.storage.BlockHistory;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -21,17 +19,15 @@ final class HistoryRows {
   private HistoryRows() {}
 
   /** Fills the table in the session's transaction. {@code onTime} throws once the time is up. */
-  static void fill(Session db, String sql, Runnable onTime) {
+  static void fill(Session db, BlockHistory table, Runnable onTime) {
     StringJoiner columns = new StringJoiner(", ", "CREATE TEMPORARY TABLE block_history (", ")");
     StringJoiner arrays =
         new StringJoiner(", ", "INSERT INTO pg_temp.block_history SELECT * FROM unnest(", ")");
     for (int i = 0; i < TYPES.size(); i++) {
-      columns.add(HistoryTable.COLUMNS.get(i) + " " + TYPES.get(i));
+      columns.add(BlockHistory.COLUMNS.get(i) + " " + TYPES.get(i));
       arrays.add("?::text[]::" + TYPES.get(i) + "[]");
     }
     db.execute(columns.toString());
-    HistoryHints hints = HistoryHints.of(sql);
-    HistoryTable table = new HistoryTable(new SqlTransaction(db, () -> {}), hints::min, hints::max);
     List<int[]> runAndStep = new ArrayList<>();
     for (long segment : table.segments()) {
       int[] lengths = table.runLengths(segment);

@@ -3,13 +3,10 @@ package dev.worldstore.internal.postgres;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.jdbc.Session;
 import dev.worldstore.internal.jdbc.SqlTransaction;
-import dev.worldstore.internal.util.Task;
-import dev.worldstore.internal.util.Threads;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -46,8 +43,6 @@ final class Lease implements AutoCloseable {
   private final long fence;
   private final long millis;
   private final CompletableFuture<WorldStoreException> lost = new CompletableFuture<>();
-  private final Task renewals = new Task(Threads.WRITERS, this::renewIfDue);
-  private volatile long renewedNanos = System.nanoTime();
   private volatile boolean closed;
 
   private Lease(Database database, String slot, ResultSet row, Duration length)
@@ -62,9 +57,7 @@ final class Lease implements AutoCloseable {
   /** Adds a world with no slot yet, and returns its lease. */
   static Lease ofNewWorld(Database database, String slot, Duration length) {
     Session.RowReader<Lease> reader = row -> new Lease(database, slot, row, length);
-    Lease lease = database.call(db -> db.list(ADD, reader, holder(), length.toMillis()).get(0));
-    lease.scheduleRenewal();
-    return lease;
+    return database.call(db -> db.list(ADD, reader, holder(), length.toMillis()).get(0)).kept();
   }
 
   /** Takes the lease of the world that has a slot, or throws why it cannot be had. */
@@ -85,8 +78,13 @@ final class Lease implements AutoCloseable {
               taken.endStaleTransaction(db);
               return taken;
             });
-    lease.scheduleRenewal();
-    return lease;
+    return lease.kept();
+  }
+
+  private Lease kept() {
+    database.retain();
+    LeaseKeeper.add(database, this);
+    return this;
   }
 
   private static WorldStoreException refusal(Session db, Database database, String slot) {
@@ -136,6 +134,10 @@ final class Lease implements AutoCloseable {
     return fence;
   }
 
+  long millis() {
+    return millis;
+  }
+
   /** Returns a future that completes, with the reason, if another writer takes the world. */
   CompletableFuture<WorldStoreException> lost() {
     return lost;
@@ -143,33 +145,26 @@ final class Lease implements AutoCloseable {
 
   /** Begins a transaction that commits only if this is still the world's lease. */
   SqlTransaction write() {
-    return database.begin(
-        "BEGIN ISOLATION LEVEL READ COMMITTED READ WRITE; SELECT worldstore.enter("
-            + world
-            + ", "
-            + fence
-            + ")"
+    PostgresSession session = database.forWriting(this::error);
+    session.beforeCommit("SELECT worldstore.renew(%s, %s, %s)".formatted(world, fence, millis));
+    session.begin(
+        "SET TRANSACTION ISOLATION LEVEL READ COMMITTED READ WRITE; "
+            + PostgresSchema.enter(world, fence)
             + "; SET LOCAL idle_in_transaction_session_timeout = "
             + Math.max(60_000, millis)
-            + "; SELECT pg_advisory_xact_lock("
-            + LOCK_SPACE
-            + ", "
-            + lockKey()
-            + ")",
-        renewal(),
-        this::error);
+            + "; SELECT pg_advisory_xact_lock(%s, %s)".formatted(LOCK_SPACE, lockKey()));
+    return new SqlTransaction(session, session::close);
   }
 
   /** Gives the world a slot, or takes its slot away, if this is still its lease. */
   void assign(@Nullable String newSlot) {
     if (database.call(db -> db.list(ASSIGN, row -> true, newSlot, world, fence)).isEmpty()) {
-      throw takenOver();
+      throw lose();
     }
-  }
-
-  /** Notes that a commit has just renewed it. */
-  void renewed() {
-    renewedNanos = System.nanoTime();
+    // This commit fails unless a synchronous standby has it, and so the one before it.
+    try (SqlTransaction confirmation = write()) {
+      confirmation.commit();
+    }
   }
 
   WorldStoreException error(SQLException e) {
@@ -178,41 +173,16 @@ final class Lease implements AutoCloseable {
       // Closing moves the fence too, so a read that it overtook has met no other writer.
       throw new IllegalStateException("World '" + slot + "' is closed");
     }
-    return fenced ? takenOver() : database.error(e);
+    return fenced ? lose() : database.error(e);
   }
 
-  private WorldStoreException takenOver() {
+  /** Notes that another writer has taken the world, and returns the reason. */
+  WorldStoreException lose() {
     WorldStoreException reason =
         new WorldStoreException.InUse(
             "World '" + slot + "' was taken over by another writer after this one's lease ran out");
     lost.complete(reason);
     return reason;
-  }
-
-  private String renewal() {
-    return "SELECT worldstore.renew(" + world + ", " + fence + ", " + millis + ")";
-  }
-
-  private void scheduleRenewal() {
-    renewals.runWithin(Duration.ofMillis(millis / 6));
-  }
-
-  private void renewIfDue() {
-    if (closed || lost.isDone()) {
-      return;
-    }
-    try {
-      if (System.nanoTime() - renewedNanos >= TimeUnit.MILLISECONDS.toNanos(millis / 4)) {
-        try (SqlTransaction transaction =
-            database.begin("BEGIN ISOLATION LEVEL READ COMMITTED", renewal(), this::error)) {
-          transaction.commit();
-        }
-        renewed();
-      }
-    } catch (RuntimeException e) {
-      LOG.debug("World {}: its lease could not be renewed", slot, e);
-    }
-    scheduleRenewal();
   }
 
   /** Lets another writer have the world at once. The fence moves, so nothing late renews this. */
@@ -222,8 +192,8 @@ final class Lease implements AutoCloseable {
       return;
     }
     closed = true;
-    renewals.stop();
     lost.cancel(false);
+    LeaseKeeper.remove(database, this);
     try {
       database.call(
           db ->
@@ -233,6 +203,8 @@ final class Lease implements AutoCloseable {
                   fence));
     } catch (WorldStoreException e) {
       LOG.warn("World {}: its lease is left to run out: {}", slot, e.getMessage());
+    } finally {
+      database.release();
     }
   }
 }

@@ -1,6 +1,7 @@
 package dev.worldstore.internal.postgres;
 
 import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.jdbc.SqlTable;
 import org.slf4j.LoggerFactory;
 
 /** Deletes the rows of worlds that have no slot. */
@@ -22,7 +23,9 @@ record Leftovers(Database database) {
   /** Deletes a world unless it has a slot, as it does if the answer to giving it one was lost. */
   void discard(long world) {
     try {
-      PostgresSchema.TABLES.forEach(table -> empty("worldstore." + table, world));
+      for (SqlTable table : SqlTable.values()) {
+        empty("worldstore." + table.sqlName(), world);
+      }
       database.call(db -> db.update("DELETE FROM worldstore.worlds" + UNNAMED, world));
     } catch (WorldStoreException e) {
       LoggerFactory.getLogger("dev.worldstore")

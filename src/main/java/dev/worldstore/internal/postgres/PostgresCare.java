@@ -63,7 +63,9 @@ final class PostgresCare {
   record Closed(Supplier<PostgresStorage> existing) implements SlotCare {
     @Override
     public Care.Report verify() {
-      return PostgresCare.verify(existing.get());
+      try (PostgresStorage storage = existing.get()) {
+        return PostgresCare.verify(storage);
+      }
     }
 
     @Override

@@ -1,54 +1,63 @@
 package dev.worldstore.internal.postgres;
 
+import dev.worldstore.internal.jdbc.Select;
 import dev.worldstore.internal.jdbc.Session;
 import dev.worldstore.internal.jdbc.SqlInspection;
-import java.util.Arrays;
+import dev.worldstore.internal.jdbc.SqlTable;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Reads every row of one world. The pages under them are the server's to check. */
 final class PostgresInspection extends SqlInspection {
   private static final int ROWS_A_FETCH = 64;
 
-  private final Database database;
+  private static final String WITHOUT_KEY =
+      """
+      SELECT name FROM unnest(?::text[]) name WHERE NOT EXISTS (
+        SELECT FROM pg_index WHERE indrelid = to_regclass(name) AND indisprimary AND indisvalid)""";
+
+  private final PostgresSession loan;
   private int cursors;
 
-  /** The session's transaction has entered the world. Closing this gives the session back. */
-  PostgresInspection(Database database, Session session) {
+  /** The session's transaction has entered the world. Closing this closes the session. */
+  PostgresInspection(PostgresSession session) {
     super(session);
-    this.database = database;
+    loan = session;
   }
 
+  /**
+   * A restore that stopped halfway leaves tables with rows and no key, which cannot be saved to.
+   */
   @Override
   public List<String> structure() {
-    return List.of();
+    Object tables = Stream.of(SqlTable.values()).map(SqlTable::sqlName).toArray(String[]::new);
+    return session.list(
+        WITHOUT_KEY, row -> "The table " + row.getString(1) + " has no valid primary key", tables);
   }
 
   @Override
-  public boolean metaIsWhole() {
-    return true;
+  public void scan(Table table, Sink sink) {
+    forEachRow(
+        sqlTable(table), table.log() == null ? "" : " ORDER BY id", row -> hand(table, row, sink));
   }
 
-  /** Reads the whole table at once, since it has no row ids to go on from. */
   @Override
-  public long scan(Table table, long after, int limit, Sink sink) {
-    String order = table.log() == null ? "" : " ORDER BY id";
-    forEach(
-        "SELECT " + columns(table) + " FROM " + table.sqlName() + order,
-        row -> hand(table, row, sink));
-    return END;
+  protected void forEachRow(SqlTable table, Session.RowAction action) {
+    forEachRow(table, "", action);
   }
 
   /** The driver would hold a whole answer in memory, so this goes through a cursor. */
-  @Override
-  protected void forEach(String sql, RowAction action, long... values) {
+  private void forEachRow(SqlTable table, String order, Session.RowAction action) {
     String cursor = "inspection" + cursors++;
-    session.update(
-        "DECLARE " + cursor + " NO SCROLL CURSOR FOR " + sql,
-        Arrays.stream(values).boxed().toArray());
+    session.execute(
+        "DECLARE "
+            + cursor
+            + " NO SCROLL CURSOR FOR "
+            + PostgresDialect.INSTANCE.sql(new Select(table, "true" + order)));
     int[] rows = {ROWS_A_FETCH};
     while (rows[0] == ROWS_A_FETCH) {
       rows[0] = 0;
-      super.forEach(
+      session.forEach(
           "FETCH " + ROWS_A_FETCH + " FROM " + cursor,
           row -> {
             rows[0]++;
@@ -59,7 +68,6 @@ final class PostgresInspection extends SqlInspection {
 
   @Override
   public void close() {
-    session.rollback();
-    database.giveBack(session);
+    loan.close();
   }
 }

@@ -6,54 +6,62 @@ import dev.worldstore.internal.format.Limits;
 import dev.worldstore.internal.jdbc.HistoryHints;
 import dev.worldstore.internal.jdbc.QueryRows;
 import dev.worldstore.internal.jdbc.QueryText;
-import dev.worldstore.internal.jdbc.Session;
-import java.sql.Connection;
+import dev.worldstore.internal.storage.BlockHistory;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** Runs a user's SQL against one world's views, in a read-only transaction that is then undone. */
 final class PostgresQuery {
   private static final int ROWS_A_FETCH = 1000;
 
+  /** Shows the world's views in place of the tables, and frees the planner again. */
+  private static final String FOR_USERS =
+      """
+      SET TRANSACTION READ ONLY; SET LOCAL search_path = worldstore_world, pg_temp;
+      SET LOCAL enable_seqscan = on; SET LOCAL enable_hashjoin = on;
+      SET LOCAL enable_mergejoin = on; SET LOCAL enable_material = on""";
+
   private PostgresQuery() {}
 
+  /** {@code begin} begins a transaction in the world. */
   static void run(
-      Database database,
-      String enter,
+      Supplier<PostgresSession> begin,
       Function<SQLException, WorldStoreException> errors,
       String sql,
       Duration timeLimit,
+      BlockHistory.Source history,
       World.Rows rows) {
     QueryText.requireOneQuery(sql);
-    String query = sql.replaceFirst("[;\\s]+$", "");
     // PostgreSQL has more ways to quote than SQLite, so no semicolon is trusted to be quoted.
-    if (query.contains(";")) {
+    if (sql.chars()
+        .dropWhile(c -> c != ';')
+        .anyMatch(c -> c != ';' && !Character.isWhitespace(c))) {
       throw new WorldStoreException.Invalid(
           "On PostgreSQL a query holds no semicolon; write chr(59) for one");
     }
     long deadline = System.nanoTime() + Limits.nanos(timeLimit);
-    Session db = database.borrow(errors);
-    try {
-      db.execute("BEGIN ISOLATION LEVEL REPEATABLE READ; " + enter);
-      if (HistoryHints.namesView(query)) {
+    try (PostgresSession db = begin.get()) {
+      if (HistoryHints.namesView(sql)) {
         HistoryRows.fill(
             db,
-            query,
+            HistoryHints.of(sql).open(history, db),
             () -> {
               if (System.nanoTime() - deadline > 0) {
                 throw QueryText.tooSlow(timeLimit);
               }
             });
       }
-      db.execute(
-          "SET TRANSACTION READ ONLY; SET LOCAL enable_seqscan = on; SET LOCAL enable_hashjoin = on; SET LOCAL enable_mergejoin = on; SET LOCAL enable_material = on");
+      db.execute(FOR_USERS);
+      // The server is silent while it works, which the connection would take for an outage.
+      db.setTimeout(db.connection().getNetworkTimeout() + Math.max(0, millisUntil(deadline)));
       try (Statement statement = db.connection().createStatement()) {
         statement.setEscapeProcessing(false);
-        fetchPatiently(statement, query, deadline, rows);
+        fetch(statement, sql, deadline, rows);
       }
     } catch (SQLException e) {
       String state = String.valueOf(e.getSQLState());
@@ -63,25 +71,6 @@ final class PostgresQuery {
       throw state.matches("(0A|21|22|25|42|54).*")
           ? new WorldStoreException.Invalid("The query is wrong: " + Database.sentence(e), e)
           : errors.apply(e);
-    } finally {
-      db.rollback();
-      database.giveBack(db);
-    }
-  }
-
-  /** The server is silent while it works, which the connection would take for an outage. */
-  private static void fetchPatiently(
-      Statement statement, String query, long deadline, World.Rows rows) throws SQLException {
-    Connection connection = statement.getConnection();
-    int usual = connection.getNetworkTimeout();
-    long patience = usual + Math.max(0, millisUntil(deadline));
-    connection.setNetworkTimeout(Runnable::run, (int) Math.min(Integer.MAX_VALUE, patience));
-    try {
-      fetch(statement, query, deadline, rows);
-    } finally {
-      if (!connection.isClosed()) {
-        connection.setNetworkTimeout(Runnable::run, usual);
-      }
     }
   }
 

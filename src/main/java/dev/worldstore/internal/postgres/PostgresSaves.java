@@ -45,12 +45,12 @@ public final class PostgresSaves extends Backend {
   }
 
   public static PostgresSaves of(DataSource source) {
-    return new PostgresSaves(new Database(source, "PostgreSQL"));
+    return new PostgresSaves(Database.of(source));
   }
 
   public static PostgresSaves of(String url) {
     try {
-      return new PostgresSaves(UrlPools.get(url));
+      return new PostgresSaves(DatabaseUrls.get(url));
     } catch (NoClassDefFoundError e) {
       throw PostgresSchema.missingDependency(e);
     }
@@ -59,7 +59,7 @@ public final class PostgresSaves extends Backend {
   @Override
   public void createFrom(String slot, Consumer<Storage> fill) {
     requireFree(slot);
-    schema.ensure();
+    schema.migrate();
     leftovers.sweep();
     try (Lease lease = Lease.ofNewWorld(database, slot, DEFAULT_LEASE)) {
       try {
@@ -84,12 +84,7 @@ public final class PostgresSaves extends Backend {
 
   @Override
   public OpenWorld openReadOnly(String slot, WorldOptions options) {
-    return assemble(
-            slot,
-            PostgresStorage.forReading(database, slot, existing(slot)),
-            null,
-            Settings.of(options),
-            false)
+    return assemble(slot, forReading(slot, existing(slot)), null, Settings.of(options), false)
         .open(null);
   }
 
@@ -126,7 +121,7 @@ public final class PostgresSaves extends Backend {
 
   @Override
   public List<Slot> list() {
-    if (!schema.isCurrent()) {
+    if (!schema.exists()) {
       return List.of();
     }
     List<Map.Entry<String, Long>> worlds =
@@ -135,16 +130,23 @@ public final class PostgresSaves extends Backend {
                 db.list(
                     "SELECT slot, world FROM worldstore.worlds WHERE slot IS NOT NULL ORDER BY slot",
                     row -> Map.entry(row.getString(1), row.getLong(2))));
-    return worlds.stream()
-        .flatMap(world -> describe(world.getKey(), world.getValue()).stream())
-        .toList();
+    database.retain();
+    try {
+      return worlds.stream()
+          .flatMap(world -> describe(world.getKey(), world.getValue()).stream())
+          .toList();
+    } finally {
+      database.release();
+    }
   }
 
   private Optional<Slot> describe(String slot, long world) {
-    Storage storage = PostgresStorage.forReading(database, slot, world);
-    long bytes = storage.bytes();
-    try (StorageReader db = storage.read()) {
-      WorldInfo info = new InfoSnapshot(slot, PostgresSchema.VERSION, db.head(), db.meta(), bytes);
+    try (Storage storage = forReading(slot, world)) {
+      long bytes = storage.bytes();
+      WorldInfo info;
+      try (StorageReader db = storage.read()) {
+        info = new InfoSnapshot(slot, storage.formatVersion(), db.head(), db.meta(), bytes);
+      }
       MetaKeys.spec(info.metadata());
       return Optional.of(new ListedSlot(slot, Slot.State.OK, Optional.of(info), ""));
     } catch (WorldStoreException.Damaged e) {
@@ -173,8 +175,7 @@ public final class PostgresSaves extends Backend {
   @Override
   public SlotCare care(String slot) {
     checked(slot);
-    return new PostgresCare.Closed(
-        () -> PostgresStorage.forReading(database, slot, existing(slot)));
+    return new PostgresCare.Closed(() -> forReading(slot, existing(slot)));
   }
 
   @Override
@@ -185,10 +186,15 @@ public final class PostgresSaves extends Backend {
     }
   }
 
+  private PostgresStorage forReading(String slot, long world) {
+    return PostgresStorage.forReading(database, slot, world, schema.version());
+  }
+
   private Lease take(String slot, Duration length) {
     if (!exists(slot)) {
       throw database.noWorld(slot);
     }
+    schema.migrate();
     return Lease.take(database, slot, length);
   }
 
@@ -204,7 +210,7 @@ public final class PostgresSaves extends Backend {
 
   private @Nullable Long find(String slot) {
     checked(slot);
-    return schema.isCurrent()
+    return schema.exists()
         ? database.call(
             db ->
                 db.first(

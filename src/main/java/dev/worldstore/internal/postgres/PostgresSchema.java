@@ -4,32 +4,21 @@ import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.jdbc.Flyways;
 import dev.worldstore.internal.jdbc.Scripts;
 import dev.worldstore.internal.jdbc.Session;
-import dev.worldstore.internal.storage.Log;
+import java.sql.SQLException;
 import java.util.List;
-import java.util.stream.Stream;
 import org.flywaydb.core.api.FlywayException;
+import org.jspecify.annotations.Nullable;
 
-/** The store's tables in a database. Flyway is run only if they are missing or older. */
+/**
+ * The store's tables in a database. An older format is read as it is. Flyway makes or upgrades them
+ * before the first write, and is not loaded otherwise.
+ */
 final class PostgresSchema {
   private static final Scripts SCRIPTS =
-      new Scripts("worldstore-postgresql-migrations", List.of("V1__worlds.sql"));
+      new Scripts(
+          "worldstore-postgresql-migrations", List.of("V1__worlds.sql", "V2__own_statements.sql"));
 
   static final int VERSION = SCRIPTS.names().size();
-
-  /** The tables whose rows belong to a world, the head first. */
-  static final List<String> TABLES =
-      Stream.concat(
-              Stream.of(
-                  "head",
-                  "meta",
-                  "block_names",
-                  "edit_rows",
-                  "chunk_rows",
-                  "record_rows",
-                  "record_keys",
-                  "journal_cells"),
-              Stream.of(Log.values()).map(Log::table))
-          .toList();
 
   private final Database database;
   private volatile boolean current;
@@ -38,22 +27,33 @@ final class PostgresSchema {
     this.database = database;
   }
 
-  /** Returns whether the database has today's tables, and refuses one that has newer ones. */
-  boolean isCurrent() {
-    if (!current) {
-      int version = database.call(PostgresSchema::version);
-      if (version > VERSION) {
-        throw new WorldStoreException.UnsupportedFormat(
-            database
-                + " is in format "
-                + version
-                + ", and this release reads up to format "
-                + VERSION
-                + "; open it with a newer one");
-      }
-      current = version == VERSION;
+  /** Returns whether the database has the tables, and refuses one that has newer ones. */
+  boolean exists() {
+    return version() > 0;
+  }
+
+  /**
+   * Returns the statements that confine a transaction to one world. They fail if the world is gone,
+   * or if a writer's fence has moved.
+   */
+  static String enter(long world, @Nullable Long fence) {
+    // Some servers are set to round a float to 15 digits, which would alter a record's position.
+    return """
+        SET LOCAL worldstore.known_format = %s; SELECT worldstore.enter(%s, %s);
+        SET LOCAL search_path = worldstore, pg_temp; SET LOCAL extra_float_digits = 3"""
+        .formatted(VERSION, world, fence);
+  }
+
+  /** Returns the format of the tables, or 0 if there are none. */
+  int version() {
+    int version = current ? VERSION : database.call(PostgresSchema::version);
+    if (version > VERSION) {
+      throw new WorldStoreException.UnsupportedFormat(
+          "%s is in format %s, and this release reads up to format %s; open it with a newer one"
+              .formatted(database, version, VERSION));
     }
-    return current;
+    current = version == VERSION;
+    return version;
   }
 
   private static int version(Session db) {
@@ -61,9 +61,12 @@ final class PostgresSchema {
     return exists ? (int) db.number("SELECT max(version) FROM worldstore.format") : 0;
   }
 
-  /** Makes the tables if need be. Flyway's own lock keeps servers that start together apart. */
-  synchronized void ensure() {
-    if (isCurrent()) {
+  /**
+   * Makes or upgrades the tables if need be. Flyway's lock keeps servers that start together apart.
+   */
+  synchronized void migrate() {
+    int found = version();
+    if (found == VERSION) {
       return;
     }
     String encoding =
@@ -75,17 +78,28 @@ final class PostgresSchema {
     try {
       Flyways.over(database.source(), SCRIPTS).schemas("worldstore").load().migrate();
     } catch (FlywayException e) {
-      if (String.valueOf(e.getMessage())
-          .matches("(?s).*(Unsupported Database|No Flyway database plugin).*")) {
-        throw missingDependency(e);
-      }
-      throw new WorldStoreException(
-          "The tables could not be made in " + database + ": " + Flyways.reason(e), e);
+      throw failure(found == 0 ? "made" : "upgraded", e);
     }
-    if (!isCurrent()) {
+    if (version() != VERSION) {
       throw new WorldStoreException(
           "The migrations did not bring " + database + " to format " + VERSION);
     }
+  }
+
+  private WorldStoreException failure(String done, FlywayException e) {
+    if (String.valueOf(e.getMessage())
+        .matches("(?s).*(Unsupported Database|No Flyway database plugin).*")) {
+      return missingDependency(e);
+    }
+    String failed = "The tables in " + database + " could not be " + done + ": ";
+    for (Throwable cause = e; cause != null; cause = cause.getCause()) {
+      if (cause instanceof SQLException refusal
+          && Database.OLDER_WRITER.equals(refusal.getSQLState())) {
+        return new WorldStoreException.InUse(
+            failed + Database.sentence(refusal) + ". Close all its worlds first");
+      }
+    }
+    return new WorldStoreException(failed + Flyways.reason(e), e);
   }
 
   static WorldStoreException missingDependency(Throwable cause) {

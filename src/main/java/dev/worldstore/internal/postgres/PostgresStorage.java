@@ -4,10 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.worldstore.World;
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.jdbc.Session;
+import dev.worldstore.internal.jdbc.HistoryHints;
+import dev.worldstore.internal.jdbc.SqlTable;
 import dev.worldstore.internal.jdbc.SqlTransaction;
+import dev.worldstore.internal.storage.BlockHistory;
 import dev.worldstore.internal.storage.Inspection;
-import dev.worldstore.internal.storage.Log;
 import dev.worldstore.internal.storage.Space;
 import dev.worldstore.internal.storage.Storage;
 import dev.worldstore.internal.storage.StorageReader;
@@ -15,64 +16,72 @@ import dev.worldstore.internal.storage.StorageWriter;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One world in PostgreSQL. It holds no connection between transactions. */
 final class PostgresStorage implements Storage {
-  private static final String BEGIN_READ = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; ";
   private static final int BYTES_BESIDE_DATA = 72;
 
   private final Database database;
   private final String slot;
   private final long world;
+  private final int format;
   private final @Nullable Lease lease;
-  private final boolean ownsLease;
+  private final Runnable release;
+  private final AtomicBoolean closed = new AtomicBoolean();
 
   private PostgresStorage(
-      Database database, String slot, long world, @Nullable Lease lease, boolean ownsLease) {
+      Database database,
+      String slot,
+      long world,
+      int format,
+      @Nullable Lease lease,
+      Runnable release) {
     this.database = database;
     this.slot = slot;
     this.world = world;
+    this.format = format;
     this.lease = lease;
-    this.ownsLease = ownsLease;
+    this.release = release;
   }
 
-  static PostgresStorage forReading(Database database, String slot, long world) {
-    return new PostgresStorage(database, slot, world, null, false);
+  /** The caller closes it. */
+  static PostgresStorage forReading(Database database, String slot, long world, int format) {
+    database.retain();
+    return new PostgresStorage(database, slot, world, format, null, database::release);
   }
 
   /** Closing it gives the lease up, if it owns that. */
   static PostgresStorage forWriting(
       Database database, String slot, Lease lease, boolean ownsLease) {
-    return new PostgresStorage(database, slot, lease.world(), lease, ownsLease);
+    return new PostgresStorage(
+        database,
+        slot,
+        lease.world(),
+        PostgresSchema.VERSION,
+        lease,
+        ownsLease ? lease::close : () -> {});
   }
 
   @Override
   public StorageReader read() {
-    return database.begin(BEGIN_READ + enter(), null, this::error);
+    PostgresSession session = beginSnapshot("READ ONLY");
+    return new SqlTransaction(session, session::close);
   }
 
   Inspection inspect() {
-    Session session = database.borrow(this::error);
-    Inspection inspection = new PostgresInspection(database, session);
-    try {
-      session.execute(BEGIN_READ + enter());
-      return inspection;
-    } catch (RuntimeException e) {
-      inspection.close();
-      throw e;
-    }
+    return new PostgresInspection(beginSnapshot("READ ONLY"));
   }
 
   /** A writer's reads check the fence too: another writer's rows would use block ids of its own. */
-  private String enter() {
-    return "SELECT worldstore.enter("
-        + world
-        + ", "
-        + (lease == null ? "NULL" : lease.fence())
-        + ")";
+  private PostgresSession beginSnapshot(String access) {
+    String enter = PostgresSchema.enter(world, lease == null ? null : lease.fence());
+    return database
+        .forReading(this::error)
+        .begin("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ " + access + "; " + enter);
   }
 
   private WorldStoreException error(SQLException e) {
@@ -91,65 +100,62 @@ final class PostgresStorage implements Storage {
 
   @Override
   public void reset() {
-    // Each transaction borrows a connection afresh, and the pool drops one that has failed.
+    database.replaceWriters();
   }
 
   @Override
-  public void query(String sql, Duration timeLimit, World.Rows rows) {
-    PostgresQuery.run(database, enter(), this::error, sql, timeLimit, rows);
+  public void query(String sql, Duration timeLimit, BlockHistory.Source history, World.Rows rows) {
+    // The history goes into a temporary table, before the transaction becomes read-only.
+    String access = HistoryHints.namesView(sql) ? "READ WRITE" : "READ ONLY";
+    PostgresQuery.run(() -> beginSnapshot(access), this::error, sql, timeLimit, history, rows);
   }
 
-  /** The server's own vacuum reuses what the world frees. */
+  /**
+   * The server's own vacuum reuses what the world frees, so the world's size is its compact size.
+   */
   @Override
   public Space space() {
-    return new Space() {
-      @Override
-      public long compactBytes() {
-        return bytes();
-      }
-
-      @Override
-      public List<Job> jobs() {
-        return List.of();
-      }
-    };
+    return new LiveRows(bytes(), List.of());
   }
+
+  private record LiveRows(long compactBytes, List<Space.Job> jobs) implements Space {}
 
   @Override
   public void warm() {
-    SqlTransaction.warm();
+    SqlTransaction.warm(PostgresDialect.INSTANCE);
   }
 
   @Override
   public int formatVersion() {
-    return PostgresSchema.VERSION;
+    return format;
   }
 
   /** Adds up the world's rows, so it takes time in proportion to them. */
   @Override
   public long bytes() {
     String sum =
-        PostgresSchema.TABLES.stream()
+        Stream.of(SqlTable.values())
             .map(
                 table ->
                     "(SELECT coalesce(sum(%s), 0) FROM worldstore.%s t WHERE world = %s)"
-                        .formatted(rowBytes(table), table, world))
+                        .formatted(rowBytes(table), table.sqlName(), world))
             .collect(Collectors.joining(" + ", "SELECT ", ""));
     return database.call(db -> db.number(sum));
   }
 
   /** The size of a whole row fetches its large values, and that of one column does not. */
-  private static String rowBytes(String table) {
-    boolean large =
-        table.equals("chunk_rows")
-            || Stream.of(Log.values()).map(Log::table).anyMatch(table::equals);
-    return large ? "pg_column_size(data) + " + BYTES_BESIDE_DATA : "pg_column_size(t.*)";
+  private static String rowBytes(SqlTable table) {
+    return switch (table) {
+      case CHUNKS, JOURNAL_CHANGES, JOURNAL_EDITS, JOURNAL_DISPLACED, JOURNAL_REDO, OPERATIONS ->
+          "pg_column_size(data) + " + BYTES_BESIDE_DATA;
+      default -> "pg_column_size(t.*)";
+    };
   }
 
   @Override
   public void close() {
-    if (lease != null && ownsLease) {
-      lease.close();
+    if (closed.compareAndSet(false, true)) {
+      release.run();
     }
   }
 }

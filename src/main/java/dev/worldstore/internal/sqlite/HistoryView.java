@@ -1,10 +1,9 @@
 package dev.worldstore.internal.sqlite;
 
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.history.HistoryTable;
 import dev.worldstore.internal.jdbc.HistoryHints;
 import dev.worldstore.internal.jdbc.Session;
-import dev.worldstore.internal.jdbc.SqlTransaction;
+import dev.worldstore.internal.storage.BlockHistory;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -26,7 +25,7 @@ final class HistoryView {
   private @Nullable WorldStoreException failure;
 
   /** Adds the view if the query names it. */
-  void addIfNamed(Session session, String sql) throws SQLException {
+  void addIfNamed(Session session, String sql, BlockHistory.Source source) throws SQLException {
     if (!HistoryHints.namesView(sql)) {
       return;
     }
@@ -35,9 +34,7 @@ final class HistoryView {
       statement.executeUpdate(
           "PRAGMA query_only = OFF;" + definition() + ";PRAGMA query_only = ON;BEGIN");
     }
-    HistoryHints hints = HistoryHints.of(sql);
-    HistoryTable table =
-        new HistoryTable(new SqlTransaction(session, () -> {}), hints::min, hints::max);
+    BlockHistory table = HistoryHints.of(sql).open(source, session);
     String segments = table.segments().toString();
     define(connection, "history_segments", 0, args -> segments);
     define(connection, "history_runs", 1, args -> Arrays.toString(table.runLengths(args[0])));
@@ -54,7 +51,7 @@ final class HistoryView {
   }
 
   private static String definition() {
-    List<String> columns = HistoryTable.COLUMNS;
+    List<String> columns = BlockHistory.COLUMNS;
     StringJoiner values = new StringJoiner(", ");
     for (int i = 0; i < columns.size(); i++) {
       values.add(

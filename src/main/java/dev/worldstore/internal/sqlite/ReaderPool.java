@@ -112,7 +112,7 @@ final class ReaderPool implements AutoCloseable {
           sessions.remove(other);
         }
       }
-      session = new Session(connection, file::error);
+      session = new Session(connection, file::error, SqliteDialect.INSTANCE);
       session.whenDamaged(damageFound);
       sessions.put(connection, session);
     }

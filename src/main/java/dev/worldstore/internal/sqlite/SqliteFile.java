@@ -95,7 +95,7 @@ public record SqliteFile(Path path) {
 
   public Session open(Access access) {
     try {
-      return new Session(connect(access), this::error);
+      return new Session(connect(access), this::error, SqliteDialect.INSTANCE);
     } catch (SQLException e) {
       throw error(e);
     }

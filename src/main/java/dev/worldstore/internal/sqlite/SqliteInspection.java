@@ -4,6 +4,7 @@ import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.format.Digests;
 import dev.worldstore.internal.jdbc.Session;
 import dev.worldstore.internal.jdbc.SqlInspection;
+import dev.worldstore.internal.jdbc.SqlTable;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,6 +21,7 @@ import org.sqlite.SQLiteException;
 
 /** Inspects a world's file on a connection of its own, which never writes. */
 public final class SqliteInspection extends SqlInspection {
+  private static final int ROWS_A_STEP = 1024;
   private static final int MAX_STRUCTURE_FAULTS = 20;
   private static final int STEPS_BETWEEN_CANCEL_CHECKS = 100_000;
   private static final int MAX_MIGRATIONS = 1000;
@@ -79,7 +81,7 @@ public final class SqliteInspection extends SqlInspection {
                 ? new WorldStoreException.Damaged(file.path() + " is damaged: " + e.getMessage(), e)
                 : file.error(e);
     try {
-      return new Session(file.connect(access), errors);
+      return new Session(file.connect(access), errors, SqliteDialect.INSTANCE);
     } catch (SQLException e) {
       throw errors.apply(e);
     }
@@ -141,7 +143,7 @@ public final class SqliteInspection extends SqlInspection {
     return faults.isEmpty() ? integrity("sqlite_schema") : faults;
   }
 
-  @Override
+  /** Returns whether the pages of the metadata are sound, so that no item can be hidden. */
   public boolean metaIsWhole() {
     return isWhole("meta");
   }
@@ -157,7 +159,7 @@ public final class SqliteInspection extends SqlInspection {
   private List<String> integrity(String argument) {
     List<String> faults = new ArrayList<>();
     try {
-      forEach(
+      session.forEach(
           "PRAGMA integrity_check(" + argument + ")",
           row -> String.valueOf(row.getString(1)).lines().forEach(faults::add));
     } catch (WorldStoreException.Damaged e) {
@@ -179,7 +181,7 @@ public final class SqliteInspection extends SqlInspection {
   /** Returns the page at which each of the store's tables starts. */
   public Map<String, Long> roots() {
     Map<String, Long> roots = new TreeMap<>();
-    forEach(
+    session.forEach(
         "SELECT name, rootpage FROM sqlite_schema WHERE type = 'table'",
         row -> {
           String name = String.valueOf(row.getString(1));
@@ -193,10 +195,10 @@ public final class SqliteInspection extends SqlInspection {
   /** Returns a hash of the rows that have no checksum, and change only with the format. */
   public String constantRows() {
     long[] hash = {0};
-    RowAction add =
+    Session.RowAction add =
         row -> hash[0] = Digests.combine(hash[0], Digests.text(String.valueOf(row.getString(1))));
-    forEach("SELECT group_concat(n) FROM (SELECT n FROM numbers LIMIT 300)", add);
-    forEach(
+    session.forEach("SELECT group_concat(n) FROM (SELECT n FROM numbers LIMIT 300)", add);
+    session.forEach(
         "SELECT concat_ws(' ', installed_rank, version, description, type, script, checksum, success)"
             + " FROM worldstore_migrations ORDER BY installed_rank LIMIT ?",
         add,
@@ -210,17 +212,30 @@ public final class SqliteInspection extends SqlInspection {
   }
 
   @Override
+  protected void forEachRow(SqlTable table, Session.RowAction action) {
+    session.forEach(
+        "SELECT " + SqlTable.names("", table.columns()) + " FROM " + table.sqlName(), action);
+  }
+
+  @Override
+  public void scan(Table table, Sink sink) {
+    for (long position = START; position != END; ) {
+      position = scan(table, position, ROWS_A_STEP, sink);
+    }
+  }
+
+  /** Reads rows after a position without an index, steps over damage, and returns where it got. */
   public long scan(Table table, long after, int limit, Sink sink) {
     if (cancelled.getAsBoolean()) {
       throw new CancellationException();
     }
     long[] position = {after};
     int[] rows = {0};
-    String columns = columns(table);
-    int rowid = columns.split(",", -1).length + 1;
+    List<SqlTable.Column> columns = sqlTable(table).columns();
+    int rowid = columns.size() + 1;
     try {
-      forEach(
-          "SELECT " + columns + ", rowid" + from(table) + " LIMIT ?",
+      session.forEach(
+          "SELECT " + SqlTable.names("", columns) + ", rowid" + from(table) + " LIMIT ?",
           row -> {
             position[0] = row.getLong(rowid);
             rows[0]++;

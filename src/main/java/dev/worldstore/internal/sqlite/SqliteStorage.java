@@ -7,6 +7,7 @@ import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.format.RecordQuery;
 import dev.worldstore.internal.jdbc.Session;
 import dev.worldstore.internal.jdbc.SqlTransaction;
+import dev.worldstore.internal.storage.BlockHistory;
 import dev.worldstore.internal.storage.Space;
 import dev.worldstore.internal.storage.Storage;
 import dev.worldstore.internal.storage.StorageReader;
@@ -129,15 +130,15 @@ public final class SqliteStorage implements Storage {
 
   @Override
   public void warm() {
-    SqlTransaction.warm();
+    SqlTransaction.warm(SqliteDialect.INSTANCE);
     try (StorageReader db = read()) {
       db.records(RecordQuery.childrenOf(null, new RecordKey("", "")));
     }
   }
 
   @Override
-  public void query(String sql, Duration timeLimit, World.Rows rows) {
-    UserQuery.run(file, readAccess, sql, timeLimit, rows);
+  public void query(String sql, Duration timeLimit, BlockHistory.Source history, World.Rows rows) {
+    UserQuery.run(file, readAccess, sql, timeLimit, history, rows);
   }
 
   @Override

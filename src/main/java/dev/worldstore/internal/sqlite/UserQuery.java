@@ -6,6 +6,7 @@ import dev.worldstore.internal.format.Limits;
 import dev.worldstore.internal.jdbc.QueryRows;
 import dev.worldstore.internal.jdbc.QueryText;
 import dev.worldstore.internal.jdbc.Session;
+import dev.worldstore.internal.storage.BlockHistory;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -24,7 +25,12 @@ final class UserQuery {
   private UserQuery() {}
 
   static void run(
-      SqliteFile file, SqliteFile.Access access, String sql, Duration timeLimit, World.Rows rows) {
+      SqliteFile file,
+      SqliteFile.Access access,
+      String sql,
+      Duration timeLimit,
+      BlockHistory.Source source,
+      World.Rows rows) {
     QueryText.requireOneQuery(sql);
     long deadline = System.nanoTime() + Limits.nanos(timeLimit);
     Function<SQLException, WorldStoreException> errors = e -> failure(file, timeLimit, e);
@@ -45,7 +51,7 @@ final class UserQuery {
               return System.nanoTime() - deadline > 0 ? 1 : 0;
             }
           });
-      history.addIfNamed(new Session(connection, errors), sql);
+      history.addIfNamed(new Session(connection, errors, SqliteDialect.INSTANCE), sql, source);
       try (PreparedStatement statement = connection.prepareStatement(sql)) {
         if (statement.execute()) {
           QueryRows.hand(statement.getResultSet(), rows, true);

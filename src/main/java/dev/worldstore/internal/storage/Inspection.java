@@ -82,18 +82,8 @@ public interface Inspection extends AutoCloseable {
   /** Returns what the database itself finds wrong with its pages and indexes. */
   List<String> structure();
 
-  /** Returns whether the pages of the metadata are sound, so that no item can be hidden. */
-  boolean metaIsWhole();
-
-  /** Reads rows after a position without an index, steps over damage, and returns where it got. */
-  long scan(Table table, long after, int limit, Sink sink);
-
-  /** Reads a whole table. */
-  default void scan(Table table, Sink sink) {
-    for (long position = START; position != END; ) {
-      position = scan(table, position, 1024, sink);
-    }
-  }
+  /** Reads a whole table. The rows of a log come in order. */
+  void scan(Table table, Sink sink);
 
   /** Returns the items of metadata that can be read. */
   SortedMap<String, String> readableMeta();

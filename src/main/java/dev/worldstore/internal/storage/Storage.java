@@ -15,7 +15,7 @@ public interface Storage extends AutoCloseable {
   void reset();
 
   /** Runs a user's read-only query: see {@link World#query}. */
-  void query(String sql, Duration timeLimit, World.Rows rows);
+  void query(String sql, Duration timeLimit, BlockHistory.Source history, World.Rows rows);
 
   /** Measures the unused space, which may read the whole database. Any thread may call it. */
   Space space();

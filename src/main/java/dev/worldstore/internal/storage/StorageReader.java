@@ -4,6 +4,7 @@ import dev.worldstore.BlockPos;
 import dev.worldstore.Box;
 import dev.worldstore.ChunkPos;
 import dev.worldstore.RecordKey;
+import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.format.ChunkData;
 import dev.worldstore.internal.format.Head;
 import dev.worldstore.internal.format.RecordQuery;
@@ -12,10 +13,29 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.SortedSet;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** A transaction's reads. One thread uses it, then closes it. */
 public interface StorageReader extends AutoCloseable {
+  /** The most keys that one {@link #recordPage} answers. */
+  int RECORD_PAGE_KEYS = 1024;
+
+  /** A {@link #recordPage} ends with the record that brings it to this size. */
+  int RECORD_PAGE_BYTES = 2 << 20;
+
+  /** Decides about a record whose row fails its checksum. */
+  interface BadRecords {
+    /** Fails the read. */
+    BadRecords REFUSE =
+        (record, why) -> {
+          throw why;
+        };
+
+    /** Throws, or returns to have the record read as it stands, with the digest that was saved. */
+    void accept(StoredRecord record, WorldStoreException.Damaged why);
+  }
+
   /** Returns the head's revision alone, which is quicker than {@link #head}. */
   long revision();
 
@@ -37,7 +57,25 @@ public interface StorageReader extends AutoCloseable {
    */
   List<ChunkPos> chunkKeys(ChunkTable table, @Nullable ChunkPos after, int limit);
 
-  @Nullable StoredRecord record(RecordKey key);
+  /**
+   * Returns the records of the first keys of a list, in its order, with null where there is none.
+   * It answers at least one key, and as many as fit in a page; the caller asks again for the rest.
+   */
+  List<@Nullable StoredRecord> recordPage(List<RecordKey> keys, BadRecords bad);
+
+  default @Nullable StoredRecord record(RecordKey key) {
+    return recordPage(List.of(key), BadRecords.REFUSE).get(0);
+  }
+
+  /** Shows each key with its record or null, and holds one page of them at a time. */
+  default void forEachRecord(
+      List<RecordKey> keys, BiConsumer<RecordKey, @Nullable StoredRecord> action) {
+    for (int next = 0; next < keys.size(); ) {
+      for (StoredRecord record : recordPage(keys.subList(next, keys.size()), BadRecords.REFUSE)) {
+        action.accept(keys.get(next++), record);
+      }
+    }
+  }
 
   List<StoredRecord> records(RecordQuery query);
 

@@ -1,10 +1,8 @@
 package dev.worldstore.internal.storage;
 
 import dev.worldstore.ChunkPos;
-import dev.worldstore.RecordKey;
 import dev.worldstore.internal.format.ChunkData;
 import dev.worldstore.internal.format.Head;
-import dev.worldstore.internal.format.StoredRecord;
 import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -24,16 +22,8 @@ public interface StorageWriter extends StorageReader {
   /** Saves each stored chunk; an empty one removes its row. */
   void putChunks(List<ChunkPos> chunks, List<ChunkData> data);
 
-  /**
-   * Replaces a record, with its index entries. Null stands for none; one of the two is not null.
-   */
-  void replaceRecord(@Nullable StoredRecord stored, @Nullable StoredRecord replacement);
-
-  /**
-   * Returns a record's row as it stands, whether or not it passes its checksum, so that it can be
-   * replaced. Its digest is the one that was saved.
-   */
-  @Nullable StoredRecord uncheckedRecord(RecordKey key);
+  /** Puts and deletes records, with their index entries. No key may come twice. */
+  void writeRecords(List<RecordWrite> writes);
 
   /** Adds a segment, or replaces the one with its id. */
   void putSegment(Log log, Segment segment);

@@ -8,6 +8,7 @@ import dev.worldstore.internal.format.Mark;
 import dev.worldstore.internal.format.StoredRecord;
 import dev.worldstore.internal.journal.EffectLog;
 import dev.worldstore.internal.storage.Log;
+import dev.worldstore.internal.storage.RecordWrite;
 import dev.worldstore.internal.storage.Storage;
 import dev.worldstore.internal.storage.StorageWriter;
 import java.util.ArrayList;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class BaseWriter extends ContentTotals implements AutoCloseable {
   private static final int ROWS_A_WRITE = 256;
+  private static final int BYTES_A_WRITE = 2 << 20;
   private static final int OPERATIONS_A_WRITE = 4096;
   private static final long BYTES_A_TRANSACTION = 16 << 20;
 
@@ -30,10 +32,12 @@ public final class BaseWriter extends ContentTotals implements AutoCloseable {
   private final List<byte[]> editRows = new ArrayList<>();
   private final List<ChunkPos> chunkKeys = new ArrayList<>();
   private final List<ChunkData> chunkRows = new ArrayList<>();
+  private final List<RecordWrite> records = new ArrayList<>();
   private final List<EffectLog.Item> operations = new ArrayList<>();
   private Map<Integer, String> names = Map.of();
   private StorageWriter db;
   private long bytes;
+  private long heldBytes;
 
   public BaseWriter(Storage storage) {
     this.storage = storage;
@@ -73,7 +77,7 @@ public final class BaseWriter extends ContentTotals implements AutoCloseable {
   @Override
   public void record(StoredRecord record) {
     super.record(record);
-    db.replaceRecord(null, record);
+    records.add(RecordWrite.insert(record));
     wrote(record.weight());
   }
 
@@ -113,7 +117,9 @@ public final class BaseWriter extends ContentTotals implements AutoCloseable {
   }
 
   private void wrote(int weight) {
-    if (editKeys.size() + chunkKeys.size() >= ROWS_A_WRITE) {
+    heldBytes += weight;
+    if (editKeys.size() + chunkKeys.size() + records.size() >= ROWS_A_WRITE
+        || heldBytes >= BYTES_A_WRITE) {
       writeRows();
     }
     bytes += weight;
@@ -128,7 +134,9 @@ public final class BaseWriter extends ContentTotals implements AutoCloseable {
   private void writeRows() {
     db.putEdits(editKeys, editRows);
     db.putChunks(chunkKeys, chunkRows);
-    List.of(editKeys, editRows, chunkKeys, chunkRows).forEach(List::clear);
+    db.writeRecords(records);
+    List.of(editKeys, editRows, chunkKeys, chunkRows, records).forEach(List::clear);
+    heldBytes = 0;
   }
 
   private void writeOperations() {

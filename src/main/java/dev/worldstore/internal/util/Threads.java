@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Every thread of the library: one scheduler and four pools, shared by all worlds. The threads are
+ * Every thread of the library: one scheduler and five pools, shared by all worlds. The threads are
  * daemons, start when they are first needed, and end when the last world closes.
  */
 public final class Threads {
@@ -32,6 +32,9 @@ public final class Threads {
 
   /** Compresses ahead of a writer, which does itself whatever these threads have not reached. */
   public static final Pool ENCODERS = new Pool("worldstore-encoder", 2, 2, Duration.ofSeconds(1));
+
+  /** Renews the leases of worlds in PostgreSQL, which must not wait behind any other work. */
+  public static final Pool LEASES = new Pool("worldstore-lease", 1, 16, QUICK);
 
   static final Duration KEEP_ALIVE = Duration.ofSeconds(10);
 
@@ -76,7 +79,7 @@ public final class Threads {
         return;
       }
       SCHEDULER.setKeepAliveTime(1, TimeUnit.MILLISECONDS);
-      Stream.of(WRITERS, CALLBACKS, MAINTENANCE, ENCODERS)
+      Stream.of(WRITERS, CALLBACKS, MAINTENANCE, ENCODERS, LEASES)
           .forEach(pool -> ending.addAll(pool.wakeAll()));
       Stream.ofNullable(schedulerThread).forEach(ending::add);
     }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.worldstore.internal.format.Head;
 import dev.worldstore.internal.journal.CellRows;
 import dev.worldstore.internal.journal.EditLog;
+import dev.worldstore.internal.sqlite.SqliteInspection;
 import dev.worldstore.internal.storage.Inspection;
 import dev.worldstore.internal.storage.Log;
 import dev.worldstore.internal.storage.Segment;
@@ -33,7 +34,7 @@ final class JournalCopy implements Inspection.Sink {
   }
 
   /** Copies into storage that holds the state at {@code head}, and writes the new floors. */
-  static void run(Inspection source, Head head, Storage target) {
+  static void run(SqliteInspection source, Head head, Storage target) {
     JournalCopy survey = new JournalCopy(head);
     List<Inspection.Table> tables =
         Stream.of(Inspection.Table.values()).filter(Inspection.Table::isJournal).toList();

@@ -17,7 +17,6 @@ import dev.worldstore.internal.sqlite.GameTables;
 import dev.worldstore.internal.sqlite.SchemaGraft;
 import dev.worldstore.internal.sqlite.SqliteFile;
 import dev.worldstore.internal.sqlite.SqliteInspection;
-import dev.worldstore.internal.storage.Inspection;
 import dev.worldstore.internal.util.Folders;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -126,7 +125,7 @@ final class ReadableParts implements AutoCloseable {
 
   /** Returns whether an item of metadata is surely absent, and not just hidden by damage. */
   boolean lacks(String key) {
-    Inspection open = file;
+    SqliteInspection open = file;
     return open != null
         && meta.containsKey(MetaKeys.WORLD_ID)
         && Boolean.TRUE.equals(
@@ -154,7 +153,7 @@ final class ReadableParts implements AutoCloseable {
     if (head != null && head.revision() == revision) {
       return head.mark();
     }
-    Inspection open = file;
+    SqliteInspection open = file;
     ChangeLog row =
         open == null ? null : attempt(() -> JournalReader.changesAt(open.db(), revision + 1));
     if (open == null || row == null) {

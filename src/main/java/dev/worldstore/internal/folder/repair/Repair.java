@@ -17,8 +17,8 @@ import dev.worldstore.internal.sqlite.Copies;
 import dev.worldstore.internal.sqlite.GameTables;
 import dev.worldstore.internal.sqlite.Migrations;
 import dev.worldstore.internal.sqlite.SqliteFile;
+import dev.worldstore.internal.sqlite.SqliteInspection;
 import dev.worldstore.internal.sqlite.SqliteStorage;
-import dev.worldstore.internal.storage.Inspection;
 import dev.worldstore.internal.storage.Storage;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -168,7 +168,7 @@ public final class Repair {
 
   private @Nullable Built fromState() {
     Head head = parts.head();
-    Inspection source = parts.file();
+    SqliteInspection source = parts.file();
     if (triedState || head == null || source == null) {
       return null;
     }
@@ -192,7 +192,7 @@ public final class Repair {
     return new Built(file, FileCheck.requireWhole(file, "The file"), "What it holds was kept");
   }
 
-  private Built keepState(Inspection source, Head old, boolean withJournal, SqliteFile file) {
+  private Built keepState(SqliteInspection source, Head old, boolean withJournal, SqliteFile file) {
     if (!source.metaIsWhole()) {
       throw new WorldStoreException.Damaged("The metadata is damaged");
     }

@@ -11,8 +11,8 @@ import dev.worldstore.internal.format.MetaKeys;
 import dev.worldstore.internal.maintenance.Findings;
 import dev.worldstore.internal.sqlite.Migrations;
 import dev.worldstore.internal.sqlite.SqliteFile;
+import dev.worldstore.internal.sqlite.SqliteInspection;
 import dev.worldstore.internal.sqlite.SqliteStorage;
-import dev.worldstore.internal.storage.Inspection;
 import dev.worldstore.internal.storage.Storage;
 import dev.worldstore.internal.storage.StorageWriter;
 import dev.worldstore.internal.transfer.ContentTotals;
@@ -41,7 +41,7 @@ public final class Salvage {
       meta.putAll(parts.meta());
       meta.put(MetaKeys.WORLD_ID, UUID.randomUUID().toString());
       meta.putIfAbsent(MetaKeys.CREATED, Instant.ofEpochMilli(clock.millis()).toString());
-      Inspection file = parts.file();
+      SqliteInspection file = parts.file();
       if (file == null || ReadableParts.attempt(() -> MetaKeys.spec(meta)) == null) {
         throw new WorldStoreException.Damaged(
             "Nothing can be salvaged, since "

@@ -1,0 +1,63 @@
+-- Format version 2 on PostgreSQL.
+
+-- A server of the older release cannot save to this schema, so none may be writing to a world.
+LOCK TABLE worldstore.worlds IN EXCLUSIVE MODE;
+
+DO $$
+DECLARE
+  held record;
+BEGIN
+  SELECT slot, holder INTO held FROM worldstore.worlds WHERE lease_until > clock_timestamp() LIMIT 1;
+  IF FOUND THEN
+    RAISE 'world % is in use by %, which runs an older release',
+      coalesce(quote_literal(held.slot), 'without a slot'), held.holder USING ERRCODE = 'WS002';
+  END IF;
+END $$;
+
+-- A writer that was paused past its lease learns that it has lost its world.
+UPDATE worldstore.worlds SET fence = fence + 1;
+
+UPDATE worldstore.format SET version = 2;
+
+-- The store's statements name the world themselves. Schema worldstore_world keeps only the
+-- documented views, for users' queries.
+DROP VIEW worldstore_world.head, worldstore_world.meta, worldstore_world.block_names,
+  worldstore_world.edit_rows, worldstore_world.chunk_rows, worldstore_world.record_rows,
+  worldstore_world.record_keys, worldstore_world.operation_log, worldstore_world.journal_changes,
+  worldstore_world.journal_edits, worldstore_world.journal_displaced, worldstore_world.journal_redo,
+  worldstore_world.journal_cells;
+
+-- A B-tree entry holds 2,704 bytes and a property's name may have 3,072, so the key is its digest.
+-- The function is immutable because the database's encoding is always UTF8.
+CREATE FUNCTION worldstore.key_digest(key text) RETURNS bytea LANGUAGE sql IMMUTABLE STRICT
+RETURN sha256(convert_to(key, 'UTF8'));
+
+ALTER TABLE worldstore.meta
+  ADD key_digest bytea GENERATED ALWAYS AS (worldstore.key_digest(key)) STORED,
+  DROP CONSTRAINT meta_pkey,
+  ADD CONSTRAINT meta_pkey PRIMARY KEY (world, key_digest);
+
+CREATE INDEX meta_by_key ON worldstore.meta USING hash (key);
+
+-- Begins work on one world. A writer passes its fence, and fails if it is no longer the writer.
+-- The caller has set worldstore.known_format to the newest format that it knows.
+-- Every statement of the store is a look-up by key, so the planner is held to that whatever the
+-- statistics say of a world that has just grown.
+CREATE OR REPLACE FUNCTION worldstore.enter(id bigint, own_fence bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+  PERFORM set_config('worldstore.world', id::text, true),
+    set_config('search_path', 'worldstore_world, pg_temp', true),
+    set_config('enable_seqscan', 'off', true),
+    set_config('enable_hashjoin', 'off', true),
+    set_config('enable_mergejoin', 'off', true),
+    set_config('enable_material', 'off', true),
+    set_config('jit', 'off', true);
+  PERFORM FROM worldstore.worlds WHERE world = id
+    AND CASE WHEN own_fence IS NULL THEN slot IS NOT NULL ELSE fence = own_fence END;
+  IF NOT FOUND THEN
+    RAISE 'the world is gone, or has another writer' USING ERRCODE = 'WS001';
+  END IF;
+  IF coalesce(nullif(current_setting('worldstore.known_format', true), ''), '1')::integer < 2 THEN
+    RAISE 'the database has been upgraded; open it with a newer release' USING ERRCODE = 'WS003';
+  END IF;
+END $$;

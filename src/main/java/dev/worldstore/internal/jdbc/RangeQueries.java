@@ -1,0 +1,135 @@
+package dev.worldstore.internal.jdbc;
+
+import static dev.worldstore.internal.jdbc.generated.Tables.JOURNAL_CELLS;
+
+import dev.worldstore.Box;
+import dev.worldstore.ChunkPos;
+import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.storage.Log;
+import dev.worldstore.internal.storage.SegmentInfo;
+import java.util.ArrayList;
+import java.util.List;
+import org.jooq.Field;
+import org.jooq.Query;
+import org.jooq.Table;
+import org.jooq.impl.DSL;
+import org.jspecify.annotations.Nullable;
+
+/** The statements on ranges of chunks and of the journal, built with jOOQ. */
+final class RangeQueries {
+  private static final Field<Long> ID = number("id");
+  private static final Field<Integer> DATA_BYTES =
+      DSL.octetLength(DSL.field(DSL.name("data"), String.class));
+
+  private RangeQueries() {}
+
+  /** Returns a column that several tables have. */
+  private static Field<Long> number(String name) {
+    return DSL.field(DSL.name(name), Long.class);
+  }
+
+  static List<ChunkPos> chunkKeys(Session db, SqlTable table, @Nullable ChunkPos after, int limit) {
+    var key = DSL.row(number("dimension"), number("chunk_x"), number("chunk_z"), number("chunk_y"));
+    Query page =
+        db.jooq()
+            .select(Jooq.table(table), key.fields())
+            .and(
+                after == null
+                    ? DSL.noCondition()
+                    : key.gt(
+                        (long) after.dimension(),
+                        (long) after.x(),
+                        (long) after.z(),
+                        (long) after.y()))
+            .orderBy(key.fields())
+            .limit(limit);
+    List<ChunkPos> keys = Jooq.list(db, page, ChunkRows::readKey);
+    ChunkPos previous = after;
+    for (ChunkPos chunk : keys) {
+      if (previous != null && previous.compareTo(chunk) >= 0) {
+        throw new WorldStoreException.Damaged("The index of chunks is out of order at " + chunk);
+      }
+      previous = chunk;
+    }
+    return keys;
+  }
+
+  static List<SegmentInfo> segmentInfos(Session db, Log log, long fromId, long toId) {
+    Query infos =
+        db.jooq()
+            .select(
+                table(log),
+                ID,
+                number("last_revision"),
+                number("min_time"),
+                number("max_time"),
+                number("items"),
+                DATA_BYTES)
+            .and(ID.between(fromId, toId))
+            .orderBy(ID);
+    return Jooq.list(
+        db,
+        infos,
+        row ->
+            new SegmentInfo(
+                row.getLong(1),
+                row.getLong(2),
+                row.getLong(3),
+                row.getLong(4),
+                row.getInt(5),
+                row.getInt(6)));
+  }
+
+  static long segmentBytesAfter(Session db, Log log, long id) {
+    Query sum = db.jooq().select(table(log), DSL.sum(DATA_BYTES)).and(ID.gt(id));
+    return Jooq.list(db, sum, row -> row.getLong(1)).get(0);
+  }
+
+  private static Table<?> table(Log log) {
+    return Jooq.table(SqlTable.of(log));
+  }
+
+  /** Returns the segments that the history index lists in a box of cells. */
+  static List<Long> segmentsInCells(Session db, Box cells, long fromId, long toId) {
+    Query segments =
+        db.jooq()
+            .sql()
+            .selectDistinct(JOURNAL_CELLS.SEGMENT)
+            .from(JOURNAL_CELLS)
+            .where(
+                db.jooq().inWorld(JOURNAL_CELLS),
+                JOURNAL_CELLS.DIMENSION.eq((long) cells.dimension()),
+                JOURNAL_CELLS.CELL_X.between((long) cells.minX(), (long) cells.maxX()),
+                JOURNAL_CELLS.CELL_Z.between((long) cells.minZ(), (long) cells.maxZ()),
+                JOURNAL_CELLS.CELL_Y.between((long) cells.minY(), (long) cells.maxY()),
+                JOURNAL_CELLS.SEGMENT.between(fromId, toId));
+    return Jooq.list(db, segments, row -> row.getLong(1));
+  }
+
+  /** Steps from one dimension of the history index to the next, and so reads one row of each. */
+  static List<Integer> indexedDimensions(Session db) {
+    List<Integer> found = new ArrayList<>();
+    for (long after = Long.MIN_VALUE; ; ) {
+      Query first =
+          db.jooq()
+              .select(JOURNAL_CELLS, JOURNAL_CELLS.DIMENSION)
+              .and(JOURNAL_CELLS.DIMENSION.gt(after))
+              .orderBy(JOURNAL_CELLS.DIMENSION)
+              .limit(1);
+      List<Long> next = Jooq.list(db, first, row -> row.getLong(1));
+      if (next.isEmpty()) {
+        return found;
+      }
+      after = next.get(0);
+      found.add((int) after);
+    }
+  }
+
+  static void unindexEverywhere(Session db, long segment) {
+    Jooq.update(db, db.jooq().delete(JOURNAL_CELLS, JOURNAL_CELLS.SEGMENT.eq(segment)));
+  }
+
+  static void clear(Session db, SqlTable table) {
+    Jooq.update(db, db.jooq().delete(Jooq.table(table), DSL.noCondition()));
+  }
+}

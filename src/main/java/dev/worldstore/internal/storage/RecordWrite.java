@@ -1,0 +1,20 @@
+package dev.worldstore.internal.storage;
+
+import dev.worldstore.RecordKey;
+import dev.worldstore.internal.format.StoredRecord;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A record's row to put or to delete.
+ *
+ * @param storedIndexKeys the index keys of the row that is there now, whose entries may have to go
+ * @param record the new record, or null to delete the row
+ */
+public record RecordWrite(
+    RecordKey key, List<String> storedIndexKeys, @Nullable StoredRecord record) {
+  /** Returns the write of a record that has no row yet. */
+  public static RecordWrite insert(StoredRecord record) {
+    return new RecordWrite(record.key(), List.of(), record);
+  }
+}
