@@ -11,7 +11,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Loads and saves each record with today's classes, so that the stored ones show what they see. */
+/**
+ * Loads and saves each record with today's classes, so that a comparison shows what the game sees.
+ */
 final class Resave {
   private static final int PAGE = 32;
 

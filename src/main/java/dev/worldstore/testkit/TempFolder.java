@@ -6,7 +6,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** A folder that goes, with all that it holds, when it is closed. */
+/** A temporary folder that is deleted, with its contents, when it is closed. */
 record TempFolder(Path path) implements AutoCloseable {
   static TempFolder create() {
     try {

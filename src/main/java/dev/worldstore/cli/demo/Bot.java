@@ -72,7 +72,7 @@ final class Bot {
   }
 
   private boolean act(Change change) {
-    Plot.Placement next = nextPlacement();
+    Plot.PlannedBlock next = nextPlanned();
     if (next != null && blockAt(next.at()) != Material.AIR) {
       dig(change, next.at());
     } else if (next != null && inventory.getOrDefault(next.material(), 0) > 0) {
@@ -85,8 +85,8 @@ final class Bot {
     return true;
   }
 
-  private Plot.@Nullable Placement nextPlacement() {
-    Plot.Placement next = plot.building.peekFirst();
+  private Plot.@Nullable PlannedBlock nextPlanned() {
+    Plot.PlannedBlock next = plot.building.peekFirst();
     while (next != null && blockAt(next.at()) == next.material()) {
       plot.building.removeFirst();
       next = plot.building.peekFirst();

@@ -11,7 +11,7 @@ import java.util.Random;
  * build from it.
  */
 final class Plot {
-  record Placement(BlockPos at, Material material) {}
+  record PlannedBlock(BlockPos at, Material material) {}
 
   private static final int PLOTS_IN_A_ROW = 6;
   private static final int SIZE_X = 28;
@@ -22,7 +22,7 @@ final class Plot {
   final Box box;
   final BlockPos chest;
   final Deque<BlockPos> quarry = new ArrayDeque<>();
-  final Deque<Placement> building = new ArrayDeque<>();
+  final Deque<PlannedBlock> building = new ArrayDeque<>();
   private final Hills hills;
 
   Plot(int number, Hills hills) {
@@ -101,6 +101,6 @@ final class Plot {
   }
 
   private void plan(int x, int y, int z, Material material) {
-    building.add(new Placement(BlockPos.of(x, y, z), material));
+    building.add(new PlannedBlock(BlockPos.of(x, y, z), material));
   }
 }

@@ -203,7 +203,7 @@ public final class BlockTable {
     return id;
   }
 
-  /** Gives a game id the stored id that writing it uses, if the file has one or there is room. */
+  /** Maps a game id to its stored id for writes, if the name has one or an id is free. */
   private void link(int gameId, String name) {
     String shown = aliases.shown(name);
     if (storedIds.containsKey(shown) || (writable && taken.nextClearBit(1) <= Limits.BLOCK_NAMES)) {
@@ -214,7 +214,7 @@ public final class BlockTable {
     }
   }
 
-  /** Gives a stored id the game id that reading it returns. */
+  /** Maps a stored id to the game id of its present name, for reads. */
   private void show(int storedId, String name) {
     String shown = aliases.shown(name);
     Integer known = gameIds.get(shown);

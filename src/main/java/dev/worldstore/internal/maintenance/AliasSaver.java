@@ -15,7 +15,7 @@ import java.util.TreeSet;
 public final class AliasSaver {
   private AliasSaver() {}
 
-  /** Commits what the world lacks, which is nothing from the second opening on. */
+  /** Commits the aliases that the world has not saved yet. Usually there are none. */
   public static void save(Drafts drafts, Metadata metadata, List<Aliases> renames) {
     Draft draft = drafts.start(MetaKeys.STORE_ACTOR);
     for (Aliases aliases : renames) {

@@ -135,7 +135,7 @@ final class Baker {
     }
     for (int i = 0; i < states.length; i++) {
       ChunkData data = states[i].data();
-      // One that is stored as generated is stored again as changed, so that compaction keeps it.
+      // A chunk that is stored as generated is marked as changed, or compaction could drop it.
       BlockCube blocks =
           data.blocks() == null ? generate(due.get(i)) : data.generated() ? data.blocks() : null;
       if (blocks != null) {

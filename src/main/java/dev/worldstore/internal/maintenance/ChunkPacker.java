@@ -37,7 +37,7 @@ final class ChunkPacker {
     return gain;
   }
 
-  /** Packs the stored chunks among some. They are encoded here, so that the writer is not kept. */
+  /** Packs those of the chunks that are stored. The slow encoding runs here, not on the writer. */
   void pack(List<ChunkPos> keys, boolean dryRun) {
     List<ChunkData> read;
     try (StorageReader db = reader.begin()) {
@@ -78,7 +78,7 @@ final class ChunkPacker {
         rows.set(i, new ChunkData(now.savedAt(), now.generated(), dense.blocks(), dense.layers()));
       }
     }
-    // Rows that shrank in place would free no page.
+    // The rows are deleted first, because rows that shrink in place free no page.
     db.putChunks(keys, Collections.nCopies(keys.size(), ChunkData.NONE));
     db.putChunks(keys, rows);
   }

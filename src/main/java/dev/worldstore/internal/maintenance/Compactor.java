@@ -22,23 +22,24 @@ public final class Compactor {
   private record Figures(long droppedChunks, long droppedEdits, long bytesBefore, long bytesAfter)
       implements Compaction.Result {}
 
-  private record Plan(Compactor compactor, List<Box> keep, boolean generated, boolean packed)
+  private record CompactionPlan(
+      Compactor compactor, List<Box> keep, boolean generated, boolean packed)
       implements Compaction {
     @Override
     public Compaction dropOutside(Box box) {
       List<Box> boxes = new ArrayList<>(keep);
       boxes.add(box);
-      return new Plan(compactor, List.copyOf(boxes), generated, packed);
+      return new CompactionPlan(compactor, List.copyOf(boxes), generated, packed);
     }
 
     @Override
     public Compaction dropGenerated() {
-      return new Plan(compactor, keep, true, packed);
+      return new CompactionPlan(compactor, keep, true, packed);
     }
 
     @Override
     public Compaction dense() {
-      return new Plan(compactor, keep, generated, true);
+      return new CompactionPlan(compactor, keep, generated, true);
     }
 
     @Override
@@ -85,10 +86,10 @@ public final class Compactor {
 
   /** Returns a compaction that drops nothing. */
   public Compaction plan() {
-    return new Plan(this, List.of(), false, false);
+    return new CompactionPlan(this, List.of(), false, false);
   }
 
-  private Figures preview(Plan plan) {
+  private Figures preview(CompactionPlan plan) {
     durability.flush();
     long before = storage.bytes();
     ChunkPacker packer = new ChunkPacker(reader, writer);
@@ -97,7 +98,7 @@ public final class Compactor {
     return new Figures(dropped.chunks(), dropped.edits(), before, after);
   }
 
-  private Figures run(Plan plan) {
+  private Figures run(CompactionPlan plan) {
     access.requireWritable();
     durability.flush();
     long before = storage.bytes();
@@ -112,7 +113,7 @@ public final class Compactor {
     return new Figures(dropped.chunks(), dropped.edits(), before, storage.bytes());
   }
 
-  private ChunkDropper dropAndPack(Plan plan, ChunkPacker packer, boolean dryRun) {
+  private ChunkDropper dropAndPack(CompactionPlan plan, ChunkPacker packer, boolean dryRun) {
     var dropper = new ChunkDropper(reader, chunks, changes, notifier, plan.keep, plan.generated);
     if (plan.packed) {
       dropper.walk(dryRun, kept -> packer.pack(kept, dryRun));

@@ -16,18 +16,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param steps by the version that each starts from
  */
-public record Evolution(Map<Integer, Step> steps, List<Default> defaults) {
+public record Evolution(Map<Integer, UpgradeStep> steps, List<Default> defaults) {
   static final Evolution NONE = new Evolution(Map.of(), List.of());
 
   /** Turns one version's bytes into the next one's. */
-  public interface Step {
+  public interface UpgradeStep {
     byte[] apply(byte[] value) throws IOException;
   }
 
   /** The value of a field that a stored record lacks. */
   public record Default(List<String> path, Object value) {}
 
-  static Step jsonStep(Consumer<Map<String, Object>> edit) {
+  static UpgradeStep jsonStep(Consumer<Map<String, Object>> edit) {
     return bytes -> {
       Map<String, Object> json = fieldsOf(bytes);
       edit.accept(json);
@@ -44,8 +44,8 @@ public record Evolution(Map<Integer, Step> steps, List<Default> defaults) {
     return json;
   }
 
-  Evolution plus(int from, Step step) {
-    Map<Integer, Step> all = new HashMap<>(steps);
+  Evolution plus(int from, UpgradeStep step) {
+    Map<Integer, UpgradeStep> all = new HashMap<>(steps);
     all.put(from, step);
     return new Evolution(Map.copyOf(all), defaults);
   }
@@ -85,7 +85,7 @@ public record Evolution(Map<Integer, Step> steps, List<Default> defaults) {
 
   private byte[] step(StoredRecord record, int from, byte[] value) throws IOException {
     String name = "upgrade step from version " + from + " to " + (from + 1);
-    Step step = steps.get(from);
+    UpgradeStep step = steps.get(from);
     if (step == null) {
       throw new IOException("its version is " + record.version() + ", and there is no " + name);
     }

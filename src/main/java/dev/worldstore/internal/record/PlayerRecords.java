@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** The JSON of a {@link Player}, which the {@code players} and {@code player_items} views read. */
 public final class PlayerRecords implements JsonFormat<Player> {
   // Boxed, so that a missing field is an error and not a zero.
-  record Json(
+  record PlayerJson(
       @Nullable Integer dimension,
       @Nullable Double x,
       @Nullable Double y,
@@ -45,10 +45,10 @@ public final class PlayerRecords implements JsonFormat<Player> {
       @Nullable String data,
       @JsonInclude(JsonInclude.Include.NON_NULL) Player.@Nullable ItemData value) {}
 
-  private final JsonCodec<Json> json;
+  private final JsonCodec<PlayerJson> json;
   private final PlayerRules rules;
 
-  private PlayerRecords(JsonCodec<Json> json, PlayerRules rules) {
+  private PlayerRecords(JsonCodec<PlayerJson> json, PlayerRules rules) {
     this.rules = rules;
     this.json = json;
   }
@@ -60,7 +60,10 @@ public final class PlayerRecords implements JsonFormat<Player> {
 
   public static RecordType<Player> type(PlayerRules rules, int version) {
     return RecordDefinition.plain(
-            "player", version, Player.class, new PlayerRecords(new JsonCodec<>(Json.class), rules))
+            "player",
+            version,
+            Player.class,
+            new PlayerRecords(new JsonCodec<>(PlayerJson.class), rules))
         .withPosition(Player::position)
         .withItems(PlayerRecords::renamed)
         .withCheck(player -> PlayerChecks.check(player, rules));
@@ -113,8 +116,8 @@ public final class PlayerRecords implements JsonFormat<Player> {
                         item,
                         new Stack(slot, item.name(), item.count(), item.data(), item.value()))));
     Position at = player.position();
-    Json saved =
-        new Json(
+    PlayerJson saved =
+        new PlayerJson(
             at.dimension(),
             at.x(),
             at.y(),
@@ -134,7 +137,7 @@ public final class PlayerRecords implements JsonFormat<Player> {
 
   @Override
   public Player decode(byte[] bytes, Findings findings) throws IOException {
-    Json saved = json.decode(bytes, findings);
+    PlayerJson saved = json.decode(bytes, findings);
     Map<Integer, Player.Item> items = new HashMap<>();
     for (Stack stack : present(saved.items, "items")) {
       int slot = present(present(stack, "an item").slot, "an item's slot");

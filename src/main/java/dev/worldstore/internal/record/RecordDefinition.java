@@ -166,7 +166,7 @@ public record RecordDefinition<T>(
     return with(evolution.plus(new Evolution.Default(path, requireNonNull(value))));
   }
 
-  private RecordType<T> with(int from, Evolution.Step step) {
+  private RecordType<T> with(int from, Evolution.UpgradeStep step) {
     String start = "Record type '" + name + "' ";
     if (from < 1 || from >= version) {
       throw new WorldStoreException.Invalid(

@@ -21,7 +21,7 @@ final class BlockNames {
     return id;
   }
 
-  /** Returns a view that grows. */
+  /** Returns the names by id. The map is live, so it also shows names that are met later. */
   Map<Integer, String> byId() {
     return names;
   }

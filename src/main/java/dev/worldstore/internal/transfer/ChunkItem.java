@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** One entry of {@code chunks}. */
 final class ChunkItem {
   private final JsonInput in;
-  private final Place place = new Place();
+  private final PlaceFields place = new PlaceFields();
   private final List<Integer> palette = new ArrayList<>();
   private final SortedMap<String, LayerCube> layers = new TreeMap<>();
   private char @Nullable [] places;
@@ -43,7 +43,8 @@ final class ChunkItem {
       case "layers" -> in.object(this::readLayer);
       default -> {
         if (!place.readWhole(in, key)) {
-          throw JsonInput.unknownKey(Place.KEYS + ", saved_at, generated, palette, blocks, layers");
+          throw JsonInput.unknownKey(
+              PlaceFields.KEYS + ", saved_at, generated, palette, blocks, layers");
         }
       }
     }

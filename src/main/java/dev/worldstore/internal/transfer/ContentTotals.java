@@ -29,7 +29,7 @@ public class ContentTotals implements ContentsSink {
     count(chunk, runs, 1);
   }
 
-  /** Takes back the edits that a chunk was given, if any, so that it can be given others. */
+  /** Subtracts a chunk's earlier edits, if it had any, before they are replaced. */
   public void retractEdits(ChunkPos chunk, byte[] runs) {
     count(chunk, runs, -Integer.signum(runs.length));
   }

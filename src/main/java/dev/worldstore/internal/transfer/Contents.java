@@ -33,7 +33,7 @@ public final class Contents {
     return head;
   }
 
-  /** Reads what follows the chunks into the sink. */
+  /** Reads the records and the operations into the sink. */
   public static void readRecordsAndOperations(StorageReader db, Head head, ContentsSink sink) {
     RecordKey after = null;
     for (boolean more = head.counts().records() > 0; more; ) {

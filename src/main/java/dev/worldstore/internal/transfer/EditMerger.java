@@ -20,7 +20,10 @@ final class EditMerger {
   private static final int CHUNKS_A_BATCH = 1 << 15;
   private static final int CHUNKS_A_READ = 256;
 
-  /** A chunk's edits in order, each a cell above a stored id. */
+  /**
+   * A chunk's edits in order. Each packs the cell into its high bits and the stored id into its low
+   * bits.
+   */
   private static final class Group {
     int[] edits = new int[4];
     int size;

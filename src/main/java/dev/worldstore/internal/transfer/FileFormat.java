@@ -24,7 +24,7 @@ final class FileFormat {
   static final Set<String> SPEC_KEYS =
       Set.copyOf(MetaKeys.of(WorldSpec.of(Seed.of(0), "any", 1)).keySet());
 
-  /** A record's value lies in an object, in a list, in the file's own object. */
+  /** The levels around a record's value: the file, the list of records, and the record. */
   private static final int DEPTH_OF_A_VALUE = 3;
 
   private static final int LONGEST_TEXT = Limits.RECORD_BYTES / 3 * 4 + 8;

@@ -38,7 +38,7 @@ import org.jspecify.annotations.Nullable;
 public final class JsonExport implements ContentsSink {
   private static final List<String> LISTS = List.of("edits", "chunks", "records", "operations");
 
-  private interface Step {
+  private interface JsonWrite {
     void run() throws IOException;
   }
 
@@ -56,7 +56,7 @@ public final class JsonExport implements ContentsSink {
   public static WorldInfo write(WorldReader reader, OutputStream stream) throws IOException {
     try (StorageReader db = reader.beginFlushed();
         JsonGenerator out = FileFormat.STRICT.createGenerator(stream)) {
-      out.setPrettyPrinter(new Layout());
+      out.setPrettyPrinter(new LinePerItem());
       JsonExport export = new JsonExport(out, db.head());
       Head head = Contents.read(db, export);
       export.moveTo("operations");
@@ -252,7 +252,7 @@ public final class JsonExport implements ContentsSink {
     return name;
   }
 
-  private void item(String list, Step fields) {
+  private void item(String list, JsonWrite fields) {
     unchecked(
         () -> {
           moveTo(list);
@@ -272,7 +272,7 @@ public final class JsonExport implements ContentsSink {
     }
   }
 
-  private static void unchecked(Step step) {
+  private static void unchecked(JsonWrite step) {
     try {
       step.run();
     } catch (IOException e) {

@@ -178,14 +178,14 @@ public final class JsonImport {
   }
 
   private void readEdit() throws IOException {
-    Place place = new Place();
+    PlaceFields place = new PlaceFields();
     int[] block = {0};
     in.object(
         key -> {
           if (key.equals("block")) {
             block[0] = names.idOf(in.text());
           } else if (!place.readWhole(in, key)) {
-            throw JsonInput.unknownKey(Place.KEYS + ", block");
+            throw JsonInput.unknownKey(PlaceFields.KEYS + ", block");
           }
         },
         "x",
@@ -198,7 +198,7 @@ public final class JsonImport {
   private void readChunk() throws IOException {
     ChunkItem item = new ChunkItem(in, names, now);
     ChunkPos chunk = item.position();
-    // In a sorted file each is the highest yet, so none needs looking up.
+    // Only a chunk that comes out of order can be a duplicate, so a sorted file needs no look-ups.
     if (highestChunk == null || chunk.compareTo(highestChunk) > 0) {
       highestChunk = chunk;
     } else if (!base.written().chunks(List.of(chunk)).get(0).isEmpty()) {
@@ -232,7 +232,7 @@ public final class JsonImport {
     base.record(record);
   }
 
-  /** In any order of the records, it is a cycle's last one that closes it. */
+  /** Refuses a record that is its own ancestor. A cycle is found when its last record is read. */
   private void refuseCycle(StoredRecord record) {
     RecordKey above = record.parent();
     for (int depth = 0; above != null; depth++) {
@@ -245,7 +245,7 @@ public final class JsonImport {
                 + ": that would make a cycle");
       }
       StorageReader db = base.written();
-      // A record without children closes none, which spares a long chain a walk for each link.
+      // A record without children cannot close a cycle. Checking that keeps long chains quick.
       if (depth == SHALLOW_DEPTH
           && db.records(RecordQuery.childrenOf(null, record.key()).paged(null, 1)).isEmpty()) {
         return;

@@ -19,7 +19,7 @@ final class JsonInput {
   private static final int LONGEST_QUOTE = 40;
 
   /** Reads one value. */
-  interface Reader {
+  interface ValueReader {
     void read() throws IOException;
   }
 
@@ -53,7 +53,7 @@ final class JsonInput {
     }
   }
 
-  void list(long maxLength, Reader item) throws IOException {
+  void list(long maxLength, ValueReader item) throws IOException {
     expect(parser.hasToken(JsonToken.START_ARRAY), "a list");
     for (long length = 0; parser.nextToken() != JsonToken.END_ARRAY; length++) {
       if (length == maxLength) {
@@ -103,7 +103,7 @@ final class JsonInput {
 
   double number() throws IOException {
     expect(parser.currentToken().isNumeric(), "a number");
-    // From the text, so that -0 keeps its sign.
+    // Parsing the text keeps the sign of -0.
     double value = Double.parseDouble(parser.getText().replace("INF", "Infinity"));
     expect(Double.isFinite(value), "a finite number");
     return value;

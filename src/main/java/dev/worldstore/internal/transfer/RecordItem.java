@@ -71,11 +71,11 @@ final class RecordItem {
   }
 
   private Position readPosition() throws IOException {
-    Place place = new Place();
+    PlaceFields place = new PlaceFields();
     in.object(
         key -> {
           if (!place.read(in, key, false)) {
-            throw JsonInput.unknownKey(Place.KEYS);
+            throw JsonInput.unknownKey(PlaceFields.KEYS);
           }
         },
         "x",

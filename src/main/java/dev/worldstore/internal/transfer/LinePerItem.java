@@ -5,7 +5,7 @@ import com.fasterxml.jackson.core.util.MinimalPrettyPrinter;
 import java.io.IOException;
 
 /** Gives each entry of the two outer levels a line, so that the file suits diff and grep. */
-final class Layout extends MinimalPrettyPrinter {
+final class LinePerItem extends MinimalPrettyPrinter {
   private static final long serialVersionUID = 1;
   private static final String[] NEW_LINE = {"\n", "\n  ", "\n    "};
 

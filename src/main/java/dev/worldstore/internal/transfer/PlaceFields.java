@@ -5,7 +5,7 @@ import dev.worldstore.Position;
 import java.io.IOException;
 
 /** Collects the keys that say where an item is. */
-final class Place {
+final class PlaceFields {
   static final String KEYS = "dimension, x, y, z";
 
   private int dimension;
