@@ -6,6 +6,7 @@ import dev.worldstore.bench.measure.ColdMeasure;
 import dev.worldstore.bench.measure.CommitMeasure;
 import dev.worldstore.bench.measure.DirtyMeasure;
 import dev.worldstore.bench.measure.EditsMeasure;
+import dev.worldstore.bench.measure.EntitiesMeasure;
 import dev.worldstore.bench.measure.HistoryMeasure;
 import dev.worldstore.bench.measure.LabMeasure;
 import dev.worldstore.bench.measure.OperationsMeasure;
@@ -26,6 +27,7 @@ final class Measures {
           new ReadersMeasure(),
           new ChunksMeasure(),
           new DirtyMeasure(),
+          new EntitiesMeasure(),
           new ScaleMeasure(),
           new ColdMeasure(),
           new SoakMeasure(),

@@ -2,14 +2,20 @@ package dev.worldstore.internal.change;
 
 import dev.worldstore.Autosave;
 import dev.worldstore.Change;
+import dev.worldstore.DirtySet;
 import dev.worldstore.SaveSchedule;
 import dev.worldstore.internal.engine.Durability;
+import dev.worldstore.internal.engine.RecordReads;
 import dev.worldstore.internal.engine.queue.Access;
 import dev.worldstore.internal.engine.queue.Mode;
 import dev.worldstore.internal.engine.queue.WriteQueue;
+import dev.worldstore.internal.record.RecordDefinition;
 import dev.worldstore.internal.util.Deadline;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 
@@ -20,20 +26,36 @@ public final class Autosaves {
   private final Durability durability;
   private final Changes changes;
   private final List<ScheduledSave> saves = new CopyOnWriteArrayList<>();
+  private final Set<DirtyRecords<?>> unsavedSets = ConcurrentHashMap.newKeySet();
 
   public Autosaves(Access access, WriteQueue queue, Durability durability, Changes changes) {
     this.access = access;
     this.queue = queue;
     this.durability = durability;
     this.changes = changes;
+    // It stays the last, because the game's autosaves may mark records.
+    saves.add(
+        new ScheduledSave(
+            access,
+            queue,
+            durability,
+            changes,
+            SaveSchedule.defaults(),
+            change -> List.copyOf(unsavedSets).forEach(set -> set.drainInto(change))));
   }
 
   public Autosave add(SaveSchedule schedule, Consumer<? super Change> save) {
     access.requireOpen();
     access.requireWritable();
     ScheduledSave autosave = new ScheduledSave(access, queue, durability, changes, schedule, save);
-    saves.add(autosave);
+    saves.add(saves.size() - 1, autosave);
     return autosave;
+  }
+
+  /** Returns a new dirty set, whose marks the last save drains. */
+  public <T> DirtySet<T> dirtySet(
+      RecordDefinition<T> type, RecordReads reads, InstantSource clock) {
+    return new DirtyRecords<>(type, reads, clock, unsavedSets);
   }
 
   /** Runs the autosaves, refuses commits from then on, and flushes. */

@@ -4,10 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.worldstore.RecordKey;
 import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.format.RecordQuery;
+import dev.worldstore.internal.format.StoredRecord;
 import dev.worldstore.internal.record.RecordDefinition;
+import dev.worldstore.internal.record.RecordMapper;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,17 +22,17 @@ import org.jspecify.annotations.Nullable;
 final class Drain<T> {
   private static final double FULL_ENOUGH = 0.9;
 
-  private record Refused<T>(Mark<T> mark, @Nullable T value, WorldStoreException why) {}
+  private record Refused<T>(DirtyMark<T> mark, @Nullable T value, WorldStoreException why) {}
 
   private final RecordDefinition<T> type;
   private final ChangeBuilder change;
-  private final Consumer<Mark<T>> unmark;
+  private final Consumer<DirtyMark<T>> unmark;
   private final boolean crowded;
-  private final List<Mark<T>> written = new ArrayList<>();
+  private final List<DirtyMark<T>> written = new ArrayList<>();
   private List<Refused<T>> refused = new ArrayList<>();
 
   /** {@code unmark} drops the mark of a record that cannot be saved. */
-  Drain(RecordDefinition<T> type, ChangeBuilder change, Consumer<Mark<T>> unmark) {
+  Drain(RecordDefinition<T> type, ChangeBuilder change, Consumer<DirtyMark<T>> unmark) {
     this.type = type;
     this.change = change;
     this.unmark = unmark;
@@ -36,13 +40,13 @@ final class Drain<T> {
   }
 
   /** Returns the marks that the change saves so far. */
-  List<Mark<T>> written() {
+  List<DirtyMark<T>> written() {
     return written;
   }
 
   /** Returns false if the change has no room for all. */
-  boolean run(List<Mark<T>> due) {
-    for (Mark<T> mark : due) {
+  boolean run(List<DirtyMark<T>> due) {
+    for (DirtyMark<T> mark : due) {
       if (isFull() || !write(mark)) {
         return false;
       }
@@ -51,23 +55,61 @@ final class Drain<T> {
     while (!refused.isEmpty()) {
       List<Refused<T>> again = refused;
       refused = new ArrayList<>();
-      for (Refused<T> put : again) {
+      for (Refused<T> put : holdersFirst(again)) {
         if (isFull() || !write(put.mark, put.value)) {
           return false;
         }
       }
-      if (refused.size() == again.size() && !breakDeadlock()) {
-        return false;
+      if (refused.size() == again.size()) {
+        refused = again;
+        if (!breakDeadlock()) {
+          return false;
+        }
       }
     }
     return true;
+  }
+
+  /**
+   * Orders refused puts so that each comes after the one that has its unique key. A row of records
+   * that each take the next one's key then needs only one more pass.
+   */
+  private List<Refused<T>> holdersFirst(List<Refused<T>> puts) {
+    Map<RecordKey, Refused<T>> left = new HashMap<>();
+    puts.forEach(put -> left.put(type.key(put.mark.id), put));
+    List<Refused<T>> ordered = new ArrayList<>();
+    // Backwards, because a put that would make a cycle waits for one that came after it.
+    for (int i = puts.size() - 1; i >= 0; i--) {
+      Deque<Refused<T>> row = new ArrayDeque<>();
+      for (Refused<T> put = left.remove(type.key(puts.get(i).mark.id));
+          put != null;
+          put = left.remove(holderOfKeyFor(put))) {
+        row.push(put);
+      }
+      ordered.addAll(row);
+    }
+    return ordered;
+  }
+
+  private @Nullable RecordKey holderOfKeyFor(Refused<T> put) {
+    if (!(put.why instanceof WorldStoreException.AlreadyExists)) {
+      return null;
+    }
+    StoredRecord record = RecordMapper.encode(type, put.mark.id, requireNonNull(put.value), null);
+    return record.links().indexKeys().stream()
+        .filter(type::isUnique)
+        .flatMap(key -> change.records().find(RecordQuery.byIndex(type.name(), key)).stream())
+        .map(StoredRecord::key)
+        .filter(holder -> !holder.equals(record.key()))
+        .findFirst()
+        .orElse(null);
   }
 
   private boolean isFull() {
     return change.drains().wroteAny() && change.fullness() >= FULL_ENOUGH;
   }
 
-  private boolean write(Mark<T> mark) {
+  private boolean write(DirtyMark<T> mark) {
     T value;
     try {
       value = mark.value == null ? null : requireNonNull(mark.value.get(), "the value is null");
@@ -80,7 +122,7 @@ final class Drain<T> {
   }
 
   /** Returns false if the record does not fit beside those before it. */
-  private boolean write(Mark<T> mark, @Nullable T value) {
+  private boolean write(DirtyMark<T> mark, @Nullable T value) {
     try {
       if (value == null) {
         change.delete(type, mark.id);
@@ -127,7 +169,7 @@ final class Drain<T> {
     return true;
   }
 
-  private void wrote(Mark<T> mark) {
+  private void wrote(DirtyMark<T> mark) {
     // The parent may be among the marks that are left for a later change.
     change.records().trees().excuseParent(type.key(mark.id));
     written.add(mark);
@@ -135,7 +177,7 @@ final class Drain<T> {
   }
 
   /** Returns false, and keeps the mark, if an emptier change may have room for it. */
-  private boolean dropIfTooLarge(Mark<T> mark, WorldStoreException why) {
+  private boolean dropIfTooLarge(DirtyMark<T> mark, WorldStoreException why) {
     if (!written.isEmpty() || crowded) {
       return false;
     }
@@ -143,7 +185,7 @@ final class Drain<T> {
     return true;
   }
 
-  private void drop(Mark<T> mark, WorldStoreException why) {
+  private void drop(DirtyMark<T> mark, WorldStoreException why) {
     unmark.accept(mark);
     change.drains().badRecord(why);
   }

@@ -4,15 +4,15 @@ import dev.worldstore.RecordKey;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.engine.Metadata;
 import dev.worldstore.internal.engine.RecordReads;
+import dev.worldstore.internal.format.Digests;
 import dev.worldstore.internal.format.MetaKeys;
 import dev.worldstore.internal.format.RecordQuery;
 import dev.worldstore.internal.format.StoredRecord;
 import dev.worldstore.internal.record.RecordDefinition;
 import dev.worldstore.internal.record.RecordLoader;
 import dev.worldstore.internal.record.RecordMapper;
-import java.util.HashMap;
+import java.util.BitSet;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -23,7 +23,8 @@ import org.slf4j.LoggerFactory;
  */
 public final class IndexBuilder {
   private static final Logger LOG = LoggerFactory.getLogger("dev.worldstore");
-  private static final int PAGE = 64;
+  private static final int PAGE = RecordWalk.PAGE;
+  private static final int FILTER_BITS = 1 << 25;
 
   private final Drafts drafts;
   private final Metadata metadata;
@@ -49,15 +50,16 @@ public final class IndexBuilder {
       return;
     }
     setSignature(type, null);
-    Map<String, RecordKey> uniqueKeys = new HashMap<>();
+
     for (RecordKey after = null; ; ) {
-      List<StoredRecord> page = reads.find(RecordQuery.page(type.name(), after, PAGE));
+      List<StoredRecord> page = page(type, after);
       if (page.isEmpty()) {
+        requireUnique(type);
         setSignature(type, type.indexSignature());
         return;
       }
       try {
-        after = reindex(drafts.start(MetaKeys.STORE_ACTOR), type, page, uniqueKeys);
+        after = reindex(drafts.start(MetaKeys.STORE_ACTOR), type, page);
       } catch (WorldStoreException.Conflict deletedMeanwhile) {
         LOG.debug("Indexing a page again", deletedMeanwhile);
       }
@@ -65,18 +67,14 @@ public final class IndexBuilder {
   }
 
   /** Commits as much of a page as fits a change, and returns the last key done. */
-  private RecordKey reindex(
-      Draft draft,
-      RecordDefinition<?> type,
-      List<StoredRecord> page,
-      Map<String, RecordKey> uniqueKeys) {
+  private RecordKey reindex(Draft draft, RecordDefinition<?> type, List<StoredRecord> page) {
     RecordChanges records = new RecordChanges(draft, reads, loader);
     int done = 0;
     do {
       StoredRecord record = records.get(page.get(done++).key());
       if (record != null) {
         StoredRecord indexed = withKeys(loader, type, record);
-        requireUnique(type, indexed, uniqueKeys);
+
         if (!indexed.equals(record)) {
           draft.mutation().write(record.key(), indexed);
         }
@@ -100,20 +98,45 @@ public final class IndexBuilder {
     }
   }
 
-  private static void requireUnique(
-      RecordDefinition<?> type, StoredRecord record, Map<String, RecordKey> seen) {
-    for (String indexKey : record.links().indexKeys()) {
-      RecordKey other = type.isUnique(indexKey) ? seen.put(indexKey, record.key()) : null;
-      if (other != null && !other.equals(record.key())) {
-        throw new WorldStoreException.AlreadyExists(
-            "A unique index cannot be built: records "
-                + other
-                + " and "
-                + record.key()
-                + " both have "
-                + indexKey);
-      }
+  /** Asks the finished index about each unique key whose hash has come before. */
+  private void requireUnique(RecordDefinition<?> type) {
+    if (type.traits().indexes().stream().noneMatch(RecordDefinition.Index::unique)) {
+      return;
     }
+    BitSet seen = new BitSet(FILTER_BITS);
+    for (List<StoredRecord> page = page(type, null);
+        !page.isEmpty();
+        page = page(type, page.get(page.size() - 1).key())) {
+      page.stream()
+          .flatMap(record -> record.links().indexKeys().stream())
+          .filter(type::isUnique)
+          .forEach(
+              indexKey -> {
+                int bit = Math.floorMod(Digests.text(indexKey), FILTER_BITS);
+                if (seen.get(bit)) {
+                  requireOneHolder(type, indexKey);
+                }
+                seen.set(bit);
+              });
+    }
+  }
+
+  private void requireOneHolder(RecordDefinition<?> type, String indexKey) {
+    List<StoredRecord> holders =
+        reads.find(RecordQuery.byIndex(type.name(), indexKey).paged(null, 2));
+    if (holders.size() > 1) {
+      throw new WorldStoreException.AlreadyExists(
+          "A unique index cannot be built: records "
+              + holders.get(0).key()
+              + " and "
+              + holders.get(1).key()
+              + " both have "
+              + indexKey);
+    }
+  }
+
+  private List<StoredRecord> page(RecordDefinition<?> type, @Nullable RecordKey after) {
+    return reads.find(RecordQuery.page(type.name(), after, PAGE));
   }
 
   private void setSignature(RecordDefinition<?> type, @Nullable String signature) {

@@ -23,7 +23,7 @@ public final class TerrainSource {
   }
 
   public void set(Terrain terrain) {
-    this.terrain = terrain;
+    this.terrain = terrain instanceof Terrain.ByChunk ? new CachedTerrain(terrain) : terrain;
   }
 
   public @Nullable Terrain terrain() {

@@ -3,6 +3,10 @@ package dev.worldstore.internal.format;
 import dev.worldstore.BlockPos;
 import dev.worldstore.Box;
 import dev.worldstore.ChunkPos;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 
 /** A cell is a block's place in its chunk: {@code x + 16 * z + 256 * y}. */
 public final class Cells {
@@ -59,5 +63,22 @@ public final class Cells {
 
   public static BlockPos block(ChunkPos chunk, int cell) {
     return new BlockPos(chunk.dimension(), x(chunk, cell), y(chunk, cell), z(chunk, cell));
+  }
+
+  /** Returns the key of a block's column of chunks. */
+  public static ChunkPos column(BlockPos block) {
+    return new ChunkPos(block.dimension(), block.x() >> 4, 0, block.z() >> 4);
+  }
+
+  /** Returns the values of a map by {@link #column} whose columns a box touches. */
+  public static <V> List<V> inColumns(Map<ChunkPos, V> byColumn, Box box) {
+    Box flat = new Box(box.dimension(), box.minX(), 0, box.minZ(), box.maxX(), 0, box.maxZ());
+    Collection<ChunkPos> columns =
+        flat.chunkCount() < byColumn.size() ? flat.chunks() : byColumn.keySet();
+    return columns.stream()
+        .filter(column -> touch(flat, column))
+        .map(byColumn::get)
+        .filter(Objects::nonNull)
+        .toList();
   }
 }

@@ -14,7 +14,6 @@ import dev.worldstore.SaveSchedule;
 import dev.worldstore.WorldListener;
 import dev.worldstore.WorldStats;
 import dev.worldstore.WorldStatus;
-import dev.worldstore.internal.change.DirtyRecords;
 import dev.worldstore.internal.engine.Settings;
 import dev.worldstore.internal.maintenance.RecordUpgrade;
 import java.time.Duration;
@@ -120,7 +119,7 @@ public final class OpenWorld extends WorldReads {
 
   @Override
   public <T> DirtySet<T> dirtySet(RecordType<T> type) {
-    return new DirtyRecords<>(owner.types.use(type));
+    return owner.autosaves.dirtySet(owner.types.use(type), owner.records, owner.settings.clock());
   }
 
   @Override

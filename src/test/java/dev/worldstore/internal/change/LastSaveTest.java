@@ -144,6 +144,8 @@ class LastSaveTest {
       assertThat(world.repository(ITEMS).scan(null, 9).values())
           .extracting(Item::name)
           .containsExactly("a", "b");
+      // The other half of the swap is still marked, and closing says that it cannot be saved.
+      assertThatThrownBy(world::close).hasMessageContaining("name=b");
     }
   }
 

@@ -32,7 +32,7 @@ final class Meter {
     return (THREADS.getCurrentThreadCpuTime() - startOwnNanos) / 1e9;
   }
 
-  /** Returns the CPU time of the stores' writer threads. */
+  /** Returns the CPU time of the stores' writer threads, and of those that encode for them. */
   double writerSeconds() {
     return (writerNanos() - startWriterNanos) / 1e9;
   }
@@ -53,7 +53,8 @@ final class Meter {
   private static long writerNanos() {
     long nanos = 0;
     for (ThreadInfo thread : THREADS.getThreadInfo(THREADS.getAllThreadIds())) {
-      if (thread != null && isWriter(thread.getThreadName())) {
+      if (thread != null
+          && (isWriter(thread.getThreadName()) || thread.getThreadName().contains("-encoder"))) {
         nanos += Math.max(0, THREADS.getThreadCpuTime(thread.getThreadId()));
       }
     }

@@ -44,7 +44,7 @@ public final class Mutation {
     autosave = true;
   }
 
-  boolean isAutosave() {
+  public boolean isAutosave() {
     return autosave;
   }
 

@@ -1,6 +1,5 @@
 package dev.worldstore.internal.engine.queue;
 
-import dev.worldstore.BlockPos;
 import dev.worldstore.Box;
 import dev.worldstore.ChunkPos;
 import dev.worldstore.Position;
@@ -136,20 +135,11 @@ public final class RecordWrites {
             version -> {
               Position at = version.record == null ? null : version.record.position();
               if (at != null) {
-                BlockPos block = at.block();
-                add(
-                    byColumn,
-                    new ChunkPos(at.dimension(), block.x() >> 4, 0, block.z() >> 4),
-                    version.key);
+
+                add(byColumn, Cells.column(at.block()), version.key);
               }
             });
-    Box flat = new Box(box.dimension(), box.minX(), 0, box.minZ(), box.maxX(), 0, box.maxZ());
-    Collection<ChunkPos> columns =
-        flat.chunkCount() < byColumn.size() ? flat.chunks() : byColumn.keySet();
-    return columns.stream()
-        .filter(column -> Cells.touch(flat, column))
-        .flatMap(column -> byColumn.getOrDefault(column, Set.of()).stream())
-        .toList();
+    return Cells.inColumns(byColumn, box).stream().flatMap(Set::stream).toList();
   }
 
   private List<RecordKey> page(RecordQuery query) {
