@@ -2,6 +2,13 @@ package dev.worldstore.internal.folder;
 
 import static java.util.Objects.requireNonNull;
 
+import java.nio.file.Path;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.io.IOException;
+import dev.worldstore.Care;
+import dev.worldstore.internal.util.Folders;
+import dev.worldstore.internal.sqlite.SqliteFile;
 import dev.worldstore.Warning;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.engine.Settings;
@@ -47,6 +54,13 @@ public final class Checkup {
     if (findings.isSound()) {
       return List.of();
     }
+    if (settings.autoRepair() && putBackLog(folder, findings)) {
+      findings = FileCheck.verify(folder);
+      if (findings.isSound()) {
+        String message = "The write-ahead log had been deleted, and was put back. No change was lost.";
+        return List.of(new Warning(Warning.Kind.REPAIRED, message, null));
+      }
+    }
     if (!settings.autoRepair()) {
       throw new WorldStoreException.Damaged(
           "The world is damaged, and was left as it is; 'repair' mends it. " + findings.summary());
@@ -69,6 +83,24 @@ public final class Checkup {
     return findings.isSound()
         && (!check.mayMixRevisions(requireNonNull(findings.head()))
             || SqliteStorage.formatOf(folder.database()) < Format.VERSION);
+  }
+
+  /** The game may have been killed after another process deleted its log, and before it noticed. */
+  private static boolean putBackLog(SlotFolder folder, Findings findings) {
+    Path log = folder.database().wal();
+    Path link = SqliteFile.linkTo(log);
+    if ((findings.head() != null && !findings.has(Care.Problem.Kind.LOST))
+        || Files.exists(log)
+        || !Files.isRegularFile(link, LinkOption.NOFOLLOW_LINKS)
+        || !new FileCheck(folder).wasLeftOpenInPlace()) {
+      return false;
+    }
+    try {
+      Folders.move(link, log);
+      return true;
+    } catch (IOException e) {
+      throw Folders.failure("The write-ahead log cannot be put back", folder.path(), e);
+    }
   }
 
   /** No crash takes a cleanly closed world back in time, so someone meant this. */
@@ -118,7 +150,7 @@ public final class Checkup {
   }
 
   /** Gives a new world, which is still hidden, its notes and its mark, and returns that. */
-  public static Mark enrol(SlotFolder folder, Notes notes) {
+  public static Mark writeNotesAndMark(SlotFolder folder, Notes notes) {
     try (SqliteInspection world = SqliteInspection.open(folder.database(), () -> false)) {
       notes.describe(world);
       notes.write(folder);

@@ -67,7 +67,7 @@ public final class FolderSaves extends Backend {
         folder -> {
           Migrations.create(folder.database());
           write(folder.database(), fill);
-          if (!Checkup.enrol(folder, Notes.read(folder)).equals(Mark.START) && settings.backups()) {
+          if (!Checkup.writeNotesAndMark(folder, Notes.read(folder)).equals(Mark.START) && settings.backups()) {
             Checkup.ensureBase(folder, settings.clock());
           }
         });
@@ -188,7 +188,7 @@ public final class FolderSaves extends Backend {
                   db.commit();
                 }
               });
-          Checkup.enrol(folder, Notes.read(source).forCopy(worldId));
+          Checkup.writeNotesAndMark(folder, Notes.read(source).forCopy(worldId));
         });
   }
 

@@ -133,7 +133,7 @@ final class LiveRepair {
 
   /** Saves what a closed writer has left into a salvaged copy, if damage is what stopped it. */
   void rescue() {
-    if (!isStuck()) {
+    if (!isStuck() && !postponed) {
       return;
     }
     Path copy =

@@ -44,7 +44,7 @@ final class SlotCopy {
     }
     Notes notes = Notes.read(source);
     notes.startAfresh();
-    Checkup.enrol(target, notes);
+    Checkup.writeNotesAndMark(target, notes);
   }
 
   private static void copy(Path backup, Path to) throws IOException {

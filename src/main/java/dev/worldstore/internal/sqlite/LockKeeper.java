@@ -32,6 +32,9 @@ final class LockKeeper {
   private static final long DATABASE_LOCK = 0x40000002L;
   private static final long INDEX_LOCK = 128;
 
+  /** SQLite only ever locks this byte of the index, so a value there lasts until a reset. */
+  private static final long CANARY = 127;
+
   /**
    * Renewing the index's lock keeps newcomers out for microseconds, so it is not done too often.
    */
@@ -44,7 +47,7 @@ final class LockKeeper {
     }
 
     Path link() {
-      return path.resolveSibling(path.getFileName() + ".link");
+      return SqliteFile.linkTo(path);
     }
 
     boolean isInPlace() throws IOException {
@@ -143,6 +146,17 @@ final class LockKeeper {
       index.setLength(indexBytes);
     }
     indexBytes = Math.max(indexBytes, bytes);
+  }
+
+  /** Returns whether another process has reset the index since the last call. */
+  boolean indexWasReset() throws IOException {
+    index.seek(CANARY);
+    if (index.read() == 1) {
+      return false;
+    }
+    index.seek(CANARY);
+    index.write(1);
+    return true;
   }
 
   private static void release(@Nullable FileLock lock) throws IOException {

@@ -1,5 +1,7 @@
 package dev.worldstore.internal.sqlite;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.worldstore.internal.util.Folders;
 import java.io.IOException;
 import java.lang.reflect.InvocationHandler;
@@ -30,7 +32,7 @@ import org.sqlite.jdbc4.JDBC4Connection;
 final class OpenFiles {
   /**
    * The connection property of a writer's anchor. While that is open the file has a {@link
-   * LockKeeper}, which the anchor's {@link Connection#isValid} renews.
+   * LockKeeper}, which the anchor's {@link Connection#isValid} renews. That returns false once after another process has reset the log's index.
    */
   static final String ANCHOR = "worldstore.anchor";
 
@@ -84,17 +86,27 @@ final class OpenFiles {
       return connection;
     }
 
-    void keepLocks(Path file) throws SQLException {
-      if (!keeping && !Folders.WINDOWS) {
-        closeKeeper();
-        try {
-          keeper = new LockKeeper(file);
-        } catch (IOException e) {
-          throw new SQLException(e.toString(), null, SQLiteErrorCode.SQLITE_IOERR.code, e);
-        }
-        keeping = true;
+    boolean keepLocks(Path file) throws SQLException {
+      if (Folders.WINDOWS) {
+        // There a lock belongs to its handle, so nobody else can drop it.
+        return true;
       }
-      renew();
+      try {
+        boolean first = !keeping;
+        if (first) {
+          closeKeeper();
+          keeper = new LockKeeper(file);
+          keeping = true;
+        }
+        renew();
+        return !requireNonNull(keeper).indexWasReset() || first;
+      } catch (IOException e) {
+        throw failure(e);
+      }
+    }
+
+    private static SQLException failure(IOException e) {
+      return new SQLException(e.toString(), null, SQLiteErrorCode.SQLITE_IOERR.code, e);
     }
 
     private void renew() throws SQLException {
@@ -103,7 +115,7 @@ final class OpenFiles {
           throw new SQLException("The database is locked", null, SQLiteErrorCode.SQLITE_BUSY.code);
         }
       } catch (IOException e) {
-        throw new SQLException(e.getMessage(), null, SQLiteErrorCode.SQLITE_IOERR.code, e);
+        throw failure(e);
       }
     }
 
@@ -172,10 +184,7 @@ final class OpenFiles {
         return super.isValid(timeoutSeconds);
       }
       synchronized (entry.key) {
-        if (counted) {
-          entry.keepLocks(anchored);
-        }
-        return counted;
+        return !counted || entry.keepLocks(anchored);
       }
     }
 

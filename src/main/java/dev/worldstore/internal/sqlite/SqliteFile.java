@@ -55,6 +55,11 @@ public record SqliteFile(Path path) {
     return path.resolveSibling(path.getFileName() + "-wal");
   }
 
+  /** Returns the name of the hard link that a {@link LockKeeper} holds to a side file. */
+  public static Path linkTo(Path sideFile) {
+    return sideFile.resolveSibling(sideFile.getFileName() + ".link");
+  }
+
   public long walBytes() {
     return wal().toFile().length();
   }

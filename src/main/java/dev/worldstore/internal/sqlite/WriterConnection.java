@@ -1,5 +1,6 @@
 package dev.worldstore.internal.sqlite;
 
+import dev.worldstore.WorldStoreException;
 import dev.worldstore.Warning;
 import dev.worldstore.internal.jdbc.Session;
 import java.sql.SQLException;
@@ -20,6 +21,8 @@ final class WriterConnection {
   private final SqliteFile file;
   private @Nullable Session session;
   private volatile @Nullable Session anchor;
+  private volatile int indexResets;
+  private int indexResetsAtBegin;
   private long dataVersion;
   private boolean lockedOut;
   private boolean foreignWrite;
@@ -44,11 +47,11 @@ final class WriterConnection {
   }
 
   /** Throws unless the log that is being written is the one on disk. Any thread may call it. */
-  void renewLocks() {
+  synchronized void renewLocks() {
     Session open = anchor;
     try {
-      if (open != null) {
-        var unused = open.connection().isValid(0);
+      if (open != null && !open.connection().isValid(0)) {
+        indexResets++;
       }
     } catch (SQLException e) {
       throw file.error(e);
@@ -58,6 +61,8 @@ final class WriterConnection {
   /** Begins a transaction, and looks again at the schema if anyone else has written. */
   Session begin() {
     Session open = session();
+    boolean indexWasReset = indexResetsAtBegin != indexResets;
+    indexResetsAtBegin = indexResets;
     try {
       lockedOut = false;
       open.update("BEGIN IMMEDIATE");
@@ -68,7 +73,8 @@ final class WriterConnection {
     try {
       long now = dataVersion(open);
       if (now != dataVersion) {
-        foreignWrite = true;
+        // A reset of the log's index looks like a write.
+        foreignWrite |= !indexWasReset;
         file.requireSafeToWrite(open);
         dataVersion = now;
       }
@@ -76,6 +82,17 @@ final class WriterConnection {
     } catch (RuntimeException e) {
       open.rollback();
       throw e;
+    }
+  }
+
+  /** Refuses to commit a transaction that may have read through an index that was being rebuilt. */
+  void beforeCommit() {
+    renewLocks();
+    if (indexResets != indexResetsAtBegin) {
+      throw new WorldStoreException(
+          "Another process opened "
+              + file.path()
+              + " just after other code in this one had opened it, and so dropped its locks");
     }
   }
 

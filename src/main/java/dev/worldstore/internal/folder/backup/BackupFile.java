@@ -92,7 +92,7 @@ public record BackupFile(Path path, long bytes, Header header, boolean isOnTimel
       ByteBuffer frame = ByteBuffer.wrap(in.readNBytes(8)).order(ByteOrder.LITTLE_ENDIAN);
       int length = frame.remaining() == 8 && frame.getInt() == SKIPPABLE_FRAME ? frame.getInt() : 0;
       byte[] header = in.readNBytes(length < 0 || length > MAX_HEADER_BYTES ? 0 : length);
-      return Header.decode(Sealed.open(header, "The header of backup " + file.getFileName()));
+      return Header.decode(Checksummed.open(header, "The header of backup " + file.getFileName()));
     }
   }
 
@@ -100,11 +100,11 @@ public record BackupFile(Path path, long bytes, Header header, boolean isOnTimel
   static void pack(Path database, Header header, Path target, BooleanSupplier cancelled)
       throws IOException {
     NativeLibraries.loadZstd();
-    byte[] sealed = Sealed.seal(header.encode());
-    ByteBuffer frame = ByteBuffer.allocate(8 + sealed.length).order(ByteOrder.LITTLE_ENDIAN);
+    byte[] checked = Checksummed.withChecksum(header.encode());
+    ByteBuffer frame = ByteBuffer.allocate(8 + checked.length).order(ByteOrder.LITTLE_ENDIAN);
     try (InputStream in = new FileInputStream(database.toFile());
         OutputStream file = new FileOutputStream(target.toFile())) {
-      file.write(frame.putInt(SKIPPABLE_FRAME).putInt(sealed.length).put(sealed).array());
+      file.write(frame.putInt(SKIPPABLE_FRAME).putInt(checked.length).put(checked).array());
       try (var out = new ZstdOutputStreamNoFinalizer(file, LEVEL)) {
         out.setChecksum(true);
         copy(in, out, Long.MAX_VALUE, cancelled);

@@ -46,7 +46,7 @@ public record DurableMark(long world, Mark mark, boolean closed, long lastId, lo
     DurableMark found = null;
     // A read may meet a running game's write.
     for (int i = 0; found == null && i < READ_ATTEMPTS; i++) {
-      found = Sealed.read(folder.mark(), DurableMark::decode);
+      found = Checksummed.read(folder.mark(), DurableMark::decode);
     }
     return found;
   }
@@ -57,7 +57,7 @@ public record DurableMark(long world, Mark mark, boolean closed, long lastId, lo
 
   /** Replaces a folder's mark durably, as one that goes down must be. */
   public void write(SlotFolder folder) {
-    Sealed.write(folder.mark(), encode());
+    Checksummed.write(folder.mark(), encode());
   }
 
   private ByteSink encode() {
@@ -107,7 +107,7 @@ public record DurableMark(long world, Mark mark, boolean closed, long lastId, lo
         }
         RandomAccessFile open = requireNonNull(file);
         open.seek(0);
-        open.write(Sealed.seal(now.encode()));
+        open.write(Checksummed.withChecksum(now.encode()));
         written = now;
         failing = false;
       } catch (IOException | WorldStoreException e) {

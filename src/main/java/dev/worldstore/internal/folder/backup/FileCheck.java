@@ -54,7 +54,15 @@ public final class FileCheck {
     }
     return durable.closed()
         ? folder.database().walBytes() > 0 || head.revision() != durable.mark().revision()
-        : durable.stamp() == OpeningStamp.NONE || durable.stamp() != OpeningStamp.read(folder);
+        : !wasLeftOpenInPlace();
+  }
+
+  /** Returns whether these are the very files that a game left open, and no copy of them. */
+  public boolean wasLeftOpenInPlace() {
+    return durable != null
+        && !durable.closed()
+        && durable.stamp() != OpeningStamp.NONE
+        && durable.stamp() == OpeningStamp.read(folder);
   }
 
   /** Refuses a copy that mixes revisions, for a reader, which cannot repair it. */

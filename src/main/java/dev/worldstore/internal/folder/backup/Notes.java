@@ -41,7 +41,7 @@ public final class Notes {
 
   /** Returns a folder's notes, which are empty if they are missing or damaged. */
   public static Notes read(SlotFolder folder) {
-    SortedMap<String, String> items = Sealed.read(folder.notes(), Notes::decode);
+    SortedMap<String, String> items = Checksummed.read(folder.notes(), Notes::decode);
     return new Notes(items == null ? new TreeMap<>() : items);
   }
 
@@ -66,7 +66,7 @@ public final class Notes {
   public void write(SlotFolder folder) {
     ByteSink out = new ByteSink();
     items.forEach((key, value) -> out.text(key).text(value));
-    Sealed.write(folder.notes(), out);
+    Checksummed.write(folder.notes(), out);
   }
 
   /** Takes down a sound world. Its origin stays as first seen, though its generator may change. */

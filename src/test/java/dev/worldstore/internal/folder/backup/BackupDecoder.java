@@ -16,7 +16,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * The small sealed values beside a world: each input is tried as a backup's header, notes and mark.
+ * The small checked values beside a world: each input is tried as a backup's header, notes and mark.
  */
 public final class BackupDecoder implements Decoder {
   private final Path scratch;
@@ -41,8 +41,8 @@ public final class BackupDecoder implements Decoder {
             unsealed(Files.readAllBytes(folder.mark())));
   }
 
-  private static byte[] unsealed(byte[] sealed) {
-    return Arrays.copyOf(sealed, sealed.length - 4);
+  private static byte[] unsealed(byte[] checked) {
+    return Arrays.copyOf(checked, checked.length - 4);
   }
 
   @Override
@@ -52,11 +52,11 @@ public final class BackupDecoder implements Decoder {
 
   @Override
   public boolean accepts(byte[] input) throws IOException {
-    byte[] sealed = Sealed.seal(new ByteSink().raw(input));
-    ByteBuffer file = ByteBuffer.allocate(8 + sealed.length).order(ByteOrder.LITTLE_ENDIAN);
-    Files.write(backup, file.put(magic).putInt(sealed.length).put(sealed).array());
-    Files.write(folder.notes(), sealed);
-    Files.write(folder.mark(), sealed);
+    byte[] checked = Checksummed.withChecksum(new ByteSink().raw(input));
+    ByteBuffer file = ByteBuffer.allocate(8 + checked.length).order(ByteOrder.LITTLE_ENDIAN);
+    Files.write(backup, file.put(magic).putInt(checked.length).put(checked).array());
+    Files.write(folder.notes(), checked);
+    Files.write(folder.mark(), checked);
     Notes notes = Notes.read(folder);
     notes.rotation();
     notes.checkProgress();

@@ -20,19 +20,19 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** Small values with a checksum, and the files that hold one. */
-final class Sealed {
+final class Checksummed {
   private static final int MAX_BYTES = 4 << 20;
 
-  private Sealed() {}
+  private Checksummed() {}
 
-  static byte[] seal(ByteSink value) {
+  static byte[] withChecksum(ByteSink value) {
     byte[] bytes = value.toArray();
     return ByteBuffer.allocate(bytes.length + 4).put(bytes).putInt(crc(bytes)).array();
   }
 
-  static ByteSource open(byte[] sealed, String what) {
-    byte[] bytes = Arrays.copyOf(sealed, Math.max(0, sealed.length - 4));
-    if (bytes.length == 0 || ByteBuffer.wrap(sealed).getInt(bytes.length) != crc(bytes)) {
+  static ByteSource open(byte[] checked, String what) {
+    byte[] bytes = Arrays.copyOf(checked, Math.max(0, checked.length - 4));
+    if (bytes.length == 0 || ByteBuffer.wrap(checked).getInt(bytes.length) != crc(bytes)) {
       throw new WorldStoreException.Damaged(what + " fails its checksum");
     }
     return new ByteSource(bytes, what);
@@ -58,7 +58,7 @@ final class Sealed {
     try {
       Files.deleteIfExists(temporary);
       try (FileOutputStream out = new FileOutputStream(temporary.toFile())) {
-        out.write(seal(value));
+        out.write(withChecksum(value));
         out.getFD().sync();
       }
       Folders.move(temporary, file);
