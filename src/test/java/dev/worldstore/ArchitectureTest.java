@@ -53,6 +53,19 @@ class ArchitectureTest {
     slices().matching("dev.worldstore.internal.(*)..").should().beFreeOfCycles().check(product);
   }
 
+  @Test
+  void theFolderBackendUsesRepairAndRepairUsesBackupsButNotTheReverse() {
+    String folder = "dev.worldstore.internal.folder";
+    noClasses()
+        .that()
+        .resideInAnyPackage(folder + ".backup", folder + ".repair")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage(folder)
+        .check(product);
+    slices().matching(folder + ".(*)").should().beFreeOfCycles().check(product);
+  }
+
   /** They may also share the helpers for folders, which know nothing of worlds. */
   @Test
   void toolsUseOnlyThePublicApi() {

@@ -5,9 +5,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.worldstore.Saves;
+import dev.worldstore.Warning;
 import dev.worldstore.World;
 import dev.worldstore.WorldOptions;
 import dev.worldstore.WorldStoreException;
+import dev.worldstore.faults.Heard;
+import dev.worldstore.internal.sqlite.SqliteFile;
+import dev.worldstore.internal.sqlite.SqliteStorage;
+import dev.worldstore.internal.storage.Storage;
+import dev.worldstore.internal.storage.StorageWriter;
 import dev.worldstore.internal.util.Folders;
 import dev.worldstore.testing.ChildJvm;
 import dev.worldstore.testing.ClassPath;
@@ -60,6 +66,14 @@ class OtherPluginsTest {
       } catch (WorldStoreException.InUse e) {
         System.out.println("in use");
       }
+    }
+  }
+
+  /** A game that dies after a flush. */
+  public static final class Killed {
+    public static void main(String[] args) {
+      save(Saves.in(Path.of(args[0])).open("w"), 10);
+      Runtime.getRuntime().halt(0);
     }
   }
 
@@ -142,6 +156,32 @@ class OtherPluginsTest {
       assertThat(world.care().verify().problems()).isEmpty();
     }
     assertThat(saves.resolve("w").toFile().list()).noneMatch(name -> name.startsWith("world.db-"));
+  }
+
+  @Test
+  void aTransactionIsNotCommittedIfAnotherProcessRebuiltTheLogsIndexUnderIt() throws IOException {
+    Worlds.open(saves).close();
+    Path database = Worlds.database(saves);
+    try (Storage storage = SqliteStorage.forWriting(new SqliteFile(database), () -> {});
+        StorageWriter transaction = storage.write()) {
+      transaction.putMeta("key", "value");
+      backUp();
+      Sqlite3.query(database, COUNT);
+      assertThatThrownBy(transaction::commit).hasMessageContaining("dropped its locks");
+    }
+  }
+
+  @Test
+  void aLogThatWasDeletedJustBeforeAKillIsPutBack() throws IOException {
+    assumeFalse(Folders.WINDOWS, "Windows does not let open files be deleted");
+    Worlds.open(saves).close();
+    assertThat(ChildJvm.run(Killed.class, saves).successfulLines()).isEmpty();
+    Files.delete(saves.resolve("w/world.db-wal"));
+    Heard heard = new Heard();
+    try (World world = Worlds.open(saves, heard.options())) {
+      assertThat(world.revision()).isEqualTo(10);
+      assertThat(heard.await(Warning.Kind.REPAIRED)).contains("put back");
+    }
   }
 
   @Test

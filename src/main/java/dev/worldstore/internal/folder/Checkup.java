@@ -2,13 +2,7 @@ package dev.worldstore.internal.folder;
 
 import static java.util.Objects.requireNonNull;
 
-import java.nio.file.Path;
-import java.nio.file.Files;
-import java.nio.file.LinkOption;
-import java.io.IOException;
 import dev.worldstore.Care;
-import dev.worldstore.internal.util.Folders;
-import dev.worldstore.internal.sqlite.SqliteFile;
 import dev.worldstore.Warning;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.engine.Settings;
@@ -27,9 +21,15 @@ import dev.worldstore.internal.format.Mark;
 import dev.worldstore.internal.maintenance.Findings;
 import dev.worldstore.internal.maintenance.Verifier;
 import dev.worldstore.internal.sqlite.Format;
+import dev.worldstore.internal.sqlite.SqliteFile;
 import dev.worldstore.internal.sqlite.SqliteInspection;
 import dev.worldstore.internal.sqlite.SqliteStorage;
 import dev.worldstore.internal.storage.StorageReader;
+import dev.worldstore.internal.util.Folders;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
 import org.slf4j.Logger;
@@ -57,7 +57,8 @@ public final class Checkup {
     if (settings.autoRepair() && putBackLog(folder, findings)) {
       findings = FileCheck.verify(folder);
       if (findings.isSound()) {
-        String message = "The write-ahead log had been deleted, and was put back. No change was lost.";
+        String message =
+            "The write-ahead log had been deleted, and was put back. No change was lost.";
         return List.of(new Warning(Warning.Kind.REPAIRED, message, null));
       }
     }

@@ -67,7 +67,8 @@ public final class FolderSaves extends Backend {
         folder -> {
           Migrations.create(folder.database());
           write(folder.database(), fill);
-          if (!Checkup.writeNotesAndMark(folder, Notes.read(folder)).equals(Mark.START) && settings.backups()) {
+          if (!Checkup.writeNotesAndMark(folder, Notes.read(folder)).equals(Mark.START)
+              && settings.backups()) {
             Checkup.ensureBase(folder, settings.clock());
           }
         });

@@ -25,13 +25,20 @@ import org.jspecify.annotations.Nullable;
 /** A transaction that its backend has begun on a session. */
 public final class SqlTransaction implements StorageWriter {
   private final Session db;
+  private final Runnable beforeCommit;
   private final Runnable release;
   private boolean committed;
   private boolean closed;
 
   /** {@code release} runs once the transaction has ended. */
   public SqlTransaction(Session db, Runnable release) {
+    this(db, () -> {}, release);
+  }
+
+  /** As the other, and {@code beforeCommit} may forbid the commit by throwing. */
+  public SqlTransaction(Session db, Runnable beforeCommit, Runnable release) {
     this.db = db;
+    this.beforeCommit = beforeCommit;
     this.release = release;
   }
 
@@ -186,6 +193,7 @@ public final class SqlTransaction implements StorageWriter {
 
   @Override
   public void commit() {
+    beforeCommit.run();
     db.commit();
     committed = true;
   }

@@ -100,6 +100,7 @@ final class FileSpace implements Space {
             keepWalSmall();
             Session db = writer.begin();
             boolean more = step.test(db);
+            writer.beforeCommit();
             db.update("COMMIT");
             return more;
           } catch (RuntimeException | OutOfMemoryError e) {

@@ -32,7 +32,8 @@ import org.sqlite.jdbc4.JDBC4Connection;
 final class OpenFiles {
   /**
    * The connection property of a writer's anchor. While that is open the file has a {@link
-   * LockKeeper}, which the anchor's {@link Connection#isValid} renews. That returns false once after another process has reset the log's index.
+   * LockKeeper}, which the anchor's {@link Connection#isValid} renews. That returns false once
+   * after another process has reset the log's index.
    */
   static final String ANCHOR = "worldstore.anchor";
 

@@ -32,7 +32,8 @@ public final class SchemaGraft {
     copyBytes(damaged.path(), copy.path());
     graft(page, copy);
     if (damaged.walBytes() > 0) {
-      // The log may have a first page of its own, so it is checkpointed first, and page 1 written again.
+      // The log may have a first page of its own, so it is checkpointed first, and page 1 written
+      // again.
 
       copyBytes(damaged.wal(), copy.wal());
       SqliteFile.close(SqliteInspection.connect(copy, SqliteFile.Access.READ_AND_TIDY));

@@ -115,7 +115,7 @@ public final class SqliteStorage implements Storage {
   @Override
   public StorageWriter write() {
     // A commit is not reported durable before its log is known to be on disk.
-    return new SqlTransaction(writer.begin(), writer::renewLocks);
+    return new SqlTransaction(writer.begin(), writer::beforeCommit, writer::renewLocks);
   }
 
   @Override

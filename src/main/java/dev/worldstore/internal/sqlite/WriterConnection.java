@@ -1,7 +1,7 @@
 package dev.worldstore.internal.sqlite;
 
-import dev.worldstore.WorldStoreException;
 import dev.worldstore.Warning;
+import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.jdbc.Session;
 import java.sql.SQLException;
 import java.util.concurrent.TimeUnit;

@@ -16,7 +16,8 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * The small checked values beside a world: each input is tried as a backup's header, notes and mark.
+ * The small checked values beside a world: each input is tried as a backup's header, notes and
+ * mark.
  */
 public final class BackupDecoder implements Decoder {
   private final Path scratch;
