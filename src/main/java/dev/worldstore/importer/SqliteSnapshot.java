@@ -52,11 +52,11 @@ final class SqliteSnapshot implements Closeable {
   }
 
   void connect() throws IOException, SQLException {
-    String uri = file.toUri().toASCIIString() + "?immutable=1";
+    String uri = file.toUri().toString() + "?immutable=1";
     List<Path> logs = logs();
     if (!logs.isEmpty()) {
       scratch = Files.createTempDirectory("worldstore-import");
-      uri = copy(file, scratch).toUri().toASCIIString();
+      uri = copy(file, scratch).toUri().toString();
       for (Path log : logs) {
         copy(log, scratch);
       }

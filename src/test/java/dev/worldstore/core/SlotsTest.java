@@ -12,6 +12,7 @@ import dev.worldstore.World;
 import dev.worldstore.WorldOptions;
 import dev.worldstore.WorldSpec;
 import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.util.Folders;
 import dev.worldstore.testing.Child;
 import dev.worldstore.testing.ChildJvm;
 import dev.worldstore.testing.Worlds;
@@ -72,8 +73,10 @@ class SlotsTest {
   void anOddFolder_holdsWorlds(String name) {
     Worlds.assumeFiles();
     assumeTrue(
-        Charset.forName(System.getProperty("sun.jnu.encoding")).newEncoder().canEncode(name),
-        "this locale cannot name that folder");
+        Folders.WINDOWS
+            ? !name.contains("?")
+            : Charset.forName(System.getProperty("sun.jnu.encoding")).newEncoder().canEncode(name),
+        "this system or locale cannot name that folder");
     Saves odd = Worlds.saves(folder.resolve(name));
     try (World world = odd.create("w", SPEC)) {
       world.change("a").setBlock(1, 2, 3, world.blockId("stone")).commit();

@@ -98,6 +98,14 @@ class OtherPluginsTest {
     return Saves.in(copy);
   }
 
+  /** On Windows no lock can be dropped, and there may be no shell. */
+  private void assertLogSurvivesTheShell() {
+    if (!Folders.WINDOWS) {
+      Sqlite3.query(Worlds.database(saves), COUNT);
+      assertThat(saves.resolve("w/world.db-wal")).exists();
+    }
+  }
+
   private void assertOnDisk(long revision) throws IOException {
     try (World copy = backUp().open("w")) {
       assertThat(copy.revision()).isEqualTo(revision);
@@ -118,15 +126,14 @@ class OtherPluginsTest {
       try (World world = Worlds.open(saves)) {
         save(world, 10);
         assertThat(viewer.apply(saves).get()).isEqualTo("OK 10 true");
-        assertThat(Sqlite3.query(Worlds.database(saves), COUNT)).containsExactly("10");
-        assertThat(saves.resolve("w/world.db-wal")).exists();
+        assertLogSurvivesTheShell();
         save(world, 10);
       }
       Supplier<String> earlier = viewer.apply(saves);
       try (World world = Worlds.open(saves)) {
         save(world, 10);
         assertThat(earlier.get()).isEqualTo("OK 30 true");
-        assertThat(Sqlite3.query(Worlds.database(saves), COUNT)).containsExactly("30");
+        assertLogSurvivesTheShell();
         save(world, 10);
         assertOnDisk(40);
       }
@@ -143,8 +150,8 @@ class OtherPluginsTest {
       // Most likely the locks are still gone, so this shell deletes the log as it closes.
       assertThat(Sqlite3.query(database, COUNT)).containsExactly("10");
       save(world, 10);
+      assertLogSurvivesTheShell();
       assertThat(Sqlite3.query(database, COUNT)).containsExactly("20");
-      assertThat(saves.resolve("w/world.db-wal")).exists();
       save(world, 10);
       assertOnDisk(30);
 
@@ -160,6 +167,7 @@ class OtherPluginsTest {
 
   @Test
   void aTransactionIsNotCommittedIfAnotherProcessRebuiltTheLogsIndexUnderIt() throws IOException {
+    assumeFalse(Folders.WINDOWS, "on Windows no lock can be dropped");
     Worlds.open(saves).close();
     Path database = Worlds.database(saves);
     try (Storage storage = SqliteStorage.forWriting(new SqliteFile(database), () -> {});

@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -25,7 +26,14 @@ public final class Child implements AutoCloseable {
   private Child(Process process) {
     this.process = process;
     this.out = process.inputReader(UTF_8);
-    this.err = inBackground(() -> new String(process.getErrorStream().readAllBytes(), UTF_8));
+    // Under Wine, readAllBytes fails on a pipe.
+    this.err =
+        inBackground(
+            () -> {
+              StringWriter text = new StringWriter();
+              process.errorReader(UTF_8).transferTo(text);
+              return text.toString();
+            });
   }
 
   public static Child start(ProcessBuilder builder) {

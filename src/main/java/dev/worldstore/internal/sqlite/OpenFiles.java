@@ -81,7 +81,9 @@ final class OpenFiles {
       Connection connection = new Counted(this, uri, settings);
       if (connections++ == 0) {
         OWN.put(key, this);
-        DriverManager.registerDriver(driver);
+        if (isVisible(driver)) {
+          DriverManager.registerDriver(driver);
+        }
         System.setProperty(key, "");
       }
       return connection;
@@ -134,6 +136,16 @@ final class OpenFiles {
         System.clearProperty(key);
         OWN.remove(key);
         DriverManager.deregisterDriver(driver);
+      }
+    }
+
+    /** A host may hide the platform's classes, and the driver could then never be removed. */
+    private static boolean isVisible(Driver driver) {
+      try {
+        Class<?> type = driver.getClass();
+        return type == Class.forName(type.getName(), false, OpenFiles.class.getClassLoader());
+      } catch (ClassNotFoundException e) {
+        return false;
       }
     }
 
