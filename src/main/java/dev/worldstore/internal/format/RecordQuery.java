@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Which records to read: those that meet every condition that is not null. A query with a box or a
- * parent is answered whole; the others are answered in pages, in key order.
+ * parent is answered whole; the others are answered in pages, in key order. Storage itself can also
+ * page through a parent's children.
  */
 public record RecordQuery(
     @Nullable String type,

@@ -84,10 +84,13 @@ final class RecordQueries {
       return select.and(within(box)).limit(query.limit());
     }
     if (parent != null) {
-      return select
-          .and(RECORD_ROWS.PARENT_TYPE.eq(parent.type()))
-          .and(RECORD_ROWS.PARENT_ID.eq(parent.id()))
-          .limit(query.limit());
+      select =
+          select
+              .and(RECORD_ROWS.PARENT_TYPE.eq(parent.type()))
+              .and(RECORD_ROWS.PARENT_ID.eq(parent.id()));
+      if (query.limit() == RecordQuery.WHOLE) {
+        return select.limit(query.limit());
+      }
     }
     if (after != null) {
       select = select.and(type != null ? RECORD_ROWS.ID.gt(after.id()) : after(after));

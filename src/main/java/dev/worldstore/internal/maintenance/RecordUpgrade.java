@@ -72,7 +72,7 @@ public final class RecordUpgrade {
   private boolean move(
       RecordKey key, RecordDefinition<?> to, @Nullable Predicate<Map<String, Object>> filter) {
     RecordKey target = to.key(key.id());
-    while (true) {
+    for (boolean sentAhead = false; ; sentAhead = true) {
       ChangeBuilder change = changes.start(MetaKeys.STORE_ACTOR);
       StoredRecord stored = change.records().get(key);
       if (stored == null || (filter != null && !chooses(filter, stored))) {
@@ -84,12 +84,17 @@ public final class RecordUpgrade {
       change.records().delete(key);
       change.records().put(to, asRecordOf(to, stored));
       change.records().trees().excuseParent(target);
-      if (hasFewChildren(key)
+      // Children that went ahead are read here only while unsaved, so the queue bounds their size.
+      if ((sentAhead || children(key, null).size() < RecordWalk.PAGE)
           && adopt(change, change.records().find(RecordQuery.childrenOf(null, key)), target)) {
         change.commit();
         return true;
       }
-      // The record can move, but not with all its children. Some go ahead, in changes of their own.
+      // The record can move, but not with all its children. They go ahead, in changes of their own.
+      if (sentAhead) {
+        // The children that are left were not saved yet.
+        reader.beginFlushed().close();
+      }
       sendChildrenAhead(key, target);
     }
   }
@@ -115,29 +120,29 @@ public final class RecordUpgrade {
         new StoredRecord.Links(derived.position(), old.attached(), parent, derived.indexKeys()));
   }
 
-  private boolean hasFewChildren(RecordKey parent) {
-    try (StorageReader db = reader.begin()) {
-      return firstChildren(db, parent).size() < RecordWalk.PAGE;
-    }
-  }
-
   private void sendChildrenAhead(RecordKey parent, RecordKey target) {
-    List<StoredRecord> children;
-    try (StorageReader db = reader.beginFlushed()) {
-      children = firstChildren(db, parent);
-    }
-    for (StoredRecord saved : children) {
-      ChangeBuilder change = changes.start(MetaKeys.STORE_ACTOR);
-      StoredRecord child = change.records().get(saved.key());
-      if (child != null && parent.equals(child.parent())) {
-        change.draft().reserve(Mutation.weight(child), 0).write(child.key(), under(target, child));
-        change.commit();
+    for (List<StoredRecord> page = children(parent, null);
+        !page.isEmpty();
+        page = children(parent, page.get(page.size() - 1).key())) {
+      for (StoredRecord saved : page) {
+        ChangeBuilder change = changes.start(MetaKeys.STORE_ACTOR);
+        StoredRecord child = change.records().get(saved.key());
+        if (child != null && parent.equals(child.parent())) {
+          change
+              .draft()
+              .reserve(Mutation.weight(child), 0)
+              .write(child.key(), under(target, child));
+          change.commit();
+        }
       }
     }
   }
 
-  private static List<StoredRecord> firstChildren(StorageReader db, RecordKey parent) {
-    return db.records(RecordQuery.childrenOf(null, parent).paged(null, RecordWalk.PAGE));
+  /** Returns a page of a record's saved children. */
+  private List<StoredRecord> children(RecordKey parent, @Nullable RecordKey after) {
+    try (StorageReader db = reader.begin()) {
+      return db.records(RecordQuery.childrenOf(null, parent).paged(after, RecordWalk.PAGE));
+    }
   }
 
   /** Gives children another parent, and returns false if the change has no room for them. */
