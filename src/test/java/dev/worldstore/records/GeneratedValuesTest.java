@@ -11,6 +11,7 @@ import dev.worldstore.testing.Worlds;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.lang.ref.WeakReference;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,9 +29,19 @@ class GeneratedValuesTest {
   private record Put(RecordType<Object> type, String id, String portrait) {}
 
   @Test
-  @SuppressWarnings("unchecked")
   void aValueComesBack_alsoFromAnExport_andOnlyADoubtfulOneIsRefused(
       @TempDir Path classes, @TempDir Path saves) throws IOException {
+    WeakReference<ClassLoader> plugin = putAndGet(classes, saves);
+    // Once the worlds are closed, nothing may keep a plugin's classes from being unloaded.
+    Worlds.eventually(
+        () -> {
+          System.gc();
+          return plugin.refersTo(null);
+        });
+  }
+
+  @SuppressWarnings("unchecked")
+  private static WeakReference<ClassLoader> putAndGet(Path classes, Path saves) throws IOException {
     List<Put> accepted = new ArrayList<>();
     int refused = 0;
     ByteArrayOutputStream export = new ByteArrayOutputStream();
@@ -69,7 +80,8 @@ class GeneratedValuesTest {
           }
         }
       }
+      assertThat(refused).isPositive();
+      return new WeakReference<>(shapes.load("Tool").getClassLoader());
     }
-    assertThat(refused).isPositive();
   }
 }

@@ -56,7 +56,7 @@ public final class EditedRecords {
     if (record == null || record.attached()) {
       return false;
     }
-    Position at = RecordMapper.encode(type, key.id(), loader.decode(type, record), null).position();
+    Position at = RecordMapper.linksOf(type, record, loader.decode(type, record)).position();
     if (at == null || at.equals(record.position())) {
       return false;
     }

@@ -87,7 +87,8 @@ public final class IndexBuilder {
   static <T> StoredRecord withKeys(
       RecordLoader loader, RecordDefinition<T> type, StoredRecord record) {
     try {
-      List<String> keys = RecordMapper.indexKeys(type, record, loader.decode(type, record));
+      List<String> keys =
+          RecordMapper.linksOf(type, record, loader.decode(type, record)).indexKeys();
       var links =
           new StoredRecord.Links(record.position(), record.attached(), record.parent(), keys);
       return new StoredRecord(

@@ -49,14 +49,9 @@ public final class RecordUpgrade {
     if (stored == null || stored.version() == type.version()) {
       return false;
     }
-    change.records().put(type, encodedAgain(type, stored));
+    change.records().put(type, key.id(), types.decode(type, stored), stored.attachedTo());
     change.commit();
     return true;
-  }
-
-  private <T> StoredRecord encodedAgain(RecordDefinition<T> type, StoredRecord stored) {
-    return RecordMapper.encode(
-        type, stored.key().id(), types.decode(type, stored), stored.attachedTo());
   }
 
   /** Moves the records that a filter chooses, or all for null, and returns their number. */
@@ -109,9 +104,10 @@ public final class RecordUpgrade {
   }
 
   /** Keeps the stored value and version, so that nothing that the new class lacks is lost. */
-  private StoredRecord asRecordOf(RecordDefinition<?> type, StoredRecord old) {
+  private <T> StoredRecord asRecordOf(RecordDefinition<T> type, StoredRecord old) {
     RecordKey key = type.key(old.key().id());
-    StoredRecord.Links derived = encodedAgain(type, copy(old, key, old.links())).links();
+    StoredRecord moved = copy(old, key, old.links());
+    StoredRecord.Links derived = RecordMapper.linksOf(type, moved, types.decode(type, moved));
     // The stored parent is the one that is kept up to date while the records of a tree move.
     RecordKey parent = old.parent() != null ? old.parent() : derived.parent();
     return copy(

@@ -22,11 +22,6 @@ public final class RecordMapper {
 
   /** Returns a value as it will be saved; {@code block} is what it is attached to, if anything. */
   public static <T> StoredRecord encode(
-      RecordDefinition<T> type, String id, T value, @Nullable BlockPos block) {
-    return encode(type, id, value, block, new Findings());
-  }
-
-  public static <T> StoredRecord encode(
       RecordDefinition<T> type, String id, T value, @Nullable BlockPos block, Findings findings) {
     RecordKey key = new RecordKey(type.name(), Limits.text("A record id", id, 1, Limits.ID_CHARS));
     byte[] bytes;
@@ -59,13 +54,17 @@ public final class RecordMapper {
     return new StoredRecord(key, type.version(), isJson, isJson ? bytes : bytes.clone(), links, 0);
   }
 
-  /** Returns the index keys of a loaded value, which need not be one that could be put. */
-  public static <T> List<String> indexKeys(RecordDefinition<T> type, StoredRecord record, T value) {
+  /**
+   * Returns the position, parent and keys of a loaded value, which need not be one that could be
+   * put.
+   */
+  public static <T> StoredRecord.Links linksOf(
+      RecordDefinition<T> type, StoredRecord record, T value) {
     try {
-      return links(type, value, record.attachedTo()).indexKeys();
+      return links(type, value, record.attachedTo());
     } catch (RuntimeException e) {
       throw new WorldStoreException.Invalid(
-          "Record " + record.key() + " cannot be indexed: " + reason(e), e);
+          "Record " + record.key() + " cannot be placed or indexed: " + reason(e), e);
     }
   }
 

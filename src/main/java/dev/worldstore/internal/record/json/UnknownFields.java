@@ -153,7 +153,8 @@ public final class UnknownFields {
     @Override
     public List<BeanPropertyWriter> orderProperties(
         SerializationConfig config, BeanDescription type, List<BeanPropertyWriter> properties) {
-      if (!Classes.isJdk(type.getBeanClass())) {
+      // An any-getter may write the same names itself.
+      if (!Classes.isJdk(type.getBeanClass()) && type.findAnyGetter() == null) {
         JavaType any = config.constructType(Object.class);
         var member =
             new VirtualAnnotatedMember(type.getClassInfo(), type.getBeanClass(), "@unknown", any);
