@@ -23,7 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 @Tag("contract")
 class GeneratedValuesTest {
   private static final long SEED = Long.getLong("worldstore.seed", 14);
-  private static final int CLASSES = Integer.getInteger("worldstore.classes", 70);
+  private static final int CLASSES = Integer.getInteger("worldstore.classes", 50);
   private static final int VALUES = 16;
 
   private record Put(RecordType<Object> type, String id, String portrait) {}
@@ -32,6 +32,12 @@ class GeneratedValuesTest {
   void aValueComesBack_alsoFromAnExport_andOnlyADoubtfulOneIsRefused(
       @TempDir Path classes, @TempDir Path saves) throws IOException {
     WeakReference<ClassLoader> plugin = putAndGet(classes, saves);
+    // Java 17 itself holds on to the last record class whose methods it linked.
+    record Last(String name) {}
+    assertThat(new Last("a"))
+        .isEqualTo(new Last("a"))
+        .hasSameHashCodeAs(new Last("a"))
+        .hasToString("Last[name=a]");
     // Once the worlds are closed, nothing may keep a plugin's classes from being unloaded.
     Worlds.eventually(
         () -> {

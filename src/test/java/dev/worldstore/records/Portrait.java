@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -35,6 +36,8 @@ final class Portrait {
       return "Optional(" + draw(optional.orElse(null)) + ")";
     } else if (value instanceof AtomicReference<?> reference) {
       return "Atomic(" + draw(reference.get()) + ")";
+    } else if (value instanceof AtomicReferenceArray<?> array) {
+      return "Atomic" + all(IntStream.range(0, array.length()).mapToObj(array::get).toList());
     } else if (value instanceof Map<?, ?> map) {
       return kind(map) + all(map.keySet()) + all(map.values());
     } else if (value instanceof Collection<?> collection) {

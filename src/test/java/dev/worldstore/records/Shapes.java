@@ -43,6 +43,7 @@ import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -256,13 +257,16 @@ final class Shapes implements AutoCloseable {
     Shape key = oneOf(keys);
     String of = "<" + inner.source + ">";
     Supplier<List<Object>> list = () -> several(inner.values);
-    return switch (random.nextInt(6)) {
+    return switch (random.nextInt(7)) {
       case 0 ->
           new Shape("List" + of, () -> oneOf(Collections.unmodifiableList(list.get()), list.get()));
       case 1 -> new Shape("LinkedList" + of, () -> new LinkedList<>(list.get()));
       case 2 ->
           new Shape("Set<" + key.source + ">", () -> new LinkedHashSet<>(several(key.values)));
       case 3 -> new Shape("Deque<" + key.source + ">", () -> new ArrayDeque<>(several(key.values)));
+      case 5 ->
+          new Shape(
+              "AtomicReferenceArray" + of, () -> new AtomicReferenceArray<>(list.get().toArray()));
       case 4 -> new Shape("Optional" + of, () -> optional(inner));
       default -> new Shape("Map<" + key.source + ", " + inner.source + ">", () -> map(key, inner));
     };

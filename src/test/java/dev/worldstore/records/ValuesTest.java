@@ -196,6 +196,21 @@ class ValuesTest {
     assertThat(System.getProperty(trap)).isNull();
   }
 
+  @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, defaultImpl = Stone.class)
+  interface Block {}
+
+  record Stone() implements Block {}
+
+  record Ore() implements Block {}
+
+  record Wall(Block block) {}
+
+  @Test
+  void aSubclassThatWouldLoadAsTheDefault_isRefused() {
+    refused(new Wall(new Stone()), new Wall(new Ore()), "Ore would load as another class");
+    comesBack(typeOf(new Wall(null)).withSubtype("ore", Ore.class), new Wall(new Ore()));
+  }
+
   static class Node {
     Node next;
   }

@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.concurrent.atomic.DoubleAdder;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -43,7 +44,14 @@ final class JdkValues {
   }
 
   static SimpleModule module(Subtypes subtypes) {
-    SimpleModule module = new SimpleModule("dev.worldstore.values");
+    SimpleModule module =
+        new SimpleModule("dev.worldstore.values") {
+          @Override
+          public void setupModule(SetupContext setup) {
+            super.setupModule(setup);
+            ReferenceArrays.addTo(setup);
+          }
+        };
     module.addAbstractTypeMapping(Set.class, LinkedHashSet.class);
     module.addAbstractTypeMapping(AbstractSet.class, LinkedHashSet.class);
     add(module, BitSet.class, JdkValues::writeBits, JdkValues::readBits);
@@ -66,6 +74,16 @@ final class JdkValues {
         LongAdder::sum,
         sum -> {
           LongAdder adder = new LongAdder();
+          adder.add(sum);
+          return adder;
+        });
+    addAs(
+        module,
+        DoubleAdder.class,
+        double.class,
+        DoubleAdder::sum,
+        sum -> {
+          DoubleAdder adder = new DoubleAdder();
           adder.add(sum);
           return adder;
         });

@@ -10,6 +10,8 @@ import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.util.TokenBuffer;
 import java.io.IOException;
 import java.lang.reflect.Field;
+import java.time.Instant;
+import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -24,6 +26,17 @@ import org.jspecify.annotations.Nullable;
 final class KeyChecks {
   /** What the parser takes, from Jackson 2.16 on. An escaped character has six. */
   private static final int MAX_BYTES = 50_000;
+
+  private static final Set<Class<?>> EXACT =
+      Set.of(
+          Boolean.class,
+          Byte.class,
+          Short.class,
+          Integer.class,
+          Long.class,
+          UUID.class,
+          Instant.class,
+          LocalDate.class);
 
   private KeyChecks() {}
 
@@ -47,7 +60,7 @@ final class KeyChecks {
       return (keys, walk) -> texts((Set<?>) keys, mapper, writer, walk);
     } else if (raw == String.class || raw == Object.class) {
       return (keys, walk) -> ((Set<?>) keys).forEach(key -> checkText(key, walk));
-    } else if (raw.isEnum() || raw == UUID.class || raw == Integer.class || raw == Long.class) {
+    } else if (raw.isEnum() || EXACT.contains(raw)) {
       return Slot.Check.NONE;
     } else if (writer instanceof JsonKeys.Writer) {
       return ofJson(slots.of(type, null), mapper, writer);

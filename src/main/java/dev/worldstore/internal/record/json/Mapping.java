@@ -107,10 +107,26 @@ public final class Mapping {
       scan(json);
     }
     if (walk.needsReadBack()) {
-      read(json, new Findings());
-      walk.readBack();
+      readBack(json, walk);
     }
     return json;
+  }
+
+  /** Refuses JSON that cannot be read, or in which a new subclass loads as another. */
+  private void readBack(byte[] json, Walk written) throws IOException {
+    Walk loaded = new Walk();
+    Object value = read(json, new Findings());
+    try {
+      root.check(value, loaded);
+    } catch (Refusal refusal) {
+      throw new IOException("once it is loaded, " + refusal.describe(), refusal.getCause());
+    }
+    for (Slot.Plan plan : written.untried()) {
+      if (!loaded.untried().contains(plan)) {
+        plan.requireTriedOrUnnamed();
+      }
+    }
+    written.untried().forEach(Slot.Plan::markTried);
   }
 
   public @Nullable Object read(byte[] json, Findings findings) throws IOException {

@@ -38,6 +38,7 @@ import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.DoubleAdder;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -90,6 +91,7 @@ final class ScalarChecks {
           AtomicIntegerArray.class,
           AtomicLongArray.class,
           LongAdder.class,
+          DoubleAdder.class,
           Date.class,
           StringBuilder.class);
 

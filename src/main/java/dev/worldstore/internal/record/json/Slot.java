@@ -3,6 +3,7 @@ package dev.worldstore.internal.record.json;
 import com.fasterxml.jackson.databind.BeanProperty;
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.jsontype.TypeSerializer;
+import java.io.IOException;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -25,12 +26,24 @@ final class Slot {
   /** What to check in the values of one class. */
   static final class Plan {
     private final Class<?> type;
+    private final boolean named;
     private final Check check;
     private volatile boolean tried;
 
-    private Plan(Class<?> type, Check check) {
+    private Plan(Class<?> type, boolean named, Check check) {
+      this.named = named;
       this.type = type;
       this.check = check;
+    }
+
+    /** Called if reading back met no value of this class, as under a {@code defaultImpl}. */
+    void requireTriedOrUnnamed() throws IOException {
+      if (named && !tried) {
+        throw new IOException(
+            "its "
+                + type.getName()
+                + " would load as another class. Name it with RecordType.withSubtype");
+      }
     }
 
     void markTried() {
@@ -112,7 +125,9 @@ final class Slot {
   private Plan plan(Class<?> valueClass) {
     Plan plan = plans.get(valueClass);
     if (plan == null) {
-      plan = new Plan(valueClass, slots.plan(this, valueClass));
+      plan =
+          new Plan(
+              valueClass, namesClass() && !Classes.isJdk(valueClass), slots.plan(this, valueClass));
       plans.put(valueClass, plan);
       if (first == null) {
         first = plan;

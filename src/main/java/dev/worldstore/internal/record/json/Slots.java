@@ -27,6 +27,7 @@ import java.io.IOException;
 import java.util.Collection;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the slots of one mapper, and chooses their checks by asking how Jackson would map them. */
@@ -129,7 +130,13 @@ final class Slots {
   private Slot.Check chooseForObject(
       Slot slot, JavaType loaded, Class<?> type, DeserializationContext context)
       throws IOException, ReflectiveOperationException {
-    if (isReadByGame(loaded, context)) {
+    if (type == AtomicReferenceArray.class && loaded.hasRawClass(type)) {
+      Slot list = of(ReferenceArrays.asList(loaded, mapper.getTypeFactory()), null);
+      return (array, walk) -> {
+        walk.requireUnshared(array);
+        list.check(ReferenceArrays.elements(array), walk);
+      };
+    } else if (isReadByGame(loaded, context)) {
       return GAMES_OWN;
     }
     if (ClassUtil.primitiveType(type) != loaded.getRawClass()

@@ -106,10 +106,7 @@ final class Walk {
     return readBack || untried != null;
   }
 
-  /** Notes that the value was read back. */
-  void readBack() {
-    if (untried != null) {
-      untried.forEach(Slot.Plan::markTried);
-    }
+  Set<Slot.Plan> untried() {
+    return untried == null ? Set.of() : untried;
   }
 }
