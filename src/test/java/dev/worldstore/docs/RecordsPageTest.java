@@ -1,5 +1,7 @@
 package dev.worldstore.docs;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.Module;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
@@ -12,8 +14,6 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 /** The examples of records.md that the embedding guide's test does not hold. */
 class RecordsPageTest {
   interface Animal {}
@@ -24,7 +24,8 @@ class RecordsPageTest {
 
   @Test
   void subtypesAndModules(@TempDir Path saves) {
-    Module serializers = new SimpleModule().addSerializer(Currency.class, ToStringSerializer.instance);
+    Module serializers =
+        new SimpleModule().addSerializer(Currency.class, ToStringSerializer.instance);
     RecordType<Pen> pens =
         RecordType.json("pen", 1, Pen.class)
             .withSubtype("wolf", Wolf.class) // saved as {"@type":"wolf", ...}

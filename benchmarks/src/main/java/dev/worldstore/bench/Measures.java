@@ -11,6 +11,7 @@ import dev.worldstore.bench.measure.HistoryMeasure;
 import dev.worldstore.bench.measure.LabMeasure;
 import dev.worldstore.bench.measure.OperationsMeasure;
 import dev.worldstore.bench.measure.PostgresMeasure;
+import dev.worldstore.bench.measure.PutMeasure;
 import dev.worldstore.bench.measure.ReadersMeasure;
 import dev.worldstore.bench.measure.ScaleMeasure;
 import dev.worldstore.bench.measure.SoakMeasure;
@@ -23,6 +24,7 @@ final class Measures {
       List.of(
           new EditsMeasure(),
           new CommitMeasure(),
+          new PutMeasure(),
           new TicksMeasure(),
           new ReadersMeasure(),
           new ChunksMeasure(),
