@@ -22,6 +22,12 @@ public final class RecordMapper {
 
   /** Returns a value as it will be saved; {@code block} is what it is attached to, if anything. */
   public static <T> StoredRecord encode(
+      RecordDefinition<T> type, String id, T value, @Nullable BlockPos block) {
+    return encode(type, id, value, block, new Findings());
+  }
+
+  /** As the other, and notes in {@code findings} the unknown fields that it wrote. */
+  public static <T> StoredRecord encode(
       RecordDefinition<T> type, String id, T value, @Nullable BlockPos block, Findings findings) {
     RecordKey key = new RecordKey(type.name(), Limits.text("A record id", id, 1, Limits.ID_CHARS));
     byte[] bytes;
