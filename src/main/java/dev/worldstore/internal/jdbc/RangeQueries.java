@@ -7,6 +7,7 @@ import dev.worldstore.ChunkPos;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.storage.Log;
 import dev.worldstore.internal.storage.SegmentInfo;
+import dev.worldstore.internal.storage.StorageReader.ChunkTable;
 import java.util.ArrayList;
 import java.util.List;
 import org.jooq.Field;
@@ -28,11 +29,24 @@ final class RangeQueries {
     return DSL.field(DSL.name(name), Long.class);
   }
 
-  static List<ChunkPos> chunkKeys(Session db, SqlTable table, @Nullable ChunkPos after, int limit) {
+  static List<ChunkPos> chunkKeys(
+      Session db, ChunkTable kind, @Nullable ChunkPos after, int limit) {
+    Table<?> table =
+        Jooq.table(
+            switch (kind) {
+              case EDITS -> SqlTable.EDITS;
+              case STORED -> SqlTable.CHUNKS;
+              case ATTACHED, POSITIONED -> SqlTable.RECORDS;
+            });
     var key = DSL.row(number("dimension"), number("chunk_x"), number("chunk_z"), number("chunk_y"));
     Query page =
         db.jooq()
-            .select(Jooq.table(table), key.fields())
+            .sql()
+            .selectDistinct(key.fields())
+            .from(table)
+            // The index of records by chunk leaves out those that have no position.
+            .where(db.jooq().inWorld(table), number("dimension").isNotNull())
+            .and(kind == ChunkTable.ATTACHED ? number("attached").eq(1L) : DSL.noCondition())
             .and(
                 after == null
                     ? DSL.noCondition()

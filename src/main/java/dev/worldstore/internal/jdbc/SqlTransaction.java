@@ -79,8 +79,7 @@ public final class SqlTransaction implements StorageWriter {
 
   @Override
   public List<ChunkPos> chunkKeys(ChunkTable table, @Nullable ChunkPos after, int limit) {
-    return RangeQueries.chunkKeys(
-        db, table == ChunkTable.EDITS ? SqlTable.EDITS : SqlTable.CHUNKS, after, limit);
+    return RangeQueries.chunkKeys(db, table, after, limit);
   }
 
   @Override
