@@ -1,13 +1,14 @@
 package dev.worldstore.cli.output;
 
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
-import com.fasterxml.jackson.core.util.Separators;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
+import java.io.IOException;
 import java.io.UncheckedIOException;
 
 /** How the command line and the lab have Jackson write JSON. */
@@ -18,12 +19,26 @@ public final class Json {
           .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS);
 
   static final ObjectWriter ONE_LINE = MAPPER.writer();
-  static final ObjectWriter INDENTED =
-      MAPPER.writer(
-          new DefaultPrettyPrinter(
-                  Separators.createDefaultInstance()
-                      .withObjectFieldValueSpacing(Separators.Spacing.AFTER))
-              .withObjectIndenter(new DefaultIndenter("  ", "\n")));
+  static final ObjectWriter INDENTED = MAPPER.writer(new Indented());
+
+  /** Jackson's usual layout, but with no space before a colon, and the same on every system. */
+  private static final class Indented extends DefaultPrettyPrinter {
+    private static final long serialVersionUID = 1;
+
+    Indented() {
+      indentObjectsWith(new DefaultIndenter("  ", "\n"));
+    }
+
+    @Override
+    public Indented createInstance() {
+      return new Indented();
+    }
+
+    @Override
+    public void writeObjectFieldValueSeparator(JsonGenerator out) throws IOException {
+      out.writeRaw(": ");
+    }
+  }
 
   private Json() {}
 

@@ -3,6 +3,7 @@ package dev.worldstore.internal.sqlite;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.jdbc.Scripts;
 import dev.worldstore.internal.jdbc.Session;
+import java.util.Arrays;
 
 /** Tells whether a file is a world, and in which format. */
 public final class Format {
@@ -40,24 +41,30 @@ public final class Format {
     return version;
   }
 
-  /** Refuses a SQLite whose write-ahead log can be corrupted: a host may supply an old driver. */
+  /**
+   * Refuses a SQLite older than any that the store is tested with: a host may supply its own
+   * driver.
+   *
+   * <p>Before 3.51.3 a checkpoint can corrupt the log if another connection writes or checkpoints
+   * at the same moment. That cannot happen here. Only the holder of the slot's lock does either, in
+   * the writer's turn, and a reader checkpoints only by closing last, under an exclusive lock.
+   */
   static void requireSafeSqlite(Session session) {
-    String version = session.list("SELECT sqlite_version()", row -> row.getString(1)).get(0);
-    if (!isSafe(version)) {
+    if (!sqliteIsAtLeast(session, 3, 49, 1)) {
       throw new WorldStoreException(
-          "SQLite "
-              + version
-              + " has a fault that can corrupt a write-ahead log; use sqlite-jdbc 3.51.3 or later");
+          "SQLite " + sqliteVersion(session) + " is too old; use sqlite-jdbc 3.49.1.0 or later");
     }
   }
 
-  static boolean isSafe(String sqliteVersion) {
-    String[] parts = sqliteVersion.split("\\.", -1);
-    int minor = Integer.parseInt(parts[0]) > 3 ? Integer.MAX_VALUE : Integer.parseInt(parts[1]);
-    int patch = Integer.parseInt(parts[2]);
-    return minor >= 53
-        || (minor == 51 && patch >= 3)
-        || (minor == 50 && patch >= 7)
-        || (minor == 44 && patch >= 6);
+  static boolean sqliteIsAtLeast(Session session, int... version) {
+    int[] found =
+        Arrays.stream(sqliteVersion(session).split("\\.", -1))
+            .mapToInt(Integer::parseInt)
+            .toArray();
+    return Arrays.compare(found, version) >= 0;
+  }
+
+  private static String sqliteVersion(Session session) {
+    return session.list("SELECT sqlite_version()", row -> row.getString(1)).get(0);
   }
 }

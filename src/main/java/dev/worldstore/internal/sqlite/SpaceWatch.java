@@ -18,7 +18,7 @@ public final class SpaceWatch {
   private static final int LARGE_BATCH_PAGES = 1000;
 
   /** From this many on SQLite does that inside a commit, which holds up the report. */
-  static final int FORCED_CHECKPOINT_PAGES = 4 * CHECKPOINT_PAGES;
+  private static final int FORCED_CHECKPOINT_PAGES = 4 * CHECKPOINT_PAGES;
 
   /** A log up to this size is what the usual checkpoints leave, and is written over. */
   private static final long USUAL_WAL_BYTES = 32 << 20;
@@ -83,7 +83,20 @@ public final class SpaceWatch {
     return file.walBytes();
   }
 
+  /** Returns the size of the log at which SQLite itself should checkpoint. */
+  static int autoCheckpointPages(Session writer) {
+    return canCountPages(writer) ? FORCED_CHECKPOINT_PAGES : CHECKPOINT_PAGES;
+  }
+
+  /** Before 3.51 SQLite takes NOOP for a real checkpoint, so there it must count them itself. */
+  private static boolean canCountPages(Session writer) {
+    return Format.sqliteIsAtLeast(writer, 3, 51);
+  }
+
   private static int pagesInWal(Session writer) {
+    if (!canCountPages(writer)) {
+      return 0;
+    }
     return writer.list("PRAGMA wal_checkpoint(NOOP)", row -> row.getInt(2)).get(0);
   }
 

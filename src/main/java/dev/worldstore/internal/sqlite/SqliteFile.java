@@ -206,7 +206,7 @@ public record SqliteFile(Path path) {
           "PRAGMA synchronous = FULL",
           "PRAGMA temp_store = MEMORY",
           "PRAGMA cache_size = -16384",
-          "PRAGMA wal_autocheckpoint = " + SpaceWatch.FORCED_CHECKPOINT_PAGES,
+          "PRAGMA wal_autocheckpoint = " + SpaceWatch.autoCheckpointPages(session),
           "PRAGMA journal_size_limit = " + SpaceWatch.LARGE_WAL_BYTES,
           "PRAGMA busy_timeout = " + WRITER_BUSY_MILLIS);
       return session;

@@ -1,6 +1,7 @@
 package dev.worldstore.internal.transfer;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonStreamContext;
 import com.fasterxml.jackson.core.util.MinimalPrettyPrinter;
 import java.io.IOException;
 
@@ -21,7 +22,7 @@ final class LinePerItem extends MinimalPrettyPrinter {
 
   @Override
   public void writeObjectFieldValueSeparator(JsonGenerator out) throws IOException {
-    out.writeRaw(out.getOutputContext().getNestingDepth() < NEW_LINE.length ? ": " : ":");
+    out.writeRaw(depth(out) < NEW_LINE.length ? ": " : ":");
   }
 
   @Override
@@ -52,8 +53,19 @@ final class LinePerItem extends MinimalPrettyPrinter {
     out.writeRaw(bracket);
   }
 
+  /** Jackson 2.15 does not count the depth of what it writes. */
+  private static int depth(JsonGenerator out) {
+    int depth = 0;
+    for (JsonStreamContext at = out.getOutputContext();
+        !at.inRoot() && depth < NEW_LINE.length;
+        at = at.getParent()) {
+      depth++;
+    }
+    return depth;
+  }
+
   private static void newLine(JsonGenerator out, int outdent) throws IOException {
-    int depth = out.getOutputContext().getNestingDepth();
+    int depth = depth(out);
     if (depth < NEW_LINE.length) {
       out.writeRaw(NEW_LINE[depth - outdent]);
     }
