@@ -16,6 +16,7 @@ import dev.worldstore.bench.measure.ReadersMeasure;
 import dev.worldstore.bench.measure.ScaleMeasure;
 import dev.worldstore.bench.measure.SoakMeasure;
 import dev.worldstore.bench.measure.TicksMeasure;
+import dev.worldstore.bench.measure.WorldsMeasure;
 import java.util.List;
 
 /** Every measure, in the order of the report. */
@@ -31,6 +32,7 @@ final class Measures {
           new DirtyMeasure(),
           new EntitiesMeasure(),
           new ScaleMeasure(),
+          new WorldsMeasure(),
           new ColdMeasure(),
           new SoakMeasure(),
           new HistoryMeasure(),
