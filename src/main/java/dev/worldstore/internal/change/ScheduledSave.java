@@ -67,7 +67,6 @@ final class ScheduledSave implements Autosave {
 
   /** The callback is not run for a change that the queue might have no room for. */
   private boolean isReady() {
-
     return !access.isClosed()
         && access.takesCommits()
         && durability.durableRevision() >= lastRevision

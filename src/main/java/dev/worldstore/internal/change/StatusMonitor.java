@@ -56,7 +56,6 @@ public final class StatusMonitor {
   }
 
   private WorldStatus actual(long nowNanos) {
-
     if (loading || !access.isWritable()) {
       return loading ? WorldStatus.LOADING : WorldStatus.SAVED;
     }

@@ -27,7 +27,7 @@ public final class BatchSaver {
       Head head, long changes, ChunkSaver chunks, List<WorldStoreException.Damaged> overwritten) {}
 
   private final BlockTable blocks;
-  private final TerrainSource terrain;
+  private final TerrainGuard terrain;
   private final ChunkCache cache;
   private final JournalWriter.Mode mode;
   private final InstantSource clock;
@@ -35,7 +35,7 @@ public final class BatchSaver {
 
   public BatchSaver(
       BlockTable blocks,
-      TerrainSource terrain,
+      TerrainGuard terrain,
       ChunkCache cache,
       JournalWriter.Mode mode,
       InstantSource clock,
@@ -56,9 +56,9 @@ public final class BatchSaver {
         new JournalWriter(
             db, mode, before, stamps(sealed), clock.millis(), Threads.ENCODERS::offer);
 
-    ChunkSaver chunks = new ChunkSaver(blocks, terrain, cache, db, journal, batch, before);
+    ChunkSaver chunks = new ChunkSaver(blocks, cache, db, journal, batch, before);
     try (EncodeAhead unused = new EncodeAhead(sealed.chunkWrites())) {
-      chunks.save();
+      chunks.save(terrain);
     }
     saveNames(db, journal, chunks.usedBlocks());
     RecordSaver records = new RecordSaver(db, journal, batch);
@@ -138,11 +138,19 @@ public final class BatchSaver {
     // The copy lacks the rows that could not be read, but the cache may have them.
     cache.clear(Long.MAX_VALUE);
     for (Batch batch : batches) {
-      try (StorageWriter db = copy.write()) {
-        Written written = write(db, batch, db.head());
-        db.commit();
-        publish(written);
+      try {
+        saveInto(copy, batch);
+      } catch (TerrainGuard.Blocked e) {
+        saveInto(copy, batch);
       }
+    }
+  }
+
+  private void saveInto(Storage copy, Batch batch) {
+    try (StorageWriter db = copy.write()) {
+      Written written = write(db, batch, db.head());
+      db.commit();
+      publish(written);
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.worldstore.internal.engine;
 
+import dev.worldstore.internal.util.MemoryBudget;
 import dev.worldstore.ChunkPos;
 import java.util.Collections;
 import java.util.Iterator;
@@ -33,13 +34,14 @@ public final class ChunkCache {
   }
 
   private final Map<ChunkPos, Entry> entries = new ConcurrentHashMap<>();
-  private final long limitBytes;
+  private final MemoryBudget.Share share;
   private Iterator<Map.Entry<ChunkPos, Entry>> hand = Collections.emptyIterator();
   private long bytes;
   private long floor;
 
-  public ChunkCache(long limitBytes) {
-    this.limitBytes = limitBytes;
+  public ChunkCache(MemoryBudget.Share share) {
+    this.share = share;
+    share.open(this::shrink);
   }
 
   public @Nullable ChunkState get(ChunkPos chunk) {
@@ -59,13 +61,19 @@ public final class ChunkCache {
       return;
     }
     Entry entry = new Entry(state);
-    if (entry.weight > limitBytes) {
+    if (entry.weight > share.limit()) {
       // Not even for a moment: nothing keeps the cache of a world open for reading up to date.
       drop(chunk);
       return;
     }
     Entry replaced = entries.put(chunk, entry);
     bytes += entry.weight - (replaced == null ? 0 : replaced.weight);
+    shrink();
+  }
+
+  private synchronized void shrink() {
+    share.use(bytes);
+    long limitBytes = share.limit();
     // Readers may mark entries as fast as the hand clears them, so it spares only so many.
     for (int spared = 0; bytes > limitBytes; ) {
       if (!hand.hasNext()) {
@@ -90,18 +98,26 @@ public final class ChunkCache {
     floor = revision;
     entries.clear();
     bytes = 0;
+    share.use(0);
+  }
+
+  /** Empties the cache for good, and leaves its memory to other worlds. */
+  public synchronized void close() {
+    clear(Long.MAX_VALUE);
+    share.close();
   }
 
   public synchronized void drop(ChunkPos chunk) {
     Entry dropped = entries.remove(chunk);
     bytes -= dropped == null ? 0 : dropped.weight;
+    share.use(bytes);
   }
 
   public synchronized long bytes() {
     return bytes;
   }
 
-  public long limitBytes() {
-    return limitBytes;
+  public synchronized long limitBytes() {
+    return share.limit();
   }
 }

@@ -30,7 +30,7 @@ public final class ChunkResolver {
     default void stored(int change, Effect.OnChunk write, ChunkData before, ChunkData after) {}
   }
 
-  private final TerrainSource terrain;
+  private final @Nullable TerrainSource terrain;
   private final BlockTable blocks;
   private final Observer observer;
   // The spare cell lets a run be followed without a test for the end.
@@ -44,7 +44,7 @@ public final class ChunkResolver {
   private TerrainSource.@Nullable Probe probe;
   private boolean changed;
 
-  public ChunkResolver(TerrainSource terrain, BlockTable blocks, Observer observer) {
+  public ChunkResolver(@Nullable TerrainSource terrain, BlockTable blocks, Observer observer) {
     this.terrain = terrain;
     this.blocks = blocks;
     this.observer = observer;
@@ -58,7 +58,7 @@ public final class ChunkResolver {
     this.chunk = chunk;
     boolean literal = batch.hasResolvedChanges();
     data = state.data();
-    probe = terrain.probe(chunk);
+    probe = terrain == null ? null : terrain.probe(chunk);
     changed = false;
     load(state.runs());
     for (long write : writes) {

@@ -21,10 +21,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Saves a batch's writes to blocks and stored chunks, a bounded group of chunks at a time. */
-final class ChunkSaver implements ChunkResolver.Observer {
+final class ChunkSaver {
   private static final int GROUP = 256;
 
-  private final TerrainSource terrain;
   private final ChunkCache cache;
   private final StorageWriter db;
   private final JournalWriter journal;
@@ -43,14 +42,12 @@ final class ChunkSaver implements ChunkResolver.Observer {
 
   ChunkSaver(
       BlockTable blocks,
-      TerrainSource terrain,
       ChunkCache cache,
       StorageWriter db,
       JournalWriter journal,
       Batch batch,
       Head before) {
     this.blocks = blocks;
-    this.terrain = terrain;
     this.cache = cache;
     this.db = db;
     this.journal = journal;
@@ -62,11 +59,17 @@ final class ChunkSaver implements ChunkResolver.Observer {
     results = new ChunkState[chunks.size()];
   }
 
-  void save() {
-    ChunkResolver resolver = new ChunkResolver(terrain, blocks, this);
+  void save(TerrainGuard guard) {
+    if (!chunks.isEmpty()) {
+      guard.run(batch, this::save);
+    }
+  }
+
+  private void save(TerrainGuard.Attempt attempt) {
+    ChunkResolver resolver = new ChunkResolver(attempt.terrain, blocks, new Journaller(attempt));
     for (int start = 0; start < chunks.size(); start += GROUP) {
       List<ChunkPos> group = chunks.subList(start, Math.min(chunks.size(), start + GROUP));
-      saveGroup(resolver, group, start);
+      saveGroup(attempt, resolver, group, start);
       if (before.counts().attached() > 0) {
         db.attachedIn(group)
             .forEach(
@@ -80,7 +83,7 @@ final class ChunkSaver implements ChunkResolver.Observer {
   }
 
   @SuppressWarnings("ReferenceEquality") // What is unchanged is the same object.
-  private void saveGroup(ChunkResolver resolver, List<ChunkPos> group, int start) {
+  private void saveGroup(TerrainGuard.Attempt attempt, ChunkResolver resolver, List<ChunkPos> group, int start) {
     ChunkState[] states = new ChunkState[group.size()];
     Arrays.setAll(states, i -> cache.get(group.get(i)));
     SavedChunks.fill(db, before.revision(), before.counts(), group, states);
@@ -89,10 +92,13 @@ final class ChunkSaver implements ChunkResolver.Observer {
     List<ChunkPos> dataKeys = new ArrayList<>();
     List<ChunkData> dataRows = new ArrayList<>();
     long revision = batch.lastRevision();
+    long room = cache.limitBytes();
     for (int i = 0; i < states.length; i++) {
       ChunkPos chunk = group.get(i);
       ChunkState old = states[i];
+      attempt.leaveTransaction();
       ChunkState now = resolver.apply(chunk, old, batch, revision, writes.of(start + i));
+      attempt.rejoinTransaction();
       journal.keepUp();
       if (now.runs() != old.runs()) {
         editKeys.add(chunk);
@@ -106,14 +112,36 @@ final class ChunkSaver implements ChunkResolver.Observer {
       }
       // No more is held until the commit than the cache could keep.
       resultBytes += now.weight();
-      results[start + i] = resultBytes <= cache.limitBytes() ? now : null;
+      results[start + i] = resultBytes <= room ? now : null;
     }
     db.putEdits(editKeys, editRows);
     db.putChunks(dataKeys, dataRows);
   }
 
-  @Override
-  public void edited(ChunkPos chunk, ResolvedRuns runs) {
+  /** Hears from the resolver between its calls to the terrain, and writes the journal. */
+  private final class Journaller implements ChunkResolver.Observer {
+    private final TerrainGuard.Attempt attempt;
+
+    Journaller(TerrainGuard.Attempt attempt) {
+      this.attempt = attempt;
+    }
+
+    @Override
+    public void edited(ChunkPos chunk, ResolvedRuns runs) {
+      attempt.rejoinTransaction();
+      noteEdits(chunk, runs);
+      attempt.leaveTransaction();
+    }
+
+    @Override
+    public void stored(int change, Effect.OnChunk write, ChunkData old, ChunkData now) {
+      attempt.rejoinTransaction();
+      noteStored(change, write, old, now);
+      attempt.leaveTransaction();
+    }
+  }
+
+  private void noteEdits(ChunkPos chunk, ResolvedRuns runs) {
     journal.edits(chunk, runs, blocks::nameHash);
     long added = 0;
     for (int i = 0; i < runs.size(); i++) {
@@ -126,8 +154,7 @@ final class ChunkSaver implements ChunkResolver.Observer {
     edits += added;
   }
 
-  @Override
-  public void stored(int change, Effect.OnChunk write, ChunkData old, ChunkData now) {
+  private void noteStored(int change, Effect.OnChunk write, ChunkData old, ChunkData now) {
     journal.effect(change, write, old.digestChange(write.chunk(), now, blocks::nameHash));
     if (write instanceof Effect.PutBlocks put) {
       for (char block : VoxelCodec.palette(put.blocks().encoded())) {
@@ -153,7 +180,6 @@ final class ChunkSaver implements ChunkResolver.Observer {
 
   /** Brings the cache up to the batch, once that is committed. */
   void publish() {
-
     cache.advanceTo(batch.lastRevision());
     for (int i = 0; i < results.length; i++) {
       ChunkState result = results[i];

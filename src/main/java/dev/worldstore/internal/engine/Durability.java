@@ -1,5 +1,6 @@
 package dev.worldstore.internal.engine;
 
+import dev.worldstore.internal.util.CallbackQueue;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.engine.queue.Access;
 import dev.worldstore.internal.engine.queue.WriteQueue;
@@ -21,7 +22,7 @@ public final class Durability {
   private final WriteQueue queue;
   private final Duration saveTimeout;
   private final NavigableMap<Long, List<CompletableFuture<Void>>> futures = new TreeMap<>();
-  private final CallbackQueue callbacks = new CallbackQueue();
+  private final CallbackQueue callbacks = new CallbackQueue(1);
   private volatile long durable;
   private volatile @Nullable Throwable failure;
   private volatile boolean stopped;
@@ -107,7 +108,7 @@ public final class Durability {
   private void settle(
       Map<Long, List<CompletableFuture<Void>>> due, Consumer<CompletableFuture<Void>> action) {
     for (List<CompletableFuture<Void>> waiting : due.values()) {
-      waiting.forEach(future -> callbacks.add(() -> action.accept(future)));
+      waiting.forEach(future -> callbacks.execute(() -> action.accept(future)));
     }
     due.clear();
   }

@@ -42,7 +42,6 @@ public final class Notifier {
   }
 
   public void warn(Warning warning) {
-
     LOG.warn("World {}: {}", slot, warning.message());
     LOG.debug("The cause of that warning", warning.cause());
     publish(listener -> listener.onWarning(warning));

@@ -62,8 +62,8 @@ public final class Settings implements WorldOptions, Cloneable {
   private List<Subscription> listeners = List.of();
   private List<OperationType> operations = List.of();
   private boolean replica;
-  private long queueBytes = 32 << 20;
-  private long cacheBytes = 32 << 20;
+  private @Nullable Long queueBytes;
+  private @Nullable Long cacheBytes;
   private Duration saveTimeout = Duration.ofSeconds(30);
   private Duration lease = Duration.ofSeconds(15);
   private Clock clock = Clock.systemUTC();
@@ -298,11 +298,13 @@ public final class Settings implements WorldOptions, Cloneable {
     return listeners;
   }
 
-  public long queueBytes() {
+  /** Returns null if the queue shares its memory with other worlds. */
+  public @Nullable Long queueBytes() {
     return queueBytes;
   }
 
-  public long cacheBytes() {
+  /** Returns null if the cache shares its memory with other worlds. */
+  public @Nullable Long cacheBytes() {
     return cacheBytes;
   }
 

@@ -184,6 +184,9 @@ public final class Writer {
       written = transactions.save(batch);
     } catch (WorldStoreException.InUse e) {
       throw e;
+    } catch (TerrainGuard.Blocked e) {
+      // The next turn saves the batch without the terrain.
+      return;
     } catch (Throwable e) {
       failed(e);
       return;
@@ -216,7 +219,7 @@ public final class Writer {
     durability.reached(written.head().revision());
     try {
       events.saved(written.head());
-    } catch (RuntimeException | OutOfMemoryError e) {
+    } catch (Throwable e) {
       LOG.warn("World {}: the upkeep after a save failed", access.slot(), e);
     }
   }

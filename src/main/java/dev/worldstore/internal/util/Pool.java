@@ -22,7 +22,8 @@ import org.slf4j.LoggerFactory;
  * that blocks must not delay other worlds, so the pool replaces a thread that is stalled, up to a
  * hard limit. The extra threads end as soon as they are not needed.
  *
- * <p>Jobs start in order, except that one which is expected to take long lets quick ones go first.
+ * <p>Jobs start in order, except that one which is expected to take long lets quick ones go first,
+ * for as long as it is expected to take.
  */
 public final class Pool implements Executor {
   private static final Logger LOG = LoggerFactory.getLogger("dev.worldstore");
@@ -30,22 +31,22 @@ public final class Pool implements Executor {
   /** A thread counts as stalled after this many patience periods on one job. */
   private static final int PERIODS_TO_STALL = 20;
 
-  private record Job(Runnable work, long turn, long number) {}
+  private record Job(Runnable work, long due, long number) {}
 
   private final String name;
   private final int size;
   private final int limit;
   private final long patienceNanos;
   private final Queue<Job> jobs =
-      new PriorityQueue<>(Comparator.comparingLong(Job::turn).thenComparingLong(Job::number));
+      new PriorityQueue<>(Comparator.comparingLong(Job::due).thenComparingLong(Job::number));
   private final Set<Thread> threads = new HashSet<>();
   private final Map<Thread, Long> busySince = new HashMap<>();
   private @Nullable Future<?> nextCheck;
-  private long turn;
+  private final long origin = System.nanoTime();
   private long submitted;
   private long lastProgress = System.nanoTime();
 
-  /** A thread is added whenever jobs wait and none has ended for {@code patience}. */
+  /** A thread is added whenever all are blocked and no job has ended for {@code patience}. */
   Pool(String name, int size, int limit, Duration patience) {
     this.name = name;
     this.size = size;
@@ -60,7 +61,7 @@ public final class Pool implements Executor {
   }
 
   synchronized void execute(Runnable work, long expectedNanos) {
-    jobs.add(new Job(work, turn + expectedNanos, submitted++));
+    jobs.add(new Job(work, System.nanoTime() - origin + expectedNanos, submitted++));
     if (isShortOfThreads()) {
       growTo(size);
     } else {
@@ -73,6 +74,11 @@ public final class Pool implements Executor {
     if (jobs.size() < 16) {
       execute(work);
     }
+  }
+
+  /** Returns whether the calling thread is one of this pool's. */
+  public synchronized boolean isCurrent() {
+    return threads.contains(Thread.currentThread());
   }
 
   private boolean isShortOfThreads() {
@@ -96,13 +102,24 @@ public final class Pool implements Executor {
 
   private synchronized void check() {
     nextCheck = null;
-    boolean standstill = System.nanoTime() - lastProgress >= patienceNanos;
+    // Threads that are only short of processor time would gain nothing from one more.
+    boolean standstill =
+        System.nanoTime() - lastProgress >= patienceNanos
+            && busySince.size() == threads.size()
+            && busySince.entrySet().stream()
+                .allMatch(
+                    busy ->
+                        isStalled(busy.getValue())
+                            || busy.getKey().getState() != Thread.State.RUNNABLE);
     growTo(Math.max(size + stalledThreads(), standstill ? threads.size() + 1 : 0));
   }
 
   private int stalledThreads() {
-    long since = System.nanoTime() - PERIODS_TO_STALL * patienceNanos;
-    return (int) busySince.values().stream().filter(start -> start - since <= 0).count();
+    return (int) busySince.values().stream().filter(this::isStalled).count();
+  }
+
+  private boolean isStalled(long busySince) {
+    return System.nanoTime() - busySince >= PERIODS_TO_STALL * patienceNanos;
   }
 
   private void work() {
@@ -140,7 +157,6 @@ public final class Pool implements Executor {
       threads.remove(self);
       growTo(size);
     } else {
-      turn = Math.max(turn, job.turn);
       busySince.put(self, System.nanoTime());
       // An interrupt was meant for the last job, or came from a host that interrupts all threads.
       Thread.interrupted();

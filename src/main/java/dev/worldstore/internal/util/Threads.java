@@ -14,17 +14,20 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Every thread of the library: one scheduler and five pools, shared by all worlds. The threads are
+ * Every thread of the library: one scheduler and a few pools, shared by all worlds. The threads are
  * daemons, start when they are first needed, and end when the last world closes.
  */
 public final class Threads {
   private static final Duration QUICK = Duration.ofMillis(50);
 
   /** Saves batches, and does the other short jobs that durability depends on. */
-  public static final Pool WRITERS = new Pool("worldstore-writer", 12, 512, QUICK);
+  public static final Pool WRITERS = new Pool("worldstore-writer", 8, 512, QUICK);
 
   /** Runs the game's code: listeners, the callbacks of futures, and asynchronous reads. */
   public static final Pool CALLBACKS = new Pool("worldstore-callback", 6, 512, QUICK);
+
+  /** Calls the game's terrain and clock for a writer, which can give up waiting for them. */
+  public static final Pool HELPERS = new Pool("worldstore-helper", 4, 512, QUICK);
 
   /** Does long work: backups, checks and trimming. */
   public static final Pool MAINTENANCE =
@@ -79,7 +82,7 @@ public final class Threads {
         return;
       }
       SCHEDULER.setKeepAliveTime(1, TimeUnit.MILLISECONDS);
-      Stream.of(WRITERS, CALLBACKS, MAINTENANCE, ENCODERS, LEASES)
+      Stream.of(WRITERS, HELPERS, CALLBACKS, MAINTENANCE, ENCODERS, LEASES)
           .forEach(pool -> ending.addAll(pool.wakeAll()));
       Stream.ofNullable(schedulerThread).forEach(ending::add);
     }
@@ -111,6 +114,9 @@ public final class Threads {
     try {
       return future.join();
     } catch (CompletionException e) {
+      if (e.getCause() instanceof Error error) {
+        throw error;
+      }
       throw e.getCause() instanceof RuntimeException cause ? cause : e;
     }
   }

@@ -1,5 +1,7 @@
 package dev.worldstore.internal.world;
 
+import dev.worldstore.internal.engine.TerrainGuard;
+import dev.worldstore.internal.util.MemoryBudget;
 import static java.util.Objects.requireNonNull;
 
 import dev.worldstore.Warning;
@@ -74,7 +76,7 @@ public final class WorldOwner {
   private static final Logger LOG = LoggerFactory.getLogger("dev.worldstore");
   private static final Duration FOREVER = ChronoUnit.FOREVER.getDuration();
   private static final Duration SHORTEST_CLOSE = Duration.ofSeconds(1);
-
+  private static final Long NOTHING = 0L;
   private static final int NAMES_IN_A_WARNING = 10;
 
   final Settings settings;
@@ -106,6 +108,7 @@ public final class WorldOwner {
   private final List<Aliases> renames;
   private final Names names;
   private final TerrainSource terrain;
+  private final TerrainGuard terrainGuard;
   private final AtomicReference<@Nullable Thread> closer = new AtomicReference<>();
   private final CountDownLatch closed = new CountDownLatch(1);
 
@@ -137,16 +140,17 @@ public final class WorldOwner {
     blocks = new BlockTable(saved.blockNames(), settings.blocks(), blockAliases, writable);
     names = new Names(metadata, blocks, blockAliases, itemAliases);
     terrain = new TerrainSource(blocks, notifier::warn);
+    terrainGuard = new TerrainGuard(terrain, settings.saveTimeout(), notifier::warn);
     usage = new UsageMeter(clock, saved.head().usage());
-    cache = new ChunkCache(writable ? settings.cacheBytes() : 0);
+    cache = new ChunkCache(MemoryBudget.CACHES.share(writable ? settings.cacheBytes() : NOTHING));
 
     // The queue, and the reads and the writer on either side of it.
-    queue = new WriteQueue(access, saved.head().revision(), settings.queueBytes(), events);
+    queue = new WriteQueue(access, saved.head().revision(), MemoryBudget.QUEUES.share(settings.queueBytes()), events);
     durability = new Durability(access, queue, settings.saveTimeout());
     reader = new WorldReader(access, storage, queue, durability, names, saved.head());
     chunks = new ChunkReads(reader, queue, cache, blocks, terrain);
     records = new RecordReads(reader);
-    BatchSaver saver = new BatchSaver(blocks, terrain, cache, settings.journal(), clock, usage);
+    BatchSaver saver = new BatchSaver(blocks, terrainGuard, cache, settings.journal(), clock, usage);
     writer =
         new Writer(
             access,
@@ -265,6 +269,7 @@ public final class WorldOwner {
     CloseFailures failures = new CloseFailures();
 
     // The game's last changes.
+    terrainGuard.finishBy(deadline);
     queue.beginClosing();
     trimmer.stop();
     failures.attempt(() -> care.stop(deadline));
@@ -292,6 +297,8 @@ public final class WorldOwner {
     }
 
     status.close();
+    cache.close();
+    queue.close();
     ShutdownHook.remove(this);
     Threads.release();
     closed.countDown();
@@ -306,8 +313,10 @@ public final class WorldOwner {
     if (autosaves.closeOnShutdown()) {
       close(Duration.ofNanos(deadline.nanosLeft()));
     } else {
-      care.stop(Deadline.after(Duration.ZERO));
-      durability.flush(FOREVER, deadline);
+      CloseFailures failures = new CloseFailures();
+      failures.attempt(() -> care.stop(Deadline.after(Duration.ZERO)));
+      failures.attempt(() -> durability.flush(FOREVER, deadline));
+      failures.throwIfAny();
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.worldstore.internal.world;
 
+import dev.worldstore.internal.util.CallbackQueue;
 import dev.worldstore.Area;
 import dev.worldstore.Blocks;
 import dev.worldstore.Box;
@@ -38,8 +39,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The half of an {@link OpenWorld} that only reads. */
 public abstract class WorldReads implements World {
+  private static final int READS_AT_ONCE = 4;
+  private static final int WAITING_READS = 65_536;
+
   final WorldOwner owner;
-  private final AsyncReads asyncReads = new AsyncReads();
+  private final CallbackQueue asyncReads = new CallbackQueue(READS_AT_ONCE);
 
   WorldReads(WorldOwner owner) {
     this.owner = owner;
@@ -171,7 +175,11 @@ public abstract class WorldReads implements World {
 
   @Override
   public <R> CompletableFuture<R> readAsync(Function<? super World, ? extends R> read) {
-    return asyncReads.submit(() -> read.apply(this));
+    if (asyncReads.size() >= WAITING_READS) {
+      return CompletableFuture.failedFuture(
+          new WorldStoreException.LimitExceeded(WAITING_READS + " reads are already waiting"));
+    }
+    return CompletableFuture.supplyAsync(() -> read.apply(this), asyncReads);
   }
 
   @Override

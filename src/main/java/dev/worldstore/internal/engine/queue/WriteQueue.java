@@ -1,5 +1,6 @@
 package dev.worldstore.internal.engine.queue;
 
+import dev.worldstore.internal.util.MemoryBudget;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.format.Effect;
 import dev.worldstore.internal.format.Limits;
@@ -51,7 +52,7 @@ public final class WriteQueue {
   private final Condition space = lock.newCondition();
 
   private final Watches watches = new Watches(lock);
-  private final long limitBytes;
+  private final MemoryBudget.Share share;
   private final Access access;
   private final Listener listener;
   private volatile Unsaved unsaved;
@@ -67,10 +68,11 @@ public final class WriteQueue {
   private boolean closing;
 
   /** Starts after {@code revision}. */
-  public WriteQueue(Access access, long revision, long limitBytes, Listener listener) {
+  public WriteQueue(Access access, long revision, MemoryBudget.Share share, Listener listener) {
     this.access = access;
     this.revision = revision;
-    this.limitBytes = limitBytes;
+    this.share = share;
+    share.open(() -> {});
     this.listener = listener;
     unsaved = new Unsaved(revision, List.of());
   }
@@ -84,7 +86,7 @@ public final class WriteQueue {
     try {
       for (boolean first = true; ; first = false) {
         admit(mutation, reads);
-        boolean fits = bytes == 0 || bytes + need <= limitBytes;
+        boolean fits = bytes == 0 || bytes + need <= share.limit();
         if (!hasWrites || fits || (closing && mutation.isAutosave())) {
           break;
         }
@@ -118,7 +120,7 @@ public final class WriteQueue {
     lock.lock();
     try {
       parts.forEach(part -> admit(part.mutation(), null));
-      if (!writing.isEmpty() && bytes != 0 && bytes + need > limitBytes) {
+      if (!writing.isEmpty() && bytes != 0 && bytes + need > share.limit()) {
         fullCommits++;
         hurry(revision);
         return FULL;
@@ -160,6 +162,7 @@ public final class WriteQueue {
         watches.signal(parts.get(i).mutation());
       }
       bytes += batch.append(parts);
+      share.use(bytes);
     } catch (OutOfMemoryError e) {
       // The writer must never meet a batch with no change in it.
       unsaved = before;
@@ -200,7 +203,7 @@ public final class WriteQueue {
   }
 
   private void sealIfFull() {
-    if (open != null && open.bytes() >= Math.min(limitBytes / 2, MAX_BATCH_BYTES)) {
+    if (open != null && open.bytes() >= Math.min(share.limit() / 2, MAX_BATCH_BYTES)) {
       open = null;
       listener.batchDue(Duration.ZERO);
     }
@@ -256,6 +259,7 @@ public final class WriteQueue {
         () -> {
           List<Batch> batches = unsaved.batches;
           bytes -= batches.get(0).bytes();
+          share.use(bytes);
           unsaved =
               new Unsaved(
                   batches.get(0).lastRevision(),
@@ -315,6 +319,11 @@ public final class WriteQueue {
         });
   }
 
+  /** Leaves the queue's memory to other worlds. */
+  public void close() {
+    locked(share::close);
+  }
+
   public Watches watches() {
     return watches;
   }
@@ -328,12 +337,12 @@ public final class WriteQueue {
   }
 
   public long limitBytes() {
-    return limitBytes;
+    return share.most();
   }
 
   /** Returns the most that one change may weigh. */
   public long changeCapBytes() {
-    return Math.min(limitBytes / 4, Limits.CHANGE_BYTES);
+    return Math.min(limitBytes() / 4, Limits.CHANGE_BYTES);
   }
 
   public long fullCommits() {
