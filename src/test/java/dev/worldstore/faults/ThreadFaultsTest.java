@@ -12,11 +12,14 @@ import dev.worldstore.World;
 import dev.worldstore.WorldOptions;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.world.Inside;
+import dev.worldstore.testing.Interrupter;
 import dev.worldstore.testing.Worlds;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -52,6 +55,41 @@ class ThreadFaultsTest {
     }
     assertThat(saves.list()).hasSize(1);
     assertThat(Thread.interrupted()).isTrue();
+  }
+
+  @Test
+  void interruptsInMidCallFailNothing() throws IOException {
+    Saves saves = Saves.in(folder.resolve("new"));
+    try (Interrupter unused = new Interrupter()) {
+      try (World world = saves.create("w", Worlds.SPEC)) {
+        world.change("a").put(BLOBS, "b", new byte[] {1}).commit();
+        world.care().backup();
+        world.exportJson(folder.resolve("w.json"));
+        world.change("a").put(BLOBS, "b", new byte[] {2}).commit();
+      }
+      saves.care("w").restore(1);
+      saves.copy("w", "copy");
+      saves.delete("w");
+      saves.rename("copy", "w");
+      try (World world = saves.open("w")) {
+        assertThat(world.get(BLOBS, "b").orElseThrow()).containsExactly(1);
+        assertThat(world.care().verify().isSound()).isTrue();
+      }
+    }
+  }
+
+  @Test
+  void manyMoreStalledWorldsThanWritersDelayNoOther() {
+    Saves saves = Saves.in(folder);
+    WorldOptions options = WorldOptions.defaults().withBackups(false);
+    List<World> worlds =
+        IntStream.range(0, 20).mapToObj(i -> saves.create("w" + i, Worlds.SPEC, options)).toList();
+    List<Runnable> stalls = worlds.stream().skip(1).map(Worlds::stall).toList();
+    World free = worlds.get(0);
+    long revision = free.change("a").put(BLOBS, "b", new byte[] {1}).commit();
+    assertThat(free.whenDurable(revision)).succeedsWithin(Duration.ofMinutes(1));
+    stalls.forEach(Runnable::run);
+    worlds.forEach(World::close);
   }
 
   @Test
@@ -132,12 +170,12 @@ class ThreadFaultsTest {
     assertThat(heard.await(Warning.Kind.SAVE_FAILED)).contains("stopped for good");
     assertThatThrownBy(refused::commit).hasMessageContaining("has stopped");
     assertThatThrownBy(world::close).isInstanceOf(WorldStoreException.Unsaved.class);
-    Worlds.eventually(() -> reopens(folder));
+    Worlds.eventually(() -> reopensAt(folder, 0));
   }
 
-  private static boolean reopens(Path saves) {
+  static boolean reopensAt(Path saves, long revision) {
     try (World again = Worlds.open(saves)) {
-      return again.revision() == 0;
+      return again.revision() == revision;
     } catch (WorldStoreException.InUse stillClosing) {
       return false;
     }

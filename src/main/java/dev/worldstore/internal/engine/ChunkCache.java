@@ -1,7 +1,7 @@
 package dev.worldstore.internal.engine;
 
-import dev.worldstore.internal.util.MemoryBudget;
 import dev.worldstore.ChunkPos;
+import dev.worldstore.internal.util.MemoryBudget;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.Map;

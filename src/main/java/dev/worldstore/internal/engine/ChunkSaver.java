@@ -83,7 +83,8 @@ final class ChunkSaver {
   }
 
   @SuppressWarnings("ReferenceEquality") // What is unchanged is the same object.
-  private void saveGroup(TerrainGuard.Attempt attempt, ChunkResolver resolver, List<ChunkPos> group, int start) {
+  private void saveGroup(
+      TerrainGuard.Attempt attempt, ChunkResolver resolver, List<ChunkPos> group, int start) {
     ChunkState[] states = new ChunkState[group.size()];
     Arrays.setAll(states, i -> cache.get(group.get(i)));
     SavedChunks.fill(db, before.revision(), before.counts(), group, states);

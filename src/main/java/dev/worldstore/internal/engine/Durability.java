@@ -1,10 +1,10 @@
 package dev.worldstore.internal.engine;
 
-import dev.worldstore.internal.util.CallbackQueue;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.engine.queue.Access;
 import dev.worldstore.internal.engine.queue.WriteQueue;
 import dev.worldstore.internal.format.Limits;
+import dev.worldstore.internal.util.CallbackQueue;
 import dev.worldstore.internal.util.Deadline;
 import java.time.Duration;
 import java.util.ArrayList;

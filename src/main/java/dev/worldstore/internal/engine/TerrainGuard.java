@@ -1,12 +1,12 @@
 package dev.worldstore.internal.engine;
 
-import java.util.concurrent.CountDownLatch;
 import dev.worldstore.Warning;
 import dev.worldstore.internal.engine.queue.Batch;
 import dev.worldstore.internal.util.Deadline;
 import dev.worldstore.internal.util.Threads;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;

@@ -5,6 +5,7 @@ import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.engine.Durability;
 import dev.worldstore.internal.engine.Metadata;
 import dev.worldstore.internal.engine.Notifier;
+import dev.worldstore.internal.engine.SafeClock;
 import dev.worldstore.internal.engine.Settings;
 import dev.worldstore.internal.engine.WorldReader;
 import dev.worldstore.internal.engine.Writer;
@@ -18,7 +19,9 @@ import dev.worldstore.internal.sqlite.SqliteStorage;
 import dev.worldstore.internal.util.Deadline;
 import dev.worldstore.internal.util.Task;
 import dev.worldstore.internal.util.Threads;
+import java.time.Clock;
 import java.time.Duration;
+import java.time.ZoneOffset;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -66,9 +69,10 @@ final class WritingCare extends ReadingCare {
     notes = files.notes;
     space = files.storage.spaceWatch(notifier::warn);
     log = new LogUpkeep(access.slot(), space, writer);
-    automatic =
-        new AutoBackups(folder, reader, metadata, settings.clock(), notes, notifier, this::isHeld);
-    check = new BackgroundCheck(folder, settings.clock(), notes);
+    // The writer tells it of each save, so a clock that fails must not stop it.
+    Clock safeClock = new SafeClock(settings.clock(), notifier::warn).withZone(ZoneOffset.UTC);
+    automatic = new AutoBackups(folder, reader, metadata, safeClock, notes, notifier, this::isHeld);
+    check = new BackgroundCheck(folder, safeClock, notes);
     repair =
         new LiveRepair(
             folder, files.storage, reader, writer, durability, settings, notes, notifier);

@@ -4,7 +4,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import org.sqlite.SQLiteDataSource;
 
-/** A file's connections, for HikariCP and Flyway. */
+/** A file's connections, for Flyway. */
 final class Connections extends SQLiteDataSource {
   private final SqliteFile file;
   private final SqliteFile.Access access;

@@ -1,37 +1,44 @@
 package dev.worldstore.internal.sqlite;
 
-import com.zaxxer.hikari.HikariConfig;
-import com.zaxxer.hikari.HikariDataSource;
-import com.zaxxer.hikari.pool.HikariPool;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.jdbc.Session;
 import dev.worldstore.internal.jdbc.SqlTransaction;
+import dev.worldstore.internal.util.Deadline;
+import dev.worldstore.internal.util.Task;
 import dev.worldstore.internal.util.Threads;
-import java.sql.Connection;
-import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/** The reading connections of one world. The pool starts at the first read, not at open. */
+/**
+ * The reading connections of one world, on a stack. A reader that finds none opens one on its own
+ * thread. HikariCP would start a thread for that in every world.
+ */
 final class ReaderPool implements AutoCloseable {
-  private static final int CONNECTIONS = 8;
-  private static final long CLOSE_WAIT_SECONDS = 5;
+  private static final int USUAL_CONNECTIONS = 8;
+  private static final Duration PATIENCE = Duration.ofMillis(50);
+  private static final Duration IDLE_TIME = Duration.ofMinutes(1);
+  private static final Duration CLOSE_WAIT = Duration.ofSeconds(5);
+
+  /** A connection, and the state of the file that it was opened on, if it takes no locks. */
+  private record Reader(Session session, @Nullable String unlockedState) {}
 
   private final SqliteFile file;
   private final SqliteFile.Access access;
-  private final Map<Connection, Session> sessions = new ConcurrentHashMap<>();
-  private final Semaphore inUse = new Semaphore(Integer.MAX_VALUE);
-  private volatile @Nullable HikariDataSource pool;
-  private volatile boolean closed;
-  private @Nullable String unlockedState;
   private final Consumer<WorldStoreException.Damaged> damageFound;
+  private final Deque<Reader> idle = new ArrayDeque<>();
+  private final Task trims = new Task(Threads.MAINTENANCE, this::closeUnused);
+  private int lent;
+  private int unused;
+  private boolean trimDue;
+  private Deadline nextExtra = Deadline.after(Duration.ZERO);
+  private boolean closed;
 
   ReaderPool(
       SqliteFile file,
@@ -43,149 +50,112 @@ final class ReaderPool implements AutoCloseable {
   }
 
   SqlTransaction begin() {
-    if (closed || !inUse.tryAcquire()) {
-      throw closedError();
-    }
-    Connection lent = null;
+    Reader reader = borrow();
     try {
-      String unlocked = evictIfOutdated();
-      lent = borrow();
-      Session session = session(lent.unwrap(Connection.class));
-      session.update("BEGIN");
-      Connection toReturn = lent;
-      return new SqlTransaction(session, () -> end(toReturn, unlocked));
-    } catch (SQLException | RuntimeException e) {
-      giveBack(lent);
-      throw e instanceof SQLException failure ? file.error(failure) : (RuntimeException) e;
-    }
-  }
-
-  /** A connection without locks notices no change, so it is replaced once a game has run. */
-  private @Nullable String evictIfOutdated() {
-    if (access != SqliteFile.Access.READ_UNPRIVILEGED) {
-      return null;
-    }
-    synchronized (this) {
-      String now = file.unlockedState(access);
-      if (pool != null && !Objects.equals(now, unlockedState)) {
-        pool.getHikariPoolMXBean().softEvictConnections();
+      // A connection without locks notices no change, so it is replaced once a game has run.
+      String state = file.unlockedState(access);
+      if (reader != null && !Objects.equals(state, reader.unlockedState)) {
+        SqliteFile.close(reader.session);
+        reader = null;
       }
-      unlockedState = now;
-      return now;
+      if (reader == null) {
+        reader = new Reader(file.open(access), state);
+        reader.session.whenDamaged(damageFound);
+      }
+      reader.session.update("BEGIN");
+      Reader begun = reader;
+      return new SqlTransaction(begun.session, () -> end(begun));
+    } catch (Throwable e) {
+      discard(reader);
+      throw e;
     }
   }
 
-  private void end(Connection lent, @Nullable String unlocked) {
-    giveBack(lent);
-    if (file.hasChangedSince(unlocked)) {
+  /**
+   * Returns an idle connection, or null if the caller is to open one. Past the usual number it
+   * first waits a moment for one to come back, but no longer: slow exports may keep them all.
+   */
+  private synchronized @Nullable Reader borrow() {
+    while (!closed && idle.isEmpty() && lent >= USUAL_CONNECTIONS) {
+      boolean freed =
+          Deadline.after(PATIENCE)
+              .await(this, () -> closed || !idle.isEmpty() || lent < USUAL_CONNECTIONS);
+      if (!freed && nextExtra.hasPassed()) {
+        nextExtra = Deadline.after(PATIENCE);
+        break;
+      }
+    }
+    if (closed) {
+      throw new IllegalStateException("The world in " + file.path() + " is closed");
+    }
+    lent++;
+    Reader reader = idle.poll();
+    unused = Math.min(unused, idle.size());
+    return reader;
+  }
+
+  private void end(Reader reader) {
+    if (!keep(reader)) {
+      discard(reader);
+    }
+    if (file.hasChangedSince(reader.unlockedState)) {
       throw new WorldStoreException("A game began to write to " + file.path() + "; read it again");
     }
   }
 
-  /** HikariCP refuses an interrupted thread, and a read is too short to be worth stopping. */
-  private Connection borrow() throws SQLException {
-    boolean interrupted = false;
-    try {
-      while (true) {
-        interrupted |= Thread.interrupted();
-        try {
-          return pool().getConnection();
-        } catch (SQLException e) {
-          if (!(e.getCause() instanceof InterruptedException)) {
-            throw e;
-          }
-        }
-      }
-    } finally {
-      if (interrupted) {
-        Thread.currentThread().interrupt();
-      }
+  private synchronized boolean keep(Reader reader) {
+    if (!closed) {
+      lent--;
+      idle.push(reader);
+      notify();
+      trimLater();
+    }
+    return !closed;
+  }
+
+  private void discard(@Nullable Reader reader) {
+    if (reader != null) {
+      SqliteFile.close(reader.session);
+    }
+    synchronized (this) {
+      lent--;
+      notifyAll();
     }
   }
 
-  /** Statements are prepared on the driver's own connection, so that they outlive a loan. */
-  private Session session(Connection connection) throws SQLException {
-    Session session = sessions.get(connection);
-    if (session == null) {
-      for (Connection other : List.copyOf(sessions.keySet())) {
-        if (other.isClosed()) {
-          sessions.remove(other);
-        }
+  private void trimLater() {
+    if (!trimDue && idle.size() > 1) {
+      trimDue = true;
+      unused = idle.size();
+      trims.runWithin(IDLE_TIME);
+    }
+  }
+
+  /** Closes the connections that stayed at the bottom of the stack for a whole period, but one. */
+  private void closeUnused() {
+    List<Reader> surplus = new ArrayList<>();
+    synchronized (this) {
+      while (surplus.size() < unused && idle.size() > 1) {
+        surplus.add(idle.removeLast());
       }
-      session = new Session(connection, file::error, SqliteDialect.INSTANCE);
-      session.whenDamaged(damageFound);
-      sessions.put(connection, session);
+      lent += surplus.size();
+      trimDue = false;
+      trimLater();
     }
-    return session;
-  }
-
-  private void giveBack(@Nullable Connection lent) {
-    try {
-      if (lent != null) {
-        lent.close();
-      }
-    } catch (SQLException e) {
-      throw file.error(e);
-    } finally {
-      inUse.release();
-    }
-  }
-
-  private HikariDataSource pool() {
-    HikariDataSource started = pool;
-    return started != null ? started : start();
-  }
-
-  private synchronized HikariDataSource start() {
-    if (closed) {
-      throw closedError();
-    }
-    HikariDataSource started = pool;
-    if (started == null) {
-      HikariConfig config = new HikariConfig();
-      config.setPoolName("worldstore-readers");
-      config.setDataSource(new Connections(file, access));
-      config.setReadOnly(access.isReadOnly());
-      config.setMaximumPoolSize(CONNECTIONS);
-      config.setMinimumIdle(1);
-      config.setIdleTimeout(TimeUnit.MINUTES.toMillis(1));
-      config.setMaxLifetime(0);
-      config.setScheduledExecutor(Threads.scheduler());
-      config.setKeepaliveTime(0);
-      try {
-        started = new HikariDataSource(config);
-      } catch (HikariPool.PoolInitializationException e) {
-        throw file.error(e.getCause() instanceof SQLException cause ? cause : new SQLException(e));
-      }
-      pool = started;
-    }
-    return started;
-  }
-
-  private IllegalStateException closedError() {
-    return new IllegalStateException("The world in " + file.path() + " is closed");
+    surplus.forEach(this::discard);
   }
 
   /** Waits a little for the reads under way, so that the file is left with no connection. */
   @Override
-  public void close() {
+  public synchronized void close() {
     closed = true;
-    boolean interrupted = Thread.interrupted();
-    try {
-      if (!inUse.tryAcquire(Integer.MAX_VALUE, CLOSE_WAIT_SECONDS, TimeUnit.SECONDS)) {
-        LoggerFactory.getLogger("dev.worldstore")
-            .warn("{} is being closed during a read", file.path());
-      }
-    } catch (InterruptedException e) {
-      interrupted = true;
-    }
-    synchronized (this) {
-      if (pool != null) {
-        pool.close();
-      }
-    }
-    if (interrupted) {
-      Thread.currentThread().interrupt();
+    trims.stop();
+    notifyAll();
+    idle.forEach(reader -> SqliteFile.close(reader.session));
+    idle.clear();
+    if (!Deadline.after(CLOSE_WAIT).await(this, () -> lent == 0)) {
+      LoggerFactory.getLogger("dev.worldstore")
+          .warn("{} is being closed during a read", file.path());
     }
   }
 }

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.worldstore.WorldStoreException;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
+import java.nio.channels.AsynchronousFileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
@@ -16,6 +16,7 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
@@ -44,22 +45,17 @@ public final class Folders {
       // Windows cannot open a folder as a file.
       return;
     }
-    // A channel closes itself on an interrupted thread.
-    boolean interrupted = Thread.interrupted();
-    try {
-      retrying(
-          () -> {
-            try (FileChannel channel =
-                FileChannel.open(
-                    path, folder ? StandardOpenOption.READ : StandardOpenOption.WRITE)) {
-              channel.force(true);
-            }
-          });
-    } finally {
-      if (interrupted) {
-        Thread.currentThread().interrupt();
-      }
-    }
+    // A FileChannel closes itself when its thread is interrupted. This kind does not, and it syncs
+    // on the calling thread.
+    Set<StandardOpenOption> mode =
+        Set.of(folder ? StandardOpenOption.READ : StandardOpenOption.WRITE);
+    retrying(
+        () -> {
+          try (AsynchronousFileChannel channel =
+              AsynchronousFileChannel.open(path, mode, Threads.scheduler())) {
+            channel.force(true);
+          }
+        });
   }
 
   /** Makes a folder and those above it, durably. */

@@ -1,7 +1,5 @@
 package dev.worldstore.internal.world;
 
-import dev.worldstore.internal.engine.TerrainGuard;
-import dev.worldstore.internal.util.MemoryBudget;
 import static java.util.Objects.requireNonNull;
 
 import dev.worldstore.Warning;
@@ -29,6 +27,7 @@ import dev.worldstore.internal.engine.Replay;
 import dev.worldstore.internal.engine.SafeClock;
 import dev.worldstore.internal.engine.Settings;
 import dev.worldstore.internal.engine.StateReplacer;
+import dev.worldstore.internal.engine.TerrainGuard;
 import dev.worldstore.internal.engine.TerrainSource;
 import dev.worldstore.internal.engine.Transactions;
 import dev.worldstore.internal.engine.UsageMeter;
@@ -53,6 +52,7 @@ import dev.worldstore.internal.replica.ReplicaSide;
 import dev.worldstore.internal.replica.WorldReplication;
 import dev.worldstore.internal.storage.Storage;
 import dev.worldstore.internal.util.Deadline;
+import dev.worldstore.internal.util.MemoryBudget;
 import dev.worldstore.internal.util.Threads;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -145,12 +145,18 @@ public final class WorldOwner {
     cache = new ChunkCache(MemoryBudget.CACHES.share(writable ? settings.cacheBytes() : NOTHING));
 
     // The queue, and the reads and the writer on either side of it.
-    queue = new WriteQueue(access, saved.head().revision(), MemoryBudget.QUEUES.share(settings.queueBytes()), events);
+    queue =
+        new WriteQueue(
+            access,
+            saved.head().revision(),
+            MemoryBudget.QUEUES.share(settings.queueBytes()),
+            events);
     durability = new Durability(access, queue, settings.saveTimeout());
     reader = new WorldReader(access, storage, queue, durability, names, saved.head());
     chunks = new ChunkReads(reader, queue, cache, blocks, terrain);
     records = new RecordReads(reader);
-    BatchSaver saver = new BatchSaver(blocks, terrainGuard, cache, settings.journal(), clock, usage);
+    BatchSaver saver =
+        new BatchSaver(blocks, terrainGuard, cache, settings.journal(), clock, usage);
     writer =
         new Writer(
             access,

@@ -1,6 +1,5 @@
 package dev.worldstore.internal.world;
 
-import dev.worldstore.internal.util.CallbackQueue;
 import dev.worldstore.Area;
 import dev.worldstore.Blocks;
 import dev.worldstore.Box;
@@ -26,6 +25,7 @@ import dev.worldstore.internal.history.HistoryTable;
 import dev.worldstore.internal.storage.StorageReader;
 import dev.worldstore.internal.transfer.ExportFile;
 import dev.worldstore.internal.transfer.JsonExport;
+import dev.worldstore.internal.util.CallbackQueue;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;

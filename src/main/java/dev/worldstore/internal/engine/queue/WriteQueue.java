@@ -1,9 +1,9 @@
 package dev.worldstore.internal.engine.queue;
 
-import dev.worldstore.internal.util.MemoryBudget;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.format.Effect;
 import dev.worldstore.internal.format.Limits;
+import dev.worldstore.internal.util.MemoryBudget;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

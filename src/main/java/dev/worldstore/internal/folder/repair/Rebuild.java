@@ -87,7 +87,8 @@ final class Rebuild {
           if (entry.mark().revision() <= revision) {
             Mutation change = replay.translate(entry);
             // The writer would try a failing batch for ever, and a commit would wait for it.
-            if (world.stats().queuedBytes() + 2 * change.bytes() > world.stats().queueLimitBytes() / 2) {
+            if (world.stats().queuedBytes() + 2 * change.bytes()
+                > world.stats().queueLimitBytes() / 2) {
               world.flush();
             }
             replay.commit(entry, change);
