@@ -1,5 +1,6 @@
 package dev.worldstore.diff;
 
+import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -23,7 +24,11 @@ import org.jspecify.annotations.Nullable;
 /** Entries as text, a JSON array a line: made to be checked in, and read in a review. */
 final class Listing implements DiffEntry.Source {
   static final ObjectMapper JSON =
-      JsonMapper.builder()
+      // Buffers kept by the thread would keep a plugin's class loader alive.
+      JsonMapper.builder(
+              JsonFactory.builder()
+                  .disable(JsonFactory.Feature.USE_THREAD_LOCAL_FOR_BUFFER_RECYCLING)
+                  .build())
           .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
           .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
           .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)

@@ -1,5 +1,6 @@
 package dev.worldstore.importer;
 
+import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -16,7 +17,12 @@ final class PyriteValues {
               .split(" ", -1));
   private static final Map<Integer, String> ITEMS = Map.of(33, "stick", 34, "wooden_pickaxe");
   private static final ObjectMapper JSON =
-      new ObjectMapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+      // Buffers kept by the thread would keep a plugin's class loader alive.
+      new ObjectMapper(
+              JsonFactory.builder()
+                  .disable(JsonFactory.Feature.USE_THREAD_LOCAL_FOR_BUFFER_RECYCLING)
+                  .build())
+          .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
 
   private PyriteValues() {}
 

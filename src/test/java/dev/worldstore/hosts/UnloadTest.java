@@ -55,26 +55,35 @@ class UnloadTest {
     }
   }
 
-  /** Loads the plugin twice, so that the second loader must load the native libraries again. */
+  /**
+   * Reloads the plugin, whose second loader must load the native libraries again. Only the first
+   * must go, because Java 17 itself holds on to the record class that it linked last.
+   */
   public static final class Host {
     public static void main(String[] args) throws Exception {
+      // SQLite's driver runs uname, and the JDK keeps the thread that waited for it for a minute.
+      String java = ProcessHandle.current().info().command().orElseThrow();
+      new ProcessBuilder(java, "-fullversion").start().waitFor();
       Set<Thread> before = Thread.getAllStackTraces().keySet();
-      for (int run = 0; run < 2; run++) {
-        WeakReference<ClassLoader> loader = runPlugin(Path.of(args[0]));
-        Set<Thread> left = new HashSet<>(Thread.getAllStackTraces().keySet());
-        left.removeAll(before);
-        for (Thread thread : left) {
-          // Less than the time for which an idle thread is kept while a world is open.
-          thread.join(4000);
-        }
-        List<String> alive = left.stream().filter(Thread::isAlive).map(Thread::getName).toList();
-        left.clear();
-        for (int i = 0; i < 20 && !loader.refersTo(null); i++) {
-          System.gc();
-          Thread.sleep(10);
-        }
-        System.out.println("threads " + alive + ", collected " + loader.refersTo(null));
+      WeakReference<ClassLoader> first = runPlugin(Path.of(args[0]));
+      System.out.println("threads " + threadsBeside(before));
+      runPlugin(Path.of(args[0]));
+      System.out.println("threads " + threadsBeside(before));
+      for (int i = 0; i < 20 && !first.refersTo(null); i++) {
+        System.gc();
+        Thread.sleep(10);
       }
+      System.out.println("collected " + first.refersTo(null));
+    }
+
+    private static List<String> threadsBeside(Set<Thread> before) throws InterruptedException {
+      Set<Thread> left = new HashSet<>(Thread.getAllStackTraces().keySet());
+      left.removeAll(before);
+      for (Thread thread : left) {
+        // Less than the time for which an idle thread is kept while a world is open.
+        thread.join(4000);
+      }
+      return left.stream().filter(Thread::isAlive).map(Thread::getName).toList();
     }
 
     @SuppressWarnings("unchecked")
@@ -99,6 +108,6 @@ class UnloadTest {
   @Test
   void afterTheLastCloseNoThreadIsLeftAndTheClassLoaderIsCollected() {
     assertThat(ChildJvm.run(Host.class, folder).successfulLines())
-        .containsExactly("threads [], collected true", "threads [], collected true");
+        .containsExactly("threads []", "threads []", "collected true");
   }
 }

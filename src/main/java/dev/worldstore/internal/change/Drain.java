@@ -113,7 +113,10 @@ final class Drain<T> {
     T value;
     try {
       value = mark.value == null ? null : requireNonNull(mark.value.get(), "the value is null");
-    } catch (RuntimeException e) {
+    } catch (OutOfMemoryError e) {
+      // It says nothing of this record, so the mark stays.
+      throw e;
+    } catch (Throwable e) {
       String message = "Record " + type.key(mark.id) + " cannot be saved: " + e;
       drop(mark, new WorldStoreException.Invalid(message, e));
       return true;

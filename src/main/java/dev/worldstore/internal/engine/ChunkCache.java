@@ -117,7 +117,7 @@ public final class ChunkCache {
     return bytes;
   }
 
-  public synchronized long limitBytes() {
+  public long limitBytes() {
     return share.limit();
   }
 }

@@ -10,7 +10,7 @@ import java.math.BigDecimal;
  * A hash of a JSON value that ignores key order, white space, escapes and how numbers are spelt.
  */
 final class JsonDigest {
-  private static final JsonFactory JSON = new JsonFactory();
+  private static final JsonFactory JSON = JsonFactories.builder().build();
 
   private static final int LONG_DIGITS = 18;
 

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import dev.worldstore.internal.format.JsonFactories;
 import dev.worldstore.internal.format.Limits;
 import dev.worldstore.internal.record.json.Mapping;
 import java.io.IOException;
@@ -20,7 +21,7 @@ public final class JsonTrees {
   /** Apart, so that {@link #asLoaded} does not load Jackson. */
   private static final class Parsers {
     static final JsonFactory JSON =
-        JsonFactory.builder()
+        JsonFactories.builder()
             .streamReadConstraints(
                 StreamReadConstraints.builder().maxNestingDepth(Limits.JSON_DEPTH).build())
             .build();

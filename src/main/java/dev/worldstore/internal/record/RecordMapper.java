@@ -9,7 +9,6 @@ import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.format.Limits;
 import dev.worldstore.internal.format.StoredRecord;
 import dev.worldstore.internal.record.json.Findings;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +41,9 @@ public final class RecordMapper {
     } catch (WorldStoreException.LimitExceeded e) {
       throw new WorldStoreException.LimitExceeded(
           "Record " + key + " cannot be saved: " + reason(e));
-    } catch (IOException | RuntimeException e) {
+    } catch (OutOfMemoryError e) {
+      throw e;
+    } catch (Throwable e) {
       throw new WorldStoreException.Invalid("Record " + key + " cannot be saved: " + reason(e), e);
     }
     if (bytes.length > Limits.RECORD_BYTES) {

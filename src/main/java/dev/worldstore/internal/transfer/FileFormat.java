@@ -10,6 +10,7 @@ import com.fasterxml.jackson.core.json.JsonReadFeature;
 import dev.worldstore.Seed;
 import dev.worldstore.WorldSpec;
 import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.format.JsonFactories;
 import dev.worldstore.internal.format.Limits;
 import dev.worldstore.internal.format.MetaKeys;
 import java.io.ByteArrayOutputStream;
@@ -33,7 +34,7 @@ final class FileFormat {
    * Reads the file, and forgives what people type. NaN is read so that it can be refused by name.
    */
   static final JsonFactory LENIENT =
-      JsonFactory.builder()
+      JsonFactories.builder()
           .enable(
               JsonReadFeature.ALLOW_JAVA_COMMENTS,
               JsonReadFeature.ALLOW_TRAILING_COMMA,
@@ -49,7 +50,7 @@ final class FileFormat {
 
   /** Writes the file, and reads and writes records' values. */
   static final JsonFactory STRICT =
-      JsonFactory.builder()
+      JsonFactories.builder()
           // The JDK's own digits differ between releases.
           .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
           .disable(StreamWriteFeature.AUTO_CLOSE_TARGET, StreamWriteFeature.AUTO_CLOSE_CONTENT)

@@ -36,10 +36,10 @@ public final class MemoryBudget {
     return size == null ? new Share(WORLD_BYTES) : new MemoryBudget(size).new Share(size);
   }
 
-  /** One world's part. Its user calls it under a lock of its own. */
+  /** One world's part. Its user changes it under a lock of its own. */
   public final class Share {
     private final long most;
-    private long counted;
+    private volatile long counted;
     private boolean closed;
     private Runnable shrink = () -> {};
 

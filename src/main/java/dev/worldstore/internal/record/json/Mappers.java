@@ -27,6 +27,7 @@ import com.fasterxml.jackson.databind.util.LRUMap;
 import com.fasterxml.jackson.databind.util.LookupCache;
 import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
+import dev.worldstore.internal.format.JsonFactories;
 import dev.worldstore.internal.format.Limits;
 import java.util.List;
 import java.util.Set;
@@ -43,7 +44,7 @@ final class Mappers {
     Subtypes subtypes = new Subtypes(setup.subtypes(), loader);
     JsonMapper mapper =
         JsonMapper.builder(
-                JsonFactory.builder()
+                JsonFactories.builder()
                     .streamReadConstraints(
                         StreamReadConstraints.builder().maxNestingDepth(Limits.JSON_DEPTH).build())
                     // The JDK's own digits differ between releases, and the content hash must not.

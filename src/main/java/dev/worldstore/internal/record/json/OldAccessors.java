@@ -13,6 +13,7 @@ import com.fasterxml.jackson.databind.introspect.AnnotatedMethod;
 import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.util.TokenBuffer;
+import dev.worldstore.internal.format.JsonFactories;
 import java.io.IOException;
 import java.lang.reflect.Field;
 import java.util.Arrays;
@@ -34,7 +35,7 @@ final class OldAccessors {
 
   /** It sees classes as that release did, and neither writes nor reads anything. */
   private final SerializationConfig release =
-      JsonMapper.builder()
+      JsonMapper.builder(JsonFactories.builder().build())
           .typeFactory(Mappers.typeFactory())
           .visibility(PropertyAccessor.FIELD, JsonAutoDetect.Visibility.ANY)
           .enable(MapperFeature.PROPAGATE_TRANSIENT_MARKER)
