@@ -17,7 +17,7 @@ public final class Sneaky {
         new IOError(new IOException("on purpose")));
   }
 
-  @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"})
+  @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals", "DoNotCallSuggester"})
   public static <R, T extends Throwable> R raise(Throwable failure) throws T {
     throw (T) failure;
   }

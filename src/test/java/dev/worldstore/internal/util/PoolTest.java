@@ -135,8 +135,12 @@ class PoolTest {
     for (int i = 0; i < used.length; i++) {
       int world = i;
       MemoryBudget.Share share = budget.share(null);
-      share.open(() -> share.use(used[world] = Math.min(used[world], share.limit())));
-      share.use(used[world] = share.limit());
+      Runnable fill =
+          () -> {
+            used[world] = share.limit();
+            share.use(used[world]);
+          };
+      share.open(fill);
       shares.add(share);
       assertThat(used[world]).isGreaterThanOrEqualTo((1 << 19) / shares.size());
       assertThat(Arrays.stream(used).sum()).isLessThanOrEqualTo(3 << 19);
