@@ -31,8 +31,9 @@ public interface Autosave {
   long saveNow();
 
   /**
-   * Closes the world, with its last save, if the JVM shuts down first. The callback then runs on
-   * the hook's thread, so it must be safe to call while the game's threads still run.
+   * Closes the world, with its last save, if the JVM shuts down first. Without this, only what is
+   * committed is saved then. The callback runs on one of the store's threads, so it must be safe to
+   * call while the game's threads still run, and the game's own hooks may find the world closed.
    */
   Autosave closeOnShutdown();
 }

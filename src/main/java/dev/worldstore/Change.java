@@ -1,5 +1,6 @@
 package dev.worldstore;
 
+import dev.worldstore.internal.change.ChangeBuilder;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -26,7 +27,7 @@ import java.util.SortedMap;
  * of records fail as in a {@link Repository}. Once the change is committed, using it throws {@link
  * IllegalStateException}.
  */
-public interface Change {
+public sealed interface Change permits ChangeBuilder {
   /** Sets a block in dimension 0. Setting what lies under the edits removes the edit. */
   default Change setBlock(int x, int y, int z, int block) {
     return setBlock(0, x, y, z, block);

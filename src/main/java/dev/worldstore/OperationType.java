@@ -14,10 +14,10 @@ import java.util.function.BiPredicate;
  * only ever appended, each with a {@linkplain #withDefault default}. There are at most 64. Names
  * are not saved; they are 1 to 64 of {@code A-Z a-z 0-9 _ - . : /}.
  */
-public interface OperationType {
+public sealed interface OperationType permits OperationDefinition {
   /** Returns a type with no parameters. */
   static OperationType of(int code, String name) {
-    return OperationDefinition.of(code, name);
+    return Implementation.operationType(code, name);
   }
 
   /** Returns the code under which its operations are saved. */

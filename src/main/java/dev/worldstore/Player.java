@@ -1,8 +1,6 @@
 package dev.worldstore;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.worldstore.internal.record.JsonTrees;
-import dev.worldstore.internal.record.PlayerRecords;
 import java.lang.invoke.VarHandle;
 import java.util.Collections;
 import java.util.List;
@@ -52,7 +50,7 @@ public final class Player {
    * @throws WorldStoreException.Invalid if the version is below 1
    */
   public static RecordType<Player> type(PlayerRules rules, int version) {
-    return PlayerRecords.type(rules, version);
+    return Implementation.playerType(rules, version);
   }
 
   /** Returns where the player is. */
@@ -167,7 +165,7 @@ public final class Player {
    * Sets a field of the game's own (text, number, boolean, list or map), or removes it for null.
    */
   public Player withField(String name, @Nullable Object value) {
-    return with(copy -> copy.fields = replaced(fields, name, JsonTrees.asLoaded(value)));
+    return with(copy -> copy.fields = replaced(fields, name, Implementation.asLoaded(value)));
   }
 
   private static <K, V> SortedMap<K, V> replaced(SortedMap<K, V> map, K key, @Nullable V value) {

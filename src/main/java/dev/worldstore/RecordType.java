@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <T> the game's class
  */
-public interface RecordType<T> {
+public sealed interface RecordType<T> permits RecordDefinition {
   /**
    * Returns a type that is saved as JSON, which SQL can read. Versions start at 1. A value is its
    * fields that are neither static nor transient; getters and setters play no part unless they have
@@ -27,17 +27,17 @@ public interface RecordType<T> {
    * WorldStoreException.Invalid}.
    */
   static <T> RecordType<T> json(String name, int version, Class<T> valueClass) {
-    return RecordDefinition.json(name, version, valueClass);
+    return Implementation.jsonType(name, version, valueClass);
   }
 
   /** Returns a type that the game's own codec saves as opaque bytes. */
   static <T> RecordType<T> binary(String name, int version, RecordCodec<T> codec) {
-    return RecordDefinition.binary(name, version, codec);
+    return Implementation.binaryType(name, version, codec);
   }
 
   /** Returns a type whose values are opaque bytes. */
   static RecordType<byte[]> bytes(String name, int version) {
-    return RecordDefinition.bytes(name, version);
+    return Implementation.bytesType(name, version);
   }
 
   /** Returns the name under which records of this type are saved. */

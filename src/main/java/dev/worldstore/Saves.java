@@ -1,7 +1,6 @@
 package dev.worldstore;
 
-import dev.worldstore.internal.folder.FolderSaves;
-import dev.worldstore.internal.postgres.PostgresSaves;
+import dev.worldstore.internal.world.Backend;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -25,12 +24,12 @@ import javax.sql.DataSource;
  * the options refuse throws {@link WorldStoreException.SpecMismatch} or {@link
  * WorldStoreException.NeedsUpgrade}.
  */
-public interface Saves {
+public sealed interface Saves permits Backend {
   /**
    * Returns the worlds in a folder, which is made when the first one is created. It does not block.
    */
   static Saves in(Path folder) {
-    return new FolderSaves(folder);
+    return Implementation.inFolder(folder);
   }
 
   /**
@@ -40,7 +39,7 @@ public interface Saves {
    * org.flywaydb:flyway-database-postgresql}.
    */
   static Saves inDatabase(DataSource postgres) {
-    return PostgresSaves.of(postgres);
+    return Implementation.inDatabase(postgres);
   }
 
   /**
@@ -50,7 +49,7 @@ public interface Saves {
    * @throws WorldStoreException.Invalid if the URL is not PostgreSQL's, or holds a password
    */
   static Saves inDatabase(String jdbcUrl) {
-    return PostgresSaves.of(jdbcUrl);
+    return Implementation.inDatabase(jdbcUrl);
   }
 
   /** Creates a world with the default options. */

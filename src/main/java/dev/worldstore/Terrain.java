@@ -7,10 +7,11 @@ package dev.worldstore;
  * <p><b>Threads.</b> The writer and every reading thread call it, so it must be pure and
  * thread-safe.
  *
- * <p><b>Blocking.</b> Saving waits for it, so it must not wait for the world.
+ * <p><b>Blocking.</b> Readers wait for it. The writer waits about three seconds for a chunk, and
+ * then saves without it until it answers: edits are kept, and the game gets a {@link Warning}.
  *
- * <p><b>Failures.</b> What it throws reaches a reader. If it throws on the writer, the edit is kept
- * and the game gets a {@link Warning}.
+ * <p><b>Failures.</b> What it throws reaches a reader. Whatever it throws on the writer, the edit
+ * is kept and the game gets a {@link Warning}.
  */
 @FunctionalInterface
 public interface Terrain {

@@ -51,7 +51,7 @@ public final class Warning {
   public enum Kind {
     /** A batch could not be saved. It is kept and tried again. */
     SAVE_FAILED,
-    /** The terrain threw, or gave an unknown block. The edit was kept. */
+    /** The terrain threw, blocked or gave an unknown block. The edit was kept. */
     TERRAIN_FAILED,
     /** A record could not be loaded. It was left out of an answer, and stays as it is stored. */
     RECORD_SKIPPED,

@@ -195,9 +195,9 @@ public interface World extends AutoCloseable {
   History history();
 
   /**
-   * Runs any reads on one of the world's four reading threads, where the future's callbacks run
-   * too. It fails with what they throw, or with {@link WorldStoreException.LimitExceeded} if 65,536
-   * reads are already waiting.
+   * Runs any reads on a thread that all worlds share, where the future's callbacks run too. Four of
+   * a world's reads run at once, not counting those that block. It fails with what they throw, or
+   * with {@link WorldStoreException.LimitExceeded} if 65,536 reads are already waiting.
    */
   <R> CompletableFuture<R> readAsync(Function<? super World, ? extends R> read);
 
@@ -305,14 +305,18 @@ public interface World extends AutoCloseable {
   /**
    * Runs the autosaves, saves what is committed and closes the world. It <i>blocks</i> for as long
    * as saving makes progress. Closing twice is harmless. Whatever it throws, such as an autosave's
-   * failure, the world is closed.
+   * failure, the world is closed. A JVM that ends in order without it still saves what is
+   * committed.
    *
    * @throws WorldStoreException.Unsaved if changes were left unsaved
    */
   @Override
   void close();
 
-  /** As {@link #close()}, but gives up after {@code deadline}. */
+  /**
+   * As {@link #close()}, but gives up after {@code deadline}, whatever other threads do. The last
+   * autosaves run on the calling thread, and are interrupted if they overrun it.
+   */
   void close(Duration deadline);
 
   /** Receives the answer to a query, on the thread that asked; implemented by the game. */

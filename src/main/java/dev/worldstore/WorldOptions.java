@@ -17,10 +17,10 @@ import java.util.function.Function;
  * for a value out of range or given twice. Unless a method says otherwise, the functions given here
  * run on the thread that opens the world, and what they throw ends the opening.
  */
-public interface WorldOptions {
+public sealed interface WorldOptions permits Settings {
   /** Returns the default options. */
   static WorldOptions defaults() {
-    return Settings.DEFAULTS;
+    return Implementation.defaultOptions();
   }
 
   /**
@@ -62,10 +62,16 @@ public interface WorldOptions {
    */
   WorldOptions withCleanup(Consumer<? super World> rule);
 
-  /** Bounds the unsaved changes: 64 KiB to 1 GiB, by default 32 MiB. */
+  /**
+   * Bounds the unsaved changes: 64 KiB to 1 GiB. By default the bound is 32 MiB, or less while
+   * other worlds need the memory that the default queues share.
+   */
   WorldOptions withQueueBytes(long bytes);
 
-  /** Bounds the chunk cache: 0 to 64 GiB, by default 32 MiB. */
+  /**
+   * Bounds the chunk cache: 0 to 64 GiB. By default the bound is 32 MiB, or less while other worlds
+   * need the memory that the default caches share.
+   */
   WorldOptions withCacheBytes(long bytes);
 
   /**

@@ -5,6 +5,7 @@ import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.equivalentTo;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.GeneralCodingRules.ACCESS_STANDARD_STREAMS;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -18,6 +19,7 @@ import java.io.IOException;
 import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
@@ -31,6 +33,20 @@ class ArchitectureTest {
   private static final String IMPORTER = "dev.worldstore.importer..";
   private static final String DIFF = "dev.worldstore.diff..";
   private static final String TESTKIT = "dev.worldstore.testkit..";
+
+  /** The internal packages, from the lowest level to the highest. */
+  private static final List<List<String>> LEVELS =
+      List.of(
+          List.of("util"),
+          List.of("format"),
+          List.of("storage"),
+          List.of("journal", "record", "jdbc"),
+          List.of("engine", "sqlite"),
+          List.of("change"),
+          List.of("history", "transfer"),
+          List.of("replica", "maintenance"),
+          List.of("world"),
+          List.of("folder", "postgres"));
 
   private static JavaClasses product;
 
@@ -49,8 +65,30 @@ class ArchitectureTest {
   }
 
   @Test
-  void internalPackagesHaveNoCycles() {
-    slices().matching("dev.worldstore.internal.(*)..").should().beFreeOfCycles().check(product);
+  void eachInternalPackageUsesOnlyTheLevelsBelowIt() {
+    List<String> below = new ArrayList<>();
+    for (List<String> level : LEVELS) {
+      List<String> packages =
+          level.stream().map(name -> "dev.worldstore.internal." + name + "..").toList();
+      for (String own : packages) {
+        noClasses()
+            .that()
+            .resideInAPackage(own)
+            .should()
+            .dependOnClassesThat(
+                resideInAPackage(INTERNAL)
+                    .and(not(resideInAPackage(own)))
+                    .and(not(resideInAnyPackage(below.toArray(String[]::new)))))
+            .check(product);
+      }
+      below.addAll(packages);
+    }
+    classes()
+        .that()
+        .resideInAPackage(INTERNAL)
+        .should()
+        .resideInAnyPackage(below.toArray(String[]::new))
+        .check(product);
   }
 
   @Test
@@ -77,15 +115,12 @@ class ArchitectureTest {
         .check(product);
   }
 
-  /** Each of these has a static factory, which must name what it makes. */
   @Test
-  void theApiReachesTheEngineOnlyFromItsFactories() {
+  void theApiCallsItsImplementationInOnePlace() {
     noClasses()
         .that()
         .resideInAPackage("dev.worldstore")
-        .and()
-        .haveNameNotMatching(
-            "dev\\.worldstore\\.(Saves|WorldOptions|RecordType|OperationType|Player)(\\$.*)?")
+        .and(not(equivalentTo(Implementation.class)))
         .should()
         .dependOnClassesThat()
         .resideInAPackage(INTERNAL)

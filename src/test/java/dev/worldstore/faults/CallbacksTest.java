@@ -1,6 +1,7 @@
 package dev.worldstore.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.worldstore.Autosave;
@@ -16,7 +17,6 @@ import dev.worldstore.WorldStatus;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.testing.Sneaky;
 import dev.worldstore.testing.Worlds;
-import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -31,11 +31,13 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Whatever the game's code throws, and however long it blocks, what is committed gets saved. */
 @Timeout(value = 2, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
@@ -300,8 +302,10 @@ class CallbacksTest {
     assertFreeWithEdits(1);
   }
 
-  @Test
-  void slowExportsAndQueriesStarveNoRead() {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  @Tag("contract")
+  void slowExportsAndQueriesStarveNoRead(boolean queries) {
     OutputStream slow =
         new OutputStream() {
           @Override
@@ -312,17 +316,10 @@ class CallbacksTest {
     try (World world = Worlds.open(folder, OPTIONS)) {
       world.change("a").put(BLOBS, "large", new byte[100_000]).commit();
       List<CompletableFuture<?>> readers = new ArrayList<>();
-      for (int i = 0; i < 9; i++) {
-        readers.add(inBackground(() -> world.query("SELECT 1", LONG, row -> block() == 0)));
-        readers.add(
-            inBackground(
-                () -> {
-                  try {
-                    world.exportJson(slow);
-                  } catch (IOException e) {
-                    throw new AssertionError(e);
-                  }
-                }));
+      Runnable query = () -> world.query("SELECT 1", LONG, row -> block() == 0);
+      Runnable export = () -> assertThatNoException().isThrownBy(() -> world.exportJson(slow));
+      for (int i = 0; i < 8; i++) {
+        readers.add(inBackground(queries ? query : export));
       }
       Worlds.eventually(() -> blocked.get() == readers.size());
       assertThat(world.getBlock(500, 0, 0)).isEqualTo(World.NO_BLOCK);

@@ -32,15 +32,21 @@ class ModelTest {
   @TempDir Path saves;
 
   private World open(Random random, boolean hasTerrain) {
+    return open(random, hasTerrain, WorldOptions.defaults().withQueueBytes(512 << 10), () -> {});
+  }
+
+  private World open(Random random, boolean hasTerrain, WorldOptions base, Runnable inTerrain) {
     List<String> names = new ArrayList<>(WorldModel.NAMES);
     Collections.shuffle(names, random);
     WorldOptions options =
-        WorldOptions.defaults()
-            .withBlocks(names)
+        base.withBlocks(names)
             .withRecordTypes(WorldModel.THINGS)
-            .withQueueBytes(512 << 10)
             .withCacheBytes(random.nextBoolean() ? 20_000 : 1 << 20);
-    Terrain terrain = (dimension, x, y, z) -> names.indexOf(WorldModel.generated(x, y, z));
+    Terrain terrain =
+        (dimension, x, y, z) -> {
+          inTerrain.run();
+          return names.indexOf(WorldModel.generated(x, y, z));
+        };
     return Worlds.open(
         saves,
         hasTerrain
@@ -100,6 +106,33 @@ class ModelTest {
             .forEach(CompletableFuture::join);
         Worlds.assertConsistent(world);
       }
+    }
+    assertJournalReplays();
+  }
+
+  @ParameterizedTest(name = "seed {0}")
+  @ValueSource(longs = {6, 7})
+  void hostileCallbacksInterruptsAndExits_loseNothing(long seed) {
+    Random random = new Random(seed);
+    RandomPlayer player = new RandomPlayer(seed, -1, true);
+    player.terrainFails = true;
+    for (int run = 0; run < 4; run++) {
+      try (HostileGame game = new HostileGame(random)) {
+        World world = open(random, true, game.options(), game::misbehave);
+        for (int round = 0; round < 6; round++) {
+          game.play(
+              world,
+              () -> {
+                player.check(world);
+                player.change(world);
+              });
+        }
+        game.exit(world);
+      }
+    }
+    try (World world = open(random, true)) {
+      IntStream.range(0, 30).forEach(unused -> player.check(world));
+      Worlds.assertConsistent(world);
     }
     assertJournalReplays();
   }

@@ -32,6 +32,10 @@ final class RandomPlayer {
   private static final int[] CORNERS = {-12, Integer.MIN_VALUE, Integer.MAX_VALUE - SPAN + 1};
 
   final WorldModel model;
+
+  /** A terrain that fails leaves edits which equal it, beside those of the model. */
+  boolean terrainFails;
+
   private final Random random;
   private final int dimension;
 
@@ -155,6 +159,9 @@ final class RandomPlayer {
     Map<BlockPos, String> edits = new HashMap<>();
     area.forEachEdit(
         (x, y, z, block) -> edits.put(new BlockPos(dimension, x, y, z), world.blockName(block)));
+    if (terrainFails) {
+      edits.entrySet().removeIf(edit -> edit.getValue().equals(model.under(edit.getKey())));
+    }
     assertThat(edits).isEqualTo(where(model.edits, (at, name) -> box.contains(at)));
     assertThat(area.attached(WorldModel.SIGNS))
         .isEqualTo(where(model.signs, (at, text) -> box.contains(at)));

@@ -45,7 +45,16 @@ public final class WorldReader {
   /** Begins a read of what is saved. */
   public StorageReader begin() {
     access.requireOpen();
-    StorageReader db = storage.read();
+    return following(storage.read());
+  }
+
+  /** As {@link #beginFlushed}, for a read that goes at the pace of the game's code. */
+  public StorageReader beginLong() {
+    durability.flush();
+    return following(storage.readLong());
+  }
+
+  private StorageReader following(StorageReader db) {
     try {
       if (!access.isWritable() && db.revision() > head.revision()) {
         follow(db);

@@ -90,6 +90,10 @@ final class Database {
     return borrow(Pools::readers, errors);
   }
 
+  PostgresSession forLongReading(Function<SQLException, WorldStoreException> errors) {
+    return borrow(Pools::longReaders, errors);
+  }
+
   PostgresSession forWriting(Function<SQLException, WorldStoreException> errors) {
     return borrow(Pools::writers, errors);
   }

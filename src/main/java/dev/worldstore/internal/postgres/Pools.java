@@ -8,15 +8,17 @@ import javax.sql.DataSource;
 
 /**
  * The connections to a database that the game named by its URL. Writers have a pool of their own,
- * so that long saves hold up no read.
+ * and so have exports and queries, so that neither holds up the game's reads.
  */
-record Pools(HikariDataSource readers, HikariDataSource writers) implements AutoCloseable {
+record Pools(HikariDataSource readers, HikariDataSource longReaders, HikariDataSource writers)
+    implements AutoCloseable {
   private static final int CONNECTIONS = 8;
 
-  /** Starts both pools, empty. */
+  /** Starts the pools, empty. */
   static Pools over(DataSource driver) {
     return new Pools(
         pool("worldstore-postgresql-readers", driver),
+        pool("worldstore-postgresql-long-readers", driver),
         pool("worldstore-postgresql-writers", driver));
   }
 
@@ -39,6 +41,7 @@ record Pools(HikariDataSource readers, HikariDataSource writers) implements Auto
   @Override
   public void close() {
     readers.close();
+    longReaders.close();
     writers.close();
   }
 }

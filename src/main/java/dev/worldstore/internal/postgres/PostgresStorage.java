@@ -68,20 +68,28 @@ final class PostgresStorage implements Storage {
 
   @Override
   public StorageReader read() {
-    PostgresSession session = beginSnapshot("READ ONLY");
+    return reading(database.forReading(this::error));
+  }
+
+  @Override
+  public StorageReader readLong() {
+    return reading(database.forLongReading(this::error));
+  }
+
+  private StorageReader reading(PostgresSession borrowed) {
+    PostgresSession session = beginSnapshot(borrowed, "READ ONLY");
     return new SqlTransaction(session, session::close);
   }
 
   Inspection inspect() {
-    return new PostgresInspection(beginSnapshot("READ ONLY"));
+    return new PostgresInspection(beginSnapshot(database.forReading(this::error), "READ ONLY"));
   }
 
   /** A writer's reads check the fence too: another writer's rows would use block ids of its own. */
-  private PostgresSession beginSnapshot(String access) {
+  private PostgresSession beginSnapshot(PostgresSession session, String access) {
     String enter = PostgresSchema.enter(world, lease == null ? null : lease.fence());
-    return database
-        .forReading(this::error)
-        .begin("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ " + access + "; " + enter);
+    return session.begin(
+        "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ " + access + "; " + enter);
   }
 
   private WorldStoreException error(SQLException e) {
@@ -107,7 +115,13 @@ final class PostgresStorage implements Storage {
   public void query(String sql, Duration timeLimit, BlockHistory.Source history, World.Rows rows) {
     // The history goes into a temporary table, before the transaction becomes read-only.
     String access = HistoryHints.namesView(sql) ? "READ WRITE" : "READ ONLY";
-    PostgresQuery.run(() -> beginSnapshot(access), this::error, sql, timeLimit, history, rows);
+    PostgresQuery.run(
+        () -> beginSnapshot(database.forLongReading(this::error), access),
+        this::error,
+        sql,
+        timeLimit,
+        history,
+        rows);
   }
 
   /**

@@ -8,6 +8,11 @@ public interface Storage extends AutoCloseable {
   /** Begins a read of one whole revision. Any thread may call it; keep the read short. */
   StorageReader read();
 
+  /** As {@link #read}, for a caller that may take long. It holds up no short read. */
+  default StorageReader readLong() {
+    return read();
+  }
+
   /** Begins a transaction. Only the world's writer calls this and {@link #reset}. */
   StorageWriter write();
 

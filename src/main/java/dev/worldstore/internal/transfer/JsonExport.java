@@ -54,7 +54,7 @@ public final class JsonExport implements ContentsSink {
 
   /** Flushes, writes the durable revision, and returns what it wrote. */
   public static WorldInfo write(WorldReader reader, OutputStream stream) throws IOException {
-    try (StorageReader db = reader.beginFlushed();
+    try (StorageReader db = reader.beginLong();
         JsonGenerator out = FileFormat.STRICT.createGenerator(stream)) {
       out.setPrettyPrinter(new LinePerItem());
       JsonExport export = new JsonExport(out, db.head());

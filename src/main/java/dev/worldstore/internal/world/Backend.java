@@ -25,7 +25,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What a kind of {@link Saves} supplies, and the methods that follow from it. */
-public abstract class Backend implements Saves {
+public abstract non-sealed class Backend implements Saves {
   private static final Pattern SLOT = Pattern.compile("[a-z0-9_-]{1,32}");
   private static final Pattern DEVICE = Pattern.compile("con|prn|aux|nul|com[0-9]|lpt[0-9]");
 

@@ -11,6 +11,7 @@ import dev.worldstore.internal.engine.Writer;
 import dev.worldstore.internal.engine.queue.WriteQueue;
 import dev.worldstore.internal.history.Trimmer;
 import dev.worldstore.internal.storage.Storage;
+import dev.worldstore.internal.util.Deadline;
 
 /** Reaches the services of an open world, for tests that the public API cannot serve. */
 public record Inside(WorldOwner owner) {
@@ -20,6 +21,11 @@ public record Inside(WorldOwner owner) {
 
   public WorldReader reader() {
     return owner.reader;
+  }
+
+  /** Does for this world what the shutdown hook does. */
+  public void endJvm() {
+    owner.saveAtShutdown(Deadline.NEVER);
   }
 
   public ChunkReads chunks() {
