@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -38,6 +39,18 @@ public interface History {
    * @throws WorldStoreException.Invalid if the cursor is none, or the limit is not 1 to 1,000,000
    */
   Page page(Filter filter, Order order, @Nullable String cursor, int limit);
+
+  /**
+   * Turns the names that a person typed into the exact ones that a filter matches by. An exact name
+   * wins. Otherwise letter case does not matter, a name may be a list with commas, and a block may
+   * lack its namespace or any of its state, so that {@code Lava} finds {@code
+   * minecraft:lava[level=0]}.
+   *
+   * @throws WorldStoreException.NotFound if history has no such actor, or the world no such block;
+   *     the message suggests near names
+   * @throws WorldStoreException.Invalid if a name could mean several actors or blocks
+   */
+  Filter resolve(Filter typed);
 
   /** Returns false if the filter may match edits that are no longer kept. */
   boolean covers(Filter filter);
@@ -84,8 +97,9 @@ public interface History {
 
   /**
    * Undoes edits. At each position the matching ones are undone from the newest back, until one
-   * that does not match; the records that were attached to the block come back with it. An edit
-   * made after the call began is never overwritten. Listeners hear which chunks changed.
+   * that does not match; the records that were attached to the block come back with it. An earlier
+   * rollback, and the edits that it undid, are passed over unless it matches itself. An edit made
+   * after the call began is never overwritten. Listeners hear which chunks changed.
    *
    * <p>It commits a change by {@code actor}, which can be rolled back in turn. One that is past a
    * change's cap or 32,768 chunks, or that keeps conflicting with the game, becomes several
@@ -95,7 +109,12 @@ public interface History {
    * @throws WorldStoreException.LimitExceeded if the filter matches more than 33,554,432 positions
    *     or 1,048,576 chunks
    */
-  Rollback rollback(Filter filter, String actor);
+  default Rollback rollback(Filter filter, String actor) {
+    return rollback(filter, actor, new RollbackOption[0]);
+  }
+
+  /** As {@link #rollback(Filter, String)}, with options. */
+  Rollback rollback(Filter filter, String actor, RollbackOption... options);
 
   /** Returns what {@link #rollback} would do now, and changes nothing. */
   default Rollback previewRollback(Filter filter) {
@@ -103,7 +122,21 @@ public interface History {
   }
 
   /** As {@link #previewRollback(Filter)}, and shows {@code steps} each block to be restored. */
-  Rollback previewRollback(Filter filter, Consumer<? super Step> steps);
+  default Rollback previewRollback(Filter filter, Consumer<? super Step> steps) {
+    return previewRollback(filter, steps, new RollbackOption[0]);
+  }
+
+  /** As {@link #previewRollback(Filter, Consumer)}, with options. */
+  Rollback previewRollback(Filter filter, Consumer<? super Step> steps, RollbackOption... options);
+
+  /** Ways to make a rollback do more. */
+  enum RollbackOption {
+    /**
+     * Goes back to before each position's oldest matching edit, even over later edits that do not
+     * match.
+     */
+    FORCE
+  }
 
   /** The order of revisions. Within one change, the edits of one position are in that order too. */
   enum Order {
@@ -111,7 +144,12 @@ public interface History {
     NEWEST_FIRST
   }
 
-  /** One position going from one block to another. Null stands for no edit, which is not air. */
+  /**
+   * One position going from one block to another. Where it has no edit, the block is that of the
+   * stored chunk. Null stands for neither, so for the terrain, which is not air. The two blocks are
+   * the same if only the records attached there changed, or if a rollback undid edits that cancel
+   * out.
+   */
   interface Step {
     /** Returns where. */
     BlockPos position();
@@ -179,6 +217,15 @@ public interface History {
     /** Returns the number of positions where a later edit that does not match was kept. */
     long kept();
 
+    /**
+     * Returns those positions by the actor of that edit, the most first. An edit that was made
+     * while the rollback ran may be left out.
+     */
+    Map<String, Long> keptByActor();
+
+    /** Returns, in the same way, the positions where {@link RollbackOption#FORCE} undid one. */
+    Map<String, Long> overwrittenByActor();
+
     /** Returns the number of attached records that came back. */
     long recordsRestored();
 
@@ -197,8 +244,9 @@ public interface History {
 
   /**
    * Which edits are meant: those that meet every condition. A plain value; each method that returns
-   * a filter replaces one condition. Ranges include both ends, and an empty list of names throws
-   * {@link WorldStoreException.Invalid}.
+   * a filter replaces one condition. Names match exactly: pass what a person typed through {@link
+   * History#resolve}. Ranges include both ends, and an empty list of names throws {@link
+   * WorldStoreException.Invalid}.
    */
   final class Filter {
     private static final Filter ALL =

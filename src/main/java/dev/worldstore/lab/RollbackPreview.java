@@ -4,6 +4,7 @@ import dev.worldstore.BlockPos;
 import dev.worldstore.Box;
 import dev.worldstore.History;
 import dev.worldstore.World;
+import dev.worldstore.cli.input.Times;
 import dev.worldstore.cli.output.Text;
 import dev.worldstore.lab.map.Colours;
 import java.time.Instant;
@@ -27,6 +28,7 @@ record RollbackPreview(SavesFolder slots) {
   record Answer(
       long restored,
       long kept,
+      Map<String, Long> keptBy,
       long records,
       long recordsLeftOut,
       boolean complete,
@@ -54,12 +56,12 @@ record RollbackPreview(SavesFolder slots) {
       option(words, "--since", since);
     }
     if (request.has("until")) {
-      Instant until = request.time("until");
+      Instant until = Times.end(request.text("until"), Instant.now());
       filter = filter.until(until);
       option(words, "--until", until);
     }
     String command = words.stream().map(Text::shellWord).collect(Collectors.joining(" "));
-    return preview(world, filter, command);
+    return preview(world, world.history().resolve(filter), command);
   }
 
   /** A value that starts like an option must be joined to its own. */
@@ -80,6 +82,7 @@ record RollbackPreview(SavesFolder slots) {
     return new Answer(
         result.restored(),
         result.kept(),
+        result.keptByActor(),
         result.recordsRestored(),
         result.recordsLeftOut(),
         result.isComplete(),

@@ -3,6 +3,7 @@ package dev.worldstore.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.worldstore.History;
 import dev.worldstore.World;
 import dev.worldstore.WorldOptions;
 import dev.worldstore.testing.Cli;
@@ -73,6 +74,29 @@ class HistoryCommandsTest {
   }
 
   @Test
+  void aRollbackNamesWhoIsInTheWayAndCanBeForced() {
+    Path world = apply();
+    assertThat(Cli.run("rollback", world, "--actor", "eve").successfulOutput())
+        .contains("later edits by '=bob' (1 block)", "--force");
+    JsonNode forced = Cli.json("rollback", world, "--actor", "eve", "--force");
+    assertThat(forced.get("restored").asInt()).isEqualTo(1);
+    assertThat(forced.get("overwritten_by").toString()).isEqualTo("{\"=bob\":1}");
+    assertThat(Cli.json("rollback", world, "--actor", "eve").get("kept").asInt()).isZero();
+  }
+
+  @Test
+  void filtersMayBeTypedLoosely() {
+    Path world = apply();
+    assertThat(Cli.json("history", world, "--actor", "EVE, Alice", "--block", "Wall")).hasSize(2);
+    for (String day : List.of("2015-10-24", "24.10.2015", "Oct 24, 2015", "2015-10-24 UTC")) {
+      assertThat(Cli.json("history", world, "--since", day, "--until", day)).as(day).hasSize(4);
+    }
+    assertThat(Cli.json("history", world, "--until", "2015-10-24 00:00")).isEmpty();
+    assertThat(Cli.run("rollback", world, "--actor", "eve,alcie").refusal(1))
+        .contains("'alcie'; did you mean 'alice'?");
+  }
+
+  @Test
   void wrongFiltersAreWrongUsage() {
     Path world = apply();
 
@@ -113,6 +137,21 @@ class HistoryCommandsTest {
     assertThat(Cli.json("rollback", world, "--revision", "1..").get("restored").asInt())
         .isEqualTo(14_907);
     assertThat(Cli.run("hash", world).successfulLines()).containsExactly("0".repeat(16));
+  }
+
+  @Test
+  void onTheRealLogRollingBackActorsInTurnUndoesAsMuchAsAllAtOnce() {
+    Path world = saves.resolve("w");
+    Cli.run("apply", world, SharedData.path("edits/server-log.csv")).successfulOutput();
+    try (World opened = Worlds.saves(saves).open("w")) {
+      History history = opened.history();
+      List<String> actors = Worlds.rows(opened, "SELECT DISTINCT actor FROM block_history");
+      for (long before = -1; before != opened.revision(); ) {
+        before = opened.revision();
+        actors.forEach(actor -> history.rollback(History.Filter.all().by(actor), "admin"));
+      }
+      assertThat(opened.contentHash()).isEqualTo("0".repeat(16));
+    }
   }
 
   private Path apply() {

@@ -4,6 +4,7 @@ import dev.worldstore.BlockPos;
 import dev.worldstore.Box;
 import dev.worldstore.Change;
 import dev.worldstore.ChunkPos;
+import dev.worldstore.History;
 import dev.worldstore.OperationType;
 import dev.worldstore.Player;
 import dev.worldstore.Position;
@@ -71,6 +72,8 @@ final class GoldenWorld {
           .delete(BLOBS, "gone")
           .unset(Property.GAME_MODE)
           .commit();
+      world.change("eve").setBlock(64, 0, 0, world.blockId("air")).commit();
+      world.history().rollback(History.Filter.all().by("eve"), "admin");
     }
     saves
         .open(slot, options.withBlockRename("wood", "oak_log").withItemRename("gem", "ruby"))

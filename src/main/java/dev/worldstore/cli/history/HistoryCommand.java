@@ -17,7 +17,7 @@ import picocli.CommandLine.Option;
     name = "history",
     description = {
       "List who changed which block, when, and from what.",
-      "An empty block means no edit: the terrain or the stored chunk shows there."
+      "An empty block stands for the terrain that the game generates there."
     })
 public final class HistoryCommand extends WorldCommand {
   private static final List<String> COLUMNS =
@@ -35,11 +35,12 @@ public final class HistoryCommand extends WorldCommand {
 
   @Override
   protected void run(Terminal terminal) {
-    History.Filter filter = filters.toFilter(this);
+    History.Filter typed = filters.toFilter(this);
 
     History.Order order = newestFirst ? History.Order.NEWEST_FIRST : History.Order.OLDEST_FIRST;
     try (World opened = world().openReadOnly(terminal)) {
       History history = opened.history();
+      History.Filter filter = history.resolve(typed);
       Iterator<History.Edit> edits = history.edits(filter, order).iterator();
       Table table = format.start(terminal, COLUMNS);
       long rows = 0;

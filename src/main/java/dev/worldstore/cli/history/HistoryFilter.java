@@ -27,14 +27,17 @@ public final class HistoryFilter {
       names = "--actor",
       preprocessor = AnyText.class,
       paramLabel = "A",
-      description = "Edits by A; may be repeated.")
+      description = "Edits by A, or by any of A,B; may be repeated.")
   @Nullable List<String> actors;
 
   @Option(names = "--since", paramLabel = "T", description = "From this time, " + Times.HELP + ".")
   @Nullable Instant since;
 
-  @Option(names = "--until", paramLabel = "T", description = "Up to this time, which is included.")
-  @Nullable Instant until;
+  @Option(
+      names = "--until",
+      paramLabel = "T",
+      description = "Up to and including this time or day.")
+  @Nullable String until;
 
   @Option(
       names = "--box",
@@ -55,7 +58,8 @@ public final class HistoryFilter {
       names = "--block",
       preprocessor = AnyText.class,
       paramLabel = "NAME",
-      description = "Edits that placed or replaced this block; may be repeated.")
+      description =
+          "Edits that placed or replaced this block, or any of a list; may be repeated. Its namespace and state may be left out.")
   @Nullable List<String> blocks;
 
   @Option(
@@ -69,20 +73,30 @@ public final class HistoryFilter {
         .allMatch(Objects::isNull);
   }
 
+  /** Returns the filter with its names as typed, for {@link History#resolve}. */
   History.Filter toFilter(Subcommand command) {
-    if (since != null && until != null && since.isAfter(until)) {
-      throw command.wrongUsage("--since " + since + " is after --until " + until);
+    Instant end = end(command);
+    if (since != null && since.isAfter(end)) {
+      throw command.wrongUsage("--since " + since + " is after --until " + end);
     }
     History.Filter filter = withRevisions(command, History.Filter.all());
     filter = actors == null ? filter : filter.by(actors.toArray(String[]::new));
     filter = blocks == null ? filter : filter.ofBlock(blocks.toArray(String[]::new));
     filter = since == null ? filter : filter.since(since);
-    filter = until == null ? filter : filter.until(until);
+    filter = filter.until(end);
     Box place = place(command);
     if (place != null) {
       return filter.in(place.inDimension(dimension == null ? 0 : dimension.id()));
     }
     return dimension == null ? filter : filter.inDimension(dimension.id());
+  }
+
+  private Instant end(Subcommand command) {
+    try {
+      return until == null ? Instant.MAX : Times.end(until, Instant.now());
+    } catch (BadInput e) {
+      throw command.wrongUsage("--until: " + e.getMessage());
+    }
   }
 
   private @Nullable Box place(Subcommand command) {

@@ -1,12 +1,16 @@
 package dev.worldstore.cli.history;
 
 import dev.worldstore.History;
+import dev.worldstore.History.RollbackOption;
 import dev.worldstore.World;
 import dev.worldstore.cli.command.AnyText;
 import dev.worldstore.cli.command.ReportCommand;
 import dev.worldstore.cli.output.Terminal;
 import dev.worldstore.cli.output.Text;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -20,6 +24,8 @@ import picocli.CommandLine.Option;
           + " change, so it can be rolled back."
     })
 public final class RollbackCommand extends ReportCommand {
+  private static final int ACTORS_NAMED = 10;
+
   @Mixin HistoryFilter filters;
 
   @Option(
@@ -28,6 +34,9 @@ public final class RollbackCommand extends ReportCommand {
       paramLabel = "ACTOR",
       description = "The actor of the rollback's own change (default: rollback).")
   String actor = "rollback";
+
+  @Option(names = "--force", description = "Also undo the later edits that are in the way.")
+  boolean force;
 
   @Option(names = "--dry-run", description = "Only count; works beside a running game.")
   boolean dryRun;
@@ -38,11 +47,16 @@ public final class RollbackCommand extends ReportCommand {
       throw wrongUsage(
           "Give a filter, such as --actor or --since; --revision 1.. means every edit");
     }
-    History.Filter filter = filters.toFilter(this);
+    History.Filter typed = filters.toFilter(this);
+    RollbackOption[] options = options();
     History.Rollback result;
     try (World opened = dryRun ? world().openReadOnly(terminal) : world().open(terminal)) {
       History history = opened.history();
-      result = dryRun ? history.previewRollback(filter) : history.rollback(filter, actor);
+      History.Filter filter = history.resolve(typed);
+      result =
+          dryRun
+              ? history.previewRollback(filter, step -> {}, options)
+              : history.rollback(filter, actor, options);
       if (!result.isComplete()) {
         HistoryFilter.noteIncomplete(terminal, history);
       }
@@ -52,6 +66,8 @@ public final class RollbackCommand extends ReportCommand {
         .add("restored", result.restored())
         .add("restored_to_earlier_edit", result.restoredToEarlierEdit())
         .add("kept", result.kept())
+        .add("kept_by", result.keptByActor())
+        .add("overwritten_by", result.overwrittenByActor())
         .add("records_restored", result.recordsRestored())
         .add("records_left_out", result.recordsLeftOut())
         .add("chunks", result.chunks())
@@ -59,6 +75,20 @@ public final class RollbackCommand extends ReportCommand {
         .add("complete", result.isComplete())
         .print(terminal, sentence(result));
     List<Long> revisions = result.revisions();
+    if (!report.json && !result.keptByActor().isEmpty()) {
+      terminal.println(
+          "In the way: later edits by "
+              + actors(result.keptByActor())
+              + "."
+              + (force ? "" : " Add --force to restore over them."));
+    }
+    if (!report.json && !result.overwrittenByActor().isEmpty()) {
+      terminal.println(
+          (dryRun ? "Would overwrite" : "Overwrote")
+              + " later edits by "
+              + actors(result.overwrittenByActor())
+              + ".");
+    }
     if (!report.json && !revisions.isEmpty()) {
       long last = revisions.get(revisions.size() - 1);
       terminal.println(
@@ -67,6 +97,28 @@ public final class RollbackCommand extends ReportCommand {
                   Text.shellWord(world().name()),
                   revisions.size() == 1 ? last : revisions.get(0) + ".." + last));
     }
+  }
+
+  private RollbackOption[] options() {
+    List<RollbackOption> options = new ArrayList<>();
+    if (force) {
+      options.add(RollbackOption.FORCE);
+    }
+    return options.toArray(RollbackOption[]::new);
+  }
+
+  private static String actors(Map<String, Long> blocks) {
+    int others = blocks.size() - ACTORS_NAMED;
+    return blocks.entrySet().stream()
+            .limit(ACTORS_NAMED)
+            .map(
+                actor ->
+                    Text.quoted(actor.getKey())
+                        + " ("
+                        + Text.count(actor.getValue(), "block")
+                        + ")")
+            .collect(Collectors.joining(", "))
+        + (others > 0 ? " and " + Text.count(others, "other") : "");
   }
 
   private String sentence(History.Rollback result) {

@@ -3,6 +3,7 @@ package dev.worldstore.cli.input;
 import dev.worldstore.cli.output.Text;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -24,6 +25,15 @@ public final class Times {
 
   /** Reads a date and time (UTC unless it says otherwise), {@code now}, or a duration ago. */
   public static Instant moment(String text, Instant now) {
+    return read(text, now, LocalTime.MIDNIGHT);
+  }
+
+  /** Reads the end of a range in the same way, except that a date alone includes its whole day. */
+  public static Instant end(String text, Instant now) {
+    return read(text, now, LocalTime.MAX);
+  }
+
+  private static Instant read(String text, Instant now, LocalTime usualTime) {
     String relative = text.strip().toLowerCase(Locale.ROOT).replaceFirst(" ago$", "");
     if (relative.equals("now")) {
       return now;
@@ -33,7 +43,7 @@ public final class Times {
     }
     Timestamp timestamp;
     try {
-      timestamp = Timestamp.parse(text, ZoneOffset.UTC);
+      timestamp = Timestamp.parse(text, ZoneOffset.UTC, usualTime);
     } catch (BadInput e) {
       throw new BadInput(e.getMessage() + "; or give an age, such as 2h", e);
     }

@@ -63,12 +63,18 @@ public record Timestamp(long dayFirst, long monthFirst) {
 
   /** Reads a text; {@code zone} applies where it names none. */
   public static Timestamp parse(String text, ZoneId zone) {
+    return parse(text, zone, LocalTime.MIDNIGHT);
+  }
+
+  /** The same, with the time of day that a date alone stands for. */
+  static Timestamp parse(String text, ZoneId zone, LocalTime usualTime) {
     Timestamp timestamp =
         text.length() > MAX_LENGTH
             ? null
             : read(
                 Normalizer.normalize(text, Normalizer.Form.NFKC).strip().toLowerCase(Locale.ROOT),
-                zone);
+                zone,
+                usualTime);
     if (timestamp == null || (timestamp.dayFirst == IMPOSSIBLE && !timestamp.allows(Order.MDY))) {
       throw new BadInput(
           Text.quoted(text) + " is not a date and time, such as 2024-05-01T18:30:00Z");
@@ -76,18 +82,18 @@ public record Timestamp(long dayFirst, long monthFirst) {
     return timestamp;
   }
 
-  private static @Nullable Timestamp read(String text, ZoneId zone) {
+  private static @Nullable Timestamp read(String text, ZoneId zone, LocalTime usualTime) {
     for (Pattern spelling : UNAMBIGUOUS) {
       Matcher parts = spelling.matcher(text);
       if (parts.matches()) {
-        return exactly(reading(parts, parts.group("month"), parts.group("day"), zone));
+        return exactly(reading(parts, parts.group("month"), parts.group("day"), zone, usualTime));
       }
     }
     Matcher parts = EITHER_ORDER.matcher(text);
     if (parts.matches()) {
       return new Timestamp(
-          reading(parts, parts.group("month"), parts.group("day"), zone),
-          reading(parts, parts.group("day"), parts.group("month"), zone));
+          reading(parts, parts.group("month"), parts.group("day"), zone, usualTime),
+          reading(parts, parts.group("day"), parts.group("month"), zone, usualTime));
     } else if (EPOCH_SECONDS.matcher(text).matches()) {
       return exactly(scaled(text, 1000));
     } else if (EPOCH_MILLIS.matcher(text).matches()) {
@@ -111,7 +117,8 @@ public record Timestamp(long dayFirst, long monthFirst) {
         .longValue();
   }
 
-  private static long reading(Matcher parts, String month, String day, ZoneId usualZone) {
+  private static long reading(
+      Matcher parts, String month, String day, ZoneId usualZone, LocalTime usualTime) {
     int year = number(parts.group("year"));
     if (parts.group("year").length() == 2) {
       year += year < 70 ? 2000 : 1900;
@@ -120,7 +127,7 @@ public record Timestamp(long dayFirst, long monthFirst) {
       String zone = parts.group("zone").toUpperCase(Locale.ROOT);
       Instant time =
           LocalDate.of(year, month(month), number(day))
-              .atTime(time(parts))
+              .atTime(parts.group("hour") == null ? usualTime : time(parts))
               .atZone(zone.isEmpty() ? usualZone : ZoneId.of(zone))
               .toInstant();
       // An offset can carry it out of the years that a change may have.

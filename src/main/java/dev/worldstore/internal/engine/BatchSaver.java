@@ -57,17 +57,18 @@ public final class BatchSaver {
             db, mode, before, stamps(sealed), clock.millis(), Threads.ENCODERS::offer);
 
     ChunkSaver chunks = new ChunkSaver(blocks, cache, db, journal, batch, before);
-    try (EncodeAhead unused = new EncodeAhead(sealed.chunkWrites())) {
-      chunks.save(terrain);
-    }
-    saveNames(db, journal, chunks.usedBlocks());
+    // Records and effects go first, because they decide which unchanged blocks history must show.
     RecordSaver records = new RecordSaver(db, journal, batch);
     Head.Counts counts =
         before
             .counts()
-            .plus(chunks.added())
             .plus(records.save(chunks.writtenOver()))
             .plus(saveEffects(db, journal, sealed, before.counts().operations()));
+    try (EncodeAhead unused = new EncodeAhead(sealed.chunkWrites())) {
+      chunks.save(terrain);
+    }
+    saveNames(db, journal, chunks.usedBlocks());
+    counts = counts.plus(chunks.added());
     Head.Usage now = usage.now(clock.millis());
     if (now.lastId() != before.usage().lastId()) {
       journal.effect(0, new Effect.LastId(now.lastId()), 0);
@@ -120,6 +121,8 @@ public final class BatchSaver {
         } else if (effect instanceof Effect.Meta meta) {
           journal.effect(change, meta, 0);
           lastWrites.put(meta.key(), meta);
+        } else {
+          journal.effect(change, effect, 0);
         }
       }
     }

@@ -10,6 +10,8 @@ import dev.worldstore.internal.format.EditRuns;
 import dev.worldstore.internal.format.Effect;
 import dev.worldstore.internal.journal.ResolvedRuns;
 import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +29,11 @@ public final class ChunkResolver {
     /** Ranges of cells went from one stored id to another; 0 is no edit. */
     default void edited(ChunkPos chunk, ResolvedRuns runs) {}
 
+    /** Returns, by change, the cells whose writes it hears of even if the block stays the same. */
+    default Map<Integer, BitSet> rewritten(ChunkPos chunk) {
+      return Map.of();
+    }
+
     default void stored(int change, Effect.OnChunk write, ChunkData before, ChunkData after) {}
   }
 
@@ -42,6 +49,8 @@ public final class ChunkResolver {
   private ChunkPos chunk = ChunkPos.of(0, 0, 0);
   private ChunkData data = ChunkData.NONE;
   private TerrainSource.@Nullable Probe probe;
+  private Map<Integer, BitSet> rewritten = Map.of();
+  private @Nullable BlockCube ground;
   private boolean changed;
 
   public ChunkResolver(@Nullable TerrainSource terrain, BlockTable blocks, Observer observer) {
@@ -58,6 +67,8 @@ public final class ChunkResolver {
     this.chunk = chunk;
     boolean literal = batch.hasResolvedChanges();
     data = state.data();
+    ground = groundOf(data);
+    rewritten = observer.rewritten(chunk);
     probe = terrain == null ? null : terrain.probe(chunk);
     changed = false;
     load(state.runs());
@@ -130,6 +141,9 @@ public final class ChunkResolver {
 
   @SuppressWarnings("ReferenceEquality") // What is unchanged is the same object.
   private void store(Effect.OnChunk write, int change, long time, boolean literal) {
+    ChunkData before = data;
+    data = before.after(write, time);
+    ground = groundOf(data);
     if (write.writesBlocks() && !literal) {
       for (int word = 0; word < touched.length; word++) {
         for (long bits = touched[word]; bits != 0; bits &= bits - 1) {
@@ -137,8 +151,6 @@ public final class ChunkResolver {
         }
       }
     }
-    ChunkData before = data;
-    data = before.after(write, time);
     if (data != before) {
       observer.stored(change, write, before, data);
     }
@@ -161,10 +173,36 @@ public final class ChunkResolver {
     }
   }
 
+  /** Readers have no use for the blocks under the edits, so they do not look them up. */
+  private @Nullable BlockCube groundOf(ChunkData stored) {
+    return observer.equals(Observer.NONE) ? null : stored.blocks();
+  }
+
   private void note(int change, int cell, int end, int old, int block) {
-    if (old != block && !unheard.add(change, cell, end - cell, old, block)) {
+    if (ground != null || !rewritten.isEmpty()) {
+      noteEachCell(change, cell, end, old, block);
+    } else if (old != block) {
+      report(change, cell, end, old, block, 0);
+    }
+  }
+
+  private void noteEachCell(int change, int start, int end, int old, int block) {
+    BitSet wanted = rewritten.get(change);
+    BlockCube shown = old == 0 || block == 0 ? ground : null;
+    for (int cell = start; cell < end; cell++) {
+      if (old != block || (wanted != null && wanted.get(cell))) {
+        report(change, cell, cell + 1, old, block, shown == null ? 0 : shown.blockAt(cell));
+      }
+    }
+    if (wanted != null) {
+      wanted.clear(start, end);
+    }
+  }
+
+  private void report(int change, int cell, int end, int old, int block, int under) {
+    if (!unheard.add(change, cell, end - cell, old, block, under)) {
       tellObserver();
-      unheard.add(change, cell, end - cell, old, block);
+      unheard.add(change, cell, end - cell, old, block, under);
     }
   }
 

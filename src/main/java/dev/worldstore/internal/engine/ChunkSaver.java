@@ -17,6 +17,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +35,6 @@ final class ChunkSaver {
   private final List<ChunkPos> chunks;
   private final @Nullable ChunkState[] results;
   private final BitSet usedBlocks = new BitSet();
-  private final Set<RecordKey> writtenOver = new HashSet<>();
   private long resultBytes;
   private long edits;
   private long editedChunks;
@@ -70,15 +70,6 @@ final class ChunkSaver {
     for (int start = 0; start < chunks.size(); start += GROUP) {
       List<ChunkPos> group = chunks.subList(start, Math.min(chunks.size(), start + GROUP));
       saveGroup(attempt, resolver, group, start);
-      if (before.counts().attached() > 0) {
-        db.attachedIn(group)
-            .forEach(
-                (key, block) -> {
-                  if (batch.firstDisplacing(block, 0, Integer.MAX_VALUE) >= 0) {
-                    writtenOver.add(key);
-                  }
-                });
-      }
     }
   }
 
@@ -135,6 +126,11 @@ final class ChunkSaver {
     }
 
     @Override
+    public Map<Integer, BitSet> rewritten(ChunkPos chunk) {
+      return journal.rewritten(chunk);
+    }
+
+    @Override
     public void stored(int change, Effect.OnChunk write, ChunkData old, ChunkData now) {
       attempt.rejoinTransaction();
       noteStored(change, write, old, now);
@@ -170,9 +166,19 @@ final class ChunkSaver {
     return usedBlocks;
   }
 
-  /** Returns the saved attached records whose blocks the batch wrote to. */
+  /** Returns the saved attached records whose blocks the batch writes to. */
   Set<RecordKey> writtenOver() {
-    return writtenOver;
+    Set<RecordKey> keys = new HashSet<>();
+    for (int start = 0; before.counts().attached() > 0 && start < chunks.size(); start += GROUP) {
+      db.attachedIn(chunks.subList(start, Math.min(chunks.size(), start + GROUP)))
+          .forEach(
+              (key, block) -> {
+                if (batch.firstDisplacing(block, 0, Integer.MAX_VALUE) >= 0) {
+                  keys.add(key);
+                }
+              });
+    }
+    return keys;
   }
 
   Head.Counts added() {

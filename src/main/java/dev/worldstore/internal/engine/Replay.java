@@ -41,7 +41,9 @@ public final class Replay {
         mutation.write(put.record().key(), put.record());
       } else if (effect instanceof Effect.DeleteRecord delete) {
         mutation.write(delete.key(), null);
-      } else if (effect instanceof Effect.Meta || effect instanceof Effect.Operation) {
+      } else if (effect instanceof Effect.Meta
+          || effect instanceof Effect.Operation
+          || effect instanceof Effect.Undo) {
         mutation.add(effect);
       } else if (effect instanceof Effect.LastId last) {
         usage.raiseLastId(last.id());

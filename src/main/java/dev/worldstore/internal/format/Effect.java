@@ -2,6 +2,7 @@ package dev.worldstore.internal.format;
 
 import dev.worldstore.ChunkPos;
 import dev.worldstore.RecordKey;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Anything but an edit that a change does. The queue holds these and the journal saves them. */
@@ -32,6 +33,37 @@ public sealed interface Effect {
   /** A game-defined edit. A double holds any int or float parameter exactly. */
   @SuppressWarnings("ArrayRecordComponent") // Never altered, and never compared.
   record Operation(int code, double[] parameters) implements Effect {}
+
+  /**
+   * Says that its change is a rollback, which put some cells of a chunk back as they were before an
+   * earlier revision.
+   *
+   * @param cells an {@link #entry} for each cell, in order
+   */
+  @SuppressWarnings("ArrayRecordComponent") // Never altered, and never compared.
+  record Undo(ChunkPos chunk, long[] cells) implements Effect {
+    private static final int REVISION_BITS = 48;
+    static final long MAX_REVISION = (1L << REVISION_BITS) - 1;
+
+    /** Returns a cell and the oldest revision that is undone there as one number. */
+    public static long entry(int cell, long revision) {
+      return (long) cell << REVISION_BITS | revision;
+    }
+
+    public int cell(int i) {
+      return (int) (cells[i] >> REVISION_BITS);
+    }
+
+    public long revision(int i) {
+      return cells[i] & MAX_REVISION;
+    }
+
+    /** Returns the oldest revision that is undone at a cell, or 0 if none is. */
+    public long revisionAt(int cell) {
+      int i = -Arrays.binarySearch(cells, entry(cell, 0)) - 1;
+      return i >= 0 && i < cells.length && cell(i) == cell ? revision(i) : 0;
+    }
+  }
 
   /** The first use of a stored block id, so that replay needs no table of the damaged file. */
   record BlockName(int id, String name) implements Effect {}

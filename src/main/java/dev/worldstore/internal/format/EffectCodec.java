@@ -13,6 +13,7 @@ public final class EffectCodec {
   private static final int BLOCK_NAME = 9;
   private static final int LAST_ID = 10;
   private static final int HASH_CHANGE = 11;
+  private static final int UNDO = 12;
 
   private EffectCodec() {}
 
@@ -43,6 +44,12 @@ public final class EffectCodec {
       }
     } else if (effect instanceof Effect.BlockName name) {
       out.u8(BLOCK_NAME).unsigned(name.id()).text(name.name());
+    } else if (effect instanceof Effect.Undo undo) {
+      out.u8(UNDO).chunk(undo.chunk()).unsigned(undo.cells().length);
+      for (int i = 0; i < undo.cells().length; i++) {
+        out.unsigned(undo.cell(i) - (i == 0 ? 0 : undo.cell(i - 1) + 1));
+        out.signed(undo.revision(i) - (i == 0 ? 0 : undo.revision(i - 1)));
+      }
     } else if (effect instanceof Effect.LastId last) {
       out.u8(LAST_ID).unsigned(last.id());
     } else {
@@ -66,8 +73,23 @@ public final class EffectCodec {
           new Effect.BlockName(in.within(in.unsigned(), 1, Limits.BLOCK_NAMES), in.text());
       case LAST_ID -> new Effect.LastId(in.unsigned());
       case HASH_CHANGE -> new Effect.HashChange(in.fixed());
+      case UNDO -> new Effect.Undo(in.chunk(), undoneCells(in));
       default -> throw in.damaged("there is no effect of kind " + kind);
     };
+  }
+
+  private static long[] undoneCells(ByteSource in) {
+    long[] cells = new long[in.upTo(Math.min(Cells.COUNT, in.remaining()))];
+    long revision = 0;
+    for (int i = 0, cell = -1; i < cells.length; i++) {
+      cell += 1 + in.upTo(Cells.COUNT - 2 - cell);
+      revision += in.signed();
+      if (revision < 1 || revision > Effect.Undo.MAX_REVISION) {
+        throw in.damaged("there is no revision " + revision + " to undo");
+      }
+      cells[i] = Effect.Undo.entry(cell, revision);
+    }
+    return cells;
   }
 
   private static double[] parameters(ByteSource in) {

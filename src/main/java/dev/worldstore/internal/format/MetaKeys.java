@@ -43,6 +43,9 @@ public final class MetaKeys {
   /** How long history is kept. It is saved beside the journal, so it takes no revision. */
   public static final String HISTORY_RETENTION = "history_retention";
 
+  /** In a world that was built by an import: its last revision. No history was lost up to there. */
+  public static final String HISTORY_START = "history_start";
+
   /** In a replica: the id of the world that it follows. */
   public static final String REPLICA_OF = "replica_of";
 
@@ -50,7 +53,10 @@ public final class MetaKeys {
 
   /** Returns whether a key is about this one world, so that no export or replica gets it. */
   public static boolean isLocal(String key) {
-    return key.equals(WORLD_ID) || key.equals(REPLICA_OF) || key.equals(HISTORY_RETENTION);
+    return key.equals(WORLD_ID)
+        || key.equals(REPLICA_OF)
+        || key.equals(HISTORY_RETENTION)
+        || key.equals(HISTORY_START);
   }
 
   /** Returns the metadata of a new world. */

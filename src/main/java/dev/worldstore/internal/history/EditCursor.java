@@ -36,7 +36,7 @@ final class EditCursor extends Spliterators.AbstractSpliterator<History.Edit> {
     this.newestFirst = newestFirst;
   }
 
-  /** Returns the name that a stored id shows as; null for no edit. */
+  /** Returns the name that a stored id shows as; null for 0. */
   static @Nullable String name(BlockTable blocks, int storedId) {
     return storedId == 0 ? null : blocks.gameName(blocks.toGame(storedId));
   }
@@ -65,8 +65,8 @@ final class EditCursor extends Spliterators.AbstractSpliterator<History.Edit> {
             Instant.ofEpochMilli(stamp.time()),
             stamp.actor(),
             Cells.block(log.chunk(run), cell),
-            name(blocks, log.oldBlock(run)),
-            name(blocks, log.newBlock(run))));
+            name(blocks, log.shownBefore(run)),
+            name(blocks, log.shownAfter(run))));
     return true;
   }
 }

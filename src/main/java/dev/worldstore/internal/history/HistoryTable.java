@@ -101,8 +101,8 @@ public final class HistoryTable implements BlockHistory {
       case 4 -> (long) Cells.x(log.chunk(run), cell);
       case 5 -> (long) Cells.y(log.chunk(run), cell);
       case 6 -> (long) Cells.z(log.chunk(run), cell);
-      case 7 -> name(log.oldBlock(run));
-      default -> name(log.newBlock(run));
+      case 7 -> name(log.shownBefore(run));
+      default -> name(log.shownAfter(run));
     };
   }
 

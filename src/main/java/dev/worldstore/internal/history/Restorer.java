@@ -6,6 +6,7 @@ import dev.worldstore.History;
 import dev.worldstore.RecordKey;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.change.ChangeBuilder;
+import dev.worldstore.internal.change.Changes;
 import dev.worldstore.internal.change.Draft;
 import dev.worldstore.internal.change.RecordChanges;
 import dev.worldstore.internal.change.RecordTypes;
@@ -13,16 +14,21 @@ import dev.worldstore.internal.engine.BlockTable;
 import dev.worldstore.internal.engine.Notifier;
 import dev.worldstore.internal.engine.WorldReader;
 import dev.worldstore.internal.engine.queue.BlockWrites;
+import dev.worldstore.internal.engine.queue.Mutation;
 import dev.worldstore.internal.engine.queue.ReadSet;
 import dev.worldstore.internal.engine.queue.Watches;
+import dev.worldstore.internal.format.Cells;
+import dev.worldstore.internal.format.Effect;
 import dev.worldstore.internal.format.StoredRecord;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,59 +40,46 @@ import org.jspecify.annotations.Nullable;
  */
 final class Restorer {
   private static final int CONFLICTS_BEFORE_HALVING = 8;
+  private static final int EMPTY_NOTE_BYTES =
+      Mutation.weight(new Effect.Undo(ChunkPos.of(0, 0, 0), new long[0]));
 
   private record PlannedStep(
       BlockPos position, @Nullable String oldBlock, @Nullable String newBlock)
       implements History.Step {}
 
-  private record Result(
-      long restored,
-      long restoredToEarlierEdit,
-      long kept,
-      long recordsRestored,
-      long recordsLeftOut,
-      long chunks,
-      List<Long> revisions,
-      boolean isComplete)
-      implements History.Rollback {}
-
   private final WorldReader reader;
-  private final Supplier<ChangeBuilder> changes;
+  private final Changes changes;
   private final RecordTypes types;
+  private final Watches watches;
   private final BlockTable blocks;
   private final Notifier notifier;
-  private final @Nullable Consumer<? super History.Step> preview;
-  private final Watches watches;
-  private final Set<ChunkPos> chunks = new HashSet<>();
-  private final List<Long> revisions = new ArrayList<>();
-  private long restored;
-  private long restoredToEarlierEdit;
-  private long kept;
-  private long recordsRestored;
-  private long recordsLeftOut;
+  private final RollbackRequest request;
+  private final RollbackResult result;
 
   Restorer(
       WorldReader reader,
-      Supplier<ChangeBuilder> changes,
+      Changes changes,
       RecordTypes types,
       Watches watches,
       BlockTable blocks,
       Notifier notifier,
-      @Nullable Consumer<? super History.Step> preview) {
+      RollbackRequest request,
+      RollbackResult result) {
     this.reader = reader;
     this.changes = changes;
     this.types = types;
     this.watches = watches;
     this.blocks = blocks;
     this.notifier = notifier;
-    this.preview = preview;
+    this.request = request;
+    this.result = result;
   }
 
-  void restore(List<Targets.InChunk> part, Selection selection) {
+  void restore(List<Targets.InChunk> part) {
     ReadSet noted = new ReadSet();
     try {
       part.forEach(target -> watches.noteWrites(noted, target.chunk));
-      UndoPlan plan = UndoPlan.of(reader, part, selection);
+      UndoPlan plan = UndoPlan.of(reader, part, request);
       for (int next = 0; next < plan.size(); ) {
         next = commitFrom(plan, next, noted);
       }
@@ -111,7 +104,7 @@ final class Restorer {
         }
         // One atomic change is worth a few retries. After that, or once the rollback is several
         // changes anyway, a smaller change is less likely to conflict.
-        boolean retryWhole = revisions.isEmpty() && conflicts < CONFLICTS_BEFORE_HALVING;
+        boolean retryWhole = result.revisions.isEmpty() && conflicts < CONFLICTS_BEFORE_HALVING;
         span = retryWhole ? span : (attempt.end - start + 1) / 2;
       } finally {
         watches.release(reads);
@@ -119,35 +112,27 @@ final class Restorer {
     }
   }
 
-  History.Rollback result(boolean complete) {
-    return new Result(
-        restored,
-        restoredToEarlierEdit,
-        kept,
-        recordsRestored,
-        recordsLeftOut,
-        chunks.size(),
-        List.copyOf(revisions),
-        complete);
-  }
-
   private final class Attempt {
     private final UndoPlan plan;
+    private final UndoWalk walk;
     private final ReadSet noted;
     private final int start;
-    private final ChangeBuilder change = changes.get();
+    private final ChangeBuilder change = changes.start(request.actor());
     private final Draft draft = change.draft();
     private final RecordChanges records = change.records();
     private final Set<ChunkPos> watched = new HashSet<>();
     private final BitSet written = new BitSet();
     private final List<StoredRecord> staying = new ArrayList<>();
     private final List<StoredRecord> returning = new ArrayList<>();
+    private final Map<ChunkPos, LongStream.Builder> undone = new LinkedHashMap<>();
+    private long undoneBytes;
     private long recordBytes;
     private int leftOut;
     private int end;
 
     Attempt(UndoPlan plan, ReadSet noted, int start) {
       this.plan = plan;
+      walk = plan.walk();
       this.noted = noted;
       this.start = start;
       end = start;
@@ -155,9 +140,11 @@ final class Restorer {
 
     /** Records go in last, when the blocks have freed the unique keys that they are to free. */
     void build(int limit) {
-      while (end < limit && (!plan.restores(end) || add(end))) {
+      while (end < limit && (!walk.undoes(end) || add(end))) {
         end++;
       }
+      undone.forEach(
+          (chunk, cells) -> draft.mutation().add(new Effect.Undo(chunk, cells.build().toArray())));
       staying.forEach(record -> draft.mutation().write(record.key(), record));
       for (StoredRecord record : returning) {
         leftOut += records.restore(record, types.registered(record.key().type())) ? 0 : 1;
@@ -188,12 +175,14 @@ final class Restorer {
         bytes += record.weight();
       }
       // Index keys are made afresh, so a returning record may grow.
-      long room = (long) (draft.capBytes() * (0.9 - draft.fullness()));
+      long room = (long) (draft.capBytes() * (0.9 - draft.fullness())) - undoneBytes;
       if (recordBytes + bytes > 0 && recordBytes + bytes > room && !written.isEmpty()) {
         return false;
       }
+      long noteBytes =
+          undoneBytes + Long.BYTES + (undone.containsKey(block.chunk()) ? 0 : EMPTY_NOTE_BYTES);
       try {
-        draft.reserve(BlockWrites.weight(1, 1) + recordBytes + bytes, 1);
+        draft.reserve(BlockWrites.weight(1, 1) + noteBytes + recordBytes + bytes, 1);
       } catch (WorldStoreException.LimitExceeded e) {
         if (written.isEmpty()) {
           throw e;
@@ -203,7 +192,11 @@ final class Restorer {
       draft
           .mutation()
           .blocks()
-          .set(block.dimension(), block.x(), block.y(), block.z(), plan.restoredBlock(at));
+          .set(block.dimension(), block.x(), block.y(), block.z(), walk.restoredBlock(at));
+      undone
+          .computeIfAbsent(block.chunk(), chunk -> LongStream.builder())
+          .add(Effect.Undo.entry(Cells.of(block), walk.wholeFrom(at)));
+      undoneBytes = noteBytes;
       written.set(at - start);
       recordBytes += bytes;
       staying.addAll(present);
@@ -212,33 +205,46 @@ final class Restorer {
     }
 
     void finish() {
+      Consumer<? super History.Step> preview = request.preview();
       if (preview == null && !written.isEmpty()) {
-        revisions.add(draft.commit(true));
+        result.revisions.add(draft.commit(true));
       }
 
       Set<ChunkPos> changed = new HashSet<>();
       for (int at = start; at < end; at++) {
         boolean wrote = written.get(at - start);
-        kept += plan.isKept(at) || (plan.restores(at) && !wrote) ? 1 : 0;
-        if (wrote) {
+        countLaterEdit(at, wrote);
+        if (wrote && plan.restores(at)) {
           BlockPos block = plan.position(at);
           changed.add(block.chunk());
-          restored++;
-          restoredToEarlierEdit += plan.restoredBlock(at) == 0 ? 0 : 1;
+          result.restored++;
+          result.restoredToEarlierEdit += walk.restoredBlock(at) == 0 ? 0 : 1;
           if (preview != null) {
             preview.accept(
                 new PlannedStep(
                     block,
-                    EditCursor.name(blocks, plan.presentBlock(at)),
-                    EditCursor.name(blocks, plan.restoredBlock(at))));
+                    EditCursor.name(blocks, walk.shownNow(at)),
+                    EditCursor.name(blocks, walk.shownRestored(at))));
           }
         }
       }
-      chunks.addAll(changed);
-      recordsRestored += returning.size() - leftOut;
-      recordsLeftOut += leftOut;
+      result.chunks.addAll(changed);
+      result.recordsRestored += returning.size() - leftOut;
+      result.recordsLeftOut += leftOut;
       if (preview == null) {
         notifier.chunksChanged(changed);
+      }
+    }
+
+    private void countLaterEdit(int at, boolean wrote) {
+      String actor = walk.laterActor(at);
+      if (walk.isKept(at) || (plan.restores(at) && !wrote)) {
+        result.kept++;
+      }
+      if (actor != null && walk.isKept(at)) {
+        result.keptBy.merge(actor, 1L, Long::sum);
+      } else if (actor != null && wrote) {
+        result.overwrittenBy.merge(actor, 1L, Long::sum);
       }
     }
   }

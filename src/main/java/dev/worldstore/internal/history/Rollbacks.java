@@ -1,15 +1,11 @@
 package dev.worldstore.internal.history;
 
-import dev.worldstore.History;
 import dev.worldstore.internal.change.Changes;
 import dev.worldstore.internal.change.RecordTypes;
 import dev.worldstore.internal.engine.BlockTable;
 import dev.worldstore.internal.engine.Notifier;
 import dev.worldstore.internal.engine.WorldReader;
 import dev.worldstore.internal.engine.queue.Watches;
-import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** Runs rollbacks, and their previews. */
 public final class Rollbacks {
@@ -36,14 +32,11 @@ public final class Rollbacks {
   }
 
   /** Undoes the selected edits. With a preview, it only lists the steps and commits nothing. */
-  History.Rollback run(
-      Selection selection,
-      String actor,
-      @Nullable Consumer<? super History.Step> preview,
-      BooleanSupplier isComplete) {
+  RollbackResult run(RollbackRequest request) {
+    RollbackResult result = new RollbackResult();
     Restorer restorer =
-        new Restorer(reader, () -> changes.start(actor), types, watches, blocks, notifier, preview);
-    Targets.find(reader, selection).forEachPart(part -> restorer.restore(part, selection));
-    return restorer.result(isComplete.getAsBoolean());
+        new Restorer(reader, changes, types, watches, blocks, notifier, request, result);
+    Targets.find(reader, request.selection()).forEachPart(restorer::restore);
+    return result;
   }
 }

@@ -5,10 +5,18 @@ import dev.worldstore.internal.journal.EditLog;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Runs of edits, each with the time and actor of its change. */
-record Runs(EditLog log, List<ChangeLog.Stamp> stamps) {
+/**
+ * Runs of edits, each with the time and actor of its change.
+ *
+ * @param ofFormat1 whether they are all from one row that was written in format 1
+ */
+record Runs(EditLog log, List<ChangeLog.Stamp> stamps, boolean ofFormat1) {
   Runs() {
-    this(new EditLog(), new ArrayList<>());
+    this(false);
+  }
+
+  Runs(boolean ofFormat1) {
+    this(new EditLog(), new ArrayList<>(), ofFormat1);
   }
 
   int size() {

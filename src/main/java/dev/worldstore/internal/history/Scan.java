@@ -4,7 +4,9 @@ import dev.worldstore.Box;
 import dev.worldstore.ChunkPos;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.engine.WorldReader;
+import dev.worldstore.internal.format.BlockCube;
 import dev.worldstore.internal.format.Cells;
+import dev.worldstore.internal.format.ChunkData;
 import dev.worldstore.internal.journal.ChangeLog;
 import dev.worldstore.internal.journal.EditLog;
 import dev.worldstore.internal.storage.Log;
@@ -67,7 +69,6 @@ final class Scan {
    * Returns a row's selected runs, cut to the boxes; those that are no longer kept are left out.
    */
   Runs read(StorageReader db, long id, Selection asked) {
-    Runs runs = new Runs();
     long floor = db.head().historyFloor();
     List<Segment> found = db.segments(Log.EDITS, id, id, 1);
     if (found.isEmpty()) {
@@ -75,15 +76,17 @@ final class Scan {
         throw new WorldStoreException.Damaged(
             "The journal lacks edits from revision " + Segment.revisionOf(id));
       }
-      return runs;
+      return new Runs();
     }
     Segment segment = found.get(0);
     Selection selection =
         asked.within(Math.max(floor + 1, segment.firstRevision()), segment.lastRevision());
     if (!anyChangeMatches(db, selection)) {
-      return runs;
+      return new Runs();
     }
-    EditLog log = EditLog.of(segment);
+    EditLog saved = EditLog.of(segment);
+    Runs runs = new Runs(!saved.knowsGround());
+    EditLog log = saved.knowsGround() ? saved : overTodaysChunks(db, saved, segment, selection);
     Box part = null;
     for (int run = 0; run < log.size(); run++) {
       if (run == 0 || !log.chunk(run).equals(log.chunk(run - 1))) {
@@ -110,6 +113,39 @@ final class Scan {
     return false;
   }
 
+  /**
+   * Gives a row of format 1 the ground that it lacks, from the chunks that have not been stored
+   * again since the row was saved.
+   */
+  private static EditLog overTodaysChunks(
+      StorageReader db, EditLog saved, Segment segment, Selection selection) {
+    if (db.head().counts().storedChunks() == 0) {
+      return saved;
+    }
+    EditLog log = new EditLog();
+    BlockCube ground = null;
+    for (int run = 0; run < saved.size(); run++) {
+      ChunkPos chunk = saved.chunk(run);
+      if (run == 0 || !chunk.equals(saved.chunk(run - 1))) {
+        ChunkData stored =
+            selection.partOf(chunk) == null ? ChunkData.NONE : db.chunks(List.of(chunk)).get(0);
+        ground = stored.savedAt() <= segment.maxTime() / 1000 ? stored.blocks() : null;
+      }
+      if (ground == null || (saved.oldBlock(run) != 0 && saved.newBlock(run) != 0)) {
+        log.add(saved, run);
+        continue;
+      }
+      int end = saved.cell(run) + saved.length(run);
+      for (int start = saved.cell(run), cell = start + 1; cell <= end; cell++) {
+        if (cell == end || ground.blockAt(cell) != ground.blockAt(start)) {
+          log.add(saved, run, start, cell - start, ground.blockAt(start));
+          start = cell;
+        }
+      }
+    }
+    return log;
+  }
+
   private void addPart(
       StorageReader db, Selection selection, Box part, EditLog log, int run, Runs runs) {
     ChunkPos chunk = log.chunk(run);
@@ -126,7 +162,7 @@ final class Scan {
         if (!selection.matches(stamp)) {
           return;
         }
-        runs.log().add(chunk, revision, start, cell - start, log.oldBlock(run), log.newBlock(run));
+        runs.log().add(log, run, start, cell - start, log.ground(run));
         runs.stamps().add(stamp);
       }
     }

@@ -81,7 +81,9 @@ record Selection(
   boolean matches(EditLog log, int run) {
     return log.revision(run) >= first
         && log.revision(run) <= last
-        && (blocks == null || blocks.test(log.oldBlock(run)) || blocks.test(log.newBlock(run)));
+        && (blocks == null
+            || blocks.test(log.shownBefore(run))
+            || blocks.test(log.shownAfter(run)));
   }
 
   /** Returns the part of a chunk that is selected, if any is. */

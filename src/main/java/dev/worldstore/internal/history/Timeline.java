@@ -4,7 +4,9 @@ import dev.worldstore.History;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.engine.Retention;
 import dev.worldstore.internal.format.Head;
+import dev.worldstore.internal.format.MetaKeys;
 import dev.worldstore.internal.journal.ChangeLog;
+import dev.worldstore.internal.journal.EditLog;
 import dev.worldstore.internal.journal.JournalReader;
 import dev.worldstore.internal.storage.Log;
 import dev.worldstore.internal.storage.Segment;
@@ -18,6 +20,8 @@ import java.util.Optional;
 
 /** Revisions and their times, and how far back they are kept. */
 final class Timeline {
+  private static final int MAX_ROWS_COUNTED = 2048;
+
   private record Extent(
       long oldestRevision,
       long revision,
@@ -78,7 +82,35 @@ final class Timeline {
   static boolean covers(StorageReader db, History.Filter filter) {
     Head head = db.head();
     return Math.max(1, filter.firstRevision()) > head.historyFloor()
-        || Selection.millis(filter.since()) > trimmedBy(db, head);
+        || Selection.millis(filter.since()) > trimmedBy(db, head)
+        || Long.toString(head.historyFloor()).equals(db.meta().get(MetaKeys.HISTORY_START));
+  }
+
+  /**
+   * Returns whether the kept history made every edit that the world has, so that none stands from
+   * before it. That tells an import from trimming where the world does not say where its history
+   * starts. It reads all of history, so it gives up on a long one.
+   */
+  static boolean explainsEveryEdit(StorageReader db) {
+    Head head = db.head();
+    List<Long> ids =
+        Scan.segments(db, Selection.all(head.historyFloor() + 1, head.revision(), null));
+    if (ids.size() > MAX_ROWS_COUNTED) {
+      return false;
+    }
+    long made = 0;
+    EditLog log = new EditLog();
+    for (long id : ids) {
+      log.load(db.segments(Log.EDITS, id, id, 1).get(0));
+      for (int run = 0; run < log.size(); run++) {
+        if (log.revision(run) > head.historyFloor()) {
+          made +=
+              (long) log.length(run)
+                  * (Integer.signum(log.newBlock(run)) - Integer.signum(log.oldBlock(run)));
+        }
+      }
+    }
+    return made == head.counts().edits();
   }
 
   /**

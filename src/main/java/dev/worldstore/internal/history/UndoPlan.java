@@ -45,36 +45,34 @@ final class UndoPlan {
   private final List<Targets.InChunk> chunks;
   private final Map<ChunkPos, Integer> chunkNumbers = new HashMap<>();
   private final int[] starts;
-  private final char[] present;
-  private final char[] restored;
+  private final UndoWalk walk;
 
-  /** The oldest revision undone, or 0 for none. */
-  private final long[] undoneFrom;
+  /** What earlier rollbacks undid in each chunk, by their revisions. */
+  private final Map<ChunkPos, Map<Long, Effect.Undo>> rollbacks = new HashMap<>();
 
-  private final BitSet stopped = new BitSet();
-  private final BitSet kept = new BitSet();
+  /** How each position's attached records were before each change to them, oldest first. */
+  private final Map<Integer, List<EffectLog.Item>> pastRecords = new HashMap<>();
+
   private final BitSet recordsChange = new BitSet();
   private final Map<Integer, Records> records = new HashMap<>();
   private long recordBytes;
 
-  private UndoPlan(List<Targets.InChunk> chunks) {
+  private UndoPlan(List<Targets.InChunk> chunks, RollbackRequest request) {
     this.chunks = chunks;
     starts = new int[chunks.size() + 1];
     for (int i = 0; i < chunks.size(); i++) {
       chunkNumbers.put(chunks.get(i).chunk, i);
       starts[i + 1] = starts[i] + chunks.get(i).size;
     }
-    present = new char[size()];
-    restored = new char[size()];
-    undoneFrom = new long[size()];
+    walk = new UndoWalk(size(), request, this::forgetRecords);
   }
 
   /** Plans from every change committed so far; those past the selection's last do not match. */
-  static UndoPlan of(WorldReader reader, List<Targets.InChunk> chunks, Selection selection) {
+  static UndoPlan of(WorldReader reader, List<Targets.InChunk> chunks, RollbackRequest request) {
+    Selection selection = request.selection();
     long oldest = chunks.stream().mapToLong(chunk -> chunk.oldestRevision).min().orElseThrow();
     while (true) {
-
-      UndoPlan plan = new UndoPlan(chunks);
+      UndoPlan plan = new UndoPlan(chunks, request);
       Selection since;
       List<Long> ids;
       Map<RecordKey, BlockPos> attached;
@@ -87,11 +85,12 @@ final class UndoPlan {
                 ? Map.of()
                 : db.attachedIn(chunks.stream().map(target -> target.chunk).toList());
       }
+      plan.readDisplaced(reader, since);
       Scan scan = new Scan();
       for (int i = ids.size() - 1; i >= 0; i--) {
         plan.undo(scan.read(reader, ids.get(i), since), selection);
       }
-      plan.findRecords(reader, since, attached);
+      plan.findRecords(attached);
       try (StorageReader db = reader.begin()) {
         if (db.head().historyFloor() < since.first()) {
           return plan;
@@ -116,34 +115,23 @@ final class UndoPlan {
         continue;
       }
       boolean matches = selection.matches(log, run) && selection.matches(runs.stamps().get(run));
+      Effect.Undo rollback =
+          rollbacks.getOrDefault(log.chunk(run), Map.of()).get(log.revision(run));
       for (int cell = log.cell(run); cell < log.cell(run) + log.length(run); cell++) {
         int at = numberOf(chunk, cell);
-        if (at < 0) {
-          continue;
-        }
-        if (!matches) {
-          stopped.set(at);
-        } else if (stopped.get(at)) {
-          kept.set(at);
-        } else {
-          present[at] = undoneFrom[at] == 0 ? (char) log.newBlock(run) : present[at];
-          restored[at] = (char) log.oldBlock(run);
-          undoneFrom[at] = log.revision(run);
+        if (at >= 0) {
+          walk.step(at, runs, run, matches, rollback == null ? 0 : rollback.revisionAt(cell));
         }
       }
     }
   }
 
-  /**
-   * Finds each record's earlier state in its first entry at or after the oldest undone revision.
-   */
-  private void findRecords(WorldReader reader, Selection since, Map<RecordKey, BlockPos> attached) {
+  private void readDisplaced(WorldReader reader, Selection since) {
     List<SegmentInfo> rows;
     try (StorageReader db = reader.begin()) {
       long fromId = Scan.firstId(db, Log.DISPLACED, since.first());
       rows = db.segmentInfos(Log.DISPLACED, fromId, Segment.lastId(since.last()));
     }
-    Set<RecordKey> settled = new HashSet<>();
     for (SegmentInfo row : rows) {
       List<Segment> found;
       try (StorageReader db = reader.begin()) {
@@ -151,47 +139,78 @@ final class UndoPlan {
       }
       found.stream()
           .flatMap(segment -> EffectLog.of(Log.DISPLACED, segment).stream())
-          .filter(item -> item.revision() <= since.last())
-          .forEachOrdered(item -> note(item, settled));
+          .filter(item -> item.revision() >= since.first() && item.revision() <= since.last())
+          .forEachOrdered(this::keep);
     }
-    attached.forEach(
-        (key, block) -> {
-          int at = undoneAt(block);
-          if (at >= 0 && settled.contains(key)) {
-            recordsChange.set(at);
-          } else if (at >= 0) {
-            recordsToFill(at).staying.add(key);
-          }
-        });
   }
 
-  private void note(EffectLog.Item item, Set<RecordKey> settled) {
-    StoredRecord record = item.effect() instanceof Effect.PutRecord put ? put.record() : null;
-    RecordKey key = record != null ? record.key() : ((Effect.DeleteRecord) item.effect()).key();
-    BlockPos block = record != null ? record.attachedTo() : StoredRecord.attachedBlock(key.id());
-    int at = block == null ? -1 : undoneAt(block);
-    if (at < 0 || item.revision() < undoneFrom[at] || !settled.add(key) || record == null) {
-      return;
+  private void keep(EffectLog.Item item) {
+    int at = -1;
+    if (item.effect() instanceof Effect.Undo undo && chunkNumbers.containsKey(undo.chunk())) {
+      rollbacks.computeIfAbsent(undo.chunk(), chunk -> new HashMap<>()).put(item.revision(), undo);
+    } else if (item.effect() instanceof Effect.DeleteRecord none) {
+      at = numberOf(StoredRecord.attachedBlock(none.key().id()));
+    } else if (item.effect() instanceof Effect.PutRecord put) {
+      at = numberOf(put.record().attachedTo());
+      recordBytes += at < 0 ? 0 : put.record().weight();
     }
-    recordBytes += record.weight();
     if (recordBytes > Limits.ANSWER_BYTES) {
       throw new WorldStoreException.LimitExceeded(
           "The attached records to restore weigh more than "
               + (Limits.ANSWER_BYTES >> 20)
               + " MiB; roll back one box after another");
     }
-    recordsToFill(at).returning.add(record);
-    recordsChange.set(at);
+    if (at >= 0) {
+      pastRecords.computeIfAbsent(at, none -> new ArrayList<>()).add(item);
+    }
+  }
+
+  /** A record that a rollback has brought back, and the game has since changed, is not reset. */
+  private void forgetRecords(int at, long first, long last) {
+    List<EffectLog.Item> past = pastRecords.get(at);
+    if (past != null) {
+      past.removeIf(item -> item.revision() >= first && item.revision() <= last);
+    }
+  }
+
+  /**
+   * Finds each record's earlier state in its first entry at or after the oldest undone revision.
+   */
+  private void findRecords(Map<RecordKey, BlockPos> attached) {
+    Set<RecordKey> settled = new HashSet<>();
+    pastRecords.forEach(
+        (at, past) -> {
+          for (EffectLog.Item item : past) {
+            if (!walk.undoes(at) || item.revision() < walk.undoneFrom(at)) {
+              continue;
+            }
+            if (item.effect() instanceof Effect.DeleteRecord none) {
+              settled.add(none.key());
+            } else if (item.effect() instanceof Effect.PutRecord put
+                && settled.add(put.record().key())) {
+              recordsToFill(at).returning.add(put.record());
+              recordsChange.set(at);
+            }
+          }
+        });
+    attached.forEach(
+        (key, block) -> {
+          int at = numberOf(block);
+          if (at >= 0 && settled.contains(key)) {
+            recordsChange.set(at);
+          } else if (at >= 0 && walk.undoes(at)) {
+            recordsToFill(at).staying.add(key);
+          }
+        });
   }
 
   private Records recordsToFill(int at) {
     return records.computeIfAbsent(at, none -> new Records(new ArrayList<>(), new ArrayList<>()));
   }
 
-  private int undoneAt(BlockPos block) {
-    Integer chunk = chunkNumbers.get(block.chunk());
-    int at = chunk == null ? -1 : numberOf(chunk, Cells.of(block));
-    return at >= 0 && undoneFrom[at] != 0 ? at : -1;
+  private int numberOf(@Nullable BlockPos block) {
+    Integer chunk = block == null ? null : chunkNumbers.get(block.chunk());
+    return block == null || chunk == null ? -1 : numberOf(chunk, Cells.of(block));
   }
 
   private int numberOf(int chunk, int cell) {
@@ -212,20 +231,11 @@ final class UndoPlan {
 
   /** Returns false where nothing is undone, or what is undone cancels out. */
   boolean restores(int at) {
-    return present[at] != restored[at] || recordsChange.get(at);
+    return walk.undoes(at) && (walk.changesBlock(at) || recordsChange.get(at));
   }
 
-  /** Returns whether a matching edit lies under one that does not match. */
-  boolean isKept(int at) {
-    return kept.get(at);
-  }
-
-  int presentBlock(int at) {
-    return present[at];
-  }
-
-  int restoredBlock(int at) {
-    return restored[at];
+  UndoWalk walk() {
+    return walk;
   }
 
   Records records(int at) {

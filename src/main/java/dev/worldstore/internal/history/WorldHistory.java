@@ -11,6 +11,8 @@ import dev.worldstore.internal.format.Limits;
 import dev.worldstore.internal.format.MetaKeys;
 import dev.worldstore.internal.storage.StorageReader;
 import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -70,6 +72,26 @@ public final class WorldHistory implements History {
   }
 
   @Override
+  public Filter resolve(Filter typed) {
+    return reading(
+        db -> {
+          Filter filter = typed;
+          if (!typed.actors().isEmpty()) {
+            filter =
+                filter.by(
+                    TypedNames.ofActors(Actors.known(db, typed.actors())).find(typed.actors()));
+          }
+          if (!typed.blocks().isEmpty()) {
+            Set<String> known = new HashSet<>(db.blockNames().values());
+            known.addAll(aliases.current().keySet());
+            known.addAll(known.stream().map(aliases::shown).toList());
+            filter = filter.ofBlock(TypedNames.ofBlocks(known).find(typed.blocks()));
+          }
+          return filter;
+        });
+  }
+
+  @Override
   public boolean covers(Filter filter) {
     return reading(db -> Timeline.covers(db, filter));
   }
@@ -100,20 +122,36 @@ public final class WorldHistory implements History {
   }
 
   @Override
-  public Rollback rollback(Filter filter, String actor) {
+  public Rollback rollback(Filter filter, String actor, RollbackOption... options) {
     Limits.text("The actor", actor, 0, Limits.ACTOR_CHARS);
     access.requireOpen();
     access.requireCommits();
-    return run(filter, actor, null);
+    return run(filter, actor, options, null);
   }
 
   @Override
-  public Rollback previewRollback(Filter filter, Consumer<? super Step> steps) {
-    return run(filter, MetaKeys.STORE_ACTOR, steps);
+  public Rollback previewRollback(
+      Filter filter, Consumer<? super Step> steps, RollbackOption... options) {
+    return run(filter, MetaKeys.STORE_ACTOR, options, steps);
   }
 
-  private Rollback run(Filter filter, String actor, @Nullable Consumer<? super Step> preview) {
-    return rollbacks.run(reading(db -> select(db, filter)), actor, preview, () -> covers(filter));
+  private Rollback run(
+      Filter filter,
+      String actor,
+      RollbackOption[] options,
+      @Nullable Consumer<? super Step> preview) {
+    RollbackRequest request =
+        reading(
+            db ->
+                new RollbackRequest(
+                    select(db, filter),
+                    db.revision(),
+                    actor,
+                    Set.copyOf(List.of(options)),
+                    preview));
+    RollbackResult result = rollbacks.run(request);
+    result.complete = reading(db -> Timeline.covers(db, filter) || Timeline.explainsEveryEdit(db));
+    return result;
   }
 
   private Selection select(StorageReader db, Filter filter) {

@@ -16,7 +16,8 @@ import java.util.function.IntToLongFunction;
  * Runs of edits, each with its revision and the block that it replaced. Runs at one position are in
  * order of time; a batch's runs are grouped by chunk, so that a chunk's history lies together.
  *
- * <p>A run is a range of cells, and may span rows. Stored id 0 means "no edit".
+ * <p>A run is a range of cells, and may span rows. Stored id 0 means "no edit". What shows in its
+ * place is the run's <i>ground</i>: the stored chunk's block, or 0 where no chunk is stored.
  */
 public final class EditLog {
   /** The most runs in one segment. */
@@ -30,6 +31,8 @@ public final class EditLog {
   private int[] groupOf;
   private long[] revisions;
   private long[] runs;
+  private char[] grounds;
+  private boolean knowsGround = true;
   private int size;
 
   public EditLog() {
@@ -40,6 +43,7 @@ public final class EditLog {
     groupOf = new int[capacity];
     revisions = new long[capacity];
     runs = new long[capacity];
+    grounds = new char[capacity];
   }
 
   static long pack(int cell, int length, int oldBlock, int newBlock) {
@@ -66,6 +70,13 @@ public final class EditLog {
     int at = extend(chunk, 1);
     revisions[at] = revision;
     runs[at] = pack(cell, length, oldBlock, newBlock);
+    grounds[at] = 0;
+  }
+
+  /** Adds some cells of run {@code i} of another log, over the ground given. */
+  public void add(EditLog other, int i, int cell, int length, int ground) {
+    add(other.chunk(i), other.revision(i), cell, length, other.oldBlock(i), other.newBlock(i));
+    grounds[size - 1] = (char) ground;
   }
 
   /** Adds run {@code i} of another log. */
@@ -73,12 +84,14 @@ public final class EditLog {
     int at = extend(other.chunk(i), 1);
     revisions[at] = other.revisions[i];
     runs[at] = other.runs[i];
+    grounds[at] = other.grounds[i];
   }
 
   /** Adds some of a chunk's runs, whose change 0 has {@code firstRevision}. */
   void add(ChunkPos chunk, long firstRevision, ResolvedRuns source, int from, int count) {
     int at = extend(chunk, count);
     System.arraycopy(source.runs, from, runs, at, count);
+    System.arraycopy(source.grounds, from, grounds, at, count);
     for (int i = 0; i < count; i++) {
       revisions[at + i] = firstRevision + source.changes[from + i];
     }
@@ -106,6 +119,7 @@ public final class EditLog {
       groupOf = Arrays.copyOf(groupOf, capacity);
       revisions = Arrays.copyOf(revisions, capacity);
       runs = Arrays.copyOf(runs, capacity);
+      grounds = Arrays.copyOf(grounds, capacity);
     }
   }
 
@@ -140,6 +154,24 @@ public final class EditLog {
 
   public int newBlock(int i) {
     return newBlockOf(runs[i]);
+  }
+
+  public int ground(int i) {
+    return grounds[i];
+  }
+
+  /** Returns the stored id of the block that showed before a run: its old edit, or the ground. */
+  public int shownBefore(int i) {
+    return oldBlock(i) != 0 ? oldBlock(i) : grounds[i];
+  }
+
+  public int shownAfter(int i) {
+    return newBlock(i) != 0 ? newBlock(i) : grounds[i];
+  }
+
+  /** Returns false for a row of format 1, which has no ground. */
+  public boolean knowsGround() {
+    return knowsGround;
   }
 
   /** Returns what run {@code i} added to the content hash. */
@@ -188,6 +220,14 @@ public final class EditLog {
         out.unsigned((char) (runs[i] >> shift));
       }
     }
+    int withGround = size;
+    while (withGround > 0 && grounds[withGround - 1] == 0) {
+      withGround--;
+    }
+    out.unsigned(withGround);
+    for (int i = 0; i < withGround; i++) {
+      out.unsigned(grounds[i]);
+    }
     return out;
   }
 
@@ -231,6 +271,12 @@ public final class EditLog {
         log.runs[i] |= (long) in.upTo(Limits.BLOCK_NAMES) << shift;
       }
     }
+    log.knowsGround = in.remaining() > 0;
+    int withGround = log.knowsGround ? in.upTo(size) : 0;
+    for (int i = 0; i < withGround; i++) {
+      log.grounds[i] = (char) in.upTo(Limits.BLOCK_NAMES);
+    }
+    Arrays.fill(log.grounds, withGround, size, (char) 0);
     return log;
   }
 

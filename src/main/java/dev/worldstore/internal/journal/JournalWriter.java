@@ -1,7 +1,9 @@
 package dev.worldstore.internal.journal;
 
+import dev.worldstore.BlockPos;
 import dev.worldstore.ChunkPos;
 import dev.worldstore.RecordKey;
+import dev.worldstore.internal.format.Cells;
 import dev.worldstore.internal.format.Digests;
 import dev.worldstore.internal.format.Effect;
 import dev.worldstore.internal.format.Head;
@@ -13,8 +15,11 @@ import dev.worldstore.internal.storage.Segment;
 import dev.worldstore.internal.storage.StorageWriter;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
 import java.util.function.IntToLongFunction;
@@ -51,6 +56,7 @@ public final class JournalWriter {
   private final EffectLog.Appender displaced;
   private final List<EffectLog.Item> operations = new ArrayList<>();
   private final Deque<EditLog> spareLogs = new ArrayDeque<>();
+  private final Map<ChunkPos, Map<Integer, BitSet>> rewritten = new HashMap<>();
   private EditLog edits = new EditLog();
   private int editParts;
   private long effects;
@@ -115,6 +121,12 @@ public final class JournalWriter {
       metaDigests[change] += Digests.meta(meta);
     } else if (effect instanceof Effect.Operation) {
       operations.add(new EffectLog.Item(revision(change), effect));
+    } else if (effect instanceof Effect.Undo undo && mode == Mode.FULL) {
+      displaced.add(revision(change), undo);
+      BitSet cells = rewritten(undo.chunk(), change);
+      for (int i = 0; i < undo.cells().length; i++) {
+        cells.set(undo.cell(i));
+      }
     }
   }
 
@@ -122,6 +134,7 @@ public final class JournalWriter {
   public void displaced(int change, StoredRecord record) {
     if (mode == Mode.FULL) {
       displaced.add(revision(change), new Effect.PutRecord(record));
+      recordChanged(change, record.attachedTo());
     }
   }
 
@@ -129,7 +142,28 @@ public final class JournalWriter {
   public void attached(int change, RecordKey key) {
     if (mode == Mode.FULL) {
       displaced.add(revision(change), new Effect.DeleteRecord(key));
+      recordChanged(change, StoredRecord.attachedBlock(key.id()));
     }
+  }
+
+  private void recordChanged(int change, @Nullable BlockPos block) {
+    if (block != null) {
+      rewritten(block.chunk(), change).set(Cells.of(block));
+    }
+  }
+
+  /**
+   * Returns, by change, the cells of a chunk where a write belongs in history even if the block
+   * stays the same: an attached record came or went there, or a rollback undid edits.
+   */
+  public Map<Integer, BitSet> rewritten(ChunkPos chunk) {
+    return rewritten.isEmpty() ? Map.of() : rewritten.getOrDefault(chunk, Map.of());
+  }
+
+  private BitSet rewritten(ChunkPos chunk, int change) {
+    return rewritten
+        .computeIfAbsent(chunk, unused -> new HashMap<>())
+        .computeIfAbsent(change, unused -> new BitSet());
   }
 
   /** Writes what is left, and returns the mark after the last change. */
@@ -155,11 +189,13 @@ public final class JournalWriter {
     }
     boolean small = editParts == 0 && edits.size() < MERGE_UP_TO_RUNS / 2;
     Segment tail = small ? db.segmentAtOrBefore(Log.EDITS, Long.MAX_VALUE) : null;
-    if (tail == null || !tail.isFirstPart() || tail.items() + edits.size() > MERGE_UP_TO_RUNS) {
+    boolean fits =
+        tail != null && tail.isFirstPart() && tail.items() + edits.size() <= MERGE_UP_TO_RUNS;
+    EditLog merged = tail != null && fits ? EditLog.of(tail) : null;
+    if (tail == null || merged == null || !merged.knowsGround()) {
       pack(edits, nextPartId(), savedAt, CellRows::of).write(db);
       return;
     }
-    EditLog merged = EditLog.of(tail);
     for (int i = 0; i < edits.size(); i++) {
       merged.add(edits, i);
     }

@@ -9,6 +9,7 @@ public final class ResolvedRuns {
 
   final int[] changes = new int[CAPACITY];
   final long[] runs = new long[CAPACITY];
+  final char[] grounds = new char[CAPACITY];
   private int size;
 
   // The cell and blocks of a run that would continue the last one, packed so that one comparison
@@ -18,14 +19,15 @@ public final class ResolvedRuns {
   /**
    * Adds a range of cells to the last run if it continues it. Returns false if there is no room.
    */
-  public boolean add(int change, int cell, int length, int oldBlock, int newBlock) {
+  public boolean add(int change, int cell, int length, int oldBlock, int newBlock, int ground) {
     long start = EditLog.pack(cell, 0, oldBlock, newBlock);
-    if (start == continuation && change == changes[size - 1]) {
+    if (start == continuation && change == changes[size - 1] && ground == grounds[size - 1]) {
       runs[size - 1] += EditLog.pack(0, length, 0, 0);
     } else if (size == CAPACITY) {
       return false;
     } else {
       changes[size] = change;
+      grounds[size] = (char) ground;
       runs[size++] = EditLog.pack(cell, length, oldBlock, newBlock);
     }
     continuation = start + EditLog.pack(length, 0, 0, 0);

@@ -6,7 +6,7 @@ public enum Log {
   CHANGES("journal_changes"),
   /** Each edit with the block that it replaced: both history and redo. */
   EDITS("journal_edits"),
-  /** Attached records as they were before they went: history only. */
+  /** Attached records as they were before they went, and what rollbacks undid: history only. */
   DISPLACED("journal_displaced"),
   /** Every effect but edits: redo only. */
   REDO("journal_redo"),

@@ -10,11 +10,15 @@ import dev.worldstore.WorldSpec;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.engine.Notifier;
 import dev.worldstore.internal.engine.Settings;
+import dev.worldstore.internal.format.Head;
+import dev.worldstore.internal.format.MetaKeys;
 import dev.worldstore.internal.journal.JournalWriter;
 import dev.worldstore.internal.storage.Storage;
 import dev.worldstore.internal.storage.StorageReader;
+import dev.worldstore.internal.storage.StorageWriter;
 import dev.worldstore.internal.transfer.JsonImport;
 import dev.worldstore.internal.transfer.WorldCopy;
+import dev.worldstore.internal.util.Threads;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -84,12 +88,20 @@ public abstract non-sealed class Backend implements Saves {
             saved = SavedState.read(db).requireSpec(slot, spec, settings, true);
           }
           Notifier notifier = new Notifier(slot, settings.listeners());
-          try (World world =
+          try (OpenWorld world =
               new WorldOwner(slot, settings, storage, saved, true, notifier, BuildingCare.FACTORY)
                   .open(spec)) {
             contents.accept(world);
+            world.flush();
+            Threads.join(world.owner.writer.update(Backend::startHistory));
           }
         });
+  }
+
+  /** Notes that the history which a built world lacks never existed, so none of it is lost. */
+  private static Head startHistory(StorageWriter db, Head head) {
+    db.putMeta(MetaKeys.HISTORY_START, Long.toString(head.revision()));
+    return head;
   }
 
   @Override

@@ -13,7 +13,8 @@ function tally(title, counts) {
 function outcome(preview, everything) {
   const trimmed = !preview.complete && h('p.hint', 'Edits from before the history that is kept would stay.');
   const kept = preview.kept > 0
-    && h('p', `${count(preview.kept, 'block')} would stay, since a later edit does not match.`);
+    && h('p', `${count(preview.kept, 'block')} would stay, since a later edit does not match: `
+      + `${Object.keys(preview.keptBy).slice(0, 10).join(', ')}. Add --force to restore over it.`);
   if (preview.restored === 0) return [h('p.notice', 'There is nothing to roll back.'), kept, trimmed];
   return [
     h('p.notice.good', `${count(preview.restored, 'block')} would be restored`,

@@ -9,6 +9,7 @@ import dev.worldstore.Box;
 import dev.worldstore.Change;
 import dev.worldstore.History;
 import dev.worldstore.History.Filter;
+import dev.worldstore.History.RollbackOption;
 import dev.worldstore.RecordType;
 import dev.worldstore.World;
 import dev.worldstore.WorldOptions;
@@ -20,11 +21,14 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -63,6 +67,10 @@ class HistoryModelTest {
   private final List<Map<BlockPos, Byte>> notesAt = new ArrayList<>(List.of(Map.of()));
   private final Map<BlockPos, String> blocks = new HashMap<>();
   private final Map<BlockPos, Byte> notes = new HashMap<>();
+
+  /** For each edit of a rollback, the oldest revision that it wholly undid at its position. */
+  private final Map<Row, Long> undid = new HashMap<>();
+
   private Random random;
   private World world;
 
@@ -80,7 +88,7 @@ class HistoryModelTest {
         }
         checkPast();
         checkEdits(filter());
-        rollBack(filter());
+        rollBack(filter(), random.nextInt(4) == 0);
       }
       checkEdits(Filter.all());
       Worlds.assertConsistent(world);
@@ -91,22 +99,32 @@ class HistoryModelTest {
     String actor = ACTORS[random.nextInt(ACTORS.length)];
     Instant time = time(random.nextInt(1000));
     Change change = world.change(actor, time);
+    Map<BlockPos, Byte> notesBefore = new HashMap<>(notes);
+    List<Row> writes = new ArrayList<>();
     for (int i = random.nextInt(4); i >= 0; i--) {
       Box box = random.nextInt(5) == 0 ? box() : Box.of(position());
       int block = random.nextInt(BLOCKS.size() + 1) - 1;
       change.fill(box, block);
       for (BlockPos at : positions(box)) {
         notes.remove(at);
-        set(at, block < 0 ? null : BLOCKS.get(block), time, actor);
+        writes.add(set(at, block < 0 ? null : BLOCKS.get(block), time, actor));
       }
     }
     if (random.nextBoolean()) {
-      // A new block with data; only the change's last write to a position attaches.
+      // A block with data; only the change's last write to a position attaches.
       BlockPos at = position();
-      String block = "stone".equals(blocks.get(at)) ? "dirt" : "stone";
+      String block = random.nextBoolean() ? "dirt" : "stone";
       notes.put(at, (byte) random.nextInt());
       change.fill(Box.of(at), world.blockId(block)).attach(NOTES, at, new byte[] {notes.get(at)});
-      set(at, block, time, actor);
+      writes.add(set(at, block, time, actor));
+    }
+    Set<BlockPos> written = new HashSet<>();
+    for (Row row : writes) {
+      boolean noteChanged =
+          written.add(row.at) && !Objects.equals(notesBefore.get(row.at), notes.get(row.at));
+      if (noteChanged || !Objects.equals(row.before, row.after)) {
+        rows.add(row);
+      }
     }
     change.commit();
     snapshot();
@@ -115,11 +133,9 @@ class HistoryModelTest {
     }
   }
 
-  private void set(BlockPos at, String block, Instant time, String actor) {
+  private Row set(BlockPos at, String block, Instant time, String actor) {
     String old = block == null ? blocks.remove(at) : blocks.put(at, block);
-    if (!Objects.equals(old, block)) {
-      rows.add(new Row(blocksAt.size(), time, actor, at, old, block));
-    }
+    return new Row(blocksAt.size(), time, actor, at, old, block);
   }
 
   private void snapshot() {
@@ -145,8 +161,9 @@ class HistoryModelTest {
     History history = world.history();
     List<Row> found = history.edits(filter, OLDEST_FIRST).map(Row::of).toList();
     assertThat(found.stream().map(Row::revision).toList()).isSorted();
-    assertThat(byPosition(found))
-        .isEqualTo(byPosition(rows.stream().filter(row -> row.matches(filter)).toList()));
+    Map<BlockPos, List<Row>> expected =
+        byPosition(rows.stream().filter(row -> row.matches(filter)).toList());
+    assertThat(byPosition(found)).isEqualTo(expected);
 
     List<Row> paged = new ArrayList<>();
     String cursor = null;
@@ -159,44 +176,107 @@ class HistoryModelTest {
     assertThat(paged).isEqualTo(found);
   }
 
-  private void rollBack(Filter filter) {
-    long[] expected = new long[3];
+  private void rollBack(Filter filter, boolean force) {
+    long restored = 0;
+    int rowsBefore = rows.size();
+    Map<String, Long> inTheWay = new HashMap<>();
     for (List<Row> past : byPosition(rows).values()) {
-      int from = past.size();
-      while (from > 0 && past.get(from - 1).matches(filter)) {
-        from--;
-      }
-      expected[1] += past.subList(0, from).stream().anyMatch(row -> row.matches(filter)) ? 1 : 0;
-      if (from < past.size()) {
-        Row oldest = past.get(from);
-        BlockPos at = oldest.at;
-        Byte note = notesAt.get((int) oldest.revision - 1).get(at);
-        if (!Objects.equals(blocks.get(at), oldest.before)
-            || note != null
-            || notes.get(at) != null) {
-          expected[0]++;
-          expected[2] += note == null ? 0 : 1;
-          set(at, oldest.before, time(500), "admin");
-          notes.compute(at, (unused, old) -> note);
+      List<Row> standing = standing(past, filter);
+      Row later = standing.stream().filter(row -> !row.matches(filter)).findFirst().orElse(null);
+      int oldest = -1;
+      boolean passedLater = false;
+      boolean buried = false;
+      for (Row row : standing) {
+        passedLater |= !row.matches(filter);
+        buried |= passedLater && row.matches(filter);
+        if (row.matches(filter) && (force || !passedLater)) {
+          oldest = indexOf(past, row);
         }
       }
+      long whole = oldest < 0 ? 0 : wholeFrom(past, oldest);
+      Row newest = past.get(past.size() - 1);
+      boolean undoes =
+          oldest >= 0
+              && !(Objects.equals(undid.get(newest), whole)
+                  && Objects.equals(newest.after, past.get(oldest).before));
+      if (buried && (undoes || !force)) {
+        inTheWay.merge(later.actor, 1L, Long::sum);
+      }
+      if (undoes) {
+        Row first = past.get(oldest);
+        Byte note = notesAt.get((int) first.revision - 1).get(first.at);
+        Row row = set(first.at, first.before, time(500), "admin");
+        restored += Objects.equals(row.before, row.after) ? 0 : 1;
+        notes.compute(first.at, (unused, old) -> note);
+        rows.add(row);
+        undid.put(row, whole);
+      }
     }
-    History.Rollback preview = world.history().previewRollback(filter);
-    History.Rollback done = world.history().rollback(filter, "admin");
+    RollbackOption[] options =
+        force ? new RollbackOption[] {RollbackOption.FORCE} : new RollbackOption[0];
+    History.Rollback preview = world.history().previewRollback(filter, step -> {}, options);
+    History.Rollback done = world.history().rollback(filter, "admin", options);
+    assertThat(preview.restored()).isEqualTo(done.restored());
+    assertThat(preview.recordsRestored()).isEqualTo(done.recordsRestored());
+    // Where the block stays, its attached record may still be restored.
+    assertThat(done.restored()).isBetween(restored, (long) rows.size() - rowsBefore);
     for (History.Rollback result : List.of(preview, done)) {
-      assertThat(new long[] {result.restored(), result.kept(), result.recordsRestored()})
-          .isEqualTo(expected);
+      assertThat(result.keptByActor()).isEqualTo(force ? Map.of() : inTheWay);
+      assertThat(result.overwrittenByActor()).isEqualTo(force ? inTheWay : Map.of());
+      assertThat(result.kept())
+          .isEqualTo(result.keptByActor().values().stream().mapToLong(n -> n).sum());
     }
     assertThat(preview.revisions()).isEmpty();
-    if (expected[0] > 0) {
+    if (rows.size() > rowsBefore) {
       snapshot();
       assertThat(done.revisions()).containsExactly(blocksAt.size() - 1L);
+    } else {
+      assertThat(done.revisions()).isEmpty();
     }
     Map<BlockPos, Byte> found = new HashMap<>();
     for (Box plot : List.of(PLOT, PLOT.inDimension(-1))) {
       world.readArea(plot).attached(NOTES).forEach((at, note) -> found.put(at, note[0]));
     }
     assertThat(found).isEqualTo(notes);
+  }
+
+  /**
+   * Returns a position's edits, newest first, without the rollbacks that do not match and what they
+   * undid. One stays if it was built on a rollback that matches.
+   */
+  private List<Row> standing(List<Row> past, Filter filter) {
+    List<Row> standing = new ArrayList<>();
+    for (int i = past.size() - 1; i >= 0; i--) {
+      Row row = past.get(i);
+      if (row.matches(filter) || !undid.containsKey(row)) {
+        standing.add(row);
+        continue;
+      }
+      long from = undid.get(row);
+      while (i > 0 && past.get(i - 1).revision >= from) {
+        Row passed = past.get(i - 1);
+        if (passed.revision > from && undid.containsKey(passed) && passed.matches(filter)) {
+          standing.add(row);
+          break;
+        }
+        i--;
+      }
+    }
+    return standing;
+  }
+
+  /** A change of which only the later edits at a position are undone still stands there. */
+  private static long wholeFrom(List<Row> past, int oldest) {
+    long revision = past.get(oldest).revision;
+    return oldest > 0 && past.get(oldest - 1).revision == revision ? revision + 1 : revision;
+  }
+
+  @SuppressWarnings("ReferenceEquality") // One change can make the same edit twice.
+  private static int indexOf(List<Row> past, Row row) {
+    return IntStream.range(0, past.size())
+        .filter(i -> past.get(i) == row)
+        .findFirst()
+        .orElseThrow();
   }
 
   private static Map<BlockPos, List<Row>> byPosition(List<Row> rows) {

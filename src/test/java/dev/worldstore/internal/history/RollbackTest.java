@@ -8,12 +8,17 @@ import dev.worldstore.ChunkPos;
 import dev.worldstore.History;
 import dev.worldstore.History.Filter;
 import dev.worldstore.RecordType;
+import dev.worldstore.Seed;
+import dev.worldstore.StoredChunk;
 import dev.worldstore.World;
 import dev.worldstore.WorldListener;
 import dev.worldstore.WorldOptions;
+import dev.worldstore.WorldSpec;
 import dev.worldstore.testing.Worlds;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -65,6 +70,95 @@ class RollbackTest {
       long revision = done.revisions().get(0);
       world.history().rollback(Filter.all().revisions(revision, revision), "admin");
       assertThat(world.contentHash()).isEqualTo(griefed);
+    }
+  }
+
+  @Test
+  void anUndoneEditAndItsUndoingBlockNothing() {
+    try (World world = Worlds.open(saves)) {
+      for (BlockPos at : List.of(HERE, THERE)) {
+        set(world, "alice", at, "planks");
+        set(world, "mallory", at, "lava");
+        set(world, "eve", at, "tnt");
+      }
+      set(world, "eve", THERE, "lava");
+      History history = world.history();
+      Filter mallory = Filter.all().by("mallory");
+      assertThat(history.previewRollback(mallory).keptByActor()).isEqualTo(Map.of("eve", 2L));
+
+      History.Rollback first = history.rollback(EVE, "admin");
+      History.Rollback second = history.rollback(mallory, "admin");
+      assertThat(first.restored()).as("eve's edits there cancel out").isEqualTo(1);
+      assertThat(List.of(block(world, HERE), block(world, THERE))).containsOnly("planks");
+      History.Rollback again = history.rollback(EVE, "admin");
+      assertThat(again.revisions()).isEmpty();
+      assertThat(again.kept()).isZero();
+
+      assertThat(undo(world, first).keptByActor()).isEqualTo(Map.of("admin", 2L));
+      undo(world, second);
+      undo(world, first);
+      assertThat(block(world, HERE)).isEqualTo("tnt");
+      assertThat(history.previewRollback(mallory).keptByActor()).isEqualTo(Map.of("eve", 2L));
+    }
+  }
+
+  @Test
+  void aPlayerWhoRebuildsTheSameBlockIsNoRollback() {
+    try (World world = Worlds.open(saves)) {
+      set(world, "eve", HERE, "stone");
+      set(world, "rollback", HERE, "air");
+      set(world, "rollback", HERE, "stone");
+      assertThat(world.history().rollback(EVE, "admin").kept()).isEqualTo(1);
+    }
+  }
+
+  @Test
+  void aChestThatIsSetToAChestHasHistoryAndComesBack() {
+    try (World world = Worlds.open(saves)) {
+      place(world, PLAIN, "alice", HERE, new Chest("vault", 64));
+      set(world, "eve", HERE, "chest");
+      set(world, "bob", HERE, "chest");
+      assertThat(edits(world, Filter.all())).containsExactly("alice null>chest", "eve chest>chest");
+
+      History.Rollback done = world.history().rollback(EVE, "admin");
+      assertThat(world.change("").getAttached(PLAIN, HERE)).contains(new Chest("vault", 64));
+      undo(world, done);
+      assertThat(world.change("").getAttached(PLAIN, HERE)).isEmpty();
+    }
+  }
+
+  @Test
+  void aChestThatARollbackBroughtBackIsNotFilledASecondTime() {
+    try (World world = Worlds.open(saves)) {
+      place(world, PLAIN, "alice", HERE, new Chest("vault", 64));
+      Box box = Box.of(HERE);
+      world.change("mallory").fill(box, world.blockId("open_chest")).keepAttached(box).commit();
+      Filter broken = Filter.all().revisions(world.revision() + 1, Long.MAX_VALUE);
+      set(world, "eve", HERE, "air");
+      world.history().rollback(broken, "admin");
+      world.change("alice").attach(PLAIN, HERE, new Chest("vault", 0)).commit();
+
+      world.history().rollback(broken, "admin");
+      world.history().rollback(Filter.all().by("mallory"), "admin");
+      assertThat(block(world, HERE)).isEqualTo("chest");
+      assertThat(world.change("").getAttached(PLAIN, HERE)).contains(new Chest("vault", 0));
+    }
+  }
+
+  @Test
+  void storedLandShowsAsTheOldBlockEvenAfterItIsStoredAgain() {
+    WorldSpec spec = WorldSpec.of(Seed.of(1), "g", 1);
+    Worlds.saves(saves).build("w", spec, WorldOptions.defaults(), world -> store(world, "lava"));
+    try (World world = Worlds.saves(saves).open("w", spec)) {
+      Filter lava = Filter.all().ofBlock("lava");
+      set(world, "eve", HERE, "obsidian");
+      assertThat(world.history().covers(lava)).isTrue();
+      assertThat(world.history().rollback(lava, "admin").isComplete()).isTrue();
+      store(world, "sand");
+
+      assertThat(edits(world, lava)).containsExactly("eve lava>obsidian", "admin obsidian>lava");
+      assertThat(Worlds.rows(world, "SELECT actor FROM block_history WHERE old_block = 'lava'"))
+          .containsExactly("eve");
     }
   }
 
@@ -187,6 +281,29 @@ class RollbackTest {
       assertThat(done.recordsRestored()).isEqualTo(100);
       assertThat(world.contentHash()).isEqualTo(before);
     }
+  }
+
+  private static History.Rollback undo(World world, History.Rollback done) {
+    long revision = done.revisions().get(0);
+    return world.history().rollback(Filter.all().revisions(revision, revision), "admin");
+  }
+
+  private static List<String> edits(World world, Filter filter) {
+    return world
+        .history()
+        .edits(filter, History.Order.OLDEST_FIRST)
+        .map(edit -> edit.actor() + " " + edit.oldBlock() + ">" + edit.newBlock())
+        .toList();
+  }
+
+  private static String block(World world, BlockPos at) {
+    return world.blockName(world.getBlock(at.x(), at.y(), at.z()));
+  }
+
+  private static void store(World world, String block) {
+    int[] blocks = new int[ChunkPos.VOLUME];
+    Arrays.fill(blocks, world.blockId(block));
+    world.change("").putChunks(HERE.chunk().box(), blocks, StoredChunk.Origin.GENERATED).commit();
   }
 
   private static void place(

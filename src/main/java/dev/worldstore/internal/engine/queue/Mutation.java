@@ -70,7 +70,7 @@ public final class Mutation {
     records().write(key, 0, record);
   }
 
-  /** Adds a write of metadata, or an operation. */
+  /** Adds a write of metadata, an operation, or the note of what a rollback undoes. */
   public void add(Effect effect) {
     effects = plus(effects, effect);
     otherBytes += weight(effect);
@@ -144,6 +144,9 @@ public final class Mutation {
     if (effect instanceof Effect.Meta meta) {
       return ITEM_BYTES
           + 2 * (meta.key().length() + (meta.value() == null ? 0 : meta.value().length()));
+    }
+    if (effect instanceof Effect.Undo undo) {
+      return ITEM_BYTES + Long.BYTES * undo.cells().length;
     }
     return effect instanceof Effect.Operation operation
         ? 112 + 8 * operation.parameters().length

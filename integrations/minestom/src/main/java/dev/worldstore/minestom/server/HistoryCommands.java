@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import net.minestom.server.MinecraftServer;
 import net.minestom.server.command.CommandSender;
 import net.minestom.server.command.builder.Command;
@@ -107,7 +108,10 @@ final class HistoryCommands {
           // An actor of its own, so that it can be undone without the operator's other edits.
           answer(
               sender,
-              history -> describe(history.rollback(filter, "rollback-" + player.getUsername())));
+              history ->
+                  describe(
+                      history.rollback(
+                          history.resolve(filter), "rollback-" + player.getUsername())));
         };
     command.addSyntax(executor, actor);
     command.addSyntax(executor, actor, minutes);
@@ -118,7 +122,13 @@ final class HistoryCommands {
     List<String> lines = new ArrayList<>();
     lines.add("Restored " + result.restored() + " blocks.");
     if (result.kept() > 0) {
-      lines.add("Kept " + result.kept() + " that others have changed since.");
+      lines.add(
+          "Kept "
+              + result.kept()
+              + " that others have changed since: "
+              + result.keptByActor().keySet().stream()
+                  .limit(LINES)
+                  .collect(Collectors.joining(", ")));
     }
     if (!result.isComplete()) {
       lines.add("Older edits are no longer in the history, and still stand.");
