@@ -35,7 +35,7 @@ import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** What is done to a slot under its lock, before it is opened. */
+/** Checks a slot, and repairs it if need be, before it is opened. The caller holds its lock. */
 public final class Checkup {
   /** The largest world that is verified at open. A larger one is checked in the background. */
   static final long SMALL_BYTES = 4 << 20;
@@ -104,7 +104,9 @@ public final class Checkup {
     }
   }
 
-  /** No crash takes a cleanly closed world back in time, so someone meant this. */
+  /**
+   * Accepts an older file in place of a cleanly closed world. No crash does that, so it was meant.
+   */
   private static Warning acceptOlderCopy(
       SlotFolder folder, DurableMark durable, Head head, Clock clock) {
     List<BackupFile> all = new Backups(folder, clock).list();
@@ -133,7 +135,9 @@ public final class Checkup {
         null);
   }
 
-  /** Brings the notes up to date with a sound world. It can be played even if that fails. */
+  /**
+   * Updates the notes from a sound world. A failure is only logged, since a game can do without.
+   */
   public static void takeNotes(SlotFolder folder, Settings settings) {
     try (SqliteInspection world = SqliteInspection.open(folder.database(), () -> false)) {
       Notes.update(
@@ -150,7 +154,7 @@ public final class Checkup {
     }
   }
 
-  /** Gives a new world, which is still hidden, its notes and its mark, and returns that. */
+  /** Writes the notes and the mark of a world that is being created, and returns the mark. */
   public static Mark writeNotesAndMark(SlotFolder folder, Notes notes) {
     try (SqliteInspection world = SqliteInspection.open(folder.database(), () -> false)) {
       notes.describe(world);
@@ -161,7 +165,7 @@ public final class Checkup {
     }
   }
 
-  /** Backs up a world that the journal cannot rebuild from any base. Its next opening tries too. */
+  /** Takes a backup if the journal reaches back to none. If that fails, the next opening tries. */
   public static void ensureBase(SlotFolder folder, Clock clock) {
     try {
       Backups backups = new Backups(folder, clock);

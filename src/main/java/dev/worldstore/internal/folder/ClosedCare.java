@@ -32,7 +32,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** The care of a slot whose world this process need not have open. */
+/** Verifies, backs up, restores, repairs and upgrades a slot without opening its world. */
 public final class ClosedCare implements SlotCare {
   private final Supplier<SlotFolder> existing;
   private final Backend saves;
@@ -105,7 +105,7 @@ public final class ClosedCare implements SlotCare {
 
   @Override
   public Upgrade upgrade(UpgradeProgress progress) {
-    // A world that needs nothing may be open.
+    // A world that is already current may be open in a game, so its lock is not taken.
     return SqliteStorage.formatOf(existing.get().database()) == Format.VERSION
         ? rehearseUpgrade(progress)
         : locked(folder -> FormatUpgrade.run(folder, progress, clock));

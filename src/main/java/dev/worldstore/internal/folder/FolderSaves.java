@@ -218,7 +218,7 @@ public final class FolderSaves extends Backend {
     return root.resolve(slot);
   }
 
-  /** Returns the folder of a slot that nothing takes; an empty folder does not. */
+  /** Returns the folder for a new slot, which must be absent or empty. */
   private Path free(String slot) {
     Path folder = root.resolve(checked(slot));
     String[] held = folder.toFile().list();

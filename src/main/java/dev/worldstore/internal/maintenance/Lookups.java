@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Holds the tables against their indexes, which names the rows that damage to either hides. */
+/** Compares the tables with their indexes, to name the rows that damage to either one hides. */
 final class Lookups implements Inspection.Sink {
   private static final int PAGE = 64;
 

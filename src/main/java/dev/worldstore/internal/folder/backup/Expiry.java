@@ -21,7 +21,7 @@ final class Expiry {
     keepNewestOfEach(current, rotation.daily(), Expiry::day, kept);
     // Day 0 was a Thursday, and a week starts on Monday.
     keepNewestOfEach(current, rotation.weekly(), file -> Math.floorDiv(day(file) + 3, 7), kept);
-    // What a restore left behind must not crowd out the others, nor go at once.
+    // Backups that a restore has abandoned are counted apart, so they push no others out.
     all.stream().filter(file -> !file.isOnTimeline()).limit(rotation.last()).forEach(kept::add);
     all.stream()
         .filter(file -> file.reason().equals(Backups.Reason.UPGRADE.word()))

@@ -13,7 +13,7 @@ import dev.worldstore.internal.sqlite.SqliteInspection;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** Verifies a world's file, and holds it against the mark and the notes of a folder. */
+/** Verifies a world's file, and compares it with the mark and the notes of a folder. */
 public final class FileCheck {
   private static final int ATTEMPTS = 3;
 

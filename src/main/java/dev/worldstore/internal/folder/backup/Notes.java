@@ -69,7 +69,7 @@ public final class Notes {
     Checksummed.write(folder.notes(), out);
   }
 
-  /** Takes down a sound world. Its origin stays as first seen, though its generator may change. */
+  /** Records a sound world. Its origin is recorded only once, though its generator may change. */
   public void describe(SqliteInspection world) {
     SortedMap<String, String> meta = world.db().meta();
     String worldId = MetaKeys.worldId(meta).toString();

@@ -52,7 +52,7 @@ record Base(@Nullable BackupFile backup, SortedMap<String, String> origin) {
   }
 
   /** Writes it to a new file. */
-  void lay(SqliteFile target) {
+  void writeTo(SqliteFile target) {
     if (backup != null) {
       backup.unpack(target);
       if (backup.header().format() < Format.VERSION) {

@@ -81,7 +81,7 @@ final class JournalCopy implements Inspection.Sink {
     inGap = true;
   }
 
-  /** A floor that rises goes on to the start of a row of changes, where the chain is saved. */
+  /** A raised floor is rounded up to the start of a row of changes, which has the chain hash. */
   private long floor(long old, Log own) {
     long bad = 0;
     for (Log log : List.of(Log.CHANGES, Log.EDITS, own)) {

@@ -42,7 +42,7 @@ final class Rebuild {
    */
   static Head run(
       Base base, ReadableParts journal, long revision, ReadableParts replaced, SqliteFile target) {
-    base.lay(target);
+    base.writeTo(target);
     if (revision > base.mark().revision()) {
       replay(journal, revision, target);
     }

@@ -47,7 +47,7 @@ public final class Repair {
   private final ReadableParts parts;
   private final Replacement replacement;
   private final List<BackupFile> backups;
-  private final Set<BackupFile> strangers = new HashSet<>();
+  private final Set<BackupFile> otherTimelines = new HashSet<>();
   private final List<String> passedOver = new ArrayList<>();
   private final long durableRevision;
   private final long lastId;
@@ -125,7 +125,7 @@ public final class Repair {
     for (Base base : Base.all(backups, Notes.read(folder), parts)) {
       if (parts.contradicts(base.mark())) {
         if (base.backup() != null) {
-          strangers.add(base.backup());
+          otherTimelines.add(base.backup());
         }
         continue;
       }
@@ -226,7 +226,7 @@ public final class Repair {
         .filter(
             backup ->
                 !backup.isOnTimeline()
-                    || strangers.contains(backup)
+                    || otherTimelines.contains(backup)
                     || backup.revision() > head.revision())
         .toList();
   }
