@@ -39,8 +39,8 @@ public final class CommitMeasure implements Measure {
     Figures bytes = run.fork(Allocation.class, run.size(2_000_000, 200_000));
     run.row(
         "Allocation by `setBlock`",
-        Target.atMost(0, " bytes"),
         bytes.get("set"),
+        " bytes",
         "the commit then takes "
             + format(bytes.get("commit"))
             + " bytes an edit, mostly as pages of the queue");

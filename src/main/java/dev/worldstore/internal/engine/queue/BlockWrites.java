@@ -3,12 +3,9 @@ package dev.worldstore.internal.engine.queue;
 import dev.worldstore.ChunkPos;
 import dev.worldstore.internal.format.Cells;
 import dev.worldstore.internal.format.Effect;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** A change's writes to blocks and stored chunks, in order, in one flat array. */
 public final class BlockWrites {
@@ -16,19 +13,9 @@ public final class BlockWrites {
   static final int WRITE_BYTES = 12;
 
   private static final int STRIDE = 3;
-  private static final int SPARE_LONGS = STRIDE * 4096 + 1;
   private static final long[] NO_WRITES = {};
 
-  private static final VarHandle CELL = MethodHandles.arrayElementVarHandle(long[].class);
-  private static final long LENT = 0;
-  private static final long FREE = 1;
-
-  // A committed change leaves its array to the thread's next one, so an edit allocates nothing. An
-  // array has one cell more than its writes need, which says whether it is free again.
-  private static final ThreadLocal<long @Nullable []> SPARE = new ThreadLocal<>();
-
   private long[] data = NO_WRITES;
-  private boolean borrowed;
   private int end;
   private int frozenEnd;
   private long blocks;
@@ -132,26 +119,21 @@ public final class BlockWrites {
     frozenEnd = end;
   }
 
-  /** Gives up the array, once the writes are in a batch. */
+  /** Frees the array once the writes are in a batch, in case the game keeps the change. */
   void release() {
-    if (data.length > 0 && data.length <= SPARE_LONGS) {
-      if (!borrowed) {
-        SPARE.set(data);
-      }
-      CELL.setRelease(data, data.length - 1, FREE);
-    }
     data = NO_WRITES;
     end = 0;
   }
 
   private boolean lastIsIn(long keyA, long keyB) {
-    // One test for both keys: whether the first alone is the same is hard to predict.
+    // One branch tests both keys, since the CPU cannot predict whether the first alone matches.
     return end > 0 && ((data[end - 3] ^ keyA) | (data[end - 2] ^ keyB)) == 0;
   }
 
   private void add(long keyA, long keyB, long write) {
-    if (end + STRIDE > data.length) {
-      grow();
+    if (end == data.length) {
+      // A small array grows faster, which saves copies and wastes little.
+      data = Arrays.copyOf(data, Math.max(16 * STRIDE, end * (end < 1024 ? 8 : 2)));
     }
     chunkSwitches += lastIsIn(keyA, keyB) ? 0 : 1;
     data[end] = keyA;
@@ -159,17 +141,5 @@ public final class BlockWrites {
     data[end + 2] = write;
     end += STRIDE;
     bytes += WRITE_BYTES;
-  }
-
-  private void grow() {
-    long[] spare = end == 0 ? SPARE.get() : null;
-    if (spare != null && (long) CELL.getAcquire(spare, spare.length - 1) == FREE) {
-      spare[spare.length - 1] = LENT;
-      data = spare;
-      borrowed = true;
-    } else {
-      data = Arrays.copyOf(data, Math.max(16 * STRIDE, end * 2) + 1);
-      borrowed = false;
-    }
   }
 }
