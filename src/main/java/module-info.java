@@ -3,8 +3,10 @@
  *
  * <p>A modular game opens the packages of its JSON records to {@code
  * com.fasterxml.jackson.databind}.
+ *
+ * <p>It is open because Jackson and jOOQ reach some of its own classes by reflection.
  */
-module dev.worldstore {
+open module dev.worldstore {
   exports dev.worldstore;
   exports dev.worldstore.diff;
   exports dev.worldstore.importer;
@@ -28,14 +30,4 @@ module dev.worldstore {
   requires static net.kyori.adventure.nbt;
   requires static org.lz4.java;
   requires static org.junit.jupiter.api;
-
-  // These libraries reach the store's own classes by reflection.
-  opens dev.worldstore to
-      com.fasterxml.jackson.databind;
-  opens dev.worldstore.internal.record to
-      com.fasterxml.jackson.databind;
-  opens dev.worldstore.importer to
-      com.fasterxml.jackson.databind;
-  opens dev.worldstore.internal.jdbc.generated.tables.records to
-      org.jooq;
 }
