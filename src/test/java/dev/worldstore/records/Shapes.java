@@ -274,8 +274,11 @@ final class Shapes implements AutoCloseable {
 
   private Object optional(Shape inner) {
     Object held = inner.values.get();
-    boolean empty = Optional.empty().equals(held) || OptionalDouble.empty().equals(held);
-    return empty && !goesWrong() ? Optional.empty() : Optional.ofNullable(held);
+    boolean outerEmpty = held == null || random.nextInt(4) == 0;
+    doubtful |=
+        inner.source.startsWith("Optional")
+            && (outerEmpty || Optional.empty().equals(held) || OptionalDouble.empty().equals(held));
+    return outerEmpty ? Optional.empty() : Optional.of(held);
   }
 
   private Object map(Shape key, Shape value) {

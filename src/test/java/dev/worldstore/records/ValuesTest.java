@@ -38,6 +38,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
@@ -52,7 +53,12 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** What the generated classes do not cover: annotations, modules, and each refusal's words. */
 @Tag("contract")
-@SuppressWarnings({"UnusedVariable", "ArrayRecordComponent", "DistinctVarargsChecker"})
+@SuppressWarnings({
+  "UnusedVariable",
+  "NestedOptionals",
+  "ArrayRecordComponent",
+  "DistinctVarargsChecker"
+})
 class ValuesTest {
   @TempDir static Path saves;
   private static World world;
@@ -209,6 +215,15 @@ class ValuesTest {
   void aSubclassThatWouldLoadAsTheDefault_isRefused() {
     refused(new Wall(new Stone()), new Wall(new Ore()), "Ore would load as another class");
     comesBack(typeOf(new Wall(null)).withSubtype("ore", Ore.class), new Wall(new Ore()));
+  }
+
+  record Nested(Optional<Optional<String>> name) {}
+
+  @Test
+  void anEmptyOptional_isRefusedInsideOrAroundAnother() {
+    Nested good = new Nested(Optional.of(Optional.of("a")));
+    refused(good, new Nested(Optional.empty()), "field 'name'", "inside another");
+    refused(good, new Nested(Optional.of(Optional.empty())), "field 'name'", "inside another");
   }
 
   static class Node {

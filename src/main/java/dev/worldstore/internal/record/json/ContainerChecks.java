@@ -215,19 +215,19 @@ final class ContainerChecks {
 
   /** Returns the check of an Optional or an AtomicReference. */
   static Slot.Check reference(Slot content) {
+    boolean nested = ScalarChecks.EMPTY.containsKey(content.type().getRawClass());
     return (holder, walk) -> {
       Object held = unwrap(holder);
       if (holder instanceof AtomicReference) {
         walk.requireUnshared(holder);
       }
-      if (held != null) {
-        content.check(held, walk);
-        if (unwrap(held) == null) {
-          throw new Refusal(
-              "holds an empty value inside another, and would load as empty itself",
-              "Wrap the inner one in a record");
-        }
+      // Where one holds another, JSON's null cannot say which of the two is empty.
+      if (held == null ? nested : unwrap(held) == null) {
+        throw new Refusal(
+            "is one optional value inside another, and would not load with the same one empty",
+            "Wrap the inner one in a record");
       }
+      content.check(held, walk);
     };
   }
 
