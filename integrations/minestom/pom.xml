@@ -100,8 +100,6 @@
         <configuration>
           <argLine>--enable-native-access=ALL-UNNAMED</argLine>
           <systemPropertyVariables>
-            <org.jooq.no-logo>true</org.jooq.no-logo>
-            <org.jooq.no-tips>true</org.jooq.no-tips>
             <org.slf4j.simpleLogger.defaultLogLevel>error</org.slf4j.simpleLogger.defaultLogLevel>
           </systemPropertyVariables>
         </configuration>

@@ -34,8 +34,9 @@ public sealed interface Saves permits Backend {
 
   /**
    * Returns the worlds in a PostgreSQL database, whose tables are made when the first one is
-   * created. A connection is borrowed for one transaction at a time, so a small pool serves many
-   * worlds. It needs the optional dependencies {@code org.postgresql:postgresql} and {@code
+   * created. A connection is borrowed for one transaction at a time, so a pool of three or more
+   * serves many worlds; one of them is kept while a world is open for writing. It needs the
+   * optional dependencies {@code org.postgresql:postgresql} and {@code
    * org.flywaydb:flyway-database-postgresql}.
    */
   static Saves inDatabase(DataSource postgres) {
@@ -43,8 +44,8 @@ public sealed interface Saves permits Backend {
   }
 
   /**
-   * As {@link #inDatabase(DataSource)}, over a pool of eight connections that all users of the URL
-   * share. It connects at once. The password comes from {@code PGPASSWORD} or {@code .pgpass}.
+   * As {@link #inDatabase(DataSource)}, over connection pools that all users of the URL share. It
+   * connects at once. The password comes from {@code PGPASSWORD} or {@code .pgpass}.
    *
    * @throws WorldStoreException.Invalid if the URL is not PostgreSQL's, or holds a password
    */

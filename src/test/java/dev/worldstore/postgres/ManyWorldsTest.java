@@ -25,7 +25,7 @@ class ManyWorldsTest {
   /**
    * The busy worlds wait for their terrain in mid-transaction, with every connection they can get.
    */
-  @ParameterizedTest(name = "the game's own pool: {0}")
+  @ParameterizedTest(name = "a pool of its own: {0}")
   @ValueSource(booleans = {false, true})
   void busyWorlds_costNoWorldItsLease(boolean ownPool) {
     String url = Postgres.shared().newDatabase();

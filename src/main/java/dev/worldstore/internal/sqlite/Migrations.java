@@ -7,6 +7,7 @@ import dev.worldstore.internal.jdbc.Flyways;
 import dev.worldstore.internal.jdbc.Session;
 import dev.worldstore.internal.storage.StorageReader;
 import java.util.Map;
+import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
 
 /** Runs the Flyway scripts. That takes half a second, so it is done only when a format changes. */
@@ -35,7 +36,8 @@ public final class Migrations {
 
   /** Brings a private copy of a world to today's format, and returns the format that it had. */
   public static int upgrade(SqliteFile copy, UpgradeProgress progress) {
-    forgetHistory(copy);
+    // Opening a writer refuses a stranger's triggers, before any script runs.
+    SqliteFile.close(copy.openWriter());
     int from = SqliteStorage.formatOf(copy);
     Identity before = SqliteStorage.inspect(copy, Identity::of);
     for (int version = from; version < Format.VERSION; version++) {
@@ -49,32 +51,23 @@ public final class Migrations {
     return from;
   }
 
-  /**
-   * The header says which format a file is in. Flyway's record of that has no checksum, and may be
-   * from a Flyway that kept it differently, so it is begun afresh and can stop no upgrade.
-   */
-  private static void forgetHistory(SqliteFile copy) {
-    // Also refuses a stranger's triggers before any script runs.
-    Session session = copy.openWriter();
-    try {
-      session.execute("DROP TABLE IF EXISTS " + Flyways.HISTORY_TABLE);
-    } finally {
-      SqliteFile.close(session);
-    }
-  }
-
   /** Takes an empty file, or one of the format before, to a format. */
   private static void migrate(SqliteFile file, int version) {
     String script = Format.SCRIPTS.names().get(version - 1);
     try {
-      Flyways.over(new Connections(file, SqliteFile.Access.WRITE), Format.SCRIPTS)
-          .installedBy("worldstore")
-          .baselineOnMigrate(true)
-          .baselineVersion(Integer.toString(version - 1))
-          .target(Integer.toString(version))
-          .ignoreMigrationPatterns("*:pending")
-          .load()
-          .migrate();
+      Flyway flyway =
+          Flyways.over(new Connections(file, SqliteFile.Access.WRITE), Format.SCRIPTS)
+              .installedBy("worldstore")
+              .baselineOnMigrate(true)
+              .baselineVersion(Integer.toString(version - 1))
+              .target(Integer.toString(version))
+              .ignoreMigrationPatterns("*:pending")
+              .load();
+      if (version > 1) {
+        // The header says which format a file is in, so a wrong note of Flyway's stops no upgrade.
+        flyway.repair();
+      }
+      flyway.migrate();
     } catch (FlywayException e) {
       throw new WorldStoreException("Migration " + script + " failed: " + Flyways.reason(e), e);
     }

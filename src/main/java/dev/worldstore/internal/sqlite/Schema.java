@@ -8,8 +8,10 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
@@ -21,6 +23,17 @@ import org.sqlite.jdbc4.JDBC4Connection;
 final class Schema {
   /** How much of a definition is read: more than any of the store's own has. */
   static final int SQL_CHARS = 8192;
+
+  /** A key stays only where it orders the rows: in a table WITHOUT ROWID, or as the row id. */
+  private static final String BARE_TABLES =
+      """
+      SELECT t.name, format('CREATE TABLE %s (%s%s)%s', t.name,
+        group_concat(c.name || ' ' || c.type, ', ' ORDER BY c.cid),
+        iif(t.wr OR (max(c.pk) = 1 AND max(c.pk AND c.type = 'INTEGER')),
+          ', PRIMARY KEY (' || group_concat(iif(c.pk, c.name, NULL), ', ' ORDER BY c.pk) || ')', ''),
+        iif(t.wr, ' WITHOUT ROWID', ''))
+      FROM pragma_table_list t, pragma_table_info(t.name) c
+      WHERE t.schema = 'main' AND t.type = 'table' AND t.name NOT LIKE 'sqlite%' GROUP BY t.name""";
 
   private static final Map<Integer, Schema> EXPECTED = new ConcurrentHashMap<>();
 
@@ -68,17 +81,38 @@ final class Schema {
 
   /** Returns what the scripts make, up to a version. They run in memory, without Flyway. */
   static Schema expected(int version) {
-    return EXPECTED.computeIfAbsent(version, Schema::build);
+    return EXPECTED.computeIfAbsent(version, unused -> inMemory(version, Schema::of));
   }
 
-  private static Schema build(int version) {
+  /** Returns a version's tables, defined with only what it takes to read their rows in order. */
+  static List<Item> tablesWithoutIndexes(int version) {
+    return inMemory(
+        version,
+        memory -> {
+          List<Item> tables = new ArrayList<>();
+          try (Statement statement = memory.createStatement();
+              ResultSet rows = statement.executeQuery(BARE_TABLES)) {
+            while (rows.next()) {
+              tables.add(
+                  new Item("table", rows.getString(1), rows.getString(1), rows.getString(2)));
+            }
+          }
+          return tables;
+        });
+  }
+
+  private interface Reader<R> {
+    R read(Connection connection) throws SQLException;
+  }
+
+  private static <R> R inMemory(int version, Reader<R> reader) {
     try (Connection memory =
             new JDBC4Connection("jdbc:sqlite::memory:", ":memory:", new Properties());
         Statement statement = memory.createStatement()) {
       for (String script : Format.SCRIPTS.names().subList(0, version)) {
         statement.executeUpdate(Format.SCRIPTS.text(script));
       }
-      return of(memory);
+      return reader.read(memory);
     } catch (SQLException e) {
       throw new WorldStoreException("The store's own migrations failed: " + e.getMessage(), e);
     }

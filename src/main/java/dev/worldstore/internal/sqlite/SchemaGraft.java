@@ -59,7 +59,8 @@ public final class SchemaGraft {
     Session session = template.open(SqliteFile.Access.CREATE);
     try {
       session.execute("PRAGMA page_size = " + PAGE_BYTES, "PRAGMA writable_schema = ON", "BEGIN");
-      for (Schema.Item table : Schema.expected(Format.VERSION).items()) {
+      // Damaged files are scanned, not searched; and all the definitions must fit on one page.
+      for (Schema.Item table : Schema.tablesWithoutIndexes(Format.VERSION)) {
         Long root = roots.get(table.name());
         if (root != null && !NOT_NEEDED.contains(table.name())) {
           session.update(
@@ -67,7 +68,7 @@ public final class SchemaGraft {
               table.name(),
               table.name(),
               root,
-              withoutIndex(table.sql()));
+              table.sql());
         }
       }
       session.update("COMMIT");
@@ -80,12 +81,5 @@ public final class SchemaGraft {
       ByteBuffer.wrap(page).putInt(PAGE_COUNT_OFFSET, 0);
       return page;
     }
-  }
-
-  /** Damaged files are scanned, not searched; and all the definitions must fit on one page. */
-  private static String withoutIndex(String sql) {
-    return sql.replaceAll("\\s+", " ")
-        .replace(" NOT NULL", "")
-        .replaceFirst(", PRIMARY KEY \\([^)]*\\)", "");
   }
 }

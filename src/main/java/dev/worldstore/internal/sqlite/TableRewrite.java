@@ -79,7 +79,11 @@ final class TableRewrite {
       }
       List<Object> bounds = new ArrayList<>(range.first);
       bounds.addAll(range.last);
-      db.update("CREATE TEMP TABLE moving (" + all.replace("rowid", "old_rowid") + ")");
+      db.update(
+          "CREATE TEMP TABLE moving ("
+              + (rowsApartFromKeys ? "old_rowid, " : "")
+              + String.join(", ", columns)
+              + ")");
       int copied =
           db.update(
               "INSERT INTO temp.moving SELECT "

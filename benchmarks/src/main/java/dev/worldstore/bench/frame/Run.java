@@ -16,10 +16,7 @@ import java.util.stream.Stream;
 public final class Run {
   private static final List<String> JVM_OPTIONS =
       List.of(
-          "--enable-native-access=ALL-UNNAMED",
-          "-Dorg.jooq.no-logo=true",
-          "-Dorg.jooq.no-tips=true",
-          "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn");
+          "--enable-native-access=ALL-UNNAMED", "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn");
 
   private final boolean quick;
   private final Path data;
