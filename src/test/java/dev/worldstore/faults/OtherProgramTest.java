@@ -103,8 +103,22 @@ class OtherProgramTest {
   }
 
   @Test
-  void aRecordChangedByHandIsReportedAndTheGamesNextValueReplacesIt() throws SQLException {
+  void aCachedRecordThatIsDeletedByHandComesBackWithTheGamesNextValue() throws SQLException {
     try (World world = Worlds.open(saves, heard.options())) {
+      world.change("a").put(BLOBS, "b", new byte[] {1}).commit();
+      world.flush();
+      Worlds.byHand(Worlds.database(saves), "DELETE FROM record_rows");
+      world.change("a").put(BLOBS, "b", new byte[] {2}).commit();
+      world.flush();
+      heard.await(Warning.Kind.FOREIGN_WRITE);
+      assertThat(Worlds.rows(world, "SELECT id, bytes FROM records")).containsExactly("b|02");
+      Worlds.assertConsistent(world);
+    }
+  }
+
+  @Test
+  void aRecordChangedByHandIsReportedAndTheGamesNextValueReplacesIt() throws SQLException {
+    try (World world = Worlds.open(saves, heard.options().withCacheBytes(0))) {
       world.change("a").put(BLOBS, "b", new byte[] {1}).commit();
       world.flush();
       Worlds.byHand(Worlds.database(saves), "UPDATE record_rows SET bytes = x'02'");

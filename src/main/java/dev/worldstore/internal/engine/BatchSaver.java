@@ -2,7 +2,6 @@ package dev.worldstore.internal.engine;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.engine.queue.Batch;
 import dev.worldstore.internal.format.Digests;
 import dev.worldstore.internal.format.Effect;
@@ -13,6 +12,7 @@ import dev.worldstore.internal.journal.JournalWriter;
 import dev.worldstore.internal.storage.Storage;
 import dev.worldstore.internal.storage.StorageWriter;
 import dev.worldstore.internal.util.Threads;
+import java.time.Duration;
 import java.time.InstantSource;
 import java.util.AbstractList;
 import java.util.BitSet;
@@ -23,12 +23,11 @@ import java.util.Map;
 /** Writes a batch into a transaction: its journal rows, its state rows and the new head. */
 public final class BatchSaver {
   /** A batch in a transaction, and what memory must learn if that commits. */
-  record Written(
-      Head head, long changes, ChunkSaver chunks, List<WorldStoreException.Damaged> overwritten) {}
+  record Written(Head head, long changes, ChunkSaver chunks, RecordSaver records, Duration work) {}
 
   private final BlockTable blocks;
   private final TerrainGuard terrain;
-  private final ChunkCache cache;
+  private final StateCache cache;
   private final JournalWriter.Mode mode;
   private final InstantSource clock;
   private final UsageMeter usage;
@@ -36,7 +35,7 @@ public final class BatchSaver {
   public BatchSaver(
       BlockTable blocks,
       TerrainGuard terrain,
-      ChunkCache cache,
+      StateCache cache,
       JournalWriter.Mode mode,
       InstantSource clock,
       UsageMeter usage) {
@@ -50,6 +49,7 @@ public final class BatchSaver {
 
   /** Writes a batch that follows the head {@code before}. The caller commits the transaction. */
   Written write(StorageWriter db, Batch batch, Head before) {
+    long start = System.nanoTime();
     Batch.Sealed sealed = batch.sealed();
 
     JournalWriter journal =
@@ -58,11 +58,11 @@ public final class BatchSaver {
 
     ChunkSaver chunks = new ChunkSaver(blocks, cache, db, journal, batch, before);
     // Records and effects go first, because they decide which unchanged blocks history must show.
-    RecordSaver records = new RecordSaver(db, journal, batch);
+    RecordSaver records = new RecordSaver(db, journal, cache, batch);
     Head.Counts counts =
         before
             .counts()
-            .plus(records.save(chunks.writtenOver()))
+            .plus(records.save(before.counts().attached()))
             .plus(saveEffects(db, journal, sealed, before.counts().operations()));
     try (EncodeAhead unused = new EncodeAhead(sealed.chunkWrites())) {
       chunks.save(terrain);
@@ -82,7 +82,8 @@ public final class BatchSaver {
             counts,
             now);
     db.putHead(after);
-    return new Written(after, sealed.changes(), chunks, records.overwritten());
+    return new Written(
+        after, sealed.changes(), chunks, records, Duration.ofNanos(System.nanoTime() - start));
   }
 
   private static List<ChangeLog.Stamp> stamps(Batch.Sealed batch) {
@@ -134,6 +135,7 @@ public final class BatchSaver {
   void publish(Written written) {
     blocks.markSaved(written.chunks.usedBlocks());
     written.chunks.publish();
+    written.records.publish();
   }
 
   /** Saves the batches that a stopped writer has left into a copy of the world's state. */

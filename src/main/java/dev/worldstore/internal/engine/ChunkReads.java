@@ -24,14 +24,14 @@ public final class ChunkReads {
 
   private final WorldReader reader;
   private final WriteQueue queue;
-  private final ChunkCache cache;
+  private final StateCache cache;
   private final BlockTable blocks;
   private final TerrainSource terrain;
 
   public ChunkReads(
       WorldReader reader,
       WriteQueue queue,
-      ChunkCache cache,
+      StateCache cache,
       BlockTable blocks,
       TerrainSource terrain) {
     this.reader = reader;

@@ -1,7 +1,6 @@
 package dev.worldstore.internal.engine;
 
 import dev.worldstore.ChunkPos;
-import dev.worldstore.RecordKey;
 import dev.worldstore.internal.engine.queue.Batch;
 import dev.worldstore.internal.engine.queue.SortedWrites;
 import dev.worldstore.internal.format.ChunkData;
@@ -15,17 +14,15 @@ import dev.worldstore.internal.storage.StorageWriter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Saves a batch's writes to blocks and stored chunks, a bounded group of chunks at a time. */
 final class ChunkSaver {
   private static final int GROUP = 256;
 
-  private final ChunkCache cache;
+  private final StateCache cache;
   private final StorageWriter db;
   private final JournalWriter journal;
   private final Batch batch;
@@ -42,7 +39,7 @@ final class ChunkSaver {
 
   ChunkSaver(
       BlockTable blocks,
-      ChunkCache cache,
+      StateCache cache,
       StorageWriter db,
       JournalWriter journal,
       Batch batch,
@@ -164,21 +161,6 @@ final class ChunkSaver {
   /** Returns the stored ids that the batch wrote. */
   BitSet usedBlocks() {
     return usedBlocks;
-  }
-
-  /** Returns the saved attached records whose blocks the batch writes to. */
-  Set<RecordKey> writtenOver() {
-    Set<RecordKey> keys = new HashSet<>();
-    for (int start = 0; before.counts().attached() > 0 && start < chunks.size(); start += GROUP) {
-      db.attachedIn(chunks.subList(start, Math.min(chunks.size(), start + GROUP)))
-          .forEach(
-              (key, block) -> {
-                if (batch.firstDisplacing(block, 0, Integer.MAX_VALUE) >= 0) {
-                  keys.add(key);
-                }
-              });
-    }
-    return keys;
   }
 
   Head.Counts added() {

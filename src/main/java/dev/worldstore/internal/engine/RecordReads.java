@@ -15,9 +15,11 @@ import org.jspecify.annotations.Nullable;
 /** Reads stored records. */
 public final class RecordReads {
   private final WorldReader reader;
+  private final StateCache cache;
 
-  public RecordReads(WorldReader reader) {
+  public RecordReads(WorldReader reader, StateCache cache) {
     this.reader = reader;
+    this.cache = cache;
   }
 
   /** Returns the revision that a read would see now. */
@@ -30,7 +32,12 @@ public final class RecordReads {
       if (view.pending().writes(key)) {
         return view.pending().apply(key, null);
       }
-      return view.unsaved().apply(key, view.db().record(key));
+      StateCache.RecordState saved = cache.get(key);
+      if (saved == null) {
+        saved = new StateCache.RecordState(view.savedRevision(), view.db().record(key));
+        cache.offer(key, saved);
+      }
+      return view.pending().after(saved.revision()).apply(key, saved.record());
     }
   }
 

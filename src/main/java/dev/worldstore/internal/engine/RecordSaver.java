@@ -1,16 +1,18 @@
 package dev.worldstore.internal.engine;
 
 import dev.worldstore.BlockPos;
+import dev.worldstore.ChunkPos;
 import dev.worldstore.RecordKey;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.engine.queue.Batch;
 import dev.worldstore.internal.engine.queue.RecordWrites;
+import dev.worldstore.internal.format.Cells;
 import dev.worldstore.internal.format.Effect;
 import dev.worldstore.internal.format.Head;
-import dev.worldstore.internal.format.RecordQuery;
 import dev.worldstore.internal.format.StoredRecord;
 import dev.worldstore.internal.journal.JournalWriter;
 import dev.worldstore.internal.storage.RecordWrite;
+import dev.worldstore.internal.storage.StorageReader;
 import dev.worldstore.internal.storage.StorageWriter;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -20,66 +22,137 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** Saves a batch's records: each version goes to the journal, and the last to the table. */
+/**
+ * Saves a batch's records: each version goes to the journal, and the last to the table. The cache
+ * knows the rows of the records that are saved often, so those are not read again.
+ */
 final class RecordSaver {
+  private static final int CHUNKS_A_READ = 256;
+  private static final int FEW_ATTACHED = 1 << 16;
+
+  private record Result(RecordKey key, @Nullable StoredRecord record) {}
+
   private final StorageWriter db;
   private final JournalWriter journal;
+  private final StateCache cache;
   private final Batch batch;
+  private final Deque<RecordWrites.Version> versions = new ArrayDeque<>();
+  private final List<Result> results = new ArrayList<>();
   private final List<WorldStoreException.Damaged> overwritten = new ArrayList<>();
   private final Set<StoredRecord> badRows = Collections.newSetFromMap(new IdentityHashMap<>());
   private final List<RecordWrite> writes = new ArrayList<>();
   private long records;
   private long attached;
 
-  RecordSaver(StorageWriter db, JournalWriter journal, Batch batch) {
+  RecordSaver(StorageWriter db, JournalWriter journal, StateCache cache, Batch batch) {
     this.db = db;
     this.journal = journal;
+    this.cache = cache;
     this.batch = batch;
   }
 
-  /** Saves the records that the batch writes, and those whose blocks it writes to. */
-  Head.Counts save(Set<RecordKey> writtenOver) {
-    Set<RecordKey> sorted = new TreeSet<>(writtenOver);
-    sorted.addAll(batch.candidates(RecordQuery.page(null, null, RecordQuery.WHOLE)));
-    List<RecordKey> keys = List.copyOf(sorted);
-    // The stored rows may be far larger than the batch, so only one page of them is held.
-    for (int next = 0; next < keys.size(); ) {
-      for (StoredRecord saved : db.recordPage(keys.subList(next, keys.size()), this::foundBad)) {
-        save(keys.get(next++), saved);
-      }
-      db.writeRecords(writes);
-      writes.clear();
-      badRows.clear();
+  /** Saves the records that the batch writes, and removes those whose blocks it writes to. */
+  Head.Counts save(long attachedBefore) {
+    if (attachedBefore > 0) {
+      removeDisplaced(attachedBefore);
     }
+    List<RecordKey> uncached = new ArrayList<>();
+    for (RecordWrites.Version newest : batch.sealed().records()) {
+      StateCache.RecordState cached = cache.get(newest.key());
+      if (cached == null) {
+        uncached.add(newest.key());
+      } else {
+        save(newest.key(), newest, cached.record());
+      }
+    }
+    Collections.sort(uncached);
+    readAndSave(uncached);
+    writeRows();
     return new Head.Counts(0, 0, 0, records, attached, 0);
   }
 
-  private void save(RecordKey key, @Nullable StoredRecord saved) {
-    Deque<RecordWrites.Version> versions = new ArrayDeque<>();
-    for (var version = batch.record(key, Integer.MAX_VALUE);
-        version != null;
-        version = version.earlier()) {
+  /** A small fill can take away any number of records, so they are met a few chunks at a time. */
+  private void removeDisplaced(long attachedBefore) {
+    List<ChunkPos> chunks = batch.chunks();
+    int group = attachedBefore > FEW_ATTACHED ? FEW_ATTACHED / Cells.COUNT : CHUNKS_A_READ;
+    for (int start = 0; start < chunks.size(); start += group) {
+      List<RecordKey> displaced = new ArrayList<>();
+      db.attachedIn(chunks.subList(start, Math.min(chunks.size(), start + group)))
+          .forEach(
+              (key, block) -> {
+                if (batch.record(key, Integer.MAX_VALUE) == null
+                    && batch.firstDisplacing(block, 0, Integer.MAX_VALUE) >= 0) {
+                  displaced.add(key);
+                }
+              });
+      Collections.sort(displaced);
+      readAndSave(displaced);
+    }
+  }
+
+  /** The stored rows may be far larger than the batch, so only one page of them is held. */
+  private void readAndSave(List<RecordKey> keys) {
+    for (int next = 0; next < keys.size(); ) {
+      for (StoredRecord saved : db.recordPage(keys.subList(next, keys.size()), this::foundBad)) {
+        RecordKey key = keys.get(next++);
+        save(key, batch.record(key, Integer.MAX_VALUE), saved);
+      }
+      badRows.clear();
+    }
+  }
+
+  private void writeRows() {
+    db.writeRecords(writes);
+    writes.clear();
+  }
+
+  /** Brings the cache up to the batch, once that is committed. */
+  void publish() {
+    long revision = batch.lastRevision();
+    if (results.size() > batch.sealed().records().size() + FEW_ATTACHED) {
+      cache.clear(revision);
+    } else {
+      results.forEach(
+          result ->
+              cache.offer(result.key(), new StateCache.RecordState(revision, result.record())));
+    }
+  }
+
+  private void save(
+      RecordKey key, RecordWrites.@Nullable Version newest, @Nullable StoredRecord saved) {
+    for (var version = newest; version != null; version = version.earlier()) {
       versions.push(version);
     }
     StoredRecord current = saved;
     int nextChange = 0;
-    for (RecordWrites.Version version : versions) {
+    for (var version = versions.poll(); version != null; version = versions.poll()) {
       current = afterBlockWrites(current, nextChange, version.change() - 1);
       current = replace(version.change(), key, current, version.record());
       nextChange = version.change() + 1;
     }
     current = afterBlockWrites(current, nextChange, Integer.MAX_VALUE);
     if (!same(saved, current)) {
-      writes.add(
-          new RecordWrite(key, saved == null ? List.of() : saved.links().indexKeys(), current));
-      records += (current == null ? 0 : 1) - (saved == null ? 0 : 1);
-      attached +=
-          (current != null && current.attached() ? 1 : 0)
-              - (saved != null && saved.attached() ? 1 : 0);
+      write(key, saved, current);
     }
+  }
+
+  private void write(RecordKey key, @Nullable StoredRecord saved, @Nullable StoredRecord now) {
+    boolean inPlace = saved != null && now != null && !isBad(saved) && now.isIndexedAs(saved);
+    RecordWrite write =
+        new RecordWrite(key, saved == null ? List.of() : saved.links().indexKeys(), now, inPlace);
+    writes.add(write);
+    if (writes.size() == StorageReader.RECORD_PAGE_KEYS) {
+      writeRows();
+    }
+    // Past this many, the cache is emptied instead.
+    if (results.size() <= batch.sealed().records().size() + FEW_ATTACHED) {
+      results.add(new Result(key, now));
+    }
+    records += (now == null ? 0 : 1) - (saved == null ? 0 : 1);
+    attached +=
+        (now != null && now.attached() ? 1 : 0) - (saved != null && saved.attached() ? 1 : 0);
   }
 
   /** Returns why each bad row that the batch replaced was bad. */
@@ -102,7 +175,7 @@ final class RecordSaver {
 
   /** This goes by identity, since the game may put a record that equals the bad row. */
   private boolean isBad(StoredRecord record) {
-    return badRows.contains(record);
+    return !badRows.isEmpty() && badRows.contains(record);
   }
 
   private @Nullable StoredRecord afterBlockWrites(

@@ -12,7 +12,7 @@ public final class StateReplacer {
   private final Writer writer;
   private final WriteQueue queue;
   private final Durability durability;
-  private final ChunkCache cache;
+  private final StateCache cache;
   private final Names names;
   private final UsageMeter usage;
 
@@ -20,7 +20,7 @@ public final class StateReplacer {
       Writer writer,
       WriteQueue queue,
       Durability durability,
-      ChunkCache cache,
+      StateCache cache,
       Names names,
       UsageMeter usage) {
     this.writer = writer;

@@ -208,8 +208,8 @@ public final class Writer {
             totals.failures);
     events.committed(written.head());
     events.batchSaved();
-    queue.retire();
-    List<WorldStoreException.Damaged> bad = written.overwritten();
+    queue.retire(written.work());
+    List<WorldStoreException.Damaged> bad = written.records().overwritten();
     if (!bad.isEmpty()) {
       String others = bad.size() > 1 ? ", as do " + (bad.size() - 1) + " more" : "";
       events.damageFound(

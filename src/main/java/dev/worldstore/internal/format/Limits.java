@@ -100,4 +100,11 @@ public final class Limits {
         ? TimeUnit.DAYS.toNanos(36_500)
         : Math.max(0, duration.toNanos());
   }
+
+  /**
+   * Returns the most bytes that one answer may take in this JVM, which must also hold its values.
+   */
+  public static long answerBytes() {
+    return Math.min(ANSWER_BYTES, Runtime.getRuntime().maxMemory() / 4);
+  }
 }

@@ -3,11 +3,13 @@ package dev.worldstore.internal.format;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.worldstore.BlockPos;
+import dev.worldstore.ChunkPos;
 import dev.worldstore.Position;
 import dev.worldstore.RawRecord;
 import dev.worldstore.RecordKey;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -132,6 +134,20 @@ public final class StoredRecord implements RawRecord {
   @Override
   public @Nullable RecordKey parent() {
     return links.parent;
+  }
+
+  /** Returns whether it differs from another only in its value and its position within a chunk. */
+  public boolean isIndexedAs(StoredRecord other) {
+
+    return version == other.version
+        && links.attached == other.links.attached
+        && Objects.equals(links.parent, other.links.parent)
+        && links.indexKeys.equals(other.links.indexKeys)
+        && Objects.equals(chunk(), other.chunk());
+  }
+
+  private @Nullable ChunkPos chunk() {
+    return links.position == null ? null : links.position.block().chunk();
   }
 
   /** Returns its term of the content hash. */

@@ -50,6 +50,15 @@ public interface Dialect {
   void upsert(Session db, SqlTable table, int count, IntFunction<@Nullable Object[]> rows)
       throws SQLException;
 
+  /**
+   * As {@link #upsert} of records, where only the values and the positions within a chunk have
+   * changed. A database that does not notice by itself that the indexes stay the same can use that.
+   */
+  default void updateRecords(Session db, int count, IntFunction<@Nullable Object[]> rows)
+      throws SQLException {
+    upsert(db, SqlTable.RECORDS, count, rows);
+  }
+
   /** Deletes the rows that have these keys. */
   void delete(Session db, SqlTable table, List<Object[]> keys) throws SQLException;
 

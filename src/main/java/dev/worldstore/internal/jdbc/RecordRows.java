@@ -83,10 +83,12 @@ final class RecordRows {
             throw new WorldStoreException.Damaged(
                 "An index of records wrongly lists " + record.key());
           }
-          bytes[0] += record.value().length;
-          if (bytes[0] > Limits.ANSWER_BYTES) {
+          bytes[0] += record.weight();
+          if (bytes[0] > Limits.answerBytes()) {
             throw new WorldStoreException.LimitExceeded(
-                "The records that match take more than 256 MiB; ask for fewer");
+                "The records that match take more than "
+                    + (Limits.answerBytes() >> 20)
+                    + " MiB; ask for fewer");
           }
           found.add(record);
         };
@@ -175,6 +177,7 @@ final class RecordRows {
     List<Object[]> newEntries = new ArrayList<>();
     List<Object[]> deleted = new ArrayList<>();
     List<StoredRecord> put = new ArrayList<>();
+    List<StoredRecord> updated = new ArrayList<>();
     for (RecordWrite write : writes) {
       StoredRecord record = write.record();
       List<String> indexKeys = record == null ? List.of() : record.links().indexKeys();
@@ -183,13 +186,14 @@ final class RecordRows {
       if (record == null) {
         deleted.add(key(write.key()));
       } else {
-        put.add(record);
+        (write.inPlace() ? updated : put).add(record);
       }
     }
     db.delete(SqlTable.RECORD_KEYS, oldEntries);
     db.upsert(SqlTable.RECORD_KEYS, newEntries.size(), newEntries::get);
     db.delete(SqlTable.RECORDS, deleted);
     db.upsert(SqlTable.RECORDS, put.size(), i -> values(put.get(i)));
+    db.updateRecords(updated.size(), i -> values(updated.get(i)));
   }
 
   private static void addEntries(

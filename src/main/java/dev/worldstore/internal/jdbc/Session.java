@@ -124,6 +124,14 @@ public class Session {
         });
   }
 
+  void updateRecords(int count, IntFunction<@Nullable Object[]> rows) {
+    call(
+        () -> {
+          dialect.updateRecords(this, count, rows);
+          return true;
+        });
+  }
+
   void upsertOne(SqlTable table, Object... row) {
     upsert(table, 1, unused -> row);
   }

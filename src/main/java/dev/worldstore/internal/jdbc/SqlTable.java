@@ -2,6 +2,7 @@ package dev.worldstore.internal.jdbc;
 
 import dev.worldstore.internal.storage.Log;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.StringJoiner;
 
@@ -99,6 +100,12 @@ public enum SqlTable {
 
   public List<Column> columns() {
     return columns;
+  }
+
+  /** Returns the places of some columns in a row. */
+  public int[] indexesOf(String... names) {
+    List<String> all = columns.stream().map(Column::name).toList();
+    return Arrays.stream(names).mapToInt(all::indexOf).toArray();
   }
 
   public List<Column> key() {

@@ -10,6 +10,7 @@ import dev.worldstore.internal.jdbc.SqlTable;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +30,12 @@ final class SqliteDialect implements Dialect {
 
   private static final String SAME_COLUMN =
       " WHERE dimension = k.column2 AND chunk_x = k.column3 AND chunk_z = k.column4";
+
+  private static final String UPDATE_RECORD =
+      "UPDATE record_rows SET x = ?, y = ?, z = ?, digest = ?, checksum = ?, data = ?, bytes = ? WHERE type = ? AND id = ?";
+  private static final int[] UPDATED_COLUMNS =
+      SqlTable.RECORDS.indexesOf(
+          "x", "y", "z", "digest", "checksum", "data", "bytes", "type", "id");
 
   private final Map<Lookup, String[]> lookups = new ConcurrentHashMap<>();
   private final Map<SqlTable, String[]> upserts = new ConcurrentHashMap<>();
@@ -129,6 +136,26 @@ final class SqliteDialect implements Dialect {
         // The statement is kept, and would keep the values in memory.
         statement.clearParameters();
       }
+    }
+  }
+
+  @Override
+  public void updateRecords(Session db, int count, IntFunction<@Nullable Object[]> rows)
+      throws SQLException {
+    if (count == 0) {
+      return;
+    }
+    PreparedStatement update = db.prepared(UPDATE_RECORD);
+    for (int i = 0; i < count; i++) {
+      @Nullable Object[] row = rows.apply(i);
+      for (int parameter = 0; parameter < UPDATED_COLUMNS.length; parameter++) {
+        update.setObject(parameter + 1, row[UPDATED_COLUMNS[parameter]]);
+      }
+      update.addBatch();
+    }
+    if (Arrays.stream(update.executeBatch()).sum() != count) {
+      // Another program has deleted a row.
+      upsert(db, SqlTable.RECORDS, count, rows);
     }
   }
 

@@ -10,11 +10,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param storedIndexKeys the index keys of the row that is there now, whose entries may have to go
  * @param record the new record, or null to delete the row
+ * @param inPlace whether only the value and the position within the chunk differ from the stored
+ *     row
  */
 public record RecordWrite(
-    RecordKey key, List<String> storedIndexKeys, @Nullable StoredRecord record) {
+    RecordKey key, List<String> storedIndexKeys, @Nullable StoredRecord record, boolean inPlace) {
   /** Returns the write of a record that has no row yet. */
   public static RecordWrite insert(StoredRecord record) {
-    return new RecordWrite(record.key(), List.of(), record);
+    return new RecordWrite(record.key(), List.of(), record, false);
   }
 }

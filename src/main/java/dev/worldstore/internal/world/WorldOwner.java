@@ -16,7 +16,6 @@ import dev.worldstore.internal.change.StatusMonitor;
 import dev.worldstore.internal.engine.Aliases;
 import dev.worldstore.internal.engine.BatchSaver;
 import dev.worldstore.internal.engine.BlockTable;
-import dev.worldstore.internal.engine.ChunkCache;
 import dev.worldstore.internal.engine.ChunkReads;
 import dev.worldstore.internal.engine.Durability;
 import dev.worldstore.internal.engine.Metadata;
@@ -26,6 +25,7 @@ import dev.worldstore.internal.engine.RecordReads;
 import dev.worldstore.internal.engine.Replay;
 import dev.worldstore.internal.engine.SafeClock;
 import dev.worldstore.internal.engine.Settings;
+import dev.worldstore.internal.engine.StateCache;
 import dev.worldstore.internal.engine.StateReplacer;
 import dev.worldstore.internal.engine.TerrainGuard;
 import dev.worldstore.internal.engine.TerrainSource;
@@ -86,7 +86,7 @@ public final class WorldOwner {
   final Metadata metadata;
   final BlockTable blocks;
   final UsageMeter usage;
-  final ChunkCache cache;
+  final StateCache cache;
   final WriteQueue queue;
   final Durability durability;
   final WorldReader reader;
@@ -142,7 +142,7 @@ public final class WorldOwner {
     terrain = new TerrainSource(blocks, notifier::warn);
     terrainGuard = new TerrainGuard(terrain, settings.saveTimeout(), notifier::warn);
     usage = new UsageMeter(clock, saved.head().usage());
-    cache = new ChunkCache(MemoryBudget.CACHES.share(writable ? settings.cacheBytes() : NOTHING));
+    cache = new StateCache(MemoryBudget.CACHES.share(writable ? settings.cacheBytes() : NOTHING));
 
     // The queue, and the reads and the writer on either side of it.
     queue =
@@ -154,7 +154,7 @@ public final class WorldOwner {
     durability = new Durability(access, queue, settings.saveTimeout());
     reader = new WorldReader(access, storage, queue, durability, names, saved.head());
     chunks = new ChunkReads(reader, queue, cache, blocks, terrain);
-    records = new RecordReads(reader);
+    records = new RecordReads(reader, cache);
     BatchSaver saver =
         new BatchSaver(blocks, terrainGuard, cache, settings.journal(), clock, usage);
     writer =

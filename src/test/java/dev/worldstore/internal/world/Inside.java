@@ -2,9 +2,9 @@ package dev.worldstore.internal.world;
 
 import dev.worldstore.World;
 import dev.worldstore.internal.engine.BlockTable;
-import dev.worldstore.internal.engine.ChunkCache;
 import dev.worldstore.internal.engine.ChunkReads;
 import dev.worldstore.internal.engine.Notifier;
+import dev.worldstore.internal.engine.StateCache;
 import dev.worldstore.internal.engine.StateReplacer;
 import dev.worldstore.internal.engine.WorldReader;
 import dev.worldstore.internal.engine.Writer;
@@ -32,7 +32,7 @@ public record Inside(WorldOwner owner) {
     return owner.chunks;
   }
 
-  public ChunkCache cache() {
+  public StateCache cache() {
     return owner.cache;
   }
 

@@ -34,7 +34,9 @@ public final class WriteQueue {
   /** What {@link #commit} returns when the queue is full and it may not wait. */
   public static final long FULL = -1;
 
-  private static final Duration MAX_DELAY = Duration.ofMillis(50);
+  private static final Duration USUAL_DELAY = Duration.ofMillis(50);
+  private static final Duration LONGEST_DELAY = Duration.ofMillis(250);
+  private static final int DELAY_PER_WORK = 4;
   private static final long MAX_BATCH_BYTES = 16 << 20;
 
   /** Hears what happens in the queue. It is called under the lock, so it must be quick. */
@@ -63,6 +65,7 @@ public final class WriteQueue {
   private @Nullable Supplier<RuntimeException> stopped;
 
   private @Nullable Batch open;
+  private Duration delay = USUAL_DELAY;
   private long hurryUpTo;
 
   private boolean closing;
@@ -197,7 +200,7 @@ public final class WriteQueue {
       List<Batch> batches = new ArrayList<>(unsaved.batches);
       batches.add(batch);
       unsaved = new Unsaved(unsaved.durableRevision, batches);
-      listener.batchDue(batches.size() > 1 ? Duration.ZERO : MAX_DELAY);
+      listener.batchDue(batches.size() > 1 ? Duration.ZERO : delay);
     }
     return batch;
   }
@@ -240,7 +243,7 @@ public final class WriteQueue {
       }
       Batch oldest = unsaved.batches.get(0);
       if (oldest == open) {
-        Duration left = MAX_DELAY.minus(lag());
+        Duration left = delay.minus(lag());
         if (hurryUpTo < oldest.firstRevision() && !left.isNegative()) {
           listener.batchDue(left);
           return null;
@@ -253,10 +256,17 @@ public final class WriteQueue {
     }
   }
 
-  /** Drops the oldest batch, which is durable now. */
-  public void retire() {
+  /**
+   * Drops the oldest batch, which is durable now. If writing it was much work, the next batch stays
+   * open longer, because a row that changes at every tick is written only once in a batch.
+   */
+  public void retire(Duration work) {
     locked(
         () -> {
+          long nanos = DELAY_PER_WORK * work.toNanos();
+          delay =
+              Duration.ofNanos(
+                  Math.max(USUAL_DELAY.toNanos(), Math.min(LONGEST_DELAY.toNanos(), nanos)));
           List<Batch> batches = unsaved.batches;
           bytes -= batches.get(0).bytes();
           share.use(bytes);

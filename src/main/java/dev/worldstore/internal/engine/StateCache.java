@@ -1,6 +1,9 @@
 package dev.worldstore.internal.engine;
 
 import dev.worldstore.ChunkPos;
+import dev.worldstore.RecordKey;
+import dev.worldstore.internal.engine.queue.Mutation;
+import dev.worldstore.internal.format.StoredRecord;
 import dev.worldstore.internal.util.MemoryBudget;
 import java.util.Collections;
 import java.util.Iterator;
@@ -9,43 +12,68 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The saved state of the chunks used lately, bounded in bytes.
+ * The saved state of the chunks and records used lately, bounded in bytes.
  *
  * <p>An entry is current up to the durable revision, because the writer replaces or drops the
- * chunks of a batch before it retires it. A reader's entry is taken only if the writer has not
- * begun to do that for a later revision.
+ * entries that a batch touches before it retires it. A reader's entry is taken only if the writer
+ * has not begun to do that for a later revision.
  *
  * <p>A hit takes no lock, so game threads never wait for each other here. To make room, a hand goes
  * round the entries and drops those that were not used since it last came by.
  */
-public final class ChunkCache {
+public final class StateCache {
   private static final int MOST_SPARED = 64;
+  private static final int ENTRY_BYTES = 96;
+
+  /** A chunk or a record as it was saved at some revision. */
+  public sealed interface State permits ChunkState, RecordState {
+    long revision();
+
+    /** Returns about the bytes of memory that it holds. */
+    int weight();
+  }
+
+  /** A record, or the fact that there is none. */
+  record RecordState(long revision, @Nullable StoredRecord record) implements State {
+    @Override
+    public int weight() {
+      return Mutation.weight(record) + ENTRY_BYTES;
+    }
+  }
 
   private static final class Entry {
-    final ChunkState state;
+    final State state;
     final int weight;
     // Only a hint, so a lost write does no harm.
     boolean used = true;
 
-    Entry(ChunkState state) {
+    Entry(State state) {
       this.state = state;
       weight = state.weight();
     }
   }
 
-  private final Map<ChunkPos, Entry> entries = new ConcurrentHashMap<>();
+  private final Map<Object, Entry> entries = new ConcurrentHashMap<>();
   private final MemoryBudget.Share share;
-  private Iterator<Map.Entry<ChunkPos, Entry>> hand = Collections.emptyIterator();
+  private Iterator<Map.Entry<Object, Entry>> hand = Collections.emptyIterator();
   private long bytes;
   private long floor;
 
-  public ChunkCache(MemoryBudget.Share share) {
+  public StateCache(MemoryBudget.Share share) {
     this.share = share;
     share.open(this::shrink);
   }
 
   public @Nullable ChunkState get(ChunkPos chunk) {
-    Entry entry = entries.get(chunk);
+    return (ChunkState) find(chunk);
+  }
+
+  @Nullable RecordState get(RecordKey record) {
+    return (RecordState) find(record);
+  }
+
+  private @Nullable State find(Object key) {
+    Entry entry = entries.get(key);
     if (entry == null) {
       return null;
     }
@@ -56,17 +84,17 @@ public final class ChunkCache {
   }
 
   /** Keeps what was read or saved, unless it may be out of date. */
-  public synchronized void offer(ChunkPos chunk, ChunkState state) {
+  public synchronized void offer(Object key, State state) {
     if (state.revision() < floor) {
       return;
     }
     Entry entry = new Entry(state);
     if (entry.weight > share.limit()) {
       // Not even for a moment: nothing keeps the cache of a world open for reading up to date.
-      drop(chunk);
+      drop(key);
       return;
     }
-    Entry replaced = entries.put(chunk, entry);
+    Entry replaced = entries.put(key, entry);
     bytes += entry.weight - (replaced == null ? 0 : replaced.weight);
     shrink();
   }
@@ -79,7 +107,7 @@ public final class ChunkCache {
       if (!hand.hasNext()) {
         hand = entries.entrySet().iterator();
       }
-      Map.Entry<ChunkPos, Entry> next = hand.next();
+      Map.Entry<Object, Entry> next = hand.next();
       if (next.getValue().used && spared++ < MOST_SPARED) {
         next.getValue().used = false;
       } else {
@@ -107,8 +135,8 @@ public final class ChunkCache {
     share.close();
   }
 
-  public synchronized void drop(ChunkPos chunk) {
-    Entry dropped = entries.remove(chunk);
+  public synchronized void drop(Object key) {
+    Entry dropped = entries.remove(key);
     bytes -= dropped == null ? 0 : dropped.weight;
     share.use(bytes);
   }
