@@ -8,41 +8,63 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import net.kyori.adventure.nbt.BinaryTag;
 import net.kyori.adventure.nbt.BinaryTagTypes;
 import net.kyori.adventure.nbt.CompoundBinaryTag;
 import net.kyori.adventure.nbt.ListBinaryTag;
 import net.kyori.adventure.nbt.NumberBinaryTag;
-import org.jspecify.annotations.Nullable;
 
 /** One Minecraft chunk, a column of sections, in any layout from 1.13 on. */
 final class AnvilChunk {
-  private static final int FIRST_FLATTENED_VERSION = 1451;
-  private static final int FIRST_PADDED_VERSION = 2529;
+  static final int DEEP_BOTTOM = -4;
+  static final int DEEP_TOP = 19;
+  static final int CLASSIC_TOP = 15;
+
   private static final int MAX_POSITION = 32_000_000;
+  private static final int MAX_SECTIONS = 256;
   private static final int LIGHT_BYTES = ChunkPos.VOLUME / 2;
-  private static final int DEEP_BOTTOM = -4;
-  private static final int DEEP_TOP = 19;
-  private static final int CLASSIC_TOP = 15;
-  private static final Set<String> FINISHED = Set.of("full", "fullchunk", "postprocessed");
+
+  /**
+   * The statuses after which no block changes. An upgrade leaves a played chunk at one of the last
+   * four, until a player comes near.
+   */
+  private static final Set<String> FINISHED =
+      Set.of(
+          "full", "fullchunk", "postprocessed", "finalized", "heightmaps", "mobs_spawned", "spawn");
+
+  /** The tags that become blocks, layers and records, or that Minecraft works out again. */
+  private static final String[] TAKEN = {
+    "xPos",
+    "zPos",
+    "Sections",
+    "sections",
+    "Biomes",
+    "TileEntities",
+    "block_entities",
+    "Entities",
+    "entities",
+    "Heightmaps",
+    "isLightOn",
+    "starlight.light_version"
+  };
+
   private static final Paletted AIR =
-      new Paletted(List.of("minecraft:air"), new char[ChunkPos.VOLUME]);
+      new Paletted(List.of(Paletted.AIR), new char[ChunkPos.VOLUME]);
 
   private final int dataVersion;
+  private final CompoundBinaryTag root;
   private final CompoundBinaryTag level;
 
   /** Whether it is laid out as before 1.18: in a Level tag, and without its empty sections. */
   private final boolean classic;
 
-  /** A cube of 16×16×16 blocks. */
-  @SuppressWarnings("ArrayRecordComponent") // Never altered, and never compared.
-  record Section(int y, Paletted blocks, @Nullable Paletted biomes, byte @Nullable [] light) {}
-
   AnvilChunk(CompoundBinaryTag root) throws Unreadable {
+    this.root = root;
     dataVersion = root.getInt("DataVersion");
     classic = root.get("Level") instanceof CompoundBinaryTag;
     level = root.getCompound("Level", root);
-    if (classic && dataVersion < FIRST_FLATTENED_VERSION) {
+    if (classic && dataVersion < DataVersions.NAMED_BLOCKS) {
       throw new Unreadable(
           "too_old",
           "it is from before Minecraft 1.13 ("
@@ -59,15 +81,48 @@ final class AnvilChunk {
   }
 
   boolean isFinished() {
-    return FINISHED.contains(status().replace("minecraft:", ""));
+    // The upgrade to 1.18 sets the status back to empty, to generate the land below Y 0.
+    String target = level.getCompound("below_zero_retrogen").getString("target_status");
+    return Stream.of(status(), target)
+            .anyMatch(status -> FINISHED.contains(status.replace("minecraft:", "")))
+        // The upgrade to 1.13 gives still earlier statuses to chunks that were never lit.
+        || level.getBoolean("TerrainPopulated")
+        || level.getLong("InhabitedTime") > 0;
   }
 
   private String status() {
     return level.getString("Status", level.getString("status"));
   }
 
-  /** Where it says that it is: {@code key} is xPos or zPos. */
-  int position(String key) throws Unreadable {
+  /** Returns the chunk where its slot of a region file places it. All its faults show here. */
+  Column column(int dimension, RegionFile file, int slot, Tally tally) throws Unreadable {
+    int x = position("xPos", file, file.chunkX(slot));
+    int z = position("zPos", file, file.chunkZ(slot));
+    if (((x - file.chunkX(slot)) & 31) != 0 || ((z - file.chunkZ(slot)) & 31) != 0) {
+      throw new Unreadable("its place in the file holds chunk " + x + "," + z);
+    }
+    ListBinaryTag blockEntities = level.getList(classic ? "TileEntities" : "block_entities");
+    ChunkPos at = new ChunkPos(dimension, x, 0, z);
+    if (file.knowsPosition() && (x != file.chunkX(slot) || z != file.chunkZ(slot))) {
+      tally.note("A region file was renamed. As in Minecraft, its name decides where it lies.");
+      at = new ChunkPos(dimension, file.chunkX(slot), 0, file.chunkZ(slot));
+      blockEntities = moved(blockEntities, 16 * (at.x() - x), 16 * (at.z() - z));
+    }
+    CompoundBinaryTag rest = Nbt.without(level, TAKEN);
+    return new Column(
+        at,
+        file.savedAt(slot),
+        dataVersion,
+        sections(tally),
+        blockEntities,
+        classic ? root.put("Level", rest) : rest);
+  }
+
+  /** Some servers leave the position to the region file's name and header. */
+  private int position(String key, RegionFile file, int bySlot) throws Unreadable {
+    if (level.get(key) == null && file.knowsPosition()) {
+      return bySlot;
+    }
     if (level.get(key) instanceof NumberBinaryTag number
         && Math.abs(number.doubleValue()) <= MAX_POSITION) {
       return number.intValue();
@@ -75,34 +130,59 @@ final class AnvilChunk {
     throw new Unreadable("its " + key + " is missing or out of range");
   }
 
-  ListBinaryTag blockEntities() {
-    return level.getList(classic ? "TileEntities" : "block_entities");
+  private static ListBinaryTag moved(ListBinaryTag blockEntities, int byX, int byZ) {
+    return Nbt.list(
+        blockEntities.stream()
+            .map(
+                entry ->
+                    entry instanceof CompoundBinaryTag tag && tag.get("x") != null
+                        ? tag.putInt("x", tag.getInt("x") + byX).putInt("z", tag.getInt("z") + byZ)
+                        : entry)
+            .toList());
   }
 
-  int entityCount() {
-    return count("Entities", "entities");
-  }
-
-  int scheduledTickCount() {
-    return count("TileTicks", "LiquidTicks", "block_ticks", "fluid_ticks");
-  }
-
-  private int count(String... lists) {
-    return Arrays.stream(lists).mapToInt(key -> level.getList(key).size()).sum();
+  /** The entities of before 1.17, which also stay here through an upgrade until the chunk loads. */
+  ListBinaryTag entities() {
+    return level.getList("Entities", level.getList("entities"));
   }
 
   /** Every section of the world's height, from the bottom up; those that it omits are air. */
-  List<Section> sections() throws Unreadable {
+  List<Column.Section> sections(Tally tally) throws Unreadable {
     NavigableMap<Integer, CompoundBinaryTag> tags = sectionTags();
+    int[] legacyBiomes = level.getIntArray("Biomes");
     int bottom = classic ? 0 : level.getInt("yPos", Integer.MAX_VALUE);
     int top = classic ? CLASSIC_TOP : bottom == DEEP_BOTTOM ? DEEP_TOP : Integer.MIN_VALUE;
+    // A data pack can give a 1.17 world another height. Only the number of biomes tells of it.
+    int height = legacyBiomes.length / Paletted.BIOME_CELLS;
+    boolean custom =
+        dataVersion >= DataVersions.CUSTOM_HEIGHT
+            && height > 0
+            && height != CLASSIC_TOP + 1
+            && height <= MAX_SECTIONS;
+    if (custom) {
+      bottom = height == DEEP_TOP - DEEP_BOTTOM + 1 ? DEEP_BOTTOM : 0;
+      top = Integer.MIN_VALUE;
+    }
+    int lowest = Integer.MAX_VALUE;
     for (Map.Entry<Integer, CompoundBinaryTag> entry : tags.entrySet()) {
       // Sections just outside the world hold light alone.
       Set<String> keys = entry.getValue().keySet();
       if (keys.contains("block_states") || keys.contains("Palette") || keys.contains("biomes")) {
         bottom = Math.min(bottom, entry.getKey());
         top = Math.max(top, entry.getKey());
+        lowest = Math.min(lowest, entry.getKey());
       }
+    }
+    if (custom) {
+      bottom =
+          Math.max(bottom, Math.min(lowest, top == Integer.MIN_VALUE ? bottom : top - height + 1));
+      top = Math.max(top, bottom + height - 1);
+      tally.note(
+          "Chunks of 1.17 do not say where a world of "
+              + 16 * height
+              + " blocks' height begins. Y "
+              + 16 * bottom
+              + " is assumed, which places their biomes and air; the blocks are exact.");
     }
     if (bottom < Byte.MIN_VALUE) {
       throw new Unreadable("its yPos is " + bottom);
@@ -110,13 +190,12 @@ final class AnvilChunk {
     boolean lit =
         tags.values().stream()
             .anyMatch(tag -> tag.get("SkyLight") != null || tag.get("BlockLight") != null);
-    int[] legacyBiomes = level.getIntArray("Biomes");
-    List<Section> sections = new ArrayList<>();
+    List<Column.Section> sections = new ArrayList<>();
     for (int y = bottom; y <= top; y++) {
       CompoundBinaryTag tag = tags.getOrDefault(y, CompoundBinaryTag.empty());
       CompoundBinaryTag biomes = tag.getCompound("biomes");
       sections.add(
-          new Section(
+          new Column.Section(
               y,
               blocks(tag),
               biomes.size() == 0
@@ -148,7 +227,7 @@ final class AnvilChunk {
   }
 
   private Paletted blocks(CompoundBinaryTag section) throws Unreadable {
-    boolean padded = dataVersion >= FIRST_PADDED_VERSION;
+    boolean padded = dataVersion >= DataVersions.PADDED_WORDS;
     if (section.get("block_states") != null) {
       CompoundBinaryTag states = section.getCompound("block_states");
       return Paletted.blocks(states.getList("palette"), states.getLongArray("data"), padded);

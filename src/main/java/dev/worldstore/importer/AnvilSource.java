@@ -1,28 +1,34 @@
 package dev.worldstore.importer;
 
-import dev.worldstore.Change;
-import dev.worldstore.Property;
 import dev.worldstore.World;
 import dev.worldstore.WorldSpec;
+import dev.worldstore.internal.util.Folders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.StringJoiner;
+import java.util.List;
+import java.util.Map;
+import net.kyori.adventure.nbt.CompoundBinaryTag;
 
 /** A Minecraft Java Edition world, or a part of one. It holds one chunk in memory at a time. */
 final class AnvilSource implements Source {
-  private static final Property<String> DIMENSIONS = Property.ofText("dimensions");
-
+  private final Path source;
   private final AnvilLayout layout;
   private final Tally tally;
   private final LevelFile level;
   private long bytesDone;
   private long bytesInAll;
 
-  AnvilSource(AnvilLayout layout, Tally tally) throws IOException {
+  /** What is done with one slot of a region file. */
+  private interface SlotReader {
+    void read(RegionFile file, int slot) throws IOException, Unreadable;
+  }
+
+  AnvilSource(Path source, AnvilLayout layout, Tally tally) throws IOException {
+    this.source = source;
     this.layout = layout;
     this.tally = tally;
-    this.level = new LevelFile(layout.root(), tally);
+    this.level = LevelFile.read(layout.root(), tally);
   }
 
   @Override
@@ -32,43 +38,66 @@ final class AnvilSource implements Source {
 
   @Override
   public WorldSpec spec() {
-    return WorldSpec.of(level.seed(), "minecraft", 1);
+    return Source.minecraft(level.seed());
   }
 
   @Override
   public void copyTo(World world) throws IOException {
     for (AnvilLayout.Dimension dimension : layout.dimensions()) {
-      for (Path file : dimension.files()) {
-        bytesInAll += Files.size(file);
+      tally.dimension(dimension.number(), dimension.name());
+      for (List<Path> files : List.of(dimension.files(), dimension.entityFiles())) {
+        bytesInAll += files.stream().mapToLong(Folders::bytes).sum();
       }
     }
     ColumnWriter writer = new ColumnWriter(world, tally);
-    StringJoiner names = new StringJoiner("\n");
     for (AnvilLayout.Dimension dimension : layout.dimensions()) {
-      tally.dimension(dimension.number(), dimension.name());
-      names.add(dimension.number() + " " + dimension.name());
-      for (Path file : dimension.files()) {
-        copyRegion(file, dimension.number(), writer);
+      int number = dimension.number();
+      for (Path path : dimension.files()) {
+        copyRegion(
+            path, "region_files", Tally.CHUNKS, (file, slot) -> writer.copy(number, file, slot));
+      }
+      for (Path path : dimension.entityFiles()) {
+        copyRegion(
+            path,
+            "entity_files",
+            "entity_chunks",
+            (file, slot) -> {
+              CompoundBinaryTag chunk = file.chunk(slot);
+              writer.putEntities(
+                  number,
+                  chunk.getList("Entities"),
+                  chunk.getInt("DataVersion"),
+                  file.describe(slot));
+            });
       }
     }
-    tally.refuseTotalLoss();
-    Change change = world.change(ACTOR).set(DIMENSIONS, names.toString());
-    level.copyTo(change, layout, tally);
-    writer.finish(change);
-    change.commit();
-    world.care().compaction().run();
+    Dimensions dimensions = new Dimensions(tally.dimensions());
+    level.copyTo(world, dimensions, layout.isNested(), tally);
+    for (Map.Entry<String, Path> folder : layout.folders().entrySet()) {
+      KeptFiles.keep(world, folder.getValue(), folder.getKey(), tally);
+    }
+    Path whole = layout.folders().get("");
+    if (whole != null) {
+      copyPlayers(world, whole, dimensions);
+    }
+    writer.finish(source);
   }
 
-  private void copyRegion(Path path, int dimension, ColumnWriter writer) throws IOException {
+  private void copyRegion(Path path, String files, String chunks, SlotReader reader)
+      throws IOException {
     long bytes = Files.size(path);
     try (RegionFile file = RegionFile.open(path)) {
-      tally.imported(file.isEmpty() ? "empty_region_files" : "region_files", 1);
+      tally.imported(file.isEmpty() ? "empty_" + files : files, 1);
       for (int i = 0; i < RegionFile.SLOTS; i++) {
         // By x and then z, as the world orders its chunks, so that its pages fill up.
         int slot = i % 32 * 32 + i / 32;
         if (file.has(slot)) {
           tally.progress(bytesDone + bytes * i / RegionFile.SLOTS, bytesInAll);
-          copyChunk(file, slot, dimension, writer);
+          try {
+            reader.read(file, slot);
+          } catch (Unreadable e) {
+            tally.problem(chunks, file.describe(slot), e);
+          }
         }
       }
     } catch (Unreadable e) {
@@ -78,12 +107,44 @@ final class AnvilSource implements Source {
     tally.progress(bytesDone, bytesInAll);
   }
 
-  private void copyChunk(RegionFile file, int slot, int dimension, ColumnWriter writer)
-      throws IOException {
-    try {
-      writer.copy(dimension, file, slot);
-    } catch (Unreadable e) {
-      tally.problem(Tally.CHUNKS, file.describe(slot), e);
+  private void copyPlayers(World world, Path root, Dimensions dimensions) throws IOException {
+    for (String folder : AnvilLayout.PLAYER_FOLDERS) {
+      for (Path file : SourceFiles.list(root.resolve(folder))) {
+        tally.progress(bytesDone, bytesInAll);
+        String id = SourceFiles.name(file).replaceFirst("\\.dat$", "");
+        if (PlayerFile.ID.matcher(id).matches()) {
+          tally.attempt(
+              "players",
+              file.toString(),
+              () -> copyPlayer(world, id, Nbt.read(file, Nbt.GZIP), dimensions));
+        } else if (!id.endsWith(".dat_old")) {
+          tally.notRead(file.toString());
+        }
+      }
+    }
+    // The owner of a single-player world, who may have no file of their own.
+    CompoundBinaryTag owner = level.data().getCompound("Player");
+    if (!Nbt.uuid(owner).isEmpty()) {
+      tally.attempt(
+          "players",
+          root.resolve("level.dat") + ", Player",
+          () -> copyPlayer(world, Nbt.uuid(owner), owner, dimensions));
+    }
+  }
+
+  /** The first that is read of a player stands. */
+  private void copyPlayer(World world, String id, CompoundBinaryTag tag, Dimensions dimensions)
+      throws Unreadable {
+    if (world.get(PlayerFile.TYPE, id).isEmpty()) {
+      PlayerFile file =
+          PlayerFile.read(
+              tag, level.data().getInt("DataVersion", DataVersions.ASSUMED), dimensions);
+      world
+          .change(ACTOR)
+          .put(PlayerFile.TYPE, id, file.player())
+          .put(NbtRecord.PLAYER_DATA, id, file.rest())
+          .commit();
+      tally.imported("players", 1);
     }
   }
 }

@@ -4,102 +4,109 @@ import dev.worldstore.BlockPos;
 import dev.worldstore.Box;
 import dev.worldstore.Change;
 import dev.worldstore.ChunkPos;
-import dev.worldstore.Property;
-import dev.worldstore.RecordType;
 import dev.worldstore.StoredChunk;
 import dev.worldstore.World;
 import dev.worldstore.WorldStoreException;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
 import net.kyori.adventure.nbt.BinaryTag;
 import net.kyori.adventure.nbt.CompoundBinaryTag;
+import net.kyori.adventure.nbt.ListBinaryTag;
 import net.kyori.adventure.nbt.NumberBinaryTag;
 
-/** Writes Minecraft's chunks to a world, each whole or not at all. */
+/** Writes Minecraft's chunks and entities to a world. */
 final class ColumnWriter {
-  private static final RecordType<byte[]> BLOCK_ENTITIES = RecordType.bytes("block_entity", 1);
-  private static final Property<Long> OLDEST_VERSION = Property.ofLong("data_version_min");
-  private static final Property<Long> NEWEST_VERSION = Property.ofLong("data_version_max");
-  private static final int FIRST_VERSION_WITHOUT_DEFAULTS = 5023;
-
   private final World world;
   private final Tally tally;
   private final BiomeTable biomes = new BiomeTable();
   private final int[] blocks = new int[ChunkPos.VOLUME];
   private long oldestVersion = Long.MAX_VALUE;
   private long newestVersion = Long.MIN_VALUE;
+  private long entitiesWithoutId;
 
   ColumnWriter(World world, Tally tally) {
     this.world = world;
     this.tally = tally;
   }
 
-  /** Imports the chunk in one slot of a region file, if it is finished. */
+  /** Imports the chunk in one slot of a region file, whole or not at all, if it is finished. */
   void copy(int dimension, RegionFile file, int slot) throws IOException, Unreadable {
     AnvilChunk chunk = new AnvilChunk(file.chunk(slot));
     if (!chunk.isFinished()) {
-      tally.leftOut("unfinished_chunks", 1);
+      tally.leftOut(Tally.UNFINISHED, 1);
       return;
     }
-    ChunkPos column = place(dimension, file, slot, chunk);
-    // All that can be wrong with the chunk shows here, before anything is written.
-    List<AnvilChunk.Section> sections = chunk.sections();
-    Change change = Source.changeAt(world, file.savedAt(slot));
-    for (AnvilChunk.Section section : sections) {
-      change = withRoom(change, file.savedAt(slot));
-      put(change, new ChunkPos(dimension, column.x(), section.y(), column.z()).box(), section);
+    put(chunk.column(dimension, file, slot, tally), file.describe(slot));
+    putEntities(dimension, chunk.entities(), chunk.dataVersion(), file.describe(slot));
+  }
+
+  /** {@code where} names the chunk in a message. */
+  void put(Column column, String where) throws IOException {
+    ChunkPos at = column.at();
+    Change change = Source.changeAt(world, column.savedAt());
+    for (Column.Section section : column.sections()) {
+      if (change.fullness() >= 0.5) {
+        change.commit();
+        change = Source.changeAt(world, column.savedAt());
+      }
+      put(change, new ChunkPos(at.dimension(), at.x(), section.y(), at.z()).box(), section);
     }
     change.commit();
     Set<BlockPos> taken = new HashSet<>();
-    for (BinaryTag entity : chunk.blockEntities()) {
-      try {
-        attach(entity, chunk, column, taken, Source.changeAt(world, file.savedAt(slot)));
-      } catch (Unreadable e) {
-        tally.problem("block_entities", file.describe(slot), e);
-      }
+    for (BinaryTag entity : column.blockEntities()) {
+      tally.attempt("block_entities", where, () -> attach(entity, column, taken));
     }
-    count(chunk, sections);
+    CompoundBinaryTag rest = column.rest();
+    if (rest != null) {
+      tally.attempt(
+          "chunk_tags",
+          where,
+          () ->
+              world
+                  .change(Source.ACTOR)
+                  .put(Column.REST, Column.id(at), Nbt.write(rest, Nbt.ZLIB))
+                  .commit());
+    }
+    tally.imported(Tally.CHUNKS, 1);
+    tally.imported("sections", column.sections().size());
+    tally.imported(
+        "chunks_with_light", column.sections().stream().anyMatch(s -> s.light() != null) ? 1 : 0);
+    oldestVersion = Math.min(oldestVersion, column.dataVersion());
+    newestVersion = Math.max(newestVersion, column.dataVersion());
   }
 
-  /** Writes what is known only after the last chunk. */
-  void finish(Change change) {
+  void putEntities(int dimension, ListBinaryTag entities, int dataVersion, String where)
+      throws IOException {
+    for (BinaryTag entity : entities) {
+      tally.attempt("entities", where, () -> putEntity(dimension, entity, dataVersion));
+    }
+  }
+
+  /** Commits what is known only after the last chunk, or refuses a source that had none. */
+  void finish(Path source) {
+    tally.refuseTotalLoss();
+    if (oldestVersion > newestVersion) {
+      throw new WorldStoreException.Damaged(
+          tally.named(source + " holds no finished chunk, so there is nothing to import"));
+    }
+    Change change = world.change(Source.ACTOR);
     biomes.putNames(change);
     tally.imported("biomes", biomes.size());
-    if (oldestVersion <= newestVersion) {
-      change.set(OLDEST_VERSION, oldestVersion).set(NEWEST_VERSION, newestVersion);
-      tally.notRead("the chunks' height maps, structure data and inhabited time");
-    }
-    if (newestVersion >= FIRST_VERSION_WITHOUT_DEFAULTS) {
+    change
+        .set(Dimensions.NAMES, Dimensions.format(tally.dimensions()))
+        .set(Column.OLDEST_VERSION, oldestVersion)
+        .set(Column.NEWEST_VERSION, newestVersion)
+        .commit();
+    if (newestVersion >= DataVersions.DEFAULT_STATES) {
       tally.note(
           "From Minecraft 26.3 on, a block in its default state is named without properties.");
     }
+    world.care().compaction().run();
   }
 
-  private ChunkPos place(int dimension, RegionFile file, int slot, AnvilChunk chunk)
-      throws Unreadable {
-    int x = chunk.position("xPos");
-    int z = chunk.position("zPos");
-    if (((x - file.chunkX(slot)) & 31) != 0 || ((z - file.chunkZ(slot)) & 31) != 0) {
-      throw new Unreadable("its place in the file holds chunk " + x + "," + z);
-    }
-    if (file.knowsPosition() && (x != file.chunkX(slot) || z != file.chunkZ(slot))) {
-      tally.note("A region file was renamed. As in Minecraft, its name decides where it lies.");
-      return new ChunkPos(dimension, file.chunkX(slot), 0, file.chunkZ(slot));
-    }
-    return new ChunkPos(dimension, x, 0, z);
-  }
-
-  private Change withRoom(Change change, long savedAt) {
-    if (change.fullness() < 0.5) {
-      return change;
-    }
-    change.commit();
-    return Source.changeAt(world, savedAt);
-  }
-
-  private void put(Change change, Box box, AnvilChunk.Section section) {
+  private void put(Change change, Box box, Column.Section section) {
     int[] ids = section.blocks().names().stream().mapToInt(world::blockId).toArray();
     char[] indexes = section.blocks().indexes();
     for (int i = 0; i < blocks.length; i++) {
@@ -115,45 +122,38 @@ final class ColumnWriter {
     }
   }
 
-  private void attach(
-      BinaryTag entity, AnvilChunk chunk, ChunkPos column, Set<BlockPos> taken, Change change)
-      throws IOException, Unreadable {
+  private void attach(BinaryTag entity, Column column, Set<BlockPos> taken) throws Unreadable {
     if (!(entity instanceof CompoundBinaryTag tag)
         || !(tag.get("x") instanceof NumberBinaryTag x)
         || !(tag.get("y") instanceof NumberBinaryTag y)
         || !(tag.get("z") instanceof NumberBinaryTag z)) {
       throw new Unreadable("a block entity has no position");
     }
-    String what = "the block entity at " + x.intValue() + "," + y.intValue() + "," + z.intValue();
-    if (x.intValue() >> 4 != chunk.position("xPos")
-        || z.intValue() >> 4 != chunk.position("zPos")) {
+    BlockPos at = new BlockPos(column.at().dimension(), x.intValue(), y.intValue(), z.intValue());
+    String what = "the block entity at " + at.x() + "," + at.y() + "," + at.z();
+    if (at.x() >> 4 != column.at().x() || at.z() >> 4 != column.at().z()) {
       throw new Unreadable(what + " lies outside it");
     }
-    BlockPos at =
-        new BlockPos(
-            column.dimension(),
-            column.x() * 16 + (x.intValue() & 15),
-            y.intValue(),
-            column.z() * 16 + (z.intValue() & 15));
     if (!taken.add(at)) {
       throw new Unreadable(what + " is there twice; the first is kept");
     }
-    try {
-      change.attach(BLOCK_ENTITIES, at, Nbt.write(tag.putInt("x", at.x()).putInt("z", at.z())));
-    } catch (WorldStoreException.LimitExceeded e) {
-      throw new Unreadable("oversized", what + " is too large: " + e.getMessage());
-    }
-    change.commit();
+    NbtRecord record = NbtRecord.of(Nbt.without(tag, "x", "y", "z"), column.dataVersion());
+    Source.changeAt(world, column.savedAt()).attach(NbtRecord.BLOCK_ENTITY, at, record).commit();
     tally.imported("block_entities", 1);
   }
 
-  private void count(AnvilChunk chunk, List<AnvilChunk.Section> sections) {
-    tally.imported(Tally.CHUNKS, 1);
-    tally.imported("sections", sections.size());
-    tally.imported("chunks_with_light", sections.stream().anyMatch(s -> s.light() != null) ? 1 : 0);
-    tally.leftOut("entities", chunk.entityCount());
-    tally.leftOut("scheduled_ticks", chunk.scheduledTickCount());
-    oldestVersion = Math.min(oldestVersion, chunk.dataVersion());
-    newestVersion = Math.max(newestVersion, chunk.dataVersion());
+  private void putEntity(int dimension, BinaryTag entity, int dataVersion) throws Unreadable {
+    if (!(entity instanceof CompoundBinaryTag tag)) {
+      throw new Unreadable("an entity is no compound");
+    }
+    NbtRecord record =
+        NbtRecord.of(tag.remove("Pos"), dataVersion).withPosition(Nbt.position(tag, dimension));
+    String id = Nbt.uuid(tag);
+    // Copied regions and pasted builds leave entities that share a UUID.
+    if (id.isEmpty() || world.get(NbtRecord.ENTITY, id).isPresent()) {
+      id += "#" + ++entitiesWithoutId;
+    }
+    world.change(Source.ACTOR).put(NbtRecord.ENTITY, id, record).commit();
+    tally.imported("entities", 1);
   }
 }

@@ -9,7 +9,10 @@ import java.util.SortedMap;
  * most 100 entries; a listener hears of every problem. A plain value.
  */
 public interface ImportReport {
-  /** Returns the source's format, such as {@code pyrite} or {@code anvil}. */
+  /**
+   * Returns the source's format: {@code json}, {@code pyrite}, {@code anvil}, {@code polar} or
+   * {@code schematic}.
+   */
   String format();
 
   /** Returns the world's seed; 0, with a note, if the source has none. */

@@ -12,12 +12,12 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 
 /**
- * Makes a new world from a JSON export, a Pyrite save or a Minecraft Anvil world.
+ * Makes a new world from a JSON export, a Pyrite save, a Minecraft world (Anvil or Polar) or a
+ * Sponge schematic.
  *
  * <p><b>Threads.</b> Any thread may call it.
  *
- * <p><b>Blocking.</b> It blocks until the new world is durable. An interrupt ends the import of a
- * Pyrite or Anvil world.
+ * <p><b>Blocking.</b> It blocks until the new world is durable. An interrupt ends any import.
  *
  * <p><b>Failures.</b> If it throws, there is no new world. The source is only ever read.
  */
@@ -34,8 +34,9 @@ public final class Importer {
    *
    * @throws IOException if the source cannot be read
    * @throws WorldStoreException.UnsupportedFormat if it is in no known format
-   * @throws WorldStoreException.Damaged if it is damaged as a whole, or has problems and no chunk
-   *     that can be imported
+   * @throws WorldStoreException.Damaged if it is damaged as a whole, or has no chunk that can be
+   *     imported
+   * @throws WorldStoreException.LimitExceeded if it is a zip file that would unpack to too much
    * @throws WorldStoreException.Invalid if it is JSON with a mistake
    * @throws WorldStoreException.AlreadyExists if the slot is taken
    */
@@ -64,11 +65,11 @@ public final class Importer {
   }
 
   /**
-   * Follows an import, on the importing thread; implemented by the game. What it throws ends the
-   * import.
+   * Follows an import or an export, on its thread; implemented by the game. What it throws ends the
+   * work.
    */
   public interface Listener {
-    /** Says how far the import is, in units of no meaning but their ratio. */
+    /** Says how far the work is, in units of no meaning but their ratio. */
     default void onProgress(long done, long total) {}
 
     /** Names, with its file and position, something that is left out as damaged or too old. */

@@ -1,13 +1,15 @@
 package dev.worldstore.importer;
 
-import java.util.Arrays;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Biomes as chunks kept them before 1.18: one array of numbers for the whole column. */
 final class LegacyBiomes {
-  private static final int FLAT_CELLS = 256;
-  private static final int CELLS_PER_SECTION = 64;
+  static final int FLAT_CELLS = 256;
+  private static final int PLAINS = 1;
+  private static final Pattern UNKNOWN = Pattern.compile("unknown:(-?\\d{1,9})");
 
   /** Minecraft 1.17's names, from id 0. */
   private static final List<String> LOW =
@@ -41,17 +43,23 @@ final class LegacyBiomes {
   /** The biomes of one section, counted from the lowest; null if the array does not reach it. */
   static @Nullable Paletted section(int[] ids, int section) {
     // Up to 1.14 there is one id for each x and z; after that, one for each 4×4×4 blocks.
-    int from = ids.length == FLAT_CELLS ? 0 : section * CELLS_PER_SECTION;
-    int cells = ids.length == FLAT_CELLS ? FLAT_CELLS : CELLS_PER_SECTION;
+    int from = ids.length == FLAT_CELLS ? 0 : section * Paletted.BIOME_CELLS;
+    int cells = ids.length == FLAT_CELLS ? FLAT_CELLS : Paletted.BIOME_CELLS;
     if (from + cells > ids.length) {
       return null;
     }
-    List<Integer> palette = Arrays.stream(ids, from, from + cells).distinct().boxed().toList();
-    char[] indexes = new char[cells];
-    for (int i = 0; i < cells; i++) {
-      indexes[i] = (char) palette.indexOf(ids[from + i]);
-    }
-    return new Paletted(palette.stream().map(LegacyBiomes::name).toList(), indexes);
+    return Paletted.of(cells, i -> ids[from + i], LegacyBiomes::name);
+  }
+
+  /** The reverse of {@link #name}; plains for a biome that has no number. */
+  static int id(String name) {
+    Matcher unknown = UNKNOWN.matcher(name);
+    String bare = name.replace("minecraft:", "");
+    return unknown.matches()
+        ? Integer.parseInt(unknown.group(1))
+        : LOW.contains(bare)
+            ? LOW.indexOf(bare)
+            : HIGH.contains(bare) ? FIRST_HIGH + HIGH.indexOf(bare) : PLAINS;
   }
 
   static String name(int id) {

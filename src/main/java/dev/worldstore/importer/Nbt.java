@@ -1,5 +1,6 @@
 package dev.worldstore.importer;
 
+import dev.worldstore.Position;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInput;
@@ -7,21 +8,34 @@ import java.io.DataInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.UUID;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.InflaterInputStream;
 import net.jpountz.lz4.LZ4BlockInputStream;
 import net.jpountz.lz4.LZ4Factory;
+import net.kyori.adventure.nbt.BinaryTag;
 import net.kyori.adventure.nbt.BinaryTagIO;
 import net.kyori.adventure.nbt.CompoundBinaryTag;
+import net.kyori.adventure.nbt.DoubleBinaryTag;
+import net.kyori.adventure.nbt.ListBinaryTag;
+import net.kyori.adventure.nbt.NumberBinaryTag;
+import net.kyori.adventure.nbt.TagStringIO;
 
-/** Reads Minecraft's compressed NBT within limits, and writes it plain. */
+/** Reads Minecraft's compressed NBT within limits, writes it, and builds its common tags. */
 final class Nbt {
+  /** Reads and writes SNBT. Unlike the library's shared one, this is there in all its versions. */
+  static final TagStringIO TEXT = TagStringIO.builder().build();
+
   static final int GZIP = 1;
-  private static final int ZLIB = 2;
-  private static final int NONE = 3;
+  static final int ZLIB = 2;
+  static final int NONE = 3;
   private static final int LZ4 = 4;
   private static final int CUSTOM = 127;
 
@@ -32,29 +46,40 @@ final class Nbt {
 
   /** Reads a whole file that holds one compound. */
   static CompoundBinaryTag read(Path file, int compression) throws IOException, Unreadable {
+    return read(file, compression, MAX_MEBIBYTES);
+  }
+
+  static CompoundBinaryTag read(Path file, int compression, int mebibytes)
+      throws IOException, Unreadable {
     if (!Files.isRegularFile(file)) {
       throw new Unreadable(SourceFiles.name(file) + " is missing");
     }
-    if (Files.size(file) > MAX_BYTES) {
-      throw tooLarge();
+    if (Files.size(file) > mebibytes << 20) {
+      throw tooLarge(mebibytes);
     }
-    return read(Files.readAllBytes(file), compression);
+    return read(Files.readAllBytes(file), compression, mebibytes);
   }
 
   static CompoundBinaryTag read(byte[] stored, int compression) throws Unreadable {
+    return read(stored, compression, MAX_MEBIBYTES);
+  }
+
+  private static CompoundBinaryTag read(byte[] stored, int compression, int mebibytes)
+      throws Unreadable {
+    int maxBytes = mebibytes << 20;
     byte[] plain;
     // Reading to the end checks the stream's checksum.
     try (InputStream in = decompressing(new ByteArrayInputStream(stored), compression)) {
-      plain = in.readNBytes(MAX_BYTES + 1);
+      plain = in.readNBytes(maxBytes + 1);
     } catch (IOException | RuntimeException e) {
       throw new Unreadable("it cannot be decompressed (" + describe(e) + ")");
     }
-    if (plain.length > MAX_BYTES) {
-      throw tooLarge();
+    if (plain.length > maxBytes) {
+      throw tooLarge(mebibytes);
     }
     // The reader counts arrays twice and list entries as eight bytes. A length that the input could
     // not hold is refused before anything is allocated for it.
-    long allowance = Math.min(10L * plain.length + 4096, 3L * MAX_BYTES);
+    long allowance = Math.min(10L * plain.length + 4096, 3L * maxBytes);
     DataInput in = new DataInputStream(new ByteArrayInputStream(plain));
     try {
       return BinaryTagIO.reader(allowance).read(in);
@@ -63,11 +88,105 @@ final class Nbt {
     }
   }
 
+  /**
+   * Reads a compound in the midst of a buffered stream, where a lone end tag stands for an empty
+   * one.
+   */
+  static CompoundBinaryTag read(DataInputStream in, boolean named) throws IOException, Unreadable {
+    in.mark(1);
+    if (in.readByte() == 0) {
+      return CompoundBinaryTag.empty();
+    }
+    in.reset();
+    try {
+      BinaryTagIO.Reader reader = BinaryTagIO.reader(MAX_BYTES);
+      return named ? reader.read((DataInput) in) : reader.readNameless((DataInput) in);
+    } catch (RuntimeException e) {
+      throw new Unreadable("its NBT is malformed (" + describe(e) + ")");
+    }
+  }
+
   /** Uncompressed, as a root compound with an empty name. */
   static byte[] write(CompoundBinaryTag tag) throws IOException {
+    return write(tag, NONE);
+  }
+
+  static byte[] write(CompoundBinaryTag tag, int compression) throws IOException {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
-    BinaryTagIO.writer().write(tag, out);
+    BinaryTagIO.writer()
+        .write(
+            tag,
+            out,
+            switch (compression) {
+              case GZIP -> BinaryTagIO.Compression.GZIP;
+              case ZLIB -> BinaryTagIO.Compression.ZLIB;
+              default -> BinaryTagIO.Compression.NONE;
+            });
     return out.toByteArray();
+  }
+
+  /** As in Minecraft, a list of mixed types wraps each value in a compound, under the empty key. */
+  static ListBinaryTag list(List<? extends BinaryTag> entries) {
+    if (entries.isEmpty()) {
+      return ListBinaryTag.empty();
+    }
+    if (entries.stream().allMatch(entry -> entry.type().equals(entries.get(0).type()))) {
+      return ListBinaryTag.listBinaryTag(entries.get(0).type(), List.copyOf(entries));
+    }
+    return list(
+        entries.stream()
+            .map(
+                entry ->
+                    entry instanceof CompoundBinaryTag tag
+                        ? tag
+                        : CompoundBinaryTag.from(Map.of("", entry)))
+            .toList());
+  }
+
+  static ListBinaryTag doubles(double... values) {
+    return list(Arrays.stream(values).mapToObj(DoubleBinaryTag::doubleBinaryTag).toList());
+  }
+
+  static CompoundBinaryTag without(CompoundBinaryTag tag, String... keys) {
+    CompoundBinaryTag.Builder rest = CompoundBinaryTag.builder().put(tag);
+    Arrays.stream(keys).forEach(rest::remove);
+    return rest.build();
+  }
+
+  /**
+   * Puts the tags of {@code now} that differ from {@code before}, so all others stay as they are.
+   */
+  static CompoundBinaryTag withChanges(
+      CompoundBinaryTag tag, CompoundBinaryTag before, CompoundBinaryTag now) {
+    CompoundBinaryTag.Builder changed = CompoundBinaryTag.builder().put(tag);
+    for (Map.Entry<String, ? extends BinaryTag> entry : now) {
+      if (!entry.getValue().equals(before.get(entry.getKey()))) {
+        changed.put(entry.getKey(), entry.getValue());
+      }
+    }
+    return changed.build();
+  }
+
+  /** An entity's or a player's position. */
+  static Position position(CompoundBinaryTag entity, int dimension) throws Unreadable {
+    ListBinaryTag at = entity.getList("Pos");
+    if (at.size() != 3 || !(at.get(0) instanceof NumberBinaryTag)) {
+      throw new Unreadable(entity.getString("id", "it") + " has no position");
+    }
+    return new Position(dimension, at.getDouble(0), at.getDouble(1), at.getDouble(2));
+  }
+
+  /** An entity's or a player's UUID, in the form of 1.16 or the one before; or empty. */
+  static String uuid(CompoundBinaryTag entity) {
+    int[] parts = entity.getIntArray("UUID");
+    if (parts.length == 4) {
+      ByteBuffer bytes = ByteBuffer.allocate(16);
+      bytes.asIntBuffer().put(parts);
+      return new UUID(bytes.getLong(0), bytes.getLong(8)).toString();
+    }
+    return entity.get("UUIDMost") == null
+        ? ""
+        : new UUID(entity.getLong("UUIDMost"), entity.getLong("UUIDLeast")).toString();
   }
 
   private static InputStream decompressing(InputStream in, int compression)
@@ -88,11 +207,15 @@ final class Nbt {
     };
   }
 
-  private static Unreadable tooLarge() {
-    return new Unreadable("oversized", "it is larger than " + MAX_MEBIBYTES + " MiB");
+  static Unreadable tooLarge() {
+    return tooLarge(MAX_MEBIBYTES);
   }
 
-  private static String describe(Exception e) {
+  static Unreadable tooLarge(int mebibytes) {
+    return new Unreadable("oversized", "it is larger than " + mebibytes + " MiB");
+  }
+
+  static String describe(Exception e) {
     return e instanceof EOFException
         ? "it ends too soon"
         : Objects.requireNonNullElse(e.getMessage(), e.getClass().getSimpleName());

@@ -2,9 +2,16 @@ package dev.worldstore.importer;
 
 import dev.worldstore.ChunkPos;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TreeSet;
+import java.util.function.IntFunction;
+import java.util.function.IntUnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import net.kyori.adventure.nbt.BinaryTag;
 import net.kyori.adventure.nbt.CompoundBinaryTag;
 import net.kyori.adventure.nbt.ListBinaryTag;
@@ -14,6 +21,10 @@ import org.jspecify.annotations.Nullable;
 /** Cells that each name a block state or a biome, in the order x, z, y. */
 @SuppressWarnings("ArrayRecordComponent") // Never altered, and never compared.
 record Paletted(List<String> names, char[] indexes) {
+  static final String AIR = "minecraft:air";
+  static final int BIOME_CELLS = 64;
+
+  private static final Pattern STATE = Pattern.compile("([^\\[]+)\\[([^\\]]*)]");
   private static final int MAX_NAME_LENGTH = 512;
   private static final int LEAST_BLOCK_BITS = 4;
   private static final int MAX_BITS = 16;
@@ -25,7 +36,77 @@ record Paletted(List<String> names, char[] indexes) {
 
   /** One cell for each 4×4×4 blocks. */
   static Paletted biomes(ListBinaryTag palette, long[] words) throws Unreadable {
-    return read("biome", palette, words, 64, 1, true);
+    return read("biome", palette, words, BIOME_CELLS, 1, true);
+  }
+
+  /** Gathers cells, each given as a number that has a name, with each name once. */
+  static Paletted of(int cells, IntUnaryOperator numberAt, IntFunction<String> nameOf) {
+    Map<String, Integer> places = new LinkedHashMap<>();
+    Map<Integer, Integer> byNumber = new HashMap<>();
+    char[] indexes = new char[cells];
+    int last = 0;
+    for (int i = 0; i < cells; i++) {
+      int number = numberAt.applyAsInt(i);
+      indexes[i] =
+          i > 0 && number == last
+              ? indexes[i - 1]
+              : (char)
+                  (int)
+                      byNumber.computeIfAbsent(
+                          number,
+                          n -> places.computeIfAbsent(nameOf.apply(n), unused -> places.size()));
+      last = number;
+    }
+    return new Paletted(List.copyOf(places.keySet()), indexes);
+  }
+
+  /** The indexes as Minecraft packs them. */
+  long[] words(boolean padded) {
+    int needed = Integer.SIZE - Integer.numberOfLeadingZeros(names.size() - 1);
+    int bits = Math.max(indexes.length == ChunkPos.VOLUME ? LEAST_BLOCK_BITS : 1, needed);
+    long[] words = new long[wordCount(indexes.length, bits, padded)];
+    int position = 0;
+    for (long index : indexes) {
+      boolean straddles = (position & 63) + bits > Long.SIZE;
+      if (straddles && padded) {
+        position = (position | 63) + 1;
+      }
+      words[position >> 6] |= index << position;
+      if (straddles && !padded) {
+        words[(position >> 6) + 1] |= index >>> -position;
+      }
+      position += bits;
+    }
+    return words;
+  }
+
+  /** A block's entry in a palette: the reverse of {@link #name}. */
+  static BinaryTag entry(String name, int dataVersion) {
+    Matcher state = STATE.matcher(name);
+    String block = namespaced(state.matches() ? state.group(1) : name);
+    CompoundBinaryTag properties =
+        state.matches() ? properties(state.group(2)) : CompoundBinaryTag.empty();
+    boolean brief = dataVersion >= DataVersions.DEFAULT_STATES;
+    CompoundBinaryTag entry = CompoundBinaryTag.empty().putString(brief ? "id" : "Name", block);
+    if (properties.size() == 0) {
+      return brief ? StringBinaryTag.stringBinaryTag(block) : entry;
+    }
+    return entry.put(brief ? "properties" : "Properties", properties);
+  }
+
+  private static CompoundBinaryTag properties(String pairs) {
+    CompoundBinaryTag.Builder properties = CompoundBinaryTag.builder();
+    for (String pair : pairs.split(",", -1)) {
+      String[] parts = pair.split("=", 2);
+      if (!pair.isBlank()) {
+        properties.putString(parts[0].strip(), parts.length == 2 ? parts[1].strip() : "");
+      }
+    }
+    return properties.build();
+  }
+
+  private static String namespaced(String name) {
+    return name.contains(":") ? name : "minecraft:" + name;
   }
 
   private static Paletted read(
@@ -97,8 +178,12 @@ record Paletted(List<String> names, char[] indexes) {
   /**
    * An entry is {@code {Name, Properties}}, or from 26.3 on {@code {id, properties}} or a string. A
    * list that mixes strings with compounds wraps each string in a compound, under the empty key.
+   * Polar files and schematics write a whole state as a string, with its properties in any order.
    */
-  private static String name(BinaryTag entry) throws Unreadable {
+  static String name(BinaryTag entry) throws Unreadable {
+    if (entry instanceof StringBinaryTag text && STATE.matcher(text.value()).matches()) {
+      return name(entry(text.value(), 0));
+    }
     String name = entry instanceof StringBinaryTag text ? text.value() : "";
     StringJoiner state = new StringJoiner(",", "[", "]").setEmptyValue("");
     if (entry instanceof CompoundBinaryTag compound) {
@@ -112,7 +197,7 @@ record Paletted(List<String> names, char[] indexes) {
         state.add(key + "=" + value.value());
       }
     }
-    String full = (name.contains(":") ? "" : "minecraft:") + name + state;
+    String full = namespaced(name) + state;
     if (name.isEmpty() || full.length() > MAX_NAME_LENGTH || !isPlain(full)) {
       throw new Unreadable("a palette holds the name '" + name + state + "'");
     }

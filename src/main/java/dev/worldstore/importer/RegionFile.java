@@ -16,10 +16,10 @@ import net.kyori.adventure.nbt.CompoundBinaryTag;
 final class RegionFile implements Closeable {
   static final int SLOTS = 1024;
 
-  private static final int SECTOR = 4096;
-  private static final int HEADER_BYTES = 2 * SECTOR;
-  private static final int PREFIX_BYTES = 5;
-  private static final int EXTERNAL = 128;
+  static final int SECTOR = 4096;
+  static final int HEADER_BYTES = 2 * SECTOR;
+  static final int PREFIX_BYTES = 5;
+  static final int EXTERNAL = 128;
   private static final Pattern NAME = Pattern.compile("r\\.(-?\\d{1,6})\\.(-?\\d{1,6})\\.mca");
 
   private final Path path;
@@ -39,6 +39,11 @@ final class RegionFile implements Closeable {
 
   static boolean hasRegionName(Path file) {
     return NAME.matcher(SourceFiles.name(file)).matches();
+  }
+
+  /** The name of the file beside the region that holds a chunk too large for it. */
+  static String externalName(int chunkX, int chunkZ) {
+    return "c." + chunkX + "." + chunkZ + ".mcc";
   }
 
   static RegionFile open(Path path) throws IOException, Unreadable {
@@ -94,8 +99,8 @@ final class RegionFile implements Closeable {
     int length = prefix.getInt(0);
     int compression = prefix.get(4) & 0xff;
     if (compression >= EXTERNAL) {
-      String external = "c." + chunkX(slot) + "." + chunkZ(slot) + ".mcc";
-      return Nbt.read(path.resolveSibling(external), compression - EXTERNAL);
+      return Nbt.read(
+          path.resolveSibling(externalName(chunkX(slot), chunkZ(slot))), compression - EXTERNAL);
     }
     // The count of sectors is ignored: some servers write chunks longer than it can say.
     if (length < 1 || length > Nbt.MAX_BYTES) {

@@ -1,6 +1,7 @@
 package dev.worldstore.importer;
 
 import dev.worldstore.Change;
+import dev.worldstore.Seed;
 import dev.worldstore.World;
 import dev.worldstore.WorldSpec;
 import java.io.Closeable;
@@ -24,6 +25,11 @@ interface Source extends Closeable {
 
   @Override
   default void close() throws IOException {}
+
+  /** The spec of a world from any of Minecraft's formats. */
+  static WorldSpec minecraft(Seed seed) {
+    return WorldSpec.of(seed, "minecraft", 1);
+  }
 
   /** Starts a change at the time when the source saved something, if that is a plausible one. */
   static Change changeAt(World world, long epochSecond) {

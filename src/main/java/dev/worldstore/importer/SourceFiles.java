@@ -2,8 +2,10 @@ package dev.worldstore.importer;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -34,6 +36,33 @@ final class SourceFiles {
 
   static boolean hasExtension(Path file, String extension) {
     return name(file).toLowerCase(Locale.ROOT).endsWith(extension);
+  }
+
+  /** A path from a folder down, with slashes on every system. */
+  static String slashed(Path base, Path path) {
+    return base.relativize(path).toString().replace(base.getFileSystem().getSeparator(), "/");
+  }
+
+  /** Resolves a path that a stranger may have written, and refuses one that leaves the folder. */
+  static Path inside(Path folder, String slashed) throws Unreadable {
+    Path root = folder.toAbsolutePath().normalize();
+    Path path;
+    try {
+      path = root.resolve(slashed).normalize();
+    } catch (InvalidPathException e) {
+      // This system cannot spell the name, as with "§6Map" under the C locale or "a?" on Windows.
+      String encoded = URLEncoder.encode(slashed, StandardCharsets.UTF_8);
+      path = root.resolve(encoded.replace("%2F", "/").replace("*", "%2A")).normalize();
+    }
+    if (!path.startsWith(root) || path.equals(root)) {
+      throw new Unreadable("the path '" + slashed + "' leads out of its folder");
+    }
+    return path;
+  }
+
+  static Path createParents(Path file) throws IOException {
+    Files.createDirectories(Objects.requireNonNull(file.getParent()));
+    return file;
   }
 
   /** A file's first bytes, one character each. */

@@ -3,6 +3,7 @@ package dev.worldstore.importer;
 import dev.worldstore.WorldStoreException;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
@@ -10,6 +11,10 @@ import java.util.List;
 /** Detects the format of a source. */
 final class Sources {
   private static final String SQLITE_MAGIC = "SQLite format 3\0";
+
+  private static final String ZIP_MAGIC = "PK\3\4";
+  private static final String GZIP_MAGIC = "\u001f\u008b";
+  private static final List<String> SINGLE_FILES = List.of(".db", ".polar", ".schem", ".schematic");
 
   private Sources() {}
 
@@ -20,41 +25,57 @@ final class Sources {
     if (Files.isDirectory(path)) {
       return openFolder(path, tally);
     }
-    if (Files.isRegularFile(path)) {
-      if (SourceFiles.start(path).startsWith(SQLITE_MAGIC)) {
-        return PyriteSource.open(path, tally);
-      }
-      // A region file has no signature.
-      if (SourceFiles.hasExtension(path, ".mca")) {
-        return new AnvilSource(AnvilLayout.ofFile(path), tally);
-      }
-    }
-    throw unknown(path);
+    return Files.isRegularFile(path) && SourceFiles.start(path).startsWith(ZIP_MAGIC)
+        ? ZippedSource.open(path, tally)
+        : openFile(path, tally);
   }
 
-  private static Source openFolder(Path folder, Tally tally) throws IOException {
-    AnvilLayout layout = AnvilLayout.ofFolder(folder, tally);
-    if (!layout.dimensions().isEmpty()) {
-      return new AnvilSource(layout, tally);
+  static Source openFolder(Path folder, Tally tally) throws IOException {
+    Path world = WorldFolders.find(folder, tally);
+    if (world != null) {
+      return new AnvilSource(world, AnvilLayout.ofFolder(world, tally), tally);
     }
-    List<Path> databases =
-        SourceFiles.list(folder).stream()
-            .filter(file -> Files.isRegularFile(file) && SourceFiles.hasExtension(file, ".db"))
+    List<Path> entries = SourceFiles.list(folder);
+    if (entries.size() == 1 && Files.isDirectory(entries.get(0), LinkOption.NOFOLLOW_LINKS)) {
+      return openFolder(entries.get(0), tally);
+    }
+    List<Path> saves =
+        entries.stream()
+            .filter(
+                file -> SINGLE_FILES.stream().anyMatch(end -> SourceFiles.hasExtension(file, end)))
+            .filter(Files::isRegularFile)
             .toList();
-    if (databases.size() > 1) {
+    if (saves.size() > 1) {
       throw new WorldStoreException.UnsupportedFormat(
-          folder + " holds " + databases.size() + " saves; name one, such as " + databases.get(0));
+          tally.named(
+              folder + " holds " + saves.size() + " saves; name one, such as " + saves.get(0)));
     }
-    if (databases.isEmpty()) {
-      throw unknown(folder);
+    if (saves.isEmpty()) {
+      throw unknown(folder, tally);
     }
-    return open(databases.get(0), tally);
+    return openFile(saves.get(0), tally);
   }
 
-  private static WorldStoreException unknown(Path path) {
+  private static Source openFile(Path file, Tally tally) throws IOException {
+    String start = Files.isRegularFile(file) ? SourceFiles.start(file) : "";
+    if (start.startsWith(SQLITE_MAGIC)) {
+      return PyriteSource.open(file, tally);
+    } else if (SourceFiles.hasExtension(file, ".mca")) {
+      // A region file has no signature.
+      return new AnvilSource(file, AnvilLayout.ofFile(file), tally);
+    } else if (start.startsWith(PolarSource.MAGIC)) {
+      return new PolarSource(file, tally);
+    } else if (start.startsWith(GZIP_MAGIC) && !SourceFiles.hasExtension(file, "gz")) {
+      return new SchematicSource(file, tally);
+    }
+    throw unknown(file, tally);
+  }
+
+  private static WorldStoreException unknown(Path path, Tally tally) {
     return new WorldStoreException.UnsupportedFormat(
-        path
-            + " is in no format that can be imported: a JSON export, a Pyrite save (.db), or a Minecraft Java"
-            + " Edition world folder, region folder or .mca file");
+        tally.named(path.toString())
+            + " is in no format that can be imported: a JSON export, a Pyrite save (.db), a Polar"
+            + " world, a Sponge schematic, or a Minecraft Java Edition world as a folder, a zip"
+            + " file or an .mca file");
   }
 }

@@ -2,6 +2,9 @@ package dev.worldstore.importer;
 
 import dev.worldstore.Seed;
 import dev.worldstore.WorldStoreException;
+import java.io.IOException;
+import java.io.UTFDataFormatException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashSet;
@@ -10,10 +13,15 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 
-/** Keeps an import's account in bounded memory, and tells the listener. One thread at a time. */
+/**
+ * Keeps an import's or an export's account in bounded memory, and tells the listener. One thread at
+ * a time.
+ */
 final class Tally {
   static final String CHUNKS = "chunks";
+  static final String UNFINISHED = "unfinished_chunks";
   static final String METADATA = "metadata";
 
   static final int MAX_LISTED = 100;
@@ -39,6 +47,7 @@ final class Tally {
   private final Set<String> notes = new LinkedHashSet<>();
   private final List<String> problems = new ArrayList<>();
   private long problemCount;
+  private UnaryOperator<String> naming = text -> text;
 
   Tally(Importer.Listener listener) {
     this.listener = listener;
@@ -46,13 +55,26 @@ final class Tally {
 
   void progress(long done, long total) {
     if (Thread.currentThread().isInterrupted()) {
-      throw new WorldStoreException("The import was interrupted");
+      throw new WorldStoreException("The work was interrupted");
     }
     listener.onProgress(done, total);
   }
 
   void dimension(int number, String name) {
     dimensions.put(number, name);
+  }
+
+  SortedMap<Integer, String> dimensions() {
+    return dimensions;
+  }
+
+  /** Has messages name a file that the user knows in place of a scratch folder. */
+  void alias(Path scratch, Path known) {
+    naming = text -> text.replace(scratch.toString(), known.toString());
+  }
+
+  String named(String message) {
+    return naming.apply(message);
   }
 
   void imported(String kind, long count) {
@@ -64,7 +86,7 @@ final class Tally {
   }
 
   void notRead(String what) {
-    list(notRead, what);
+    list(notRead, named(what));
   }
 
   void note(String sentence) {
@@ -73,12 +95,31 @@ final class Tally {
 
   /** Leaves out one of {@code things}, a plural such as "chunks". */
   void problem(String things, String where, Unreadable why) {
-    String problem = where + ": " + shortened(why.reason());
+    String problem = named(where + ": " + shortened(why.reason()));
     leftOut(why.kind() + "_" + things, 1);
     if (problemCount++ < MAX_LISTED) {
       problems.add(problem);
     }
     listener.onProblem(problem);
+  }
+
+  /** Runs a step for one of {@code things}, and leaves that out if it is unreadable or refused. */
+  void attempt(String things, String where, Step step) throws IOException {
+    try {
+      step.run();
+    } catch (Unreadable e) {
+      problem(things, where, e);
+    } catch (WorldStoreException.LimitExceeded e) {
+      problem(
+          things, where, new Unreadable("oversized", "it is too large (" + e.getMessage() + ")"));
+    } catch (WorldStoreException.Invalid | IllegalArgumentException | UTFDataFormatException e) {
+      problem(things, where, Unreadable.invalid(e));
+    }
+  }
+
+  /** A part of the work that may fail alone. */
+  interface Step {
+    void run() throws IOException, Unreadable;
   }
 
   /** A world without a chunk is fine, unless the source had some that could not be read. */

@@ -19,7 +19,7 @@ final class Unreadable extends Exception {
   }
 
   /** Wraps the store's refusal of a value. */
-  static Unreadable invalid(RuntimeException refusal) {
+  static Unreadable invalid(Exception refusal) {
     return new Unreadable("it is not valid (" + refusal.getMessage() + ")");
   }
 

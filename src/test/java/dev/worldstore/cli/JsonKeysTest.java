@@ -45,6 +45,9 @@ class JsonKeysTest {
     table("history", "history", world);
     table("migrate", "migrate", world);
     report("export", world, saves.resolve("w.json"));
+    check(
+        "export --format anvil",
+        Cli.json("export", world, saves.resolve("mc"), "--format", "anvil"));
     report("import", saves.resolve("imported"), saves.resolve("w.json"));
     report("copy", world, saves.resolve("copy"));
     report("diff", world, saves.resolve("copy"));

@@ -19,18 +19,21 @@ import dev.worldstore.BlockPos;
 import dev.worldstore.Box;
 import dev.worldstore.ChunkPos;
 import dev.worldstore.Property;
-import dev.worldstore.RecordType;
 import dev.worldstore.StoredChunk;
 import dev.worldstore.internal.format.ChunkFacts;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import net.kyori.adventure.nbt.CompoundBinaryTag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class AnvilChunkTest {
   private static final int[] NO_BIOMES = {};
@@ -181,7 +184,7 @@ class AnvilChunkTest {
   }
 
   @Test
-  void blockEntitiesAreAttachedAndTheRestIsCounted() throws IOException, Unreadable {
+  void blockEntitiesAreAttachedAndTheRestIsCounted() throws IOException {
     CompoundBinaryTag chest =
         blockEntity(3, 4, 5).put("Items", list(tag().putString("id", "é😀").build()));
     CompoundBinaryTag chunk =
@@ -201,26 +204,61 @@ class AnvilChunkTest {
             .add(1, 0, old.put("Level", level))
             .add(2, 0, Chunks.of(2, 0, "test:early").putString("Status", "minecraft:features"));
     try (Imported imported = run(region)) {
-      Map<BlockPos, byte[]> attached =
-          imported
-              .world
-              .readArea(Box.of(0, 0, 0, 111, 15, 15))
-              .attached(RecordType.bytes("block_entity", 1));
+      Map<BlockPos, NbtRecord> attached =
+          imported.world.readArea(Box.of(0, 0, 0, 111, 15, 15)).attached(NbtRecord.BLOCK_ENTITY);
       assertThat(attached).containsOnlyKeys(BlockPos.of(3, 4, 5), BlockPos.of(16, 9, 0));
-      assertThat((Object) Nbt.read(attached.get(BlockPos.of(3, 4, 5)), Region.NONE))
-          .isEqualTo(chest);
+      assertThat((Object) attached.get(BlockPos.of(3, 4, 5)).toNbt())
+          .isEqualTo(Nbt.without(chest, "x", "y", "z"));
       assertThat(imported.block(32, 0, 0)).isEmpty();
       assertThat(imported.report.leftOut())
           .isEqualTo(
               Map.of(
-                  "damaged_block_entities",
-                  3L,
-                  "entities",
-                  1L,
-                  "scheduled_ticks",
-                  2L,
-                  "unfinished_chunks",
-                  1L));
+                  "damaged_block_entities", 3L, "damaged_entities", 1L, "unfinished_chunks", 1L));
+    }
+  }
+
+  @Test
+  void finishedLandIsImportedWhicheverUpgradeItWentThrough() throws IOException {
+    CompoundBinaryTag land = Chunks.of(0, 0, "test:land").remove("xPos").remove("zPos");
+    CompoundBinaryTag empty = land.putString("Status", "empty");
+    Function<String, CompoundBinaryTag> deepening =
+        target ->
+            empty.put("below_zero_retrogen", tag().putString("target_status", target).build());
+    List<CompoundBinaryTag> finished =
+        List.of(
+            deepening.apply("heightmaps"),
+            deepening.apply("minecraft:spawn").putString("Status", "minecraft:noise"),
+            land.putString("Status", "mobs_spawned"),
+            land.putString("Status", "decorated").putBoolean("TerrainPopulated", true),
+            deepening.apply("features").putLong("InhabitedTime", 9));
+    List<CompoundBinaryTag> unfinished =
+        List.of(empty, deepening.apply("carvers"), land.putString("Status", "decorated"));
+    Region region = new Region();
+    for (int x = 0; x < finished.size(); x++) {
+      region.add(x, 0, finished.get(x)).add(x, 1, unfinished.get(x % unfinished.size()));
+    }
+    try (Imported imported = run(region)) {
+      assertThat(imported.world.storedChunks(null, 99))
+          .isEqualTo(IntStream.range(0, 5).mapToObj(x -> ChunkPos.of(x, 0, 0)).toList());
+      assertThat(imported.report.leftOut()).isEqualTo(Map.of("unfinished_chunks", 5L));
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"24, 0, -4", "24, 22, -1", "32, 3, 0", "32, -8, -8", "8, 2, 0"})
+  void theBiomesOf117TellItsHeight(int sections, int built, int bottom) throws IOException {
+    int[] biomes = new int[64 * sections];
+    Arrays.fill(biomes, 0, 64, 2);
+    CompoundBinaryTag section = classicSection(built, palette(1), new long[256]);
+    try (Imported imported = run(new Region().add(0, 0, classic(2730, 0, 0, biomes, section)))) {
+      assertThat(imported.world.storedChunks(null, 99))
+          .hasSize(sections)
+          .startsWith(ChunkPos.of(0, bottom, 0));
+      assertThat(imported.block(0, 16 * built, 0)).isEqualTo("test:b0");
+      assertThat(imported.biome(0, 16 * bottom + 15, 0)).isEqualTo("minecraft:desert");
+      assertThat(imported.biome(0, 16 * (bottom + sections) - 1, 0)).isEqualTo("minecraft:ocean");
+      assertThat(imported.report.notes())
+          .anyMatch(note -> note.contains("Y " + 16 * bottom + " is"));
     }
   }
 

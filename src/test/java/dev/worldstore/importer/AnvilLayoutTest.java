@@ -27,8 +27,8 @@ class AnvilLayoutTest {
     for (String folder : List.of("", "DIM-1", "DIM1", "DIM7", "dimensions/mod/caves/deep")) {
       region(root.resolve(folder), "test:" + folder);
     }
-    Files.createDirectories(root.resolve("playerdata"));
-    Files.createDirectories(root.resolve("DIM-1/entities"));
+    Files.createDirectories(root.resolve("poi"));
+    Files.createDirectories(root.resolve("DIM-1/poi"));
     Files.write(root.resolve("region/r.3.3.mca"), new byte[100]);
     Files.write(root.resolve("region/r.4.4.mcr"), new byte[100]);
     new Region()
@@ -67,8 +67,7 @@ class AnvilLayoutTest {
       assertThat(imported.world.get(Property.GAME_MODE)).contains("creative");
       assertThat(imported.world.get(Property.DIFFICULTY)).contains("hard");
       assertThat(imported.report.notRead())
-          .contains(
-              "playerdata/", "DIM-1/entities/", root.resolve("region/r.0.0.old.mca").toString());
+          .contains("poi/", "DIM-1/poi/", root.resolve("region/r.0.0.old.mca").toString());
       assertThat(imported.report.leftOut())
           .isEqualTo(Map.of("damaged_files", 1L, "too_old_files", 1L));
     }
@@ -133,6 +132,37 @@ class AnvilLayoutTest {
       assertThat(imported.block(0, 0, 0)).isEqualTo("test:a");
       assertThat(imported.report.problems()).singleElement().asString().contains("LevelName");
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "server", "server/smp"})
+  void aBukkitServerGivesItsThreeWorldsAsOne(String part) throws IOException {
+    Path server = temp.resolve("source/server");
+    for (String folder :
+        List.of("smp", "smp/DIM-1", "smp_nether/DIM-1", "smp_the_end/DIM1", "lobby")) {
+      region(server.resolve(folder), "test:" + folder);
+    }
+    Files.writeString(server.resolve("server.properties"), "#Server\r\nlevel-name=smp\r\n");
+    try (Imported imported = new Imported(temp.resolve("source").resolve(part), temp)) {
+      assertThat(IntStream.of(-1, 0, 1).mapToObj(dimension -> imported.block(dimension, 0, 0, 0)))
+          .containsExactly("test:smp_nether/DIM-1", "test:smp", "test:smp_the_end/DIM1");
+      assertThat(imported.report.notRead()).anyMatch(entry -> entry.contains("is also under"));
+      assertThat(imported.report.notRead().stream().anyMatch(entry -> entry.contains("lobby/")))
+          .isEqualTo(!part.endsWith("smp"));
+    }
+    Files.delete(server.resolve("server.properties"));
+    assertThat(Imported.refusal(server, temp)).contains("holds 2 worlds; name the folder of one");
+  }
+
+  @Test
+  void aWorldWithoutAFinishedChunkIsRefused() throws IOException {
+    Path root = temp.resolve("source");
+    Region.writeDat(root.resolve("level.dat"), "Data", tag().build());
+    assertThat(Imported.refusal(root, temp)).startsWith(root + " holds no finished chunk");
+    new Region()
+        .add(0, 0, Chunks.of(0, 0, "test:a").putString("Status", "noise"))
+        .write(root.resolve("region/r.0.0.mca"));
+    assertThat(Imported.refusal(root, temp)).startsWith(root + " holds no finished chunk");
   }
 
   private static void region(Path dimension, String block) throws IOException {

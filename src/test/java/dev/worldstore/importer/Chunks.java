@@ -1,5 +1,7 @@
 package dev.worldstore.importer;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -96,6 +98,14 @@ final class Chunks {
         .put("Palette", palette)
         .putLongArray("BlockStates", words)
         .build();
+  }
+
+  static CompoundBinaryTag snbt(String text) {
+    try {
+      return Nbt.TEXT.asCompound(text);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   static CompoundBinaryTag blockEntity(int x, int y, int z) {

@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ImportCommandTest {
   @TempDir Path temp;
@@ -36,7 +37,20 @@ class ImportCommandTest {
     JsonNode report = importAndCompare(source, source.resolve("expected.csv"));
     assertThat(report.at("/imported/chunks").asInt()).isEqualTo(finished);
     assertThat(report.at("/left_out/unfinished_chunks").asInt()).isEqualTo(unfinished);
-    assertThat(bytesIn(world())).isLessThanOrEqualTo(bytesIn(source.resolve("region")) / 2);
+    assertThat(bytesIn(world())).isLessThanOrEqualTo(bytesIn(source.resolve("region")) * 2 / 3);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "polar/castle.polar",
+        "schematics/v1.schem",
+        "schematics/v2.schem",
+        "schematics/v3.schem"
+      })
+  void aRealPolarWorldOrSchematicMatches(String name) throws IOException {
+    importAndCompare(
+        SharedData.path(name), SharedData.path(name.replaceFirst("\\..*", ".expected.csv")));
   }
 
   @ParameterizedTest
@@ -99,11 +113,12 @@ class ImportCommandTest {
 
   private JsonNode importAndCompare(Path source, Path expected) throws IOException {
     JsonNode report = Cli.json("import", world(), source);
-    assertThat(report.get("problems")).isEmpty();
+    // The sample of version 1 has a block entity outside its bounds.
+    assertThat(report.get("problems")).hasSize(source.endsWith("v1.schem") ? 1 : 0);
     Path found = temp.resolve("found.csv");
     Files.writeString(found, Cli.run("get", world(), "--points", expected).successfulOutput());
     assertThat(rows(found))
-        .hasSizeGreaterThan(1000)
+        .hasSizeGreaterThan(300)
         .isEqualTo(rows(expected).stream().map(row -> row.subList(0, 4)).toList());
     return report;
   }

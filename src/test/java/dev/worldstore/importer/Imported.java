@@ -1,5 +1,8 @@
 package dev.worldstore.importer;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
 import dev.worldstore.BlockPos;
 import dev.worldstore.Blocks;
 import dev.worldstore.Box;
@@ -7,6 +10,7 @@ import dev.worldstore.Property;
 import dev.worldstore.Saves;
 import dev.worldstore.StoredChunk;
 import dev.worldstore.World;
+import dev.worldstore.WorldStoreException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,6 +28,16 @@ final class Imported implements AutoCloseable {
     Saves saves = Saves.in(Files.createTempDirectory(scratch, "saves"));
     report = Importer.run(source, saves, "world");
     world = saves.open("world");
+  }
+
+  /** The message of an import that must fail, and leave no world. */
+  static String refusal(Path source, Path scratch) throws IOException {
+    Path saves = Files.createTempDirectory(scratch, "saves");
+    WorldStoreException refusal =
+        assertThrows(
+            WorldStoreException.class, () -> Importer.run(source, Saves.in(saves), "world"));
+    assertThat(SourceFiles.list(saves)).noneMatch(Files::isDirectory);
+    return refusal.getMessage();
   }
 
   String block(int x, int y, int z) {

@@ -16,7 +16,6 @@ import static org.assertj.core.api.Assertions.entry;
 
 import dev.worldstore.BlockPos;
 import dev.worldstore.ChunkPos;
-import dev.worldstore.RecordType;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -154,7 +153,7 @@ class RegionFileTest {
   }
 
   @Test
-  void aRegionsNameSaysWhereItLiesIfItCan() throws IOException, Unreadable {
+  void aRegionsNameSaysWhereItLiesIfItCan() throws IOException {
     Region region =
         new Region()
             .add(
@@ -166,13 +165,9 @@ class RegionFileTest {
     }
     try (Imported imported = new Imported(region.write(temp.resolve("b/r.0.0.mca")), temp)) {
       assertThat(imported.block(509, 4, 33)).isEqualTo("test:a");
-      byte[] entity =
-          imported
-              .world
-              .repository(RecordType.bytes("block_entity", 1))
-              .attachedTo(BlockPos.of(509, 4, 33))
-              .orElseThrow();
-      assertThat(Nbt.read(entity, NONE).getInt("x")).isEqualTo(509);
+      assertThat(
+              imported.world.repository(NbtRecord.BLOCK_ENTITY).attachedTo(BlockPos.of(509, 4, 33)))
+          .isPresent();
       assertThat(imported.report.notes()).anyMatch(note -> note.contains("renamed"));
     }
   }

@@ -37,8 +37,8 @@ public abstract class Subcommand {
   public boolean execute(Terminal terminal) throws IOException, InterruptedException {
     ParseResult given = commandSpec.commandLine().getParseResult();
     if (given.hasMatchedOption("--json")
-        && given.matchedOptionValue("--format", TableFormat.Format.JSON)
-            != TableFormat.Format.JSON) {
+        && given.<Object>matchedOptionValue("--format", "") instanceof TableFormat.Format format
+        && format != TableFormat.Format.JSON) {
       throw wrongUsage("Give --json or another --format, not both");
     }
     run(terminal);

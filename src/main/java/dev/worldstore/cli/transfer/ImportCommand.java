@@ -2,7 +2,6 @@ package dev.worldstore.cli.transfer;
 
 import dev.worldstore.cli.command.ReportCommand;
 import dev.worldstore.cli.command.WorldAddress;
-import dev.worldstore.cli.input.BadInput;
 import dev.worldstore.cli.output.Progress;
 import dev.worldstore.cli.output.Terminal;
 import dev.worldstore.importer.ImportReport;
@@ -21,7 +20,8 @@ public final class ImportCommand extends ReportCommand {
       index = "1",
       paramLabel = "SOURCE",
       description =
-          "A JSON export; a Pyrite .db; or a Minecraft world folder, region folder or .mca file.")
+          "A JSON export; a Pyrite .db; a Minecraft world or server as a folder or a zip; a region"
+              + " folder or .mca file; a Polar world; or a Sponge schematic.")
   Path source;
 
   @Option(
@@ -51,22 +51,5 @@ public final class ImportCommand extends ReportCommand {
         .add("notes", result.notes())
         .add("problems", result.problems())
         .print(terminal);
-  }
-
-  private record Follower(Terminal terminal, Progress progress, boolean strict)
-      implements Importer.Listener {
-
-    @Override
-    public void onProgress(long done, long total) {
-      progress.advanceTo(total == 0 ? 0 : 1000 * done / total, 1000);
-    }
-
-    @Override
-    public void onProblem(String problem) {
-      if (strict) {
-        throw new BadInput(problem);
-      }
-      terminal.note("worldstore: left out: " + problem);
-    }
   }
 }

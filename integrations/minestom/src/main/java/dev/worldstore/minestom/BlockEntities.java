@@ -3,13 +3,9 @@ package dev.worldstore.minestom;
 import dev.worldstore.BlockPos;
 import dev.worldstore.Change;
 import dev.worldstore.RecordType;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
+import dev.worldstore.importer.NbtRecord;
 import java.util.Objects;
 import net.kyori.adventure.key.Key;
-import net.kyori.adventure.nbt.BinaryTagIO;
 import net.kyori.adventure.nbt.CompoundBinaryTag;
 import net.minestom.server.MinecraftServer;
 import net.minestom.server.instance.block.Block;
@@ -17,9 +13,7 @@ import net.minestom.server.instance.block.BlockHandler;
 
 /** A block's NBT and handler as an attached record, in the importer's format. */
 final class BlockEntities {
-  static final RecordType<byte[]> TYPE = RecordType.bytes("block_entity", 1);
-
-  private static final BinaryTagIO.Reader READER = BinaryTagIO.reader(64 << 20);
+  static final RecordType<NbtRecord> TYPE = NbtRecord.BLOCK_ENTITY;
 
   private BlockEntities() {}
 
@@ -34,24 +28,12 @@ final class BlockEntities {
     if (handler != null) {
       tag.putString("id", handler.getKey().asString());
     }
-    tag.putInt("x", at.x()).putInt("y", at.y()).putInt("z", at.z());
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try {
-      BinaryTagIO.writer().write(tag.build(), bytes);
-    } catch (IOException e) {
-      throw new UncheckedIOException("The NBT of the block at " + at + " cannot be written", e);
-    }
-    change.attach(TYPE, at, bytes.toByteArray());
+    change.attach(TYPE, at, NbtRecord.of(tag.build(), MinecraftServer.DATA_VERSION));
   }
 
   /** Returns the block with a record's NBT and handler. */
-  static Block apply(Block block, BlockPos at, byte[] record) {
-    CompoundBinaryTag tag;
-    try {
-      tag = READER.read(new ByteArrayInputStream(record));
-    } catch (IOException e) {
-      throw new UncheckedIOException("The block entity at " + at + " is no NBT", e);
-    }
+  static Block apply(Block block, NbtRecord record) {
+    CompoundBinaryTag tag = record.toNbt();
     CompoundBinaryTag.Builder rest = CompoundBinaryTag.builder().put(tag);
     rest.remove("x").remove("y").remove("z").remove("keepPacked");
     String id = tag.getString("id");

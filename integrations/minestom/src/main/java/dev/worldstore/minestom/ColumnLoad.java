@@ -3,6 +3,7 @@ package dev.worldstore.minestom;
 import dev.worldstore.Area;
 import dev.worldstore.BlockPos;
 import dev.worldstore.ChunkPos;
+import dev.worldstore.importer.NbtRecord;
 import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import java.util.Arrays;
@@ -155,13 +156,13 @@ final class ColumnLoad {
           column.rememberBefore(Column.Key.cell(x, y, z));
           cells.put(Column.Key.cell(x, y, z), names.shown(id));
         });
-    for (Map.Entry<BlockPos, byte[]> entity : area.attached(BlockEntities.TYPE).entrySet()) {
+    for (Map.Entry<BlockPos, NbtRecord> entity : area.attached(BlockEntities.TYPE).entrySet()) {
       BlockPos at = entity.getKey();
       int cell = Column.Key.cell(at.x(), at.y(), at.z());
       BlockNames.Shown bare =
           cells.containsKey(cell) ? cells.get(cell) : unedited(column, area, cell);
       Block block =
-          BlockEntities.apply(bare.block().withHandler(null).withNbt(null), at, entity.getValue());
+          BlockEntities.apply(bare.block().withHandler(null).withNbt(null), entity.getValue());
       cells.put(cell, new BlockNames.Shown(block, bare.unknownName()));
     }
     return cells;

@@ -2,8 +2,10 @@ package dev.worldstore.minestom.compare;
 
 import dev.worldstore.ChunkPos;
 import dev.worldstore.World;
+import dev.worldstore.importer.AnvilExporter;
 import dev.worldstore.minestom.InstanceStore;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
@@ -15,7 +17,10 @@ import net.minestom.server.instance.Section;
 import net.minestom.server.instance.anvil.AnvilLoader;
 import net.minestom.server.instance.block.Block;
 
-/** Fails unless an imported world loads as it does through Minestom's own AnvilLoader. */
+/**
+ * Fails unless an imported world loads as it does through Minestom's own AnvilLoader, and unless
+ * that loads the same again from the world's export.
+ */
 final class LoaderComparison {
   private long blocks;
   private long entities;
@@ -40,16 +45,31 @@ final class LoaderComparison {
       InstanceContainer ours = Sample.newInstance();
       try (InstanceStore unused = InstanceStore.attach(world, ours)) {
         List<Chunk> expected = sample.loadAll(theirs);
-        List<Chunk> actual = sample.loadAll(ours);
-        LoaderComparison comparison = new LoaderComparison();
-        for (int i = 0; i < expected.size(); i++) {
-          comparison.compare(expected.get(i), actual.get(i));
-        }
-        System.out.printf(
-            "Equal in %,d chunks: %,d blocks, %,d block entities, all biomes, %,d sections' sky light.%n",
-            expected.size(), comparison.blocks, comparison.entities, comparison.litSections);
+        compareAll("imported", expected, sample.loadAll(ours));
+        compareAll("exported", expected, sample.loadAll(exported(sample)));
       }
     }
+  }
+
+  private static InstanceContainer exported(Sample sample) throws IOException {
+    Path folder = sample.scratch.resolve("exported");
+    AnvilExporter.run(sample.saves, Sample.SLOT, folder);
+    // This Minestom looks for the overworld where Minecraft 26.1 keeps it.
+    Path overworld = Files.createDirectories(folder.resolve("dimensions/minecraft/overworld"));
+    Files.move(folder.resolve("region"), overworld.resolve("region"));
+    InstanceContainer instance = Sample.newInstance();
+    instance.setChunkLoader(new AnvilLoader(folder, Sample.OVERWORLD));
+    return instance;
+  }
+
+  private static void compareAll(String what, List<Chunk> expected, List<Chunk> actual) {
+    LoaderComparison comparison = new LoaderComparison();
+    for (int i = 0; i < expected.size(); i++) {
+      comparison.compare(expected.get(i), actual.get(i));
+    }
+    System.out.printf(
+        "The %s world is equal in %,d chunks: %,d blocks, %,d block entities, all biomes, %,d sections' sky light.%n",
+        what, expected.size(), comparison.blocks, comparison.entities, comparison.litSections);
   }
 
   private void compare(Chunk expected, Chunk actual) {

@@ -1,0 +1,267 @@
+package dev.worldstore.importer;
+
+import static dev.worldstore.importer.Chunks.list;
+import static dev.worldstore.importer.Chunks.snbt;
+import static dev.worldstore.importer.Chunks.tag;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.entry;
+
+import dev.worldstore.BlockPos;
+import dev.worldstore.Box;
+import dev.worldstore.ChunkPos;
+import dev.worldstore.Player;
+import dev.worldstore.Position;
+import dev.worldstore.Property;
+import dev.worldstore.RecordType;
+import dev.worldstore.Saves;
+import dev.worldstore.Seed;
+import dev.worldstore.StoredChunk;
+import dev.worldstore.World;
+import dev.worldstore.WorldOptions;
+import dev.worldstore.WorldSpec;
+import dev.worldstore.testing.Cli;
+import dev.worldstore.testing.Outcome;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import net.kyori.adventure.nbt.CompoundBinaryTag;
+import net.kyori.adventure.nbt.ListBinaryTag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class AnvilExportTest {
+  private static final String ALICE = "00000001-0000-0002-0000-000300000004";
+  private static final CompoundBinaryTag PIG =
+      snbt("{id: pig, Pos: [1.5d, 3000d, 2.5d], UUID: [I; 0, 0, 0, 9], Age: -3}");
+  private static final CompoundBinaryTag CHEST =
+      snbt("{id: chest, x: 1, y: 2, z: 3, Items: [{Slot: 5b, id: gem, Count: 9b}]}");
+
+  @TempDir Path temp;
+
+  @ParameterizedTest
+  @ValueSource(ints = {Chunks.V1_13, Chunks.V1_16, Chunks.V1_21, 5023})
+  void anUntouchedWorldComesBackEqual(int version) throws IOException, Unreadable {
+    Path source = temp.resolve("source");
+    boolean classic = version <= Chunks.V1_16;
+    boolean nested = version == 5023;
+    String overworld = nested ? "dimensions/minecraft/overworld/" : "";
+    ListBinaryTag palette = Chunks.palette(17).add(snbt("{Name: 'a:log', Properties: {axis: x}}"));
+    long[] words = Chunks.pack(4096, 5, version > Chunks.V1_13, cell -> cell * 7 % 18);
+    byte[] light = new byte[2048];
+    new Random(1).nextBytes(light);
+    CompoundBinaryTag lit =
+        tag().putByteArray("SkyLight", light).putByteArray("BlockLight", light).build();
+    CompoundBinaryTag kept = snbt("{InhabitedTime: 77L, TileTicks: [{i: sand}]}");
+    CompoundBinaryTag chunk;
+    if (classic) {
+      int[] biomes = new Random(2).ints(version == Chunks.V1_13 ? 256 : 1024, 0, 180).toArray();
+      chunk =
+          Chunks.classic(version, 0, 0, biomes, Chunks.classicSection(0, palette, words).put(lit));
+      chunk =
+          chunk.put(
+              "Level",
+              chunk
+                  .getCompound("Level")
+                  .put(kept)
+                  .put("TileEntities", list(CHEST))
+                  .put("Entities", list(PIG, PIG)));
+    } else {
+      CompoundBinaryTag biomes = snbt("{biomes: {palette: ['a:b', 'a:c'], data: [L; 123456789L]}}");
+      chunk =
+          Chunks.modern(0, 0, Chunks.section(0, palette, words).put(lit).put(biomes))
+              .put(kept)
+              .put("block_entities", list(CHEST))
+              .putInt("DataVersion", version);
+      new Region()
+          .add(0, 0, tag().putInt("DataVersion", version).put("Entities", list(PIG, PIG)).build())
+          .write(source.resolve(overworld + "entities/r.0.0.mca"));
+    }
+    for (String folder :
+        List.of(
+            overworld,
+            nested ? "dimensions/minecraft/the_end/" : "DIM1/",
+            "DIM7/",
+            "dimensions/a/b/c/")) {
+      new Region().add(0, 0, chunk).write(source.resolve(folder + "region/r.0.0.mca"));
+    }
+    CompoundBinaryTag player =
+        snbt("{UUID: [I; 1, 2, 3, 4], Pos: [1d, 2d, 3d], Health: 26f, Air: 299s, EnderItems: [{Slot: 1b, id: gem, count: 2}]}")
+            .putInt("DataVersion", version)
+            .put(
+                snbt(
+                    version == Chunks.V1_13
+                        ? "{Dimension: 1}"
+                        : "{Dimension: 'minecraft:the_end'}"))
+            .put(
+                snbt(
+                    nested
+                        ? "{Inventory: [{Slot: 8b, id: gem, count: 5}], equipment: {head: {id: hat, count: 1}}}"
+                        : "{Inventory: [{Slot: 8b, id: gem, count: 5}, {Slot: 103b, id: hat, count: 1}]}"));
+    String playerFile = (nested ? "players/data/" : "playerdata/") + ALICE + ".dat";
+    Files.write(SourceFiles.createParents(source.resolve(playerFile)), Nbt.write(player, Nbt.GZIP));
+    Region.writeDat(
+        source.resolve("level.dat"),
+        "Data",
+        snbt("{LevelName: Home, RandomSeed: 5L, GameRules: {a: 'true'}}").put("Player", player));
+    byte[] pack = new byte[600_000];
+    new Random(3).nextBytes(pack);
+    Files.write(SourceFiles.createParents(source.resolve("datapacks/a#1.zip")), pack);
+
+    assertThat(Importer.run(source, saves(), "w").problems()).isEmpty();
+    ExportReport report = AnvilExporter.run(saves(), "w", out());
+    Importer.run(out(), saves(), "again");
+
+    assertThat(report.leftOut()).isEmpty();
+    assertThat(out().resolve("datapacks/a#1.zip")).hasBinaryContent(pack);
+    for (String file : List.of("level.dat", playerFile)) {
+      assertThat((Object) Nbt.read(out().resolve(file), Nbt.GZIP))
+          .isEqualTo(Nbt.read(source.resolve(file), Nbt.GZIP));
+    }
+    CompoundBinaryTag written = read(overworld + "region", 0);
+    assertThat(written.getInt("DataVersion")).isEqualTo(version);
+    written = written.getCompound("Level", written);
+    assertThat(written.getLong("InhabitedTime")).isEqualTo(77);
+    assertThat(written.getList(classic ? "TileEntities" : "block_entities")).containsExactly(CHEST);
+    assertThat((classic ? written : read(overworld + "entities", 0)).getList("Entities"))
+        .containsExactly(PIG, PIG);
+    try (World world = saves().openReadOnly("w");
+        World again = saves().openReadOnly("again")) {
+      assertThat(again.contentHash()).isEqualTo(world.contentHash());
+      Player alice = world.get(PlayerFile.TYPE, ALICE).orElseThrow();
+      assertThat(alice.position()).isEqualTo(new Position(1, 1, 2, 3));
+      assertThat(alice.items())
+          .containsExactly(entry(8, Player.Item.of("gem", 5)), entry(41, Player.Item.of("hat", 1)));
+    }
+  }
+
+  @Test
+  void aRunningWorldGoesOutAsItWasWhenTheExportBegan() throws IOException, Unreadable {
+    WorldOptions options =
+        WorldOptions.defaults()
+            .withBlocks(List.of("air", "stone", "log[axis=x]"))
+            .withTerrain((dimension, x, y, z) -> y < 0 ? 1 : 0);
+    CompoundBinaryTag huge =
+        tag().putLongArray("noise", new Random(4).longs(135_000).toArray()).build();
+    try (World world = saves().create("w", WorldSpec.of(Seed.of(7), "hills", 1), options)) {
+      world
+          .change("a")
+          .setBlock(-1, 5, 0, 2)
+          .setBlock(0, 5000, 0, 2)
+          .attach(NbtRecord.BLOCK_ENTITY, BlockPos.of(32, -1, 0), NbtRecord.of(huge, 0))
+          .put(NbtRecord.ENTITY, "pig", NbtRecord.of(PIG, 0).withPosition(Position.of(50, 1, 2)))
+          .put(
+              Player.TYPE, "Notch", Player.NEW.withHealth(7).withItem(38, Player.Item.of("gem", 3)))
+          .put(RecordType.bytes("quest", 1), "q", new byte[1])
+          .set(Property.GAME_MODE, "creative")
+          .commit();
+      world.flush();
+      Importer.Listener game =
+          new Importer.Listener() {
+            @Override
+            public void onProgress(long done, long total) {
+              if (done == 0) {
+                world.change("late").setBlock(-1, 5, 0, 1).commit();
+                world.flush();
+              }
+            }
+          };
+      ExportReport report = AnvilExporter.run(saves(), "w", out(), options, game);
+      assertThat(report.leftOut()).isEqualTo(Map.of("quest_records", 1L, "unplaced_sections", 1L));
+    }
+    assertThat(out().resolve("region/c.2.0.mcc")).exists();
+    assertThat(read("entities", 3).getList("Entities"))
+        .containsExactly(PIG.put("Pos", Nbt.doubles(50, 1, 2)));
+    try (Imported imported = new Imported(out(), temp)) {
+      assertThat(
+              List.of(
+                  imported.block(-1, 5, 0), imported.block(-1, -64, 0), imported.block(-1, 319, 0)))
+          .containsExactly("minecraft:log[axis=x]", "minecraft:stone", "minecraft:air");
+      assertThat(imported.report.imported())
+          .contains(entry("chunks", 2L), entry("block_entities", 1L));
+      assertThat(imported.report.seed().value()).isEqualTo(7);
+      assertThat(imported.world.get(Property.GAME_MODE)).contains("creative");
+      Player notch =
+          imported.world.get(Player.TYPE, "b50ad385-829d-3141-a216-7e7d7539ba7f").orElseThrow();
+      assertThat(notch.health()).isEqualTo(7);
+      assertThat(notch.items()).containsExactly(entry(0, Player.Item.of("gem", 3)));
+    }
+  }
+
+  @Test
+  void aWorldOfTheFirstReleaseGoesOutWithItsChestsAndEdits() throws IOException, Unreadable {
+    try (World world = saves().create("w", Source.minecraft(Seed.of(1)))) {
+      int[] stone = new int[16 * ChunkPos.VOLUME];
+      Arrays.fill(stone, world.blockId("minecraft:stone"));
+      world
+          .change("import")
+          .putChunks(Box.column(0, 0, 0, 255), stone, StoredChunk.Origin.CHANGED)
+          .setBlock(1, 2, 3, world.blockId("minecraft:chest"))
+          .attach(RecordType.bytes("block_entity", 1), BlockPos.of(1, 2, 3), Nbt.write(CHEST))
+          .set(Column.OLDEST_VERSION, (long) Chunks.V1_16)
+          .set(Column.NEWEST_VERSION, (long) Chunks.V1_16)
+          .commit();
+    }
+    assertThat(AnvilExporter.run(saves(), "w", out()).problems()).isEmpty();
+    assertThat(read("region", 0).getInt("DataVersion")).isEqualTo(Chunks.V1_16);
+    assertThat(read("region", 0).getCompound("Level").getList("TileEntities"))
+        .containsExactly(CHEST);
+    try (Imported imported = new Imported(out(), temp)) {
+      assertThat(List.of(imported.block(1, 2, 3), imported.block(1, 255, 3)))
+          .containsExactly("minecraft:chest", "minecraft:stone");
+    }
+  }
+
+  @Test
+  void theCommandNamesMissingLand_overwritesNothing_andLeavesNothingIfItFails() throws IOException {
+    try (World world = saves().create("w", WorldSpec.of(Seed.of(7), "hills", 1))) {
+      world
+          .change("a")
+          .setBlock(-1, 40, 5, -20, world.blockId("gold"))
+          .setBlock(-1, 40, 99, -20, world.blockId("gold"))
+          .put(
+              RecordType.json("entity", 1, Position.class).withPosition(at -> at),
+              "own",
+              Position.of(1, 2, 3))
+          .put(KeptFiles.TYPE, KeptFiles.id("../../escaped", 0), new byte[1])
+          .commit();
+    }
+    Path slot = temp.resolve("saves/w");
+    String named = "chunk 2,-2 of minecraft:the_nether: its land is not stored";
+    assertThat(Cli.run("export", slot, out(), "--format", "anvil", "--strict").refusal(1))
+        .contains(named);
+    assertThat(SourceFiles.list(temp)).containsExactly(temp.resolve("saves"));
+
+    Files.createDirectory(out());
+    Outcome outcome = Cli.run("export", slot, out(), "--format", "anvil");
+    assertThat(outcome.successfulOutput()).contains("land_of_chunks: 1");
+    assertThat(outcome.err()).containsOnlyOnce(named).contains("leads out", "nbt is missing");
+    assertThat(SourceFiles.list(temp)).containsExactly(out(), temp.resolve("saves"));
+    assertThat(out().resolve("DIM-1/region/r.0.-1.mca")).exists();
+
+    Map<Path, String> before = Imported.fingerprint(out());
+    for (Path taken : List.of(out(), out().resolve("level.dat"))) {
+      assertThat(Cli.run("export", slot, taken, "--format", "anvil").refusal(1)).contains("exists");
+    }
+    assertThat(Imported.fingerprint(out())).isEqualTo(before);
+  }
+
+  private CompoundBinaryTag read(String folder, int slot) throws IOException, Unreadable {
+    try (RegionFile file = RegionFile.open(out().resolve(folder + "/r.0.0.mca"))) {
+      return file.chunk(slot);
+    }
+  }
+
+  private Saves saves() {
+    return Saves.in(temp.resolve("saves"));
+  }
+
+  private Path out() {
+    return temp.resolve("out");
+  }
+}
