@@ -61,3 +61,12 @@ BEGIN
     RAISE 'the database has been upgraded; open it with a newer release' USING ERRCODE = 'WS003';
   END IF;
 END $$;
+
+CREATE TABLE worldstore.journal_actors (
+  world bigint NOT NULL DEFAULT worldstore.current_world(),
+  actor text COLLATE "C" NOT NULL,
+  span bigint NOT NULL,
+  PRIMARY KEY (world, actor, span)
+);
+
+CREATE INDEX journal_actors_by_span ON worldstore.journal_actors (world, span);

@@ -70,6 +70,14 @@ CREATE TABLE head (
   checksum INTEGER NOT NULL
 ) STRICT;
 
+CREATE TABLE journal_actors (
+  actor TEXT NOT NULL,
+  span INTEGER NOT NULL,
+  PRIMARY KEY (actor, span)
+) STRICT, WITHOUT ROWID;
+
+CREATE INDEX journal_actors_by_span ON journal_actors (span);
+
 CREATE TABLE journal_cells (
   dimension INTEGER NOT NULL,
   cell_x INTEGER NOT NULL,

@@ -13,6 +13,7 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -32,16 +33,17 @@ public final class HistoryTable implements BlockHistory {
 
   private final StorageReader db;
   private final Selection selection;
-  private final Map<Integer, String> names;
-  private final Map<String, String> meta;
+  private final Map<Integer, String> names = new HashMap<>();
   private final Scan scan = new Scan();
   private final Map<Long, Runs> held = new LinkedHashMap<>(16, 0.75f, true);
+  private final Map<Long, String> times = new HashMap<>();
 
   /** It may leave out the rows that lie outside the bounds given for a column. */
   public HistoryTable(StorageReader db, ToLongFunction<String> min, ToLongFunction<String> max) {
     this.db = db;
-    names = db.blockNames();
-    meta = db.meta();
+    Map<String, String> meta = db.meta();
+    db.blockNames()
+        .forEach((id, name) -> names.put(id, meta.getOrDefault(MetaKeys.BLOCK_ALIAS + name, name)));
     selection =
         Selection.all(db.head().historyFloor() + 1, db.revision(), boxes(db, min, max))
             .within(min.applyAsLong("revision"), max.applyAsLong("revision"));
@@ -95,7 +97,7 @@ public final class HistoryTable implements BlockHistory {
     int cell = log.cell(run) + step;
     return switch (column) {
       case 0 -> log.revision(run);
-      case 1 -> TIME.format(Instant.ofEpochMilli(runs.stamps().get(run).time()));
+      case 1 -> time(runs.stamps().get(run).time());
       case 2 -> runs.stamps().get(run).actor();
       case 3 -> (long) log.chunk(run).dimension();
       case 4 -> (long) Cells.x(log.chunk(run), cell);
@@ -106,6 +108,10 @@ public final class HistoryTable implements BlockHistory {
     };
   }
 
+  private String time(long millis) {
+    return times.computeIfAbsent(millis, unused -> TIME.format(Instant.ofEpochMilli(millis)));
+  }
+
   private Runs runs(long segment) {
     Runs runs = held.get(segment);
     if (runs == null) {
@@ -114,6 +120,7 @@ public final class HistoryTable implements BlockHistory {
       }
       runs = scan.read(db, segment, selection);
       held.put(segment, runs);
+      times.clear();
     }
     return runs;
   }
@@ -124,6 +131,6 @@ public final class HistoryTable implements BlockHistory {
       throw new WorldStoreException.Damaged(
           "The journal uses block id " + storedId + ", which has no name");
     }
-    return name == null ? null : meta.getOrDefault(MetaKeys.BLOCK_ALIAS + name, name);
+    return name;
   }
 }

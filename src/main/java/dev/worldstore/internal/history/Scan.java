@@ -26,6 +26,17 @@ final class Scan {
   static List<Long> segments(StorageReader db, Selection selection) {
     List<Box> boxes = selection.boxes();
     Selection narrowed = boxes == null && selection.hasTimes() ? byTime(db, selection) : selection;
+    if (boxes != null || selection.actors().isEmpty()) {
+      return inRange(db, narrowed);
+    }
+    return Actors.partsOf(db, narrowed).stream()
+        .flatMap(part -> inRange(db, part).stream())
+        .distinct()
+        .toList();
+  }
+
+  private static List<Long> inRange(StorageReader db, Selection narrowed) {
+    List<Box> boxes = narrowed.boxes();
     if (narrowed.first() > narrowed.last()) {
       return List.of();
     }

@@ -15,6 +15,7 @@ import dev.worldstore.internal.format.Limits;
 import dev.worldstore.internal.journal.CellRows;
 import dev.worldstore.internal.journal.EditLog;
 import dev.worldstore.internal.journal.JournalWriter;
+import dev.worldstore.internal.storage.ActorSpan;
 import dev.worldstore.internal.storage.HistoryCell;
 import dev.worldstore.internal.storage.Log;
 import dev.worldstore.internal.storage.Segment;
@@ -218,6 +219,9 @@ public final class Trimmer {
       if (row.lastRevision() <= floor) {
         work += row.bytes() / 4096 + (log == Log.EDITS ? unindex(db, id) : 0);
         db.deleteSegment(log, id);
+        if (log == Log.CHANGES) {
+          db.unindexActorsBefore(ActorSpan.spanOf(row.lastRevision()));
+        }
       }
     }
     return work;

@@ -42,6 +42,7 @@ public enum SqlTable {
       5,
       List.of(
           numbers("dimension", "cell_x", "cell_z", "cell_y", "segment", "chunks"), blob("spots"))),
+  ACTOR_INDEX("journal_actors", 2, List.of(texts("actor"), numbers("span"))),
   JOURNAL_CHANGES(Log.CHANGES),
   JOURNAL_EDITS(Log.EDITS),
   JOURNAL_DISPLACED(Log.DISPLACED),

@@ -8,6 +8,7 @@ import dev.worldstore.internal.format.ChunkData;
 import dev.worldstore.internal.format.Head;
 import dev.worldstore.internal.format.RecordQuery;
 import dev.worldstore.internal.format.StoredRecord;
+import dev.worldstore.internal.storage.ActorSpan;
 import dev.worldstore.internal.storage.CellRow;
 import dev.worldstore.internal.storage.HistoryCell;
 import dev.worldstore.internal.storage.Log;
@@ -18,6 +19,7 @@ import dev.worldstore.internal.storage.StorageWriter;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import org.jspecify.annotations.Nullable;
@@ -128,6 +130,21 @@ public final class SqlTransaction implements StorageWriter {
   }
 
   @Override
+  public OptionalLong firstActorSpan() {
+    return ActorIndexRows.firstSpan(db);
+  }
+
+  @Override
+  public List<Long> actorSpans(String actor, long first, long last) {
+    return ActorIndexRows.spans(db, actor, first, last);
+  }
+
+  @Override
+  public List<String> indexedActors() {
+    return ActorIndexRows.actors(db);
+  }
+
+  @Override
   public void putHead(Head head) {
     HeadRows.putHead(db, head);
   }
@@ -179,6 +196,16 @@ public final class SqlTransaction implements StorageWriter {
     } else {
       HistoryIndexRows.delete(db, id, cells);
     }
+  }
+
+  @Override
+  public void indexActors(List<ActorSpan> rows) {
+    ActorIndexRows.put(db, rows);
+  }
+
+  @Override
+  public void unindexActorsBefore(long span) {
+    ActorIndexRows.deleteBefore(db, span);
   }
 
   @Override

@@ -4,13 +4,16 @@ import dev.worldstore.internal.format.ByteSink;
 import dev.worldstore.internal.format.ByteSource;
 import dev.worldstore.internal.format.Compression;
 import dev.worldstore.internal.format.Mark;
+import dev.worldstore.internal.storage.ActorSpan;
 import dev.worldstore.internal.storage.Log;
 import dev.worldstore.internal.storage.Segment;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * The time and actor of each change in a range of revisions. The chain hash is saved only at the
@@ -29,6 +32,21 @@ public record ChangeLog(Mark before, long chainAfter, List<Stamp> stamps) {
 
   public Stamp stamp(long revision) {
     return stamps.get((int) (revision - before.revision() - 1));
+  }
+
+  /** Returns its rows in the index of actors. */
+  public Set<ActorSpan> actorSpans() {
+    Set<ActorSpan> rows = new HashSet<>();
+    ActorSpan last = null;
+    for (int i = 0; i < stamps.size(); i++) {
+      String actor = stamps.get(i).actor;
+      long span = ActorSpan.spanOf(before.revision() + 1 + i);
+      if (last == null || last.span() != span || !last.actor().equals(actor)) {
+        last = new ActorSpan(actor, span);
+        rows.add(last);
+      }
+    }
+    return rows;
   }
 
   /** Returns this range and the one that follows it as one. */

@@ -9,6 +9,7 @@ import dev.worldstore.internal.format.Effect;
 import dev.worldstore.internal.format.Head;
 import dev.worldstore.internal.format.Mark;
 import dev.worldstore.internal.format.StoredRecord;
+import dev.worldstore.internal.storage.ActorSpan;
 import dev.worldstore.internal.storage.CellRow;
 import dev.worldstore.internal.storage.Log;
 import dev.worldstore.internal.storage.Segment;
@@ -18,8 +19,10 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
 import java.util.function.IntToLongFunction;
@@ -45,6 +48,7 @@ public final class JournalWriter {
   private final StorageWriter db;
   private final Mode mode;
   private final Mark before;
+  private final long historyFloor;
   private final long redoFloor;
   private final long savedAt;
   private final List<ChangeLog.Stamp> stamps;
@@ -76,6 +80,7 @@ public final class JournalWriter {
     packer = new Packer(db, helper);
     this.mode = mode;
     this.before = before.mark();
+    this.historyFloor = before.historyFloor();
     this.redoFloor = before.redoFloor();
     this.savedAt = savedAt;
     this.stamps = stamps;
@@ -223,6 +228,7 @@ public final class JournalWriter {
 
   private Mark finishChanges() {
     ChangeLog tail = tailToExtend();
+    Set<ActorSpan> actors = new HashSet<>();
     Mark mark = before;
     for (int start = 0, end; start < stamps.size(); start = end) {
       int earlier = start == 0 && tail != null ? tail.stamps().size() : 0;
@@ -232,7 +238,17 @@ public final class JournalWriter {
       if (mode != Mode.NONE) {
         writeChanges(start == 0 && tail != null ? tail.followedBy(row) : row, end == stamps.size());
       }
+      if (mode == Mode.FULL) {
+        actors.addAll(row.actorSpans());
+      }
       mark = after;
+    }
+    // The tail's actors are indexed already, unless it was saved without history.
+    if (tail != null && tail.before().revision() >= historyFloor) {
+      actors.removeAll(tail.actorSpans());
+    }
+    if (!actors.isEmpty()) {
+      db.indexActors(List.copyOf(actors));
     }
     return mark;
   }

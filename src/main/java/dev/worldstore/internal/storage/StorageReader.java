@@ -11,6 +11,7 @@ import dev.worldstore.internal.format.RecordQuery;
 import dev.worldstore.internal.format.StoredRecord;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.function.BiConsumer;
@@ -100,6 +101,14 @@ public interface StorageReader extends AutoCloseable {
 
   /** Returns the dimensions that have history. */
   List<Integer> indexedDimensions();
+
+  /** Returns the first span in the index of actors; see {@link ActorSpan}. */
+  OptionalLong firstActorSpan();
+
+  /** Returns the spans, within a range, in which an actor made a change. */
+  List<Long> actorSpans(String actor, long first, long last);
+
+  List<String> indexedActors();
 
   /** Ends the transaction; one that was not committed is undone. */
   @Override

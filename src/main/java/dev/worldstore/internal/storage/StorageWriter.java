@@ -36,6 +36,11 @@ public interface StorageWriter extends StorageReader {
   /** Takes a segment out of the index. Without its cells, that reads the whole index. */
   void unindexSegment(long id, @Nullable Collection<HistoryCell> cells);
 
+  /** Adds rows to the index of actors, unless it has them. */
+  void indexActors(List<ActorSpan> rows);
+
+  void unindexActorsBefore(long span);
+
   /** Deletes the metadata, block names, records, operations and journal. */
   void clearAllButChunks();
 

@@ -4,6 +4,7 @@ import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.format.Head;
 import dev.worldstore.internal.format.MetaKeys;
 import dev.worldstore.internal.journal.CellRows;
+import dev.worldstore.internal.journal.ChangeLog;
 import dev.worldstore.internal.journal.EditLog;
 import dev.worldstore.internal.storage.Log;
 import dev.worldstore.internal.storage.Segment;
@@ -53,6 +54,8 @@ public final class WorldCopy {
           db.putSegment(log, segment);
           if (log == Log.EDITS) {
             db.indexSegment(segment.id(), CellRows.of(EditLog.of(segment)));
+          } else if (log == Log.CHANGES) {
+            db.indexActors(List.copyOf(ChangeLog.of(segment).actorSpans()));
           }
           id = segment.id() + 1;
         }

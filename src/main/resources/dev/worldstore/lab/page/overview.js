@@ -25,6 +25,7 @@ const TABLES = {
   journal_changes: 'History: who and when',
   journal_edits: 'History: edits',
   journal_cells: 'History: index',
+  journal_actors: 'History: index of actors',
   journal_displaced: 'History: block data',
   journal_redo: 'Journal for recovery',
 };

@@ -86,6 +86,37 @@ class HistoryTest {
   }
 
   @Test
+  void aRareActorIsFoundInFewRowsAndAlsoInHistoryFromBeforeTheIndex() throws SQLException {
+    try (World world = Worlds.open(saves)) {
+      int stone = world.blockId("stone");
+      for (int i = 1; i <= 50_000; i++) {
+        String actor = i == 9_000 || i == 45_000 ? "Eve \"é\"" : "bob";
+        world.change(actor).setBlock(i & 255, 0, i >> 8, stone).commit();
+        if (i % 5_000 == 0) {
+          world.flush();
+        }
+      }
+      History history = world.history();
+      Filter eve = history.resolve(Filter.all().by("eve \"é\""));
+      try (StorageReader db = Inside.of(world).reader().begin()) {
+        Selection selection = Selection.of(eve, db.head(), null);
+        assertThat(Actors.partsOf(db, selection))
+            .extracting(part -> part.first() + ".." + part.last())
+            .containsExactly("1..16383", "40960..49151");
+      }
+      assertThat(Worlds.rows(world, "SELECT actor FROM block_history WHERE revision = 9000"))
+          .containsExactlyElementsOf(eve.actors());
+      for (int firstSpan : new int[] {0, 3, 9}) {
+        Worlds.byHand(
+            Worlds.database(saves), "DELETE FROM journal_actors WHERE span < " + firstSpan);
+        assertThat(history.edits(history.resolve(eve), OLDEST_FIRST))
+            .extracting(History.Edit::revision)
+            .containsExactly(9_000L, 45_000L);
+      }
+    }
+  }
+
+  @Test
   void theEndsOfTheWorldHaveHistory() {
     try (World world = Worlds.open(saves)) {
       for (int n : new int[] {Integer.MIN_VALUE, Integer.MAX_VALUE}) {

@@ -32,6 +32,18 @@ public final class HistoryMeasure implements Measure {
     } else {
       run.skipped(size, "edits/server-log.csv is absent");
     }
+    int edits = run.size(100_000, 2_000);
+    Figures queries = run.fork(HistoryQueryTrial.class, edits);
+    run.row(
+        "History of a rare actor, at ten times the edits",
+        Target.atMost(2, "×"),
+        queries.get("actor ms, 10") / queries.get("actor ms, 1"),
+        format(queries.get("actor ms, 1")) + " and " + format(queries.get("actor ms, 10")) + " ms");
+    run.row(
+        "SQL over `block_history`, grouped by actor, for each million edits",
+        queries.get("sql seconds") * 1e6 / (10 * edits),
+        " s",
+        format(10 * edits) + " edits by 51 actors, each a change");
     for (String workload : List.of("players", "scatter")) {
       Figures figures = run.fork(HistoryLookupTrial.class, workload, run.size(1_000_000, 20_000));
       for (String what : List.of("a position", "a box of 5³")) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.worldstore.internal.format.Head;
 import dev.worldstore.internal.journal.CellRows;
+import dev.worldstore.internal.journal.ChangeLog;
 import dev.worldstore.internal.journal.EditLog;
 import dev.worldstore.internal.sqlite.SqliteInspection;
 import dev.worldstore.internal.storage.Inspection;
@@ -98,6 +99,8 @@ final class JournalCopy implements Inspection.Sink {
           db.putSegment(log, segment);
           if (log == Log.EDITS && segment.lastRevision() > historyFloor) {
             db.indexSegment(segment.id(), CellRows.of(EditLog.of(segment)));
+          } else if (log == Log.CHANGES) {
+            db.indexActors(List.copyOf(ChangeLog.of(segment).actorSpans()));
           }
         }
       }
