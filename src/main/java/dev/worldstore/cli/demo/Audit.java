@@ -14,8 +14,10 @@ import java.util.Map;
  *
  * @param revision the revision that survived
  * @param items the account of each kind of item
+ * @param sheep the sheep that were saved
+ * @param headCount how many sheep the births and deaths should have left
  */
-public record Audit(long revision, List<Account> items) {
+public record Audit(long revision, List<Account> items, long sheep, long headCount) {
   private static final int PAGE = 1000;
 
   /**
@@ -66,7 +68,11 @@ public record Audit(long revision, List<Account> items) {
                 carried.getOrDefault(name, 0L),
                 stored.getOrDefault(name, 0L)));
       }
-      return new Audit(world.revision(), items);
+      return new Audit(
+          world.revision(),
+          items,
+          world.repository(Flock.TYPE).count(),
+          world.get(Flock.HEAD_COUNT).orElse(0L));
     }
   }
 

@@ -74,7 +74,7 @@ public final class DemoCommand extends Subcommand {
       WorldInfo info = reopened.info();
       say(
           terminal,
-          "   world.db takes %s: %,d edits in %,d chunks, %d players and chests, and the journal.",
+          "   world.db takes %s: %,d edits in %,d chunks, %d players, chests and sheep, and the journal.",
           Text.size(Files.size(world.resolve("world.db"))),
           info.edits(),
           info.editedChunks(),
@@ -138,6 +138,13 @@ public final class DemoCommand extends Subcommand {
           account.stored(),
           -account.surplus());
     }
+    say(
+        terminal,
+        "   %d sheep wander between chunks that load and unload: %s",
+        audit.sheep(),
+        audit.sheep() == audit.headCount()
+            ? "none came back from the dead."
+            : "FAILED, there should be " + audit.headCount() + ".");
     boolean durable = audit.revision() >= last.durableRevision();
     say(
         terminal,
@@ -148,7 +155,7 @@ public final class DemoCommand extends Subcommand {
         "   The world is at revision %,d: %s",
         audit.revision(),
         durable ? "every durable change survived." : "FAILED, durable changes are missing.");
-    if (!durable || !audit.balances()) {
+    if (!durable || !audit.balances() || audit.sheep() != audit.headCount()) {
       markFailed();
     }
   }

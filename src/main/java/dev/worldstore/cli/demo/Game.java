@@ -27,7 +27,7 @@ public final class Game {
   /** Takes the saves folder and the slot. */
   public static void main(String[] args) throws InterruptedException {
     try (World world = Saves.in(Path.of(args[0])).create(args[1], Hills.SPEC, Hills.options())) {
-      play(world, join(world));
+      play(world, new Flock(world, new Hills(world.spec().seed())), join(world));
     } catch (WorldStoreException e) {
       System.err.println(e.getMessage());
       System.exit(1);
@@ -49,7 +49,7 @@ public final class Game {
     return bots;
   }
 
-  private static void play(World world, List<Bot> bots) throws InterruptedException {
+  private static void play(World world, Flock flock, List<Bot> bots) throws InterruptedException {
     long due = System.nanoTime();
     // A failed write means that the parent has gone, and nobody is left to kill this process.
     while (!System.out.checkError()) {
@@ -60,6 +60,7 @@ public final class Game {
       for (Bot bot : bots) {
         actions += bot.tick(world);
       }
+      flock.tick();
       long nanos = System.nanoTime() - start;
       System.out.println(
           new Tick(nanos, actions, world.revision(), world.stats().durableRevision()).toLine());
