@@ -1,17 +1,14 @@
 package dev.worldstore.internal.sqlite;
 
-import com.fasterxml.jackson.core.io.JsonStringEncoder;
-import dev.worldstore.ChunkPos;
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.format.Limits;
 import dev.worldstore.internal.jdbc.HistoryHints;
 import dev.worldstore.internal.jdbc.Session;
 import dev.worldstore.internal.storage.BlockHistory;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
@@ -21,17 +18,9 @@ import org.sqlite.Function;
  * Gives one query the view {@code block_history}. The driver has no virtual tables, so the view
  * walks the journal through functions, which decode a row only when the query gets to it. They read
  * on the query's own connection, so it sees one revision.
- *
- * <p>A call into Java costs far more than a row does, so one call returns a page of rows as JSON.
- * Each element is a line of blocks along x: the first block's columns, and then the length.
  */
 final class HistoryView {
   private static final Set<String> NUMBERS = Set.of("revision", "dimension", "x", "y", "z");
-
-  /** With the longest names, a page still fits SQLite's limit on a value. */
-  private static final int LINES_A_PAGE = 512;
-
-  private static final int X = BlockHistory.COLUMNS.indexOf("x");
 
   private @Nullable WorldStoreException failure;
 
@@ -48,56 +37,12 @@ final class HistoryView {
     BlockHistory table = HistoryHints.of(sql).open(source, session);
     String segments = table.segments().toString();
     define(connection, "history_segments", 0, args -> segments);
-    define(connection, "history_pages", 1, args -> pages(table.runLengths(args[0])));
+    define(connection, "history_runs", 1, args -> Arrays.toString(table.runLengths(args[0])));
     define(
         connection,
-        "history_lines",
-        3,
-        args -> lines(table, args[0], (int) args[1], (int) args[2]));
-  }
-
-  /** Returns the first run of each page, and the run after its last. */
-  private static String pages(int[] lengths) {
-    StringJoiner pages = new StringJoiner(",", "[", "]");
-    for (int start = 0, lines = 0, run = 0; run < lengths.length; run++) {
-      lines += 1 + (lengths[run] + 14) / ChunkPos.SIZE;
-      if (lines >= LINES_A_PAGE || run == lengths.length - 1) {
-        pages.add("[" + start + "," + (run + 1) + "]");
-        start = run + 1;
-        lines = 0;
-      }
-    }
-    return pages.toString();
-  }
-
-  private static String lines(BlockHistory table, long segment, int fromRun, int toRun) {
-    int[] lengths = table.runLengths(segment);
-    Limits.range("The first run of a page of history", fromRun, 0, toRun);
-    Limits.range("The end of a page of history", toRun, 0, lengths.length);
-    StringBuilder json = new StringBuilder("[");
-    for (int run = fromRun; run < toRun; run++) {
-      for (int step = 0, length; step < lengths[run]; step += length) {
-        long x = (Long) Objects.requireNonNull(table.value(segment, run, step, X));
-        length = Math.min(lengths[run] - step, ChunkPos.SIZE - Math.floorMod(x, ChunkPos.SIZE));
-        json.append(json.length() == 1 ? "[" : ",[");
-        for (int column = 0; column < BlockHistory.COLUMNS.size(); column++) {
-          append(json, table.value(segment, run, step, column));
-        }
-        json.append(length).append(']');
-      }
-    }
-    return json.append(']').toString();
-  }
-
-  private static void append(StringBuilder json, @Nullable Object value) {
-    if (value instanceof String text) {
-      JsonStringEncoder.getInstance().quoteAsString(text, json.append('"'));
-      json.append("\",");
-    } else if (value instanceof Long number) {
-      json.append(number.longValue()).append(',');
-    } else {
-      json.append("null,");
-    }
+        "history_value",
+        4,
+        args -> table.value(args[0], (int) args[1], (int) args[2], (int) args[3]));
   }
 
   /** Returns what made a function fail, which SQLite passes on only as text. */
@@ -110,24 +55,20 @@ final class HistoryView {
     StringJoiner values = new StringJoiner(", ");
     for (int i = 0; i < columns.size(); i++) {
       values.add(
-          "CAST((line.value ->> %s)%s AS %s) AS %s"
-              .formatted(
-                  i,
-                  i == X ? " + step.n" : "",
-                  NUMBERS.contains(columns.get(i)) ? "INTEGER" : "TEXT",
-                  columns.get(i)));
+          "CAST(history_value(segment.value, run.key, high.n * 256 + low.n, %s) AS %s) AS %s"
+              .formatted(i, NUMBERS.contains(columns.get(i)) ? "INTEGER" : "TEXT", columns.get(i)));
     }
     return """
         CREATE TEMP VIEW block_history AS SELECT %s
         FROM json_each(history_segments()) segment
-        CROSS JOIN json_each(history_pages(segment.value)) page
-        CROSS JOIN json_each(history_lines(segment.value, page.value ->> 0, page.value ->> 1)) line
-        CROSS JOIN main.numbers step ON step.n < line.value ->> %s"""
-        .formatted(values, columns.size());
+        CROSS JOIN json_each(history_runs(segment.value)) run
+        CROSS JOIN main.numbers high ON high.n <= (run.value - 1) / 256
+        CROSS JOIN main.numbers low ON low.n < run.value - high.n * 256"""
+        .formatted(values);
   }
 
   private interface Body {
-    String apply(long[] args);
+    @Nullable Object apply(long[] args);
   }
 
   private void define(Connection connection, String name, int arity, Body body)
@@ -141,7 +82,14 @@ final class HistoryView {
               args[i] = value_long(i);
             }
             try {
-              result(body.apply(args));
+              Object value = body.apply(args);
+              if (value instanceof Long number) {
+                result(number.longValue());
+              } else if (value instanceof String text) {
+                result(text);
+              } else {
+                result();
+              }
             } catch (WorldStoreException e) {
               failure = e;
               error(String.valueOf(e.getMessage()));
