@@ -11,7 +11,12 @@ import org.jspecify.annotations.Nullable;
  * The times and actors of revisions, for one read. It keeps the decoded rows of one large batch.
  */
 final class StampCache {
-  private static final int ROWS = 256;
+  /**
+   * More than the largest batch has: 16 MiB of the smallest changes. A batch's edits are in order
+   * of chunk, so they need all its rows at once, and with fewer each row is decoded again and
+   * again.
+   */
+  private static final int ROWS = 640;
 
   private final TreeMap<Long, ChangeLog> byLastRevision = new TreeMap<>();
   private @Nullable ChangeLog recent;

@@ -43,7 +43,7 @@ public final class HistoryMeasure implements Measure {
         "SQL over `block_history`, grouped by actor, for each million edits",
         queries.get("sql seconds") * 1e6 / (10 * edits),
         " s",
-        format(10 * edits) + " edits by 51 actors, each a change");
+        format(10 * edits) + " scattered edits by 50 actors, each a change");
     for (String workload : List.of("players", "scatter")) {
       Figures figures = run.fork(HistoryLookupTrial.class, workload, run.size(1_000_000, 20_000));
       for (String what : List.of("a position", "a box of 5³")) {

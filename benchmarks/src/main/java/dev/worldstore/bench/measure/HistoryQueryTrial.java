@@ -28,10 +28,29 @@ public final class HistoryQueryTrial implements Trial {
         fork.report("actor ms, 1", findRareActor(small.world().history()));
         fork.report("actor ms, 10", findRareActor(large.world().history()));
       }
+    }
+    try (WorldEdits bulk = new WorldEdits(fork.folder().resolve("bulk"), WorldEdits.OPTIONS)) {
+      scatter(bulk.world(), 10 * edits);
       for (int round = 0; round < 3; round++) {
-        fork.report("sql seconds", groupByActor(large.world(), 10L * edits));
+        fork.report("sql seconds", groupByActor(bulk.world(), 10L * edits));
       }
     }
+  }
+
+  /**
+   * The worst case: batches as large as they get, whose neighbouring edits are far apart in time.
+   */
+  private static void scatter(World world, int edits) {
+    int block = world.blockId("stone");
+    for (int i = 0; i < edits; i++) {
+      // An odd factor shuffles the positions of 2048 × 64 × 2048 blocks, and repeats none.
+      int place = i * 0x9e3779b1;
+      world
+          .change("player" + i % ACTORS)
+          .setBlock(place & 2047, place >> 22 & 63, place >> 11 & 2047, block)
+          .commit();
+    }
+    world.flush();
   }
 
   /** Each edit is a change of its own, and the rare actor's are spread evenly. */
