@@ -69,8 +69,8 @@ public sealed interface WorldOptions permits Settings {
   WorldOptions withQueueBytes(long bytes);
 
   /**
-   * Bounds the chunk cache: 0 to 64 GiB. By default the bound is 32 MiB, or less while other worlds
-   * need the memory that the default caches share.
+   * Bounds the cache of chunks and records: 0 to 64 GiB. By default the bound is 32 MiB, or less
+   * while other worlds need the memory that the default caches share.
    */
   WorldOptions withCacheBytes(long bytes);
 

@@ -32,7 +32,29 @@ final class RecordRows {
           "dimension = ? AND chunk_x = ? AND chunk_z = ?"
               + " AND x >= ? AND x < ? AND y >= ? AND y < ? AND z >= ? AND z < ? LIMIT ?");
 
+  private static final Select BY_KEY = new Select(SqlTable.RECORDS, "type = ? AND id = ?");
+
   private RecordRows() {}
+
+  static @Nullable StoredRecord one(Session db, RecordKey key) {
+    List<StoredRecord> found =
+        db.list(
+            BY_KEY,
+            row -> {
+              StoredRecord record = read(row);
+              if (!record.key().equals(key)) {
+                throw wrongRow(record, key);
+              }
+              return record;
+            },
+            key(key));
+    return found.isEmpty() ? null : found.get(0);
+  }
+
+  private static WorldStoreException.Damaged wrongRow(StoredRecord found, RecordKey wanted) {
+    return new WorldStoreException.Damaged(
+        "The index of records gives " + found.key() + " for " + wanted);
+  }
 
   /** See {@link StorageReader#recordPage}. */
   static List<@Nullable StoredRecord> page(
@@ -48,8 +70,7 @@ final class RecordRows {
           byte[] indexKeys = Checksums.blob(row, 14);
           StoredRecord record = readUnchecked(row, indexKeys);
           if (!record.key().equals(keys.get(i)) || i < page.size()) {
-            throw new WorldStoreException.Damaged(
-                "The index of records gives " + record.key() + " for " + keys.get(i));
+            throw wrongRow(record, keys.get(i));
           }
           try {
             check(row, record);

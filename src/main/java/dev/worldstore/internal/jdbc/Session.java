@@ -37,18 +37,23 @@ public class Session {
   private final Dialect dialect;
   private final Function<SQLException, WorldStoreException> errors;
   private final Map<Object, PreparedStatement> statements = new HashMap<>();
-  private Consumer<WorldStoreException.Damaged> whenDamaged = damage -> {};
+  private final Consumer<WorldStoreException.Damaged> damageFound;
 
   public Session(
       Connection connection, Function<SQLException, WorldStoreException> errors, Dialect dialect) {
+    this(connection, errors, dialect, damage -> {});
+  }
+
+  /** {@code damageFound} hears of each bad page or row that is met. */
+  public Session(
+      Connection connection,
+      Function<SQLException, WorldStoreException> errors,
+      Dialect dialect,
+      Consumer<WorldStoreException.Damaged> damageFound) {
+    this.damageFound = damageFound;
     this.connection = connection;
     this.dialect = dialect;
     this.errors = errors;
-  }
-
-  /** Has a hook hear of each bad page or row that is met. */
-  public void whenDamaged(Consumer<WorldStoreException.Damaged> hook) {
-    whenDamaged = hook;
   }
 
   public Connection connection() {
@@ -69,7 +74,7 @@ public class Session {
 
   private WorldStoreException noted(WorldStoreException failure) {
     if (failure instanceof WorldStoreException.Damaged damage) {
-      whenDamaged.accept(damage);
+      damageFound.accept(damage);
     }
     return failure;
   }

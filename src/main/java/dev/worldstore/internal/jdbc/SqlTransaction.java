@@ -90,6 +90,11 @@ public final class SqlTransaction implements StorageWriter {
   }
 
   @Override
+  public @Nullable StoredRecord record(RecordKey key) {
+    return RecordRows.one(db, key);
+  }
+
+  @Override
   public List<StoredRecord> records(RecordQuery query) {
     return RecordRows.find(db, query);
   }

@@ -59,8 +59,7 @@ final class ReaderPool implements AutoCloseable {
         reader = null;
       }
       if (reader == null) {
-        reader = new Reader(file.open(access), state);
-        reader.session.whenDamaged(damageFound);
+        reader = new Reader(file.open(access, damageFound), state);
       }
       reader.session.update("BEGIN");
       Reader begun = reader;

@@ -12,6 +12,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Properties;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 import org.sqlite.SQLiteConfig;
@@ -99,8 +100,12 @@ public record SqliteFile(Path path) {
   }
 
   public Session open(Access access) {
+    return open(access, damage -> {});
+  }
+
+  Session open(Access access, Consumer<WorldStoreException.Damaged> damageFound) {
     try {
-      return new Session(connect(access), this::error, SqliteDialect.INSTANCE);
+      return new Session(connect(access), this::error, SqliteDialect.INSTANCE, damageFound);
     } catch (SQLException e) {
       throw error(e);
     }

@@ -64,9 +64,7 @@ public interface StorageReader extends AutoCloseable {
    */
   List<@Nullable StoredRecord> recordPage(List<RecordKey> keys, BadRecords bad);
 
-  default @Nullable StoredRecord record(RecordKey key) {
-    return recordPage(List.of(key), BadRecords.REFUSE).get(0);
-  }
+  @Nullable StoredRecord record(RecordKey key);
 
   /** Shows each key with its record or null, and holds one page of them at a time. */
   default void forEachRecord(

@@ -49,6 +49,7 @@ public final class PostgresMeasure implements Measure {
       sql.execute("CREATE DATABASE " + database);
       try {
         compare(run, url(database));
+        roundTrips(run, url(database));
         busyWorlds(run, url(database));
       } finally {
         sql.execute("DROP DATABASE " + database + " WITH (FORCE)");
@@ -83,6 +84,20 @@ public final class PostgresMeasure implements Measure {
         Figures.format(ours) + " against " + Figures.format(rows));
   }
 
+  private static void roundTrips(Run run, String url) throws Exception {
+    Figures trips = run.fork(RoundTripsTrial.class, url);
+    run.row(
+        "PostgreSQL: round trips for 10,000 record writes",
+        Target.atMost(300, ""),
+        trips.get("writes"),
+        "ten changes, then a flush");
+    run.row(
+        "PostgreSQL: round trips for a count beside 1,000 unsaved records",
+        trips.get("count"),
+        "",
+        "");
+  }
+
   private static void busyWorlds(Run run, String url) throws Exception {
     int ticks = run.size(400, 20);
     FutureTask<Figures> other =
@@ -98,7 +113,7 @@ public final class PostgresMeasure implements Measure {
             + Figures.format(Math.max(one.get("median ms"), two.get("median ms")))
             + " ms; "
             + Figures.format(one.get("edits/s") + two.get("edits/s"))
-            + " edits/s in all, of 40,000 offered; 8 connections a process");
+            + " edits/s in all, of 40,000 offered");
   }
 
   /** Plays <i>players</i> into an empty store four times; the first warms up. */
