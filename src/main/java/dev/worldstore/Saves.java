@@ -16,13 +16,17 @@ import javax.sql.DataSource;
  *
  * <p><b>Blocking.</b> Every method blocks on the disk, unless it says otherwise.
  *
- * <p><b>Failures.</b> A slot is 1 to 32 of {@code a-z 0-9 - _}, and no Windows device name; another
- * throws {@link WorldStoreException.Invalid}. Methods that need a world throw {@link
- * WorldStoreException.NotFound} if there is none, and those that write throw {@link
- * WorldStoreException.InUse} while it has another writer. A world that cannot be opened throws
- * {@link WorldStoreException.UnsupportedFormat} or {@link WorldStoreException.Damaged}; one that
- * the options refuse throws {@link WorldStoreException.SpecMismatch} or {@link
- * WorldStoreException.NeedsUpgrade}.
+ * <p><b>Slots.</b> A slot is a name that every system takes for a folder, such as {@code My World}:
+ * 1 to 255 bytes of UTF-8 without control characters or {@code < > : " / \ | ? *}, with no dot at
+ * either end and no space at the end, that is not a Windows device. Names that differ only in
+ * letter case or Unicode normalisation are one slot.
+ *
+ * <p><b>Failures.</b> A name that is no slot throws {@link WorldStoreException.Invalid}. Methods
+ * that need a world throw {@link WorldStoreException.NotFound} if there is none, and those that
+ * write throw {@link WorldStoreException.InUse} while it has another writer. A world that cannot be
+ * opened throws {@link WorldStoreException.UnsupportedFormat} or {@link
+ * WorldStoreException.Damaged}; one that the options refuse throws {@link
+ * WorldStoreException.SpecMismatch} or {@link WorldStoreException.NeedsUpgrade}.
  */
 public sealed interface Saves permits Backend {
   /**
@@ -152,6 +156,12 @@ public sealed interface Saves permits Backend {
   boolean exists(String slot);
 
   /**
+   * Turns any name that a player typed into a slot that is free now. It keeps up to 60 characters,
+   * leaves out what a slot cannot hold, and adds a number if need be: {@code My Save (2)}.
+   */
+  String freeSlot(String typed);
+
+  /**
    * Returns every slot, in order of id, without opening any for writing. A world that cannot be
    * read is listed as such.
    */
@@ -174,6 +184,23 @@ public sealed interface Saves permits Backend {
 
   /** As {@link #copy(String, String)}, into other saves: a folder or a database. */
   void copy(String slot, Saves target, String newSlot);
+
+  /**
+   * Flushes an open world, of these saves or any others, and copies it to a new slot with every
+   * change committed so far. The game may go on committing. The copy is as {@link #copy(String,
+   * String)} makes it, and {@code world} stays in its own slot.
+   *
+   * @throws WorldStoreException.AlreadyExists if the slot is taken
+   */
+  void saveAs(World world, String slot);
+
+  /**
+   * As {@link #saveAs}, but a world that has the slot is deleted with its backups. Whatever fails
+   * or crashes, the slot holds either that world or the whole copy.
+   *
+   * @throws WorldStoreException.InUse if that world is open for writing
+   */
+  void saveOver(World world, String slot);
 
   /** Deletes a closed world with its backups, all at once or not at all. */
   void delete(String slot);

@@ -2,7 +2,7 @@ package dev.worldstore;
 
 import java.util.Optional;
 
-/** One line of a slot menu. A plain value. */
+/** One line of a slot menu. A plain value, but for {@link #thumbnail}. */
 public interface Slot {
   /** Returns the slot, as {@link Saves} takes it. */
   String id();
@@ -13,6 +13,12 @@ public interface Slot {
   /** Returns its metadata, if that could be read. */
   Optional<WorldInfo> info();
 
+  /**
+   * Reads the world's {@linkplain World#setThumbnail thumbnail}, without opening it for writing. It
+   * blocks on the disk, and is empty if there is none or it cannot be read.
+   */
+  Optional<byte[]> thumbnail();
+
   /** Returns what is wrong, or an empty text. */
   String problem();
 
@@ -22,7 +28,7 @@ public interface Slot {
     OK,
     /** It is in an older format, and opening it will upgrade it. */
     NEEDS_UPGRADE,
-    /** It is in a newer format, or is not a world. */
+    /** It is in a newer format, is not a world, or has a folder whose name is no slot. */
     UNSUPPORTED,
     /** It cannot be read. */
     DAMAGED

@@ -39,6 +39,18 @@ public interface World extends AutoCloseable {
   /** Returns the world's slot. */
   String slot();
 
+  /**
+   * Commits the picture that a menu shows for the world, in any format; an empty array removes it.
+   * It is saved as a record of the type {@code worldstore:thumbnail}, and <i>blocks</i> only as
+   * {@link Change#commit} does.
+   *
+   * @throws WorldStoreException.LimitExceeded if it is larger than 1 MiB
+   */
+  void setThumbnail(byte[] image);
+
+  /** <i>Reads</i> the picture that a menu shows for the world. */
+  Optional<byte[]> thumbnail();
+
   /** Returns what regenerates its terrain. */
   WorldSpec spec();
 

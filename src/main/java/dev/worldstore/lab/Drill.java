@@ -127,7 +127,7 @@ final class Drill {
   }
 
   private @Nullable State salvage() {
-    String salvaged = slot.equals("salvaged") ? "salvaged-2" : "salvaged";
+    String salvaged = saves.freeSlot("salvaged");
     try {
       step("Salvage", copy.salvage(salvaged).summary());
       return state(salvaged);

@@ -48,6 +48,7 @@ final class Router implements HttpHandler {
     routes.put("verify", request -> health.verify(request.slot()));
     routes.put("drill", health::drill);
     reading("sizes", (world, request) -> Sizes.of(world));
+    reading("thumbnail", (world, request) -> world.thumbnail().orElse(new byte[0]));
     reading("start", Start::of);
     reading("moment", Moment::of);
     reading("picture", Picture::of);

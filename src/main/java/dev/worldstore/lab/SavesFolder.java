@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
@@ -66,7 +67,8 @@ final class SavesFolder {
 
   /** Returns the saves, once it is sure that the slot is one and stays inside them. */
   Saves checked(String slot) {
-    if (!saves.exists(slot)) {
+    // The store would also find another spelling, whose folder is not the one checked here.
+    if (!saves.exists(slot) || !Files.exists(path(slot), LinkOption.NOFOLLOW_LINKS)) {
       throw new HttpError(404, "There is no world '" + slot + "' in " + folder);
     }
     try {
@@ -80,12 +82,20 @@ final class SavesFolder {
   Listing list() throws IOException {
     List<String> ids;
     try (Stream<Path> children = Files.list(folder)) {
-      ids = children.map(child -> "" + child.getFileName()).filter(this::isSlot).sorted().toList();
+      ids = children.filter(this::isWorld).map(child -> "" + child.getFileName()).sorted().toList();
     } catch (NoSuchFileException gone) {
       ids = List.of();
     }
-    List<Listed> entries = ids.stream().limit(MAX_SLOTS).map(this::describe).toList();
+    List<Listed> entries = ids.stream().limit(MAX_SLOTS).map(this::listed).toList();
     return new Listing(folder.toString(), entries, ids.size() > MAX_SLOTS);
+  }
+
+  private Listed listed(String name) {
+    try {
+      return describe(name);
+    } catch (WorldStoreException.Invalid noSlot) {
+      return new Listed(name, "misnamed", String.valueOf(noSlot.getMessage()), null);
+    }
   }
 
   Listed describe(String slot) {
@@ -111,11 +121,12 @@ final class SavesFolder {
     return failure instanceof WorldStoreException.Damaged ? "damaged" : "unreadable";
   }
 
-  private boolean isSlot(String name) {
+  private boolean isWorld(Path child) {
+    String name = "" + child.getFileName();
     try {
       return saves.exists(name);
-    } catch (WorldStoreException.Invalid notASlotName) {
-      return false;
+    } catch (WorldStoreException.Invalid noSlot) {
+      return !name.startsWith(".worldstore-") && Files.exists(child.resolve("world.db"));
     }
   }
 

@@ -36,6 +36,7 @@ record UnknownNames(List<String> acceptedBlocks, List<String> acceptedTypes) {
         row -> types.add(String.valueOf(row.get(0))));
     world.recordTypes().forEach(type -> types.remove(type.name()));
     acceptedTypes.forEach(types::remove);
+    types.remove("worldstore:thumbnail");
 
     List<String> problems = new ArrayList<>();
     if (!blocks.isEmpty()) {

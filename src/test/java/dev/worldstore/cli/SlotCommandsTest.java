@@ -59,12 +59,25 @@ class SlotCommandsTest {
   }
 
   @Test
+  void copyReplacesAWorldOnlyIfAsked() {
+    Path first = saves.resolve("My World");
+    Path second = saves.resolve("Save #2");
+    Cli.json("create", first, "--seed", "1");
+    Cli.json("create", second, "--seed", "2");
+
+    assertThat(Cli.run("copy", first, second).refusal(1)).contains("already exists");
+    assertThat(Cli.run("copy", first, first, "--replace").refusal(1)).contains("over itself");
+    Cli.json("copy", first, second, "--replace");
+    assertThat(Cli.json("info", second).get("seed").asText()).isEqualTo("1");
+  }
+
+  @Test
   void mistakesAreNamedAndLeaveNothingBehind() {
     Path absent = saves.resolve("absent");
     for (String command : new String[] {"info", "hash", "delete", "list"}) {
       assertThat(Cli.run(command, absent).refusal(1)).contains("absent");
     }
-    assertThat(Cli.run("create", saves.resolve("My World")).refusal(1)).contains("a-z");
+    assertThat(Cli.run("create", saves.resolve("aux")).refusal(1)).contains("Windows device");
     assertThat(Cli.run("delete", "").refusal(1)).contains("no slot's folder");
     assertThat(saves).isEmptyDirectory();
   }

@@ -50,19 +50,20 @@ class SlotsTest {
       strings = {
         "",
         "../x",
-        "Upper",
-        "a b",
-        "a.b",
-        "con",
-        "com1",
-        "мир",
-        "x\n",
-        "123456789012345678901234567890123"
+        "..",
+        "a\\b",
+        "c:x",
+        ".hidden",
+        "dot.",
+        "space ",
+        "Con",
+        "com1.txt",
+        "x\n"
       })
   void aBadSlot_isRefusedWithTheRule(String slot) {
     assertThatThrownBy(() -> saves.create(slot, SPEC))
         .isInstanceOf(WorldStoreException.Invalid.class)
-        .hasMessageContaining("1 to 32 of a-z 0-9 - _");
+        .hasMessageContaining("is no slot: a slot ");
     assertThatThrownBy(() -> saves.open(slot)).isInstanceOf(WorldStoreException.Invalid.class);
     assertThatThrownBy(() -> saves.delete(slot)).isInstanceOf(WorldStoreException.Invalid.class);
     assertHoldsOnly();

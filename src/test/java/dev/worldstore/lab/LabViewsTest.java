@@ -66,6 +66,18 @@ class LabViewsTest {
   }
 
   @Test
+  void showsAWorldOfAnyNameWithItsThumbnail() throws IOException {
+    try (World world = Saves.in(saves).create("My World", Worlds.SPEC)) {
+      world.setThumbnail(new byte[] {1, 2, 3});
+    }
+    Files.createFile(Files.createDirectory(saves.resolve(".old")).resolve("world.db"));
+
+    assertThat(lab.ask("slots").get("slots").findValuesAsText("state"))
+        .containsExactly("misnamed", "ok");
+    assertThat(lab.ask("thumbnail", "slot", "My World").binaryValue()).containsExactly(1, 2, 3);
+  }
+
+  @Test
   void opensWhereTheBuildsAreWithOrWithoutHistory() throws IOException {
     Village.ruined(saves, "bob");
     assertThat(Json.MAPPER.treeToValue(lab.ask("start").get("focus"), Box.class)).isEqualTo(HOUSE);

@@ -16,7 +16,6 @@ import picocli.CommandLine.Option;
     })
 public final class RepairCommand extends ReportCommand {
   private static final String SUFFIX = "-salvaged";
-  private static final int SLOT_CHARS = 32;
 
   @Option(
       names = "--salvage",
@@ -35,10 +34,7 @@ public final class RepairCommand extends ReportCommand {
       throw wrongUsage("--into needs --salvage");
     }
     String slot = world().slot();
-    String newSlot =
-        into != null
-            ? into
-            : slot.substring(0, Math.min(slot.length(), SLOT_CHARS - SUFFIX.length())) + SUFFIX;
+    String newSlot = into != null ? into : slot + SUFFIX;
     SlotCare care = world().care();
     SlotCare.Result result = salvage ? care.salvage(newSlot) : care.repair();
     report

@@ -37,7 +37,7 @@ public record WorldAddress(Saves saves, String slot, String name) {
   }
 
   private static WorldAddress inDatabase(String text) {
-    int hash = text.lastIndexOf('#');
+    int hash = text.indexOf('#');
     Saves saves = Saves.inDatabase(hash < 0 ? text : text.substring(0, hash));
     if (hash < 0) {
       throw new BadInput("Name the slot too: jdbc:postgresql://host/db?user=u#slot");

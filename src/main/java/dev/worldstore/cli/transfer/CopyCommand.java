@@ -5,6 +5,7 @@ import dev.worldstore.cli.command.ReportCommand;
 import dev.worldstore.cli.command.WorldAddress;
 import dev.worldstore.cli.output.Terminal;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -17,11 +18,20 @@ public final class CopyCommand extends ReportCommand {
       description = "The new world: a slot's folder, or jdbc:postgresql://host/db?user=u#slot.")
   String target;
 
+  @Option(names = "--replace", description = "Delete a world that is at TARGET, with its backups.")
+  boolean replace;
+
   @Override
   protected void run(Terminal terminal) {
     WorldAddress from = world();
     WorldAddress to = WorldAddress.parse(target);
-    from.saves().copy(from.slot(), to.saves(), to.slot());
+    if (replace) {
+      try (World source = from.openReadOnly(terminal)) {
+        to.saves().saveOver(source, to.slot());
+      }
+    } else {
+      from.saves().copy(from.slot(), to.saves(), to.slot());
+    }
     try (World copy = to.openReadOnly(terminal)) {
       report
           .add("target", to.name())

@@ -16,6 +16,7 @@ public final class Limits {
   public static final int INDEXES = 16;
   public static final int INDEX_KEY_CHARS = 512;
   public static final int RECORD_BYTES = 4 << 20;
+  public static final int THUMBNAIL_BYTES = 1 << 20;
   public static final int JSON_DEPTH = 256;
   public static final int LAYERS = 32;
   public static final int META_VALUE_CHARS = 1 << 16;

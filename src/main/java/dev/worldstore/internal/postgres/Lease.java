@@ -34,6 +34,15 @@ final class Lease implements AutoCloseable {
   private static final String ASSIGN =
       "UPDATE worldstore.worlds SET slot = ? WHERE world = ? AND fence = ?" + RETURNING;
 
+  /** One statement moves a slot from one world to another, if both leases still hold. */
+  private static final String REASSIGN =
+      "WITH heir AS (SELECT world AS id FROM worldstore.worlds WHERE world = ? AND fence = ? FOR UPDATE),"
+          + " freed AS (UPDATE worldstore.worlds SET slot = NULL"
+          + " WHERE world = ? AND fence = ? AND EXISTS (SELECT FROM heir) RETURNING 1)"
+          + " UPDATE worldstore.worlds SET slot = ?"
+          + " WHERE world = (SELECT id FROM heir) AND EXISTS (SELECT FROM freed)"
+          + RETURNING;
+
   /** "WSTD": the first half of the advisory lock that marks a world's write transaction. */
   private static final int LOCK_SPACE = 0x57535444;
 
@@ -158,7 +167,16 @@ final class Lease implements AutoCloseable {
 
   /** Gives the world a slot, or takes its slot away, if this is still its lease. */
   void assign(@Nullable String newSlot) {
-    if (database.call(db -> db.list(ASSIGN, row -> true, newSlot, world, fence)).isEmpty()) {
+    changeSlots(ASSIGN, newSlot, world, fence);
+  }
+
+  /** Gives the world the slot of another, which is left with none. */
+  void takeSlotOf(Lease old) {
+    changeSlots(REASSIGN, world, fence, old.world, old.fence, old.slot);
+  }
+
+  private void changeSlots(String sql, @Nullable Object... values) {
+    if (database.call(db -> db.list(sql, row -> true, values)).isEmpty()) {
       throw lose();
     }
     // This commit fails unless a synchronous standby has it, and so the one before it.

@@ -1,5 +1,8 @@
 package dev.worldstore.internal.postgres;
 
+import static dev.worldstore.internal.world.SlotNames.checked;
+import static dev.worldstore.internal.world.SlotNames.folded;
+
 import dev.worldstore.Slot;
 import dev.worldstore.SlotCare;
 import dev.worldstore.World;
@@ -10,11 +13,11 @@ import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.engine.Notifier;
 import dev.worldstore.internal.engine.Settings;
 import dev.worldstore.internal.format.InfoSnapshot;
-import dev.worldstore.internal.format.ListedSlot;
 import dev.worldstore.internal.format.MetaKeys;
 import dev.worldstore.internal.storage.Storage;
 import dev.worldstore.internal.storage.StorageReader;
 import dev.worldstore.internal.world.Backend;
+import dev.worldstore.internal.world.ListedSlot;
 import dev.worldstore.internal.world.OpenWorld;
 import dev.worldstore.internal.world.SavedState;
 import dev.worldstore.internal.world.WorldOwner;
@@ -60,11 +63,30 @@ public final class PostgresSaves extends Backend {
   public void createFrom(String slot, Consumer<Storage> fill) {
     requireFree(slot);
     schema.migrate();
+    create(
+        slot,
+        fill,
+        lease -> {
+          // Meanwhile the slot may have been taken under another spelling.
+          requireFree(slot);
+          assign(lease, slot);
+        });
+  }
+
+  @Override
+  protected void replaceFrom(String slot, Consumer<Storage> fill) {
+    try (Lease old = take(slot, DEFAULT_LEASE)) {
+      create(slot, fill, lease -> lease.takeSlotOf(old));
+      leftovers.discard(old.world());
+    }
+  }
+
+  private void create(String slot, Consumer<Storage> fill, Consumer<Lease> publish) {
     leftovers.sweep();
     try (Lease lease = Lease.ofNewWorld(database, slot, DEFAULT_LEASE)) {
       try {
         fill.accept(PostgresStorage.forWriting(database, slot, lease, false));
-        assign(lease, slot);
+        publish.accept(lease);
       } catch (RuntimeException | Error e) {
         leftovers.discard(lease.world());
         throw e;
@@ -84,7 +106,8 @@ public final class PostgresSaves extends Backend {
 
   @Override
   public OpenWorld openReadOnly(String slot, WorldOptions options) {
-    return assemble(slot, forReading(slot, existing(slot)), null, Settings.of(options), false)
+    return assemble(
+            spelled(slot), forReading(slot, existing(slot)), null, Settings.of(options), false)
         .open(null);
   }
 
@@ -115,21 +138,29 @@ public final class PostgresSaves extends Backend {
   }
 
   @Override
-  public boolean exists(String slot) {
-    return find(slot) != null;
+  protected boolean holds(String name) {
+    return find(name) != null;
+  }
+
+  @Override
+  protected List<String> names() {
+    return worlds().stream().map(Map.Entry::getKey).toList();
+  }
+
+  private List<Map.Entry<String, Long>> worlds() {
+    if (!schema.exists()) {
+      return List.of();
+    }
+    return database.call(
+        db ->
+            db.list(
+                "SELECT slot, world FROM worldstore.worlds WHERE slot IS NOT NULL ORDER BY slot",
+                row -> Map.entry(row.getString(1), row.getLong(2))));
   }
 
   @Override
   public List<Slot> list() {
-    if (!schema.exists()) {
-      return List.of();
-    }
-    List<Map.Entry<String, Long>> worlds =
-        database.call(
-            db ->
-                db.list(
-                    "SELECT slot, world FROM worldstore.worlds WHERE slot IS NOT NULL ORDER BY slot",
-                    row -> Map.entry(row.getString(1), row.getLong(2))));
+    List<Map.Entry<String, Long>> worlds = worlds();
     database.retain();
     try {
       return worlds.stream()
@@ -148,11 +179,9 @@ public final class PostgresSaves extends Backend {
         info = new InfoSnapshot(slot, storage.formatVersion(), db.head(), db.meta(), bytes);
       }
       MetaKeys.spec(info.metadata());
-      return Optional.of(new ListedSlot(slot, Slot.State.OK, Optional.of(info), ""));
+      return Optional.of(new ListedSlot(this, slot, Slot.State.OK, Optional.of(info), ""));
     } catch (WorldStoreException.Damaged e) {
-      return Optional.of(
-          new ListedSlot(
-              slot, Slot.State.DAMAGED, Optional.empty(), String.valueOf(e.getMessage())));
+      return Optional.of(new ListedSlot(this, slot, Slot.State.DAMAGED, e));
     } catch (WorldStoreException.NotFound deletedMeanwhile) {
       return Optional.empty();
     }
@@ -161,8 +190,10 @@ public final class PostgresSaves extends Backend {
   @Override
   public void rename(String slot, String newSlot) {
     existing(slot);
-    requireFree(newSlot);
-    try (Lease lease = take(slot, DEFAULT_LEASE)) {
+    if (slot.equals(newSlot) || !folded(slot).equals(folded(checked(newSlot)))) {
+      requireFree(newSlot);
+    }
+    try (Lease lease = take(spelled(slot), DEFAULT_LEASE)) {
       assign(lease, newSlot);
     }
   }
@@ -180,7 +211,7 @@ public final class PostgresSaves extends Backend {
 
   @Override
   public void delete(String slot) {
-    try (Lease lease = take(slot, DEFAULT_LEASE)) {
+    try (Lease lease = take(spelled(slot), DEFAULT_LEASE)) {
       lease.assign(null);
       leftovers.discard(lease.world());
     }
@@ -191,7 +222,7 @@ public final class PostgresSaves extends Backend {
   }
 
   private Lease take(String slot, Duration length) {
-    if (!exists(slot)) {
+    if (!holds(slot)) {
       throw database.noWorld(slot);
     }
     schema.migrate();
@@ -209,7 +240,6 @@ public final class PostgresSaves extends Backend {
   }
 
   private @Nullable Long find(String slot) {
-    checked(slot);
     return schema.exists()
         ? database.call(
             db ->
@@ -221,7 +251,7 @@ public final class PostgresSaves extends Backend {
   }
 
   private long existing(String slot) {
-    Long world = find(slot);
+    Long world = find(spelled(slot));
     if (world == null) {
       throw database.noWorld(slot);
     }

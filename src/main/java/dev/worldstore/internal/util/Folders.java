@@ -81,7 +81,7 @@ public final class Folders {
     if (WINDOWS) {
       lock.close();
       // There a rename cannot replace even an empty folder.
-      if (Files.isDirectory(to, LinkOption.NOFOLLOW_LINKS)) {
+      if (Files.isDirectory(to, LinkOption.NOFOLLOW_LINKS) && !Files.isSameFile(from, to)) {
         retrying(() -> Files.delete(to));
       }
     }

@@ -1,5 +1,6 @@
 package dev.worldstore.internal.world;
 
+import static dev.worldstore.internal.world.SlotNames.checked;
 import static java.util.Objects.requireNonNull;
 
 import dev.worldstore.Saves;
@@ -24,15 +25,13 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What a kind of {@link Saves} supplies, and the methods that follow from it. */
 public abstract non-sealed class Backend implements Saves {
-  private static final Pattern SLOT = Pattern.compile("[a-z0-9_-]{1,32}");
-  private static final Pattern DEVICE = Pattern.compile("con|prn|aux|nul|com[0-9]|lpt[0-9]");
-
   /**
    * Creates a world, all at once or not at all. {@code fill} gets storage that has its tables and
    * no rows, and must leave a whole world in it.
@@ -50,17 +49,52 @@ public abstract non-sealed class Backend implements Saves {
   /** Takes the world's lock, and opens it. */
   protected abstract World openForWriting(String slot, @Nullable WorldSpec spec, Settings settings);
 
-  public static boolean isSlot(String slot) {
-    return SLOT.matcher(slot).matches() && !DEVICE.matcher(slot).matches();
+  /** As {@link #createFrom}, in the place of a closed world, which stays if anything fails. */
+  protected abstract void replaceFrom(String slot, Consumer<Storage> fill);
+
+  /** Returns whether there is a world under a valid name, as it is spelled. */
+  protected abstract boolean holds(String name);
+
+  /** Returns every name that is in use, by a world or by anything else. */
+  protected abstract List<String> names();
+
+  /** Returns whether this system can spell a name. */
+  protected boolean canStore(String name) {
+    return true;
   }
 
-  /** Returns a valid slot, or refuses it with the rule. */
-  public static String checked(String slot) {
-    if (!isSlot(slot)) {
-      throw new WorldStoreException.Invalid(
-          "'"
-              + slot
-              + "' is no slot: a slot is 1 to 32 of a-z 0-9 - _, and not a Windows device name such as con");
+  @Override
+  public boolean exists(String slot) {
+    return !spellings(slot).isEmpty();
+  }
+
+  /** Returns a slot as its world spells it, or as it is if there is no such world. */
+  protected String spelled(String slot) {
+    List<String> found = spellings(slot);
+    if (found.size() > 1) {
+      throw new WorldStoreException.Invalid("Slot '" + slot + "' could be any of " + found);
+    }
+    return found.isEmpty() ? slot : found.get(0);
+  }
+
+  /** Every system ignores letter case and Unicode normalisation here, because some must. */
+  private List<String> spellings(String slot) {
+    if (holds(checked(slot))) {
+      return List.of(slot);
+    }
+    String folded = SlotNames.folded(slot);
+    return names().stream()
+        .filter(name -> SlotNames.folded(name).equals(folded) && canStore(name) && holds(name))
+        .toList();
+  }
+
+  @Override
+  public String freeSlot(String typed) {
+    Set<String> used = names().stream().map(SlotNames::folded).collect(Collectors.toSet());
+    String wanted = SlotNames.closestTo(typed, this::canStore);
+    String slot = wanted;
+    for (int number = 2; used.contains(SlotNames.folded(slot)); number++) {
+      slot = wanted + " (" + number + ")";
     }
     return slot;
   }
@@ -121,26 +155,49 @@ public abstract non-sealed class Backend implements Saves {
 
   @Override
   public World open(String slot, WorldOptions options) {
-    return openForWriting(checked(slot), null, Settings.of(options));
+    return openForWriting(spelled(slot), null, Settings.of(options));
   }
 
   @Override
   public World open(String slot, WorldSpec spec, WorldOptions options) {
-    return openForWriting(checked(slot), requireNonNull(spec), Settings.of(options));
+    return openForWriting(spelled(slot), requireNonNull(spec), Settings.of(options));
   }
 
   @Override
   public void copy(String slot, Saves target, String newSlot) {
     try (OpenWorld source = openReadOnly(slot, WorldOptions.defaults())) {
-      ((Backend) target)
-          .createFrom(
-              newSlot,
-              storage -> {
-                try (StorageReader db = source.owner.reader.begin()) {
-                  WorldCopy.copy(db, storage);
-                }
-              });
+      ((Backend) target).createFrom(newSlot, contentsOf(source));
     }
+  }
+
+  @Override
+  public void saveAs(World world, String slot) {
+    save(world, slot, false);
+  }
+
+  @Override
+  public void saveOver(World world, String slot) {
+    save(world, spelled(slot), exists(slot));
+  }
+
+  /** Copies all that is committed in an open world to a slot. */
+  protected void save(World world, String slot, boolean replace) {
+    if (!(world instanceof OpenWorld source)) {
+      throw new WorldStoreException.Invalid("Only a world that Saves has opened can be copied");
+    }
+    if (replace) {
+      replaceFrom(slot, contentsOf(source));
+    } else {
+      createFrom(slot, contentsOf(source));
+    }
+  }
+
+  private static Consumer<Storage> contentsOf(OpenWorld source) {
+    return storage -> {
+      try (StorageReader db = source.owner.reader.beginLong()) {
+        WorldCopy.copy(db, storage);
+      }
+    };
   }
 
   protected static WorldStoreException taken(String slot) {

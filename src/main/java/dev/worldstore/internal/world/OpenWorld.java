@@ -20,6 +20,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -66,6 +67,16 @@ public final class OpenWorld extends WorldReads {
     owner.access.requireWritable();
     owner.access.requireOpen();
     return owner.usage.newId();
+  }
+
+  @Override
+  public void setThumbnail(byte[] image) {
+    Thumbnails.set(this, image);
+  }
+
+  @Override
+  public Optional<byte[]> thumbnail() {
+    return Thumbnails.get(this);
   }
 
   @Override

@@ -2,7 +2,7 @@
 
 export function link(slot, view, parameters = {}) {
   const query = String(new URLSearchParams(parameters));
-  return `#/${slot}/${view}${query && `?${query}`}`;
+  return `#/${encodeURIComponent(slot)}/${view}${query && `?${query}`}`;
 }
 
 export function mapLink(slot, { dimension, x, y, z }) {
@@ -10,8 +10,17 @@ export function mapLink(slot, { dimension, x, y, z }) {
   return link(slot, 'map', at);
 }
 
+/** An address that was typed by hand may hold a lone percent sign. */
+function decoded(text) {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}
+
 export function currentAddress() {
   const [path, query] = location.hash.slice(2).split('?');
   const [slot, view] = path.split('/');
-  return { slot, view, parameters: Object.fromEntries(new URLSearchParams(query)) };
+  return { slot: decoded(slot), view, parameters: Object.fromEntries(new URLSearchParams(query)) };
 }

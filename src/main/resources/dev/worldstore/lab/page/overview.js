@@ -10,6 +10,7 @@ export const STATES = {
   unsupported: 'Unknown format',
   unreadable: 'Cannot be read',
   linked: 'Not opened',
+  misnamed: 'Rename its folder',
   missing: 'This world is gone',
 };
 
@@ -41,9 +42,23 @@ function figures(info) {
   ];
 }
 
+/** The game's picture of the world, if it has one in a format that the browser reads. */
+function thumbnail(slot) {
+  const holder = h('div');
+  ask('thumbnail', { slot })
+    .then((text) => createImageBitmap(new Blob([Uint8Array.from(atob(text), (c) => c.charCodeAt(0))])))
+    .then((image) => {
+      const canvas = h('canvas.thumbnail', { width: image.width, height: image.height });
+      canvas.getContext('2d').drawImage(image, 0, 0);
+      fill(holder, canvas);
+    }, () => holder.remove());
+  return holder;
+}
+
 function about(slot, info) {
   const metadata = Object.entries(info.metadata);
   return [
+    thumbnail(slot),
     facts([
       ['Slot', slot],
       ['Seed', info.seed],

@@ -1,0 +1,32 @@
+package dev.worldstore.internal.world;
+
+import dev.worldstore.RecordType;
+import dev.worldstore.World;
+import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.format.Limits;
+import dev.worldstore.internal.format.MetaKeys;
+import java.util.Optional;
+
+/** A world's thumbnail is a record, so whatever copies, backs up or restores a world keeps it. */
+final class Thumbnails {
+  private static final RecordType<byte[]> TYPE = RecordType.bytes("worldstore:thumbnail", 1);
+  private static final String ID = "world";
+
+  private Thumbnails() {}
+
+  static Optional<byte[]> get(World world) {
+    return world.get(TYPE, ID);
+  }
+
+  static void set(World world, byte[] image) {
+    if (image.length > Limits.THUMBNAIL_BYTES) {
+      throw new WorldStoreException.LimitExceeded(
+          "A thumbnail takes at most 1 MiB, and this one has " + image.length + " bytes");
+    }
+    if (image.length == 0) {
+      world.change(MetaKeys.STORE_ACTOR).delete(TYPE, ID).commit();
+    } else {
+      world.change(MetaKeys.STORE_ACTOR).put(TYPE, ID, image).commit();
+    }
+  }
+}
