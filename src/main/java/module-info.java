@@ -1,11 +1,9 @@
-/**
- * The save system that a Java game embeds. Start at {@link dev.worldstore.Saves}.
- *
- * <p>A modular game opens the packages of its JSON records to {@code
- * com.fasterxml.jackson.databind}.
- *
- * <p>It is open because Jackson and jOOQ reach some of its own classes by reflection.
- */
+// The save system that a Java game embeds. Start at {@link dev.worldstore.Saves}.
+//
+// A modular game opens the packages of its JSON records to {@code
+// com.fasterxml.jackson.databind}.
+//
+// It is open because Jackson and jOOQ reach some of its own classes by reflection.
 open module dev.worldstore {
   exports dev.worldstore;
   exports dev.worldstore.diff;
