@@ -58,10 +58,10 @@ public interface SlotCare {
   Result restore(long revision);
 
   /**
-   * Returns the world to just before its first change that is later than a time. Where the journal
-   * no longer reaches that far back, it takes the last backup up to that time.
+   * Returns the world to just before its first change that is later than a time.
    *
-   * @throws WorldStoreException.NotFound if backups and journal do not reach it
+   * @throws WorldStoreException.NotFound if backups and journal do not reach it; the message names
+   *     the nearest backups
    */
   Result restore(Instant time);
 

@@ -137,10 +137,13 @@ public sealed interface WorldOptions permits Settings {
   WorldOptions withFormatUpgrade(boolean allowed);
 
   /**
-   * Sets whether backups are taken automatically: by default they are. Without them the journal is
-   * trimmed by size alone, so damage may be beyond repair.
+   * Sets whether backups are taken automatically, and each change is copied beside them: by default
+   * they are. Without them, damage may be beyond repair.
    */
   WorldOptions withBackups(boolean automatic);
+
+  /** Backs up as the game that last opened the world chose to. This is for tools. */
+  WorldOptions withRememberedBackups();
 
   /**
    * Sets which backups are kept: the {@code last} few (2 to 1,000), and the newest of each of some

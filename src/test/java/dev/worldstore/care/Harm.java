@@ -2,6 +2,9 @@ package dev.worldstore.care;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.worldstore.internal.util.Deadline;
+import dev.worldstore.internal.world.Inside;
+import dev.worldstore.World;
 import dev.worldstore.testing.Worlds;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -21,6 +24,13 @@ final class Harm {
   static final int PAGE = 4096;
 
   private Harm() {}
+
+  /** Copies an open world as a kill would leave it once its last changes have their second copy. */
+  static Path copyAtRest(World world, Path from, Path to) throws IOException {
+    world.flush();
+    Inside.of(world).care().catchUp(Deadline.NEVER);
+    return copy(from, to);
+  }
 
   /** Copies a folder. Of an open world that has been flushed, that is what a kill would leave. */
   static Path copy(Path from, Path to) throws IOException {

@@ -23,7 +23,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Damages copies of three worlds at random. Whatever then passes verify, or is repaired, must hold
- * exactly the changes 1..n, and a shortfall must have been reported with its size.
+ * exactly the changes 1..n, and a shortfall must have been reported with its size. The
+ * killed world has been idle for two seconds, so it may lose nothing.
  *
  * <p>{@code -Dworldstore.damages=2000} makes it the long proof, and {@code -Dworldstore.seed}
  * chooses other damages.
@@ -37,7 +38,8 @@ class RandomDamageTest {
     FLIPPED_BITS,
     ZEROED_PAGE,
     TRUNCATION,
-    DELETED_WAL
+    DELETED_WAL,
+    DELETED_DATABASE
   }
 
   private enum End {
@@ -51,7 +53,7 @@ class RandomDamageTest {
   private final Story story = new Story(7);
 
   @Test
-  void noDamagePassesWithWrongContentsOrAnUnreportedLoss() throws IOException {
+  void noDamagePassesWithWrongContentsOrAnUnreportedLoss() throws Exception {
     makeWorlds();
     List<String> failures = new ArrayList<>();
     Map<String, Map<End, Integer>> counts = new TreeMap<>();
@@ -59,11 +61,14 @@ class RandomDamageTest {
     for (int i = 0; i < DAMAGES; i++) {
       SplittableRandom random = new SplittableRandom(SEED * 1_000_000 + i);
       String world = WORLDS.get(i % WORLDS.size());
-      Damage damage = Damage.values()[i / WORLDS.size() % (world.equals("killed") ? 4 : 3)];
+      Damage damage = Damage.values()[i / WORLDS.size() % (world.equals("killed") ? 5 : 3)];
       Path saves = Harm.copy(folder.resolve(world), folder.resolve("trial"));
       try {
         inflict(damage, saves, random);
         End end = outcome(saves);
+        assertThat(end == End.REPAIRED_WITH_LOSS && !world.equals("no backups"))
+            .as("a change that was older than two seconds is lost")
+            .isFalse();
         counts
             .computeIfAbsent(world + ", " + damage, key -> new EnumMap<>(End.class))
             .merge(end, 1, Integer::sum);
@@ -76,10 +81,10 @@ class RandomDamageTest {
     counts.forEach((key, ends) -> System.out.println(key + ": " + ends));
     System.out.println(DAMAGES + " damages: " + total);
     assertThat(failures).isEmpty();
-    assertThat(total).containsKeys(End.REPAIRED, End.REPAIRED_WITH_LOSS);
+    assertThat(total).containsKey(End.REPAIRED);
   }
 
-  private void makeWorlds() throws IOException {
+  private void makeWorlds() throws IOException, InterruptedException {
     Path saves = folder.resolve("closed");
     WorldOptions options = Story.options(WorldOptions.defaults());
     try (World world = Worlds.open(saves, options)) {
@@ -87,6 +92,7 @@ class RandomDamageTest {
     }
     try (World world = Worlds.open(saves, options)) {
       story.play(world, 100);
+      Thread.sleep(2000);
       Harm.copy(saves, folder.resolve("killed"));
     }
     Folders.deleteTree(Harm.copy(saves, folder.resolve("no backups")).resolve("w/backups"));
@@ -106,6 +112,10 @@ class RandomDamageTest {
       case ZEROED_PAGE -> Harm.zero(file, 1 + random.nextLong(size / Harm.PAGE));
       case TRUNCATION -> Harm.truncate(file, random.nextLong(size));
       case DELETED_WAL -> Files.delete(wal);
+      case DELETED_DATABASE -> {
+        Files.delete(wal);
+        Files.delete(Worlds.database(saves));
+      }
     }
   }
 

@@ -3,6 +3,7 @@ package dev.worldstore.care;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.worldstore.internal.util.Folders;
 import dev.worldstore.Care;
 import dev.worldstore.Saves;
 import dev.worldstore.SlotCare;
@@ -68,15 +69,21 @@ class RestoreTest {
   }
 
   @Test
-  void aLaterBackupsJournalReachesWhatTheWorldHasTrimmed() {
+  void segmentsOrAnOldBackupsRedoReachWhatTheWorldHasTrimmed() throws IOException {
     session(20);
     session(20);
     try (World world = open()) {
       story.play(world, 5);
       Inside.of(world).trimmer(Long.MAX_VALUE).trimNow(true);
     }
+    Path first = Harm.copy(saves, folder.resolve("first"));
     care.restore(30);
     assertThat(story.check(saves)).isEqualTo(30);
+
+    // The first release wrote no segments, and left its redo in the backups.
+    Folders.deleteTree(first.resolve("w/backups/segments"));
+    Saves.in(first).care("w").restore(30);
+    assertThat(story.check(first)).isEqualTo(30);
   }
 
   @Test
@@ -88,7 +95,7 @@ class RestoreTest {
       id = world.newId();
       story.play(world, 10);
       assertThatThrownBy(() -> care.restore(1)).isInstanceOf(WorldStoreException.InUse.class);
-      Harm.copy(saves, killed);
+      Harm.copyAtRest(world, saves, killed);
     }
     SlotCare other = Saves.in(killed).care("w");
     Path aside = other.restore(other.backups().get(0).name()).setAside().orElseThrow();
@@ -133,7 +140,7 @@ class RestoreTest {
     Path killed = folder.resolve("killed");
     try (World world = open()) {
       story.play(world, 10);
-      Harm.copy(saves, killed);
+      Harm.copyAtRest(world, saves, killed);
     }
     care.restore(first);
     List<String> moves = new ArrayList<>();

@@ -3,6 +3,7 @@ package dev.worldstore.lab;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.worldstore.WorldOptions;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.worldstore.Care;
 import dev.worldstore.Change;
@@ -49,7 +50,7 @@ class DrillTest {
   @Test
   void anOldBackupShowsWhatWouldBeLostBesideARunningGame() throws IOException {
     try (RunningLab lab = new RunningLab(saves);
-        World game = Worlds.open(saves)) {
+        World game = Worlds.open(saves, WorldOptions.defaults().withBackups(false))) {
       Village.build(game);
       game.care().backup();
       // Enough that the second half of the file holds both records and their journal.

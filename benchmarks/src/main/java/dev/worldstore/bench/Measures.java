@@ -1,5 +1,6 @@
 package dev.worldstore.bench;
 
+import dev.worldstore.bench.measure.SlotSizeMeasure;
 import dev.worldstore.bench.frame.Measure;
 import dev.worldstore.bench.measure.ChunksMeasure;
 import dev.worldstore.bench.measure.ColdMeasure;
@@ -31,6 +32,7 @@ final class Measures {
           new ChunksMeasure(),
           new DirtyMeasure(),
           new EntitiesMeasure(),
+          new SlotSizeMeasure(),
           new ScaleMeasure(),
           new WorldsMeasure(),
           new ColdMeasure(),

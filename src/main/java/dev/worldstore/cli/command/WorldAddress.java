@@ -70,7 +70,7 @@ public record WorldAddress(Saves saves, String slot, String name) {
             terminal.note("worldstore: warning: " + warning.message());
           }
         };
-    return WorldOptions.defaults().withListener(Runnable::run, listener);
+    return WorldOptions.defaults().withRememberedBackups().withListener(Runnable::run, listener);
   }
 
   public World create(WorldSpec spec, Terminal terminal) {

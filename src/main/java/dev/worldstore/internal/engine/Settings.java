@@ -67,7 +67,7 @@ public final class Settings implements WorldOptions, Cloneable {
   private Duration saveTimeout = Duration.ofSeconds(30);
   private Duration lease = Duration.ofSeconds(15);
   private Clock clock = Clock.systemUTC();
-  private boolean backups = true;
+  private @Nullable Boolean backups = true;
   private @Nullable Rotation rotation;
   private boolean autoRepair = true;
   private JournalWriter.Mode journal = JournalWriter.Mode.FULL;
@@ -213,6 +213,11 @@ public final class Settings implements WorldOptions, Cloneable {
   }
 
   @Override
+  public Settings withRememberedBackups() {
+    return with(copy -> copy.backups = null);
+  }
+
+  @Override
   public Settings withBackupRotation(int last, int daily, int weekly) {
     Limits.range("The number of last backups", last, 2, 1000);
     Limits.range("The number of daily backups", daily, 0, 1000);
@@ -317,7 +322,12 @@ public final class Settings implements WorldOptions, Cloneable {
   }
 
   public boolean backups() {
-    return backups;
+    return backups == null || backups;
+  }
+
+  /** Returns whether it is for the world to say if it has automatic backups. */
+  public boolean remembersBackups() {
+    return backups == null;
   }
 
   /** Returns the rotation, if the game gave one. */

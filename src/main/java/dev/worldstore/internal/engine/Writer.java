@@ -45,8 +45,8 @@ public final class Writer {
     /** A transaction is durable, and all who waited for it have been told. */
     void saved(Head head);
 
-    /** The transaction that has just been committed was a batch of changes. */
-    void batchSaved();
+    /** The transaction that has just been committed was a batch, of this size in the queue. */
+    void batchSaved(long bytes);
 
     /** A save met a damaged row. */
     void damageFound(String message, Throwable cause);
@@ -207,7 +207,7 @@ public final class Writer {
             Math.max(totals.largestChanges, written.changes()),
             totals.failures);
     events.committed(written.head());
-    events.batchSaved();
+    events.batchSaved(queue.oldestBatchBytes());
     queue.retire(written.work());
     List<WorldStoreException.Damaged> bad = written.records().overwritten();
     if (!bad.isEmpty()) {

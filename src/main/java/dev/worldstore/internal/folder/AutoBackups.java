@@ -1,5 +1,8 @@
 package dev.worldstore.internal.folder;
 
+import java.util.Objects;
+import java.util.function.Supplier;
+import dev.worldstore.internal.folder.backup.SegmentList;
 import dev.worldstore.Warning;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.engine.Metadata;
@@ -23,7 +26,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** Takes an open world's automatic backups, and keeps the journal that they need. */
+/** Takes an open world's automatic backups. */
 final class AutoBackups {
   private static final long CHECK_GAP_MILLIS = TimeUnit.MINUTES.toMillis(1);
   private static final long LONGEST_RETRY_MILLIS = TimeUnit.HOURS.toMillis(6);
@@ -35,10 +38,12 @@ final class AutoBackups {
   private final SlotNotes notes;
   private final Notifier notifier;
   private final BooleanSupplier held;
+  private final Supplier<SegmentList> segments;
+  private final Runnable changed;
   private final Backups backups;
   private final Task checks = new Task(Threads.MAINTENANCE, this::check);
   private volatile @Nullable BackupFile newest;
-  private volatile long redoNeededAfter = Long.MAX_VALUE;
+  private volatile long bytes;
   private volatile long checkedAt;
   private volatile long retryMillis;
 
@@ -49,7 +54,9 @@ final class AutoBackups {
       Clock clock,
       SlotNotes notes,
       Notifier notifier,
-      BooleanSupplier held) {
+      BooleanSupplier held,
+      Supplier<SegmentList> segments,
+      Runnable changed) {
     this.folder = folder;
     this.reader = reader;
     this.metadata = metadata;
@@ -57,12 +64,13 @@ final class AutoBackups {
     this.notes = notes;
     this.notifier = notifier;
     this.held = held;
+    this.segments = segments;
+    this.changed = changed;
     backups = new Backups(folder, clock);
   }
 
   void start() {
     checkedAt = clock.millis();
-    refresh();
     saved(reader.head());
   }
 
@@ -70,28 +78,39 @@ final class AutoBackups {
     checks.stop(deadline);
   }
 
-  /** Returns the revision after which the backups need the journal. */
-  long redoNeededAfter() {
-    return redoNeededAfter;
+  /** Returns the newest backup that the journal can be replayed onto. */
+  @Nullable BackupFile newest() {
+    return newest;
+  }
+
+  /** Returns what all backups take. */
+  long bytes() {
+    return bytes;
   }
 
   /** Looks at the backups again; the command line may have taken one too. */
   void refresh() {
-    List<BackupFile> bases = List.of();
+    List<BackupFile> all = List.of();
     try {
-      bases = backups.bases();
+      all = backups.list();
     } catch (WorldStoreException e) {
       warn(e);
     }
-    newest = bases.isEmpty() ? null : bases.get(0);
-    redoNeededAfter =
-        bases.size() < 2 ? 0 : Math.min(bases.get(0).revision(), bases.get(1).revision());
+    BackupFile before = newest;
+    newest = all.stream().filter(BackupFile::isBase).findFirst().orElse(null);
+    bytes = all.stream().mapToLong(BackupFile::bytes).sum();
+    if (!Objects.equals(before, newest)) {
+      changed.run();
+    }
   }
 
   /** Schedules a check of whether a backup is due. */
   void saved(Head head) {
     long now = clock.millis();
-    boolean urgent = retryMillis == 0 && BackupPolicy.lacksBase(head, newest);
+    boolean urgent =
+        retryMillis == 0
+            && (BackupPolicy.lacksBase(head, newest, segments.get())
+                || BackupPolicy.hasFilledBudget(newest, segments.get()));
     if (urgent || Math.abs(now - checkedAt) >= Math.max(CHECK_GAP_MILLIS, retryMillis)) {
       checkedAt = now;
       checks.runNow();
@@ -101,7 +120,6 @@ final class AutoBackups {
   }
 
   private void check() {
-
     long start = System.nanoTime();
     long wait;
     try {
@@ -133,7 +151,7 @@ final class AutoBackups {
     if (!BackupPolicy.hasChanged(head, last)) {
       return BackupPolicy.NEVER;
     }
-    if (BackupPolicy.lacksBase(head, last)) {
+    if (BackupPolicy.lacksBase(head, last, segments.get())) {
       take(Backups.Reason.BASE, checks::isStopped);
       return BackupPolicy.SHORTEST_GAP_MILLIS;
     }
@@ -143,18 +161,12 @@ final class AutoBackups {
             clock.millis() - since.toEpochMilli(),
             last == null ? 0 : last.header().costMillis(),
             folder.database().path().toFile().length(),
-            () -> writtenAfter(last == null ? 0 : last.revision()));
-    if (wait > 0) {
+            () -> segments.get().bytesAfter(last == null ? 0 : last.revision()));
+    if (wait > 0 && !BackupPolicy.hasFilledBudget(last, segments.get())) {
       return wait;
     }
     take(Backups.Reason.AUTOMATIC, checks::isStopped);
     return BackupPolicy.SHORTEST_GAP_MILLIS;
-  }
-
-  private long writtenAfter(long revision) {
-    try (Inspection file = SqliteInspection.open(folder.database(), checks::isStopped)) {
-      return file.journalBytesAfter(revision);
-    }
   }
 
   /** Backs up a small world as it closes. */
@@ -190,8 +202,7 @@ final class AutoBackups {
     notifier.warn(
         new Warning(
             Warning.Kind.BACKUP_FAILED,
-            "A backup failed; the earlier ones stand, and the journal grows until one succeeds. "
-                + why,
+            "A backup failed; the earlier ones stand. " + why,
             e));
   }
 }

@@ -1,5 +1,7 @@
 package dev.worldstore.internal.folder;
 
+import dev.worldstore.internal.folder.backup.SegmentUpkeep;
+import dev.worldstore.internal.folder.backup.SegmentList;
 import dev.worldstore.internal.folder.backup.BackupFile;
 import dev.worldstore.internal.format.Head;
 import dev.worldstore.internal.format.Mark;
@@ -26,9 +28,16 @@ final class BackupPolicy {
   }
 
   /** Returns whether the journal leads to the head from neither a backup nor the empty world. */
-  static boolean lacksBase(Head head, @Nullable BackupFile newest) {
+  static boolean lacksBase(Head head, @Nullable BackupFile newest, SegmentList segments) {
     long revision = newest == null ? 0 : newest.revision();
-    return revision < head.redoFloor() || (revision >= head.revision() && hasChanged(head, newest));
+    return revision < segments.redoFloor(head)
+        || (revision >= head.revision() && hasChanged(head, newest));
+  }
+
+  /** At half the budget, the segments that stay still lead on from the backup before the last. */
+  static boolean hasFilledBudget(@Nullable BackupFile newest, SegmentList segments) {
+    return segments.bytesAfter(newest == null ? 0 : newest.revision())
+        >= SegmentUpkeep.budget(newest) / 2;
   }
 
   /**

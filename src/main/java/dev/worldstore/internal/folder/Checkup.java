@@ -2,6 +2,8 @@ package dev.worldstore.internal.folder;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.worldstore.internal.folder.backup.Segments;
+import dev.worldstore.internal.folder.backup.SegmentList;
 import dev.worldstore.Care;
 import dev.worldstore.Warning;
 import dev.worldstore.WorldStoreException;
@@ -124,6 +126,7 @@ public final class Checkup {
     long lastId = UsedIds.highest(head, durable, clock);
     UsedIds.reserve(folder.database(), lastId);
     new DurableMark(durable.world(), head.mark(), true, lastId, durable.stamp()).write(folder);
+    Segments.follow(folder, true);
     return new Warning(
         Warning.Kind.DAMAGE_FOUND,
         "An older copy of world.db was put in place of the world, and is used as it is. Lost:"
@@ -145,6 +148,7 @@ public final class Checkup {
           notes -> {
             notes.describe(world);
             notes.suspect(false);
+            notes.backups(settings.backups());
             if (settings.rotation() != null) {
               notes.rotation(settings.rotation());
             }
@@ -170,7 +174,8 @@ public final class Checkup {
     try {
       Backups backups = new Backups(folder, clock);
       Head head = SqliteStorage.inspect(folder.database(), StorageReader::head);
-      if (BackupPolicy.lacksBase(head, backups.bases().stream().findFirst().orElse(null))) {
+      BackupFile newest = backups.bases().stream().findFirst().orElse(null);
+      if (BackupPolicy.lacksBase(head, newest, SegmentList.of(folder))) {
         backups.take(Backups.Reason.BASE);
       }
     } catch (WorldStoreException e) {

@@ -1,5 +1,6 @@
 package dev.worldstore.internal.folder;
 
+import dev.worldstore.internal.folder.backup.SegmentList;
 import dev.worldstore.internal.folder.backup.BackupFile;
 import dev.worldstore.internal.folder.backup.Backups;
 import dev.worldstore.internal.folder.backup.FileCheck;
@@ -34,6 +35,7 @@ final class SlotCopy {
         copy(backup.path(), target.backups().resolve(backup.name()));
         Folders.sync(target.backups());
       }
+      copySegments(source, target);
     } catch (IOException e) {
       throw Folders.failure("The backups cannot be copied", target.path(), e);
     }
@@ -45,6 +47,24 @@ final class SlotCopy {
     Notes notes = Notes.read(source);
     notes.startAfresh();
     Checkup.writeNotesAndMark(target, notes);
+  }
+
+  /** A running game merges segments meanwhile, so this goes on until it has met no such gap. */
+  private static void copySegments(SlotFolder source, SlotFolder target) throws IOException {
+    boolean whole = false;
+    while (!whole) {
+      whole = true;
+      for (SegmentList.Live segment : SegmentList.of(source).live()) {
+        Path from = source.segment(segment.name());
+        Path to = target.segment(segment.name());
+        if (!Files.exists(to) && !Files.isSymbolicLink(from)) {
+          Folders.create(target.segments());
+          copy(from, to);
+          Folders.sync(target.segments());
+          whole &= Files.exists(to);
+        }
+      }
+    }
   }
 
   private static void copy(Path backup, Path to) throws IOException {

@@ -1,5 +1,6 @@
 package dev.worldstore.internal.folder;
 
+import dev.worldstore.internal.folder.backup.Notes;
 import dev.worldstore.Warning;
 import dev.worldstore.World;
 import dev.worldstore.WorldSpec;
@@ -29,8 +30,9 @@ final class SlotOpener {
   private SlotOpener() {}
 
   static World forWriting(
-      String slot, SlotFolder folder, @Nullable WorldSpec spec, Settings settings) {
-
+      String slot, SlotFolder folder, @Nullable WorldSpec spec, Settings given) {
+    Settings settings =
+        given.remembersBackups() ? given.withBackups(Notes.read(folder).backups()) : given;
     SlotLock lock = SlotLock.take(folder.path());
     List<Warning> warnings;
     try {

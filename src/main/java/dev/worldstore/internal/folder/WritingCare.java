@@ -1,5 +1,8 @@
 package dev.worldstore.internal.folder;
 
+import java.time.Instant;
+import java.util.Optional;
+import dev.worldstore.internal.folder.backup.BackupFile;
 import dev.worldstore.Compaction;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.engine.Durability;
@@ -44,6 +47,7 @@ final class WritingCare extends ReadingCare {
   private final SpaceWatch space;
   private final LogUpkeep log;
   private final AutoBackups automatic;
+  private final SecondCopy copy;
   private final BackgroundCheck check;
   private final LiveRepair repair;
   private final Task lockRenewals = new Task(Threads.WRITERS, this::renewLocks);
@@ -71,7 +75,10 @@ final class WritingCare extends ReadingCare {
     log = new LogUpkeep(access.slot(), space, writer);
     // The writer tells it of each save, so a clock that fails must not stop it.
     Clock safeClock = new SafeClock(settings.clock(), notifier::warn).withZone(ZoneOffset.UTC);
-    automatic = new AutoBackups(folder, reader, metadata, safeClock, notes, notifier, this::isHeld);
+    copy = new SecondCopy(folder, reader, notifier, this::newestBackup, this::segmentsChanged);
+    automatic =
+        new AutoBackups(
+            folder, reader, metadata, safeClock, notes, notifier, this::isHeld, copy::list, this::backupsChanged);
     check = new BackgroundCheck(folder, safeClock, notes);
     repair =
         new LiveRepair(
@@ -80,8 +87,10 @@ final class WritingCare extends ReadingCare {
 
   @Override
   public void start() {
+    automatic.refresh();
     committed(reader.head());
     if (settings.backups()) {
+      copy.start();
       automatic.start();
     }
     check.start();
@@ -103,6 +112,34 @@ final class WritingCare extends ReadingCare {
   @Override
   public void committed(Head head) {
     mark.note(String.valueOf(metadata.get(MetaKeys.WORLD_ID)), head);
+    if (settings.backups()) {
+      copy.committed(head);
+    }
+  }
+
+  private @Nullable BackupFile newestBackup() {
+    return automatic.newest();
+  }
+
+  private void segmentsChanged() {
+    automatic.saved(reader.head());
+  }
+
+  /** A new backup lets old segments go. */
+  private void backupsChanged() {
+    if (settings.backups()) {
+      copy.committed(reader.head());
+    }
+  }
+
+  @Override
+  public Optional<Instant> lastBackupTime() {
+    return Optional.ofNullable(automatic.newest()).map(BackupFile::time);
+  }
+
+  @Override
+  public long backupBytes() {
+    return automatic.bytes() + copy.list().bytesAfter(-1);
   }
 
   @Override
@@ -116,12 +153,14 @@ final class WritingCare extends ReadingCare {
   @Override
   public void damageFound() {
     notes.markSuspect();
+    // A repair must find the segments at rest.
+    copyNow(Deadline.NEVER);
     repair.damageFound();
   }
 
   @Override
   public long redoNeededAfter() {
-    return automatic.redoNeededAfter();
+    return settings.backups() ? copy.redoNeededAfter() : Long.MAX_VALUE;
   }
 
   @Override
@@ -145,8 +184,25 @@ final class WritingCare extends ReadingCare {
   @Override
   public void afterLastSave(Deadline deadline) {
     if (settings.backups()) {
+      copy.catchUp(deadline);
       automatic.takeLast(deadline);
     }
+  }
+
+  @Override
+  public void catchUp(Deadline deadline) {
+    copyNow(deadline);
+  }
+
+  private void copyNow(Deadline deadline) {
+    if (settings.backups()) {
+      copy.catchUp(deadline);
+    }
+  }
+
+  @Override
+  public void release(Deadline deadline) {
+    copy.stop(deadline);
   }
 
   @Override
@@ -167,9 +223,7 @@ final class WritingCare extends ReadingCare {
   public Backup backup() {
     try {
       Backup taken = super.backup();
-      if (settings.backups()) {
-        automatic.refresh();
-      }
+      automatic.refresh();
       return taken;
     } catch (WorldStoreException.Damaged e) {
       notes.markSuspect();
@@ -190,6 +244,7 @@ final class WritingCare extends ReadingCare {
     try {
       durability.flush();
       next.begin(writer, reader, space, limit);
+      copyNow(Deadline.after(limit));
       return next;
     } catch (RuntimeException e) {
       next.close();

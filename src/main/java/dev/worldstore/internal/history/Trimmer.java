@@ -3,6 +3,7 @@ package dev.worldstore.internal.history;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import java.util.concurrent.atomic.AtomicLong;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.engine.Metadata;
 import dev.worldstore.internal.engine.Retention;
@@ -43,13 +44,18 @@ import org.slf4j.LoggerFactory;
  * transactions between batches. No reader looks below a floor, so a pass may stop anywhere.
  */
 public final class Trimmer {
-  /** How much redo stays for replicas to catch up from, when no backup needs more. */
-  static final long REDO_BYTES = 32 << 20;
+  /** How much redo stays for replicas to catch up from, once it has been copied. */
+  static final long REDO_BYTES = 16 << 20;
+
+  /** A pass is due early once batches of this size in the queue have been saved. */
+  private static final long BYTES_A_PASS = 4 << 20;
 
   private static final Logger LOG = LoggerFactory.getLogger("dev.worldstore");
   private static final long SHORTEST_GAP_NANOS = SECONDS.toNanos(5);
   private static final long LONGEST_GAP_NANOS = SECONDS.toNanos(120);
   private static final int GAP_PER_SURVEY = 500;
+
+  private static final int EARLY_GAP_PER_SURVEY = 20;
 
   /** A transaction ends at this many pages freed and index rows deleted. */
   private static final long WORK_A_TASK = 2048;
@@ -62,9 +68,11 @@ public final class Trimmer {
   private final LongSupplier redoNeededAfter;
   private final Task passes = new Task(Threads.MAINTENANCE, this::runInBackground);
   private volatile long gapNanos = SHORTEST_GAP_NANOS;
+  private volatile long earlyGapNanos;
+  private final AtomicLong savedBytes = new AtomicLong();
   private volatile boolean started;
 
-  /** {@code redoNeededAfter} gives the revision after which backups need the journal. */
+  /** {@code redoNeededAfter} gives the revision after which the journal has yet to be copied. */
   public Trimmer(
       String slot,
       WorldReader reader,
@@ -101,9 +109,10 @@ public final class Trimmer {
   }
 
   /** Schedules a pass, unless one is already pending. */
-  public void batchSaved() {
+  public void batchSaved(long bytes) {
     if (started) {
-      passes.runWithin(Duration.ofNanos(gapNanos));
+      boolean early = savedBytes.addAndGet(bytes) >= BYTES_A_PASS;
+      passes.runWithin(Duration.ofNanos(early ? earlyGapNanos : gapNanos));
     }
   }
 
@@ -114,7 +123,7 @@ public final class Trimmer {
   /**
    * Flushes, trims as the background would, and returns when that is done.
    *
-   * @param spareRedo whether to drop all redo that no backup needs, so that a replica that is
+   * @param spareRedo whether to drop all redo that has been copied, so that a replica that is
    *     behind must be sent the state
    */
   public void trimNow(boolean spareRedo) {
@@ -128,10 +137,12 @@ public final class Trimmer {
   }
 
   private void runInBackground() {
+    savedBytes.set(0);
     try {
       trim(REDO_BYTES, reader::begin);
     } catch (RuntimeException e) {
       gapNanos = LONGEST_GAP_NANOS;
+      earlyGapNanos = SHORTEST_GAP_NANOS;
       if (!passes.isStopped()) {
         LOG.warn("World {}: the journal could not be trimmed: {}", slot, e.getMessage());
       }
@@ -148,7 +159,9 @@ public final class Trimmer {
       survey = new JournalSurvey(db);
       retention = retention(db);
     }
-    long gap = GAP_PER_SURVEY * (System.nanoTime() - start);
+    long spent = System.nanoTime() - start;
+    long gap = GAP_PER_SURVEY * spent;
+    earlyGapNanos = Math.min(LONGEST_GAP_NANOS, EARLY_GAP_PER_SURVEY * spent);
     gapNanos = Math.max(SHORTEST_GAP_NANOS, Math.min(LONGEST_GAP_NANOS, gap));
 
     long maxAge = NANOSECONDS.toMillis(Limits.nanos(retention.maxAge()));

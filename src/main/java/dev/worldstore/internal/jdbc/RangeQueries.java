@@ -94,10 +94,6 @@ final class RangeQueries {
                 row.getInt(6)));
   }
 
-  static long segmentBytesAfter(Session db, Log log, long id) {
-    Query sum = db.jooq().select(table(log), DSL.sum(DATA_BYTES)).and(ID.gt(id));
-    return Jooq.list(db, sum, row -> row.getLong(1)).get(0);
-  }
 
   private static Table<?> table(Log log) {
     return Jooq.table(SqlTable.of(log));

@@ -179,13 +179,4 @@ public abstract class SqlInspection implements Inspection {
                 row.getLong(6),
                 row.getBytes(7)));
   }
-
-  @Override
-  public long journalBytesAfter(long revision) {
-    long bytes = 0;
-    for (Log log : List.of(Log.CHANGES, Log.EDITS, Log.REDO)) {
-      bytes += RangeQueries.segmentBytesAfter(session, log, Segment.lastId(revision));
-    }
-    return bytes;
-  }
 }

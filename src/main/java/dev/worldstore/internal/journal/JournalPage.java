@@ -2,6 +2,7 @@ package dev.worldstore.internal.journal;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.worldstore.internal.storage.JournalRows;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.format.Effect;
 import dev.worldstore.internal.format.Mark;
@@ -38,7 +39,7 @@ public final class JournalPage {
   }
 
   /** Returns the entries up to the end of the page or of a row, where the chain is checked. */
-  public List<Entry> next(StorageReader db) {
+  public List<Entry> next(JournalRows db) {
     ChangeLog row = JournalReader.changesAt(db, mark.revision() + 1);
     List<Entry> entries = new ArrayList<>();
     while (hasMore() && mark.revision() < row.lastRevision()) {

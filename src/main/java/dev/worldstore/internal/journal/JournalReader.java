@@ -1,5 +1,6 @@
 package dev.worldstore.internal.journal;
 
+import dev.worldstore.internal.storage.JournalRows;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.format.Digests;
 import dev.worldstore.internal.format.Effect;
@@ -78,7 +79,7 @@ public final class JournalReader {
    * @throws WorldStoreException.Damaged if a row is bad or missing, or the chain does not hold
    * @throws WorldStoreException.LimitExceeded if one change alone would take a third of the heap
    */
-  public List<Entry> after(StorageReader db, Mark from, long toRevision) {
+  public List<Entry> after(JournalRows db, Mark from, long toRevision) {
     List<Entry> entries = new ArrayList<>();
     for (JournalPage page = pageAfter(db, from, toRevision); page.hasMore(); ) {
       entries.addAll(page.next(db));
@@ -87,7 +88,7 @@ public final class JournalReader {
   }
 
   /** As {@link #after}, for a caller who needs the changes only a few at a time. */
-  public JournalPage pageAfter(StorageReader db, Mark from, long toRevision) {
+  public JournalPage pageAfter(JournalRows db, Mark from, long toRevision) {
     long first = from.revision() + 1;
     long last = Math.min(toRevision, pageEnd(db, first, changesAt(db, first).lastRevision()));
     while (true) {
@@ -102,7 +103,7 @@ public final class JournalReader {
     }
   }
 
-  private JournalPage page(StorageReader db, Mark from, long last) {
+  private JournalPage page(JournalRows db, Mark from, long last) {
     long first = from.revision() + 1;
     PageBudget budget = new PageBudget(first, last);
     // First, because they bring the names of the blocks that the edits are the first to use.
@@ -114,7 +115,7 @@ public final class JournalReader {
 
   /** Shows {@code action} each segment of a log that may hold revisions in a range, in order. */
   public static void forEachSegment(
-      StorageReader db, Log log, long first, long last, Consumer<Segment> action) {
+      JournalRows db, Log log, long first, long last, Consumer<Segment> action) {
     Segment start = db.segmentAtOrBefore(log, Segment.lastId(first));
     long id =
         Segment.firstId(
@@ -130,7 +131,7 @@ public final class JournalReader {
   }
 
   /** Returns the row of times and actors that holds a revision. */
-  public static ChangeLog changesAt(StorageReader db, long revision) {
+  public static ChangeLog changesAt(JournalRows db, long revision) {
     Segment segment = db.segmentAtOrBefore(Log.CHANGES, Segment.lastId(revision));
     if (segment == null || segment.lastRevision() < revision) {
       throw new WorldStoreException.Damaged("The journal lacks revision " + revision);
@@ -139,7 +140,7 @@ public final class JournalReader {
   }
 
   /** Ends a page where the rows that hold its first revision end, so none is decoded many times. */
-  private static long pageEnd(StorageReader db, long first, long changesEnd) {
+  private static long pageEnd(JournalRows db, long first, long changesEnd) {
     long end = first;
     boolean found = false;
     for (Log log : List.of(Log.EDITS, Log.REDO)) {
@@ -154,7 +155,7 @@ public final class JournalReader {
 
   /** Returns the edits of each change from {@code first} on, and sums what they add to the hash. */
   private @Nullable EditLog[] editsBetween(
-      StorageReader db, long first, long[] hashChanges, PageBudget budget) {
+      JournalRows db, long first, long[] hashChanges, PageBudget budget) {
     @Nullable EditLog[] edits = new EditLog[hashChanges.length];
     IntToLongFunction hashOfName = this::nameHash;
     forEachSegment(
@@ -190,7 +191,7 @@ public final class JournalReader {
   }
 
   private Map<Long, List<Effect>> effectsBetween(
-      StorageReader db, long first, long last, PageBudget budget) {
+      JournalRows db, long first, long last, PageBudget budget) {
     Map<Long, List<Effect>> effects = new HashMap<>();
     forEachSegment(
         db,

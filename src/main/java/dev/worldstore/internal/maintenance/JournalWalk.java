@@ -1,5 +1,6 @@
 package dev.worldstore.internal.maintenance;
 
+import dev.worldstore.internal.storage.JournalRows;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.format.Head;
 import dev.worldstore.internal.format.Mark;
@@ -16,11 +17,11 @@ import org.jspecify.annotations.Nullable;
  * stored, at the end of a row of changes, so a change counts only once such an end confirms it.
  */
 public final class JournalWalk {
-  private final StorageReader db;
+  private final JournalRows db;
   private final JournalReader journal;
   private @Nullable String failure;
 
-  public JournalWalk(StorageReader db, JournalReader journal) {
+  public JournalWalk(JournalRows db, JournalReader journal) {
     this.db = db;
     this.journal = journal;
   }

@@ -1,5 +1,6 @@
 package dev.worldstore.internal.sqlite;
 
+import java.sql.Statement;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.jdbc.Session;
 import java.util.function.BooleanSupplier;
@@ -20,6 +21,23 @@ public final class Copies {
         session.execute("PRAGMA synchronous = OFF");
       }
       session.update("VACUUM INTO ?", target.uri());
+    } finally {
+      SqliteFile.close(session);
+    }
+  }
+
+  /** Shortens a copy that nothing else has open by the pages of the rows deleted from it. */
+  public static void dropFreePages(SqliteFile copy) {
+    Session session = copy.openWriter();
+    try {
+      // Leaving WAL mode first spares writing the moved pages twice.
+      session.execute("PRAGMA journal_mode = DELETE");
+      session.call(
+          () -> {
+            try (Statement statement = session.connection().createStatement()) {
+              return statement.executeUpdate("PRAGMA incremental_vacuum");
+            }
+          });
     } finally {
       SqliteFile.close(session);
     }

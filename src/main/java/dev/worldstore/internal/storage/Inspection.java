@@ -101,9 +101,6 @@ public interface Inspection extends AutoCloseable {
 
   void forEachCell(CellAction action);
 
-  /** Returns the size of the journal's rows that hold revisions after one. */
-  long journalBytesAfter(long revision);
-
   @Override
   void close();
 }

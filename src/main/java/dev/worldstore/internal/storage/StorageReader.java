@@ -18,7 +18,7 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** A transaction's reads. One thread uses it, then closes it. */
-public interface StorageReader extends AutoCloseable {
+public interface StorageReader extends JournalRows, AutoCloseable {
   /** The most keys that one {@link #recordPage} answers. */
   int RECORD_PAGE_KEYS = 1024;
 
@@ -82,14 +82,6 @@ public interface StorageReader extends AutoCloseable {
 
   /** Returns the keys of the records attached to blocks in these chunks, with those blocks. */
   Map<RecordKey, BlockPos> attachedIn(List<ChunkPos> chunks);
-
-  /**
-   * Returns up to {@code limit} segments with ids from {@code fromId} to {@code toId}, in order.
-   */
-  List<Segment> segments(Log log, long fromId, long toId, int limit);
-
-  /** Returns the last segment whose id is at most {@code id}. */
-  @Nullable Segment segmentAtOrBefore(Log log, long id);
 
   /** Describes the segments with ids from {@code fromId} to {@code toId}, in order. */
   List<SegmentInfo> segmentInfos(Log log, long fromId, long toId);

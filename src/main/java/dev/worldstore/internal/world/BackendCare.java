@@ -1,5 +1,7 @@
 package dev.worldstore.internal.world;
 
+import java.time.Instant;
+import java.util.Optional;
 import dev.worldstore.Care;
 import dev.worldstore.Compaction;
 import dev.worldstore.internal.engine.Durability;
@@ -35,7 +37,7 @@ public interface BackendCare extends Care {
   /** Hears that a save met a damaged row. */
   default void damageFound() {}
 
-  /** Returns the revision after which backups need the journal. */
+  /** Returns the revision after which the journal has yet to be copied. */
   default long redoNeededAfter() {
     return Long.MAX_VALUE;
   }
@@ -45,11 +47,27 @@ public interface BackendCare extends Care {
     return 0;
   }
 
+  /** Returns when the newest backup was taken. It never blocks. */
+  default Optional<Instant> lastBackupTime() {
+    return Optional.empty();
+  }
+
+  /** Returns what the backups and the journal's segments take. It never blocks. */
+  default long backupBytes() {
+    return 0;
+  }
+
   /** Ends the background work, and whatever else keeps the writer from saving. */
   default void stop(Deadline deadline) {}
 
   /** Runs during closing, once every change is saved. */
   default void afterLastSave(Deadline deadline) {}
+
+  /** Brings the copies outside the database up to date, at closing and as the JVM ends. */
+  default void catchUp(Deadline deadline) {}
+
+  /** Ends the work on those copies, just before the database is closed. */
+  default void release(Deadline deadline) {}
 
   /** Runs during closing, once the writer has stopped with changes unsaved. */
   default void rescueUnsaved() {}

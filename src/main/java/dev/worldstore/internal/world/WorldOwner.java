@@ -290,6 +290,8 @@ public final class WorldOwner {
       failures.attempt(this::savePlayTime);
       failures.attempt(() -> care.afterLastSave(deadline));
     }
+    failures.attempt(() -> care.catchUp(deadline));
+    failures.attempt(() -> care.release(deadline.atLeast(SHORTEST_CLOSE)));
 
     // The database and its lock.
     access.markClosed();
@@ -322,6 +324,7 @@ public final class WorldOwner {
       CloseFailures failures = new CloseFailures();
       failures.attempt(() -> care.stop(Deadline.after(Duration.ZERO)));
       failures.attempt(() -> durability.flush(FOREVER, deadline));
+      failures.attempt(() -> care.catchUp(deadline));
       failures.throwIfAny();
     }
   }
@@ -389,9 +392,9 @@ public final class WorldOwner {
     }
 
     @Override
-    public void batchSaved() {
+    public void batchSaved(long bytes) {
       status.batchSaved();
-      trimmer.batchSaved();
+      trimmer.batchSaved(bytes);
     }
 
     @Override

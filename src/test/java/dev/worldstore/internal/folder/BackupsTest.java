@@ -67,7 +67,7 @@ class BackupsTest {
   }
 
   @Test
-  void aRunningGameIsBackedUpAndKeepsTheJournalOfTheSecondNewest() {
+  void aRunningGameIsBackedUpAndKeepsItsRedoUntilThatIsCopied() {
     try (World world = Worlds.open(saves, options)) {
       BackendCare care = Inside.of(world).care();
       edit(world);
@@ -75,11 +75,8 @@ class BackupsTest {
       edit(world);
       Worlds.eventually(() -> !backups("w").isEmpty());
       assertThat(backups("w").get(0).reason()).isEqualTo("automatic");
-      assertThat(care.redoNeededAfter()).isZero();
-      long first = backups("w").get(0).revision();
-      edit(world);
-      assertThat(world.care().backup().revision()).isEqualTo(3);
-      Worlds.eventually(() -> care.redoNeededAfter() == first);
+      Worlds.eventually(() -> care.redoNeededAfter() == 2 && care.lastBackupTime().isPresent());
+      assertThat(care.backupBytes()).isGreaterThan(backups("w").get(0).bytes());
     }
   }
 
@@ -122,7 +119,7 @@ class BackupsTest {
       Worlds.byHand(Worlds.database(saves), "UPDATE edit_rows SET checksum = 1");
     }
     assertThat(heard.await(Warning.Kind.BACKUP_FAILED)).contains("chunk 0,0,0");
-    assertThat(Folders.children(slot.resolve("backups"))).hasSize(1);
+    assertThat(Folders.children(slot.resolve("backups"))).filteredOn(Files::isRegularFile).hasSize(1);
     assertThat(Folders.children(slot))
         .extracting(file -> file.getFileName().toString())
         .containsExactly(

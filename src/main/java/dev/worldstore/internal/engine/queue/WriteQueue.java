@@ -256,6 +256,11 @@ public final class WriteQueue {
     }
   }
 
+  /** Returns the size of the batch that the writer has taken. */
+  public long oldestBatchBytes() {
+    return unsaved.batches.get(0).bytes();
+  }
+
   /**
    * Drops the oldest batch, which is durable now. If writing it was much work, the next batch stays
    * open longer, because a row that changes at every tick is written only once in a batch.

@@ -1,5 +1,7 @@
 package dev.worldstore.internal.folder.backup;
 
+import dev.worldstore.internal.sqlite.Format;
+import dev.worldstore.internal.sqlite.SqliteStorage;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.format.MetaKeys;
 import dev.worldstore.internal.maintenance.Findings;
@@ -127,6 +129,9 @@ public final class Backups {
     // An upgrade has just verified its migrated copy in full.
     Verifier.Depth depth = reason == Reason.UPGRADE ? Verifier.Depth.QUICK : Verifier.Depth.FULL;
     requireSound(check.run(copy, depth, cancelled));
+    if (SqliteStorage.formatOf(copy) == Format.VERSION) {
+      RedoRemoval.run(copy);
+    }
     BackupFile.Header header;
     try (SqliteInspection world = SqliteInspection.open(copy, cancelled)) {
       header =

@@ -27,6 +27,7 @@ public final class Notes {
   private static final String GAME_TABLE = "game_table:";
   private static final String FORMAT = "format";
   private static final String SUSPECT = "suspect";
+  private static final String NO_BACKUPS = "no_backups";
   private static final String ROTATION = "rotation:";
   private static final String CHECK_PROGRESS = "patrol:";
 
@@ -161,6 +162,15 @@ public final class Notes {
 
   public void suspect(boolean suspect) {
     items.compute(SUSPECT, (key, old) -> suspect ? "" : null);
+  }
+
+  /** Returns whether the game last opened the world with automatic backups. */
+  public boolean backups() {
+    return !items.containsKey(NO_BACKUPS);
+  }
+
+  public void backups(boolean automatic) {
+    items.compute(NO_BACKUPS, (key, old) -> automatic ? null : "");
   }
 
   /** Returns the game's rotation, which a backup from the command line follows too. */

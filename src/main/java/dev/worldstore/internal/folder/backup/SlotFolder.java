@@ -40,6 +40,14 @@ public record SlotFolder(Path path) {
     return path.resolve("backups");
   }
 
+  public Path segments() {
+    return backups().resolve("segments");
+  }
+
+  public Path segment(SegmentName name) {
+    return segments().resolve(name.toString());
+  }
+
   public Path setAside() {
     return path.resolve(SET_ASIDE);
   }

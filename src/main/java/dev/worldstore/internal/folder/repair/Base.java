@@ -1,5 +1,10 @@
 package dev.worldstore.internal.folder.repair;
 
+import dev.worldstore.internal.util.Folders;
+import dev.worldstore.internal.storage.StorageReader;
+import dev.worldstore.internal.sqlite.Copies;
+import java.util.Map;
+import java.util.function.Consumer;
 import dev.worldstore.internal.folder.backup.BackupFile;
 import dev.worldstore.internal.folder.backup.Notes;
 import dev.worldstore.internal.format.Head;
@@ -17,12 +22,21 @@ import java.util.List;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Where a replay starts.
- *
- * @param backup null for the empty world
- */
-record Base(@Nullable BackupFile backup, SortedMap<String, String> origin) {
+/** Where a replay starts: a backup, the world's own file, or the empty world. */
+final class Base {
+  private final @Nullable BackupFile backup;
+  private final Mark mark;
+  private final String name;
+  private final Consumer<SqliteFile> writer;
+  private @Nullable SqliteFile written;
+
+  private Base(@Nullable BackupFile backup, Mark mark, String name, Consumer<SqliteFile> writer) {
+    this.backup = backup;
+    this.mark = mark;
+    this.name = name;
+    this.writer = writer;
+  }
+
   /** Returns the starts of a world's timeline, newest first. */
   static List<Base> all(List<BackupFile> backups, Notes notes, ReadableParts parts) {
     String worldId = parts.meta().getOrDefault(MetaKeys.WORLD_ID, notes.worldId());
@@ -38,39 +52,83 @@ record Base(@Nullable BackupFile backup, SortedMap<String, String> origin) {
             ? notes.origin()
             : ReadableParts.attempt(() -> Notes.originOf(parts.meta()));
     if (origin != null) {
-      bases.add(new Base(null, origin));
+      bases.add(empty(origin));
     }
     return bases;
   }
 
   static Base of(BackupFile backup) {
-    return new Base(backup, Collections.emptySortedMap());
+    return new Base(
+        backup,
+        backup.mark(),
+        backup.toString(),
+        target -> {
+          backup.unpack(target);
+          if (backup.header().format() < Format.VERSION) {
+            Migrations.upgrade(target, (stage, done, total) -> {});
+          }
+        });
+  }
+
+  /** Starts from a file that is sound, and lacks only its last changes. */
+  static Base of(SqliteFile file, Mark mark) {
+    return new Base(null, mark, "the file", target -> Copies.compact(file, target, () -> false));
+  }
+
+  static Base empty(SortedMap<String, String> origin) {
+    return new Base(
+        null,
+        Mark.START,
+        "the empty world",
+        target -> {
+          Migrations.create(target);
+          try (Storage storage = SqliteStorage.forWriting(target, () -> {});
+              StorageWriter db = storage.write()) {
+            origin.forEach(db::putMeta);
+            db.putHead(Head.empty(MetaKeys.created(origin).toEpochMilli()));
+            db.commit();
+          }
+        });
+  }
+
+  @Nullable BackupFile backup() {
+    return backup;
   }
 
   Mark mark() {
-    return backup == null ? Mark.START : backup.mark();
+    return mark;
   }
 
-  /** Writes it to a new file. */
-  void writeTo(SqliteFile target) {
-    if (backup != null) {
-      backup.unpack(target);
-      if (backup.header().format() < Format.VERSION) {
-        Migrations.upgrade(target, (stage, done, total) -> {});
-      }
-      return;
+  /** Returns a backup's block names, which the changes after it use. */
+  Map<Integer, String> names(Replacement replacement) {
+    return backup == null
+        ? Map.of()
+        : SqliteStorage.inspect(file(replacement), StorageReader::blockNames);
+  }
+
+  /** Returns it as a file of its own, which is written when it is first asked for. */
+  SqliteFile file(Replacement replacement) {
+    if (written == null) {
+      written =
+          replacement.make(
+              file -> {
+                writer.accept(file);
+                return file;
+              });
     }
-    Migrations.create(target);
-    try (Storage storage = SqliteStorage.forWriting(target, () -> {});
-        StorageWriter db = storage.write()) {
-      origin.forEach(db::putMeta);
-      db.putHead(Head.empty(MetaKeys.created(origin).toEpochMilli()));
-      db.commit();
+    return written;
+  }
+
+  /** Deletes that file, which has turned out to be of no use. */
+  void discard() {
+    if (written != null) {
+      Folders.discard(Replacement.home(written));
+      written = null;
     }
   }
 
   @Override
   public String toString() {
-    return backup == null ? "the empty world" : backup.toString();
+    return name;
   }
 }

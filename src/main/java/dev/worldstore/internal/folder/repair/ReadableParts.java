@@ -43,6 +43,10 @@ final class ReadableParts implements AutoCloseable {
     names = file == null ? new TreeMap<>() : file.readableBlockNames();
   }
 
+  static ReadableParts nothing() {
+    return new ReadableParts(null);
+  }
+
   static ReadableParts of(SqliteFile file) {
     return of(attempt(() -> SqliteInspection.openLeniently(file)));
   }
@@ -132,20 +136,9 @@ final class ReadableParts implements AutoCloseable {
             attempt(() -> open.metaIsWhole() && !open.db().meta().containsKey(key)));
   }
 
-  /** Returns the block names that can be read, with those that {@link #reach} has met. */
+  /** Returns the block names that can be read. */
   Map<Integer, String> names() {
     return names;
-  }
-
-  /** Returns how far the journal soundly leads on from a mark; it may pass {@code toRevision}. */
-  Mark reach(Mark from, long toRevision) {
-    if (file == null) {
-      return from;
-    }
-    JournalWalk walk = new JournalWalk(file.db(), JournalReader.withoutEdits(names));
-    Mark reached = walk.follow(from, toRevision, entry -> {});
-    names.putAll(walk.reader().blockNames());
-    return reached;
   }
 
   /** Returns the mark at a revision, if the file can vouch for it. */

@@ -2,6 +2,7 @@ package dev.worldstore.internal.folder.repair;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.HashMap;
 import dev.worldstore.World;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.engine.Notifier;
@@ -36,48 +37,51 @@ final class Rebuild {
   private Rebuild() {}
 
   /**
-   * Writes and verifies the world at a revision that {@link ReadableParts#reach} has vouched for.
+   * Turns a base's file into the world at the end of a route, and verifies it.
    *
    * @param replaced the file that the result will replace, whose record ids must not come again
    */
   static Head run(
-      Base base, ReadableParts journal, long revision, ReadableParts replaced, SqliteFile target) {
-    base.writeTo(target);
-    if (revision > base.mark().revision()) {
-      replay(journal, revision, target);
+      Base base, Journal journal, Journal.Route route, ReadableParts replaced, SqliteFile target) {
+    if (!route.legs().isEmpty()) {
+      replay(journal, route, target);
     }
     carryOver(replaced, target);
     return FileCheck.requireWhole(target, "What " + base + " leads to");
   }
 
-  private static void replay(ReadableParts source, long revision, SqliteFile target) {
+  private static void replay(Journal journal, Journal.Route route, SqliteFile target) {
     try (Storage storage = SqliteStorage.forWriting(target, () -> {})) {
       SavedState saved = SqliteStorage.inspect(target, SavedState::read);
       WorldOwner owner =
           new WorldOwner(
               "replay",
-              settings(source),
+              settings(journal.own()),
               storage,
               saved,
               true,
               new Notifier("replay", List.of()),
               BuildingCare.FACTORY);
-      Mark mark;
       try (World world = new OpenWorld(owner)) {
-        keepStoredIds(source.names(), owner, saved.blockNames());
-        mark = commitAll(source, saved.head().mark(), revision, owner, world);
+        keepStoredIds(route.lastNames(), owner, saved.blockNames());
+        Map<Integer, String> names = new HashMap<>(route.firstNames());
+        Mark mark = saved.head().mark();
+        for (Journal.Leg leg : route.legs()) {
+          Mark start = mark;
+          JournalReader reader = new JournalReader(names);
+          mark = journal.read(leg, rows -> commitAll(new JournalWalk(rows, reader), start, leg.to(), owner, world));
+          names.putAll(reader.blockNames());
+        }
       }
-      if (!SqliteStorage.inspect(target, StorageReader::head).mark().equals(mark)) {
+      if (!SqliteStorage.inspect(target, StorageReader::head).mark().equals(route.end())) {
         throw new WorldStoreException.Damaged(
-            "Replaying the journal to revision " + revision + " gave other contents than it says");
+            "Replaying the journal to revision " + route.end().revision() + " gave other contents than it says");
       }
     }
   }
 
   private static Mark commitAll(
-      ReadableParts source, Mark start, long revision, WorldOwner owner, World world) {
-    StorageReader db = requireNonNull(source.file()).db();
-    JournalWalk walk = new JournalWalk(db, new JournalReader(source.names()));
+      JournalWalk walk, Mark start, long revision, WorldOwner owner, World world) {
     Replay replay = owner.replay(walk.reader()::blockName);
     Mark[] last = {start};
     walk.follow(

@@ -1,5 +1,8 @@
 package dev.worldstore.internal.folder.repair;
 
+import dev.worldstore.internal.folder.backup.Segments;
+import java.util.stream.Collectors;
+import java.util.function.Supplier;
 import dev.worldstore.Care;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.engine.WorldReader;
@@ -45,6 +48,7 @@ public final class Repair {
   private final SlotFolder folder;
   private final Findings damage;
   private final ReadableParts parts;
+  private final Journal journal;
   private final Replacement replacement;
   private final List<BackupFile> backups;
   private final Set<BackupFile> otherTimelines = new HashSet<>();
@@ -64,13 +68,17 @@ public final class Repair {
     this.damage = damage;
     this.parts = parts;
     this.replacement = replacement;
+    journal = new Journal(folder, parts);
     backups = new Backups(folder, clock).list();
     DurableMark mark = DurableMark.read(folder);
     String worldId = parts.meta().get(MetaKeys.WORLD_ID);
     Head head = parts.head();
     DurableMark own = mark != null && (worldId == null || mark.isOf(worldId)) ? mark : null;
+    // The segments may be behind, so alone they cannot tell that nothing is lost.
     durableRevision =
-        Math.max(head == null ? -1 : head.revision(), own == null ? -1 : own.mark().revision());
+        head == null && own == null
+            ? -1
+            : Math.max(journal.lastRevision(), own == null ? -1 : own.mark().revision());
     lastId = UsedIds.highest(head, own, clock);
   }
 
@@ -85,6 +93,7 @@ public final class Repair {
       }
       repair.keepGameTables(built);
       Path aside = replacement.commit(built.file, repair.abandoned(built.head), repair.lastId);
+      Segments.follow(folder, true);
       return repair.outcome(built).withSetAside(aside);
     }
   }
@@ -122,26 +131,30 @@ public final class Repair {
   private Built build() {
     Head head = parts.head();
     long ownRevision = head == null ? -1 : head.revision();
-    for (Base base : Base.all(backups, Notes.read(folder), parts)) {
+    for (Base base : bases()) {
       if (parts.contradicts(base.mark())) {
         if (base.backup() != null) {
           otherTimelines.add(base.backup());
         }
         continue;
       }
-      long reach =
-          damage.isWhole()
-              ? base.mark().revision()
-              : parts.reach(base.mark(), Long.MAX_VALUE).revision();
-      boolean stateIsNoWorse = reach < ownRevision || (reach == ownRevision && damage.isWhole());
-      Built built = stateIsNoWorse ? fromState() : null;
-      // The empty world with nothing replayed is a recovery only of a world that was empty.
-      if (built == null && (base.backup() != null || reach > 0 || wasEmpty())) {
-        built = attempt(base.toString(), file -> fromBase(base, reach, file));
+      Journal.Route route =
+          attempt(
+              base.toString(),
+              () -> journal.route(base.mark(), base.names(replacement), Long.MAX_VALUE));
+      if (route != null) {
+        long reach = route.end().revision();
+        boolean stateIsNoWorse = reach < ownRevision || (reach == ownRevision && damage.isWhole());
+        Built built = stateIsNoWorse ? fromState() : null;
+        // The empty world with nothing replayed is a recovery only of a world that was empty.
+        if (built == null && (base.backup() != null || reach > 0 || wasEmpty())) {
+          built = attempt(base.toString(), () -> fromBase(base, route));
+        }
+        if (built != null) {
+          return built;
+        }
       }
-      if (built != null) {
-        return built;
-      }
+      base.discard();
     }
     Built built = fromState();
     if (built == null) {
@@ -150,14 +163,28 @@ public final class Repair {
     return built;
   }
 
+  /** A file that has only lost its log is a base too, if the segments lead on from it. */
+  private List<Base> bases() {
+    List<Base> bases = new ArrayList<>(Base.all(backups, Notes.read(folder), parts));
+    Head head = parts.head();
+    if (head != null && damage.isWhole() && journal.lastRevision() > head.revision()) {
+      int newer = (int) bases.stream().filter(base -> base.mark().revision() > head.revision()).count();
+      if (journal.mayLead(head.revision(), head.revision() + 1)) {
+        bases.add(newer, Base.of(folder.database(), head.mark()));
+      }
+    }
+    return bases;
+  }
+
   private boolean wasEmpty() {
     DurableMark mark = DurableMark.read(folder);
     return durableRevision == 0 && (mark == null || mark.mark().equals(Mark.START));
   }
 
-  private Built fromBase(Base base, long reach, SqliteFile file) {
-    Head head = Rebuild.run(base, parts, reach, parts, file);
-    long replayed = reach - base.mark().revision();
+  private Built fromBase(Base base, Journal.Route route) {
+    SqliteFile file = base.file(replacement);
+    Head head = Rebuild.run(base, journal, route, parts, file);
+    long replayed = head.revision() - base.mark().revision();
     return new Built(
         file,
         head,
@@ -174,7 +201,7 @@ public final class Repair {
     }
     triedState = true;
     if (damage.isWhole()) {
-      return attempt("the file", this::asItIs);
+      return attempt("the file", () -> replacement.make(this::asItIs));
     }
     for (boolean withJournal : List.of(true, false)) {
       Built built =
@@ -211,9 +238,9 @@ public final class Repair {
         "Its blocks, records and operations were whole, and were kept");
   }
 
-  private @Nullable Built attempt(String what, Function<SqliteFile, Built> maker) {
+  private <R> @Nullable R attempt(String what, Supplier<R> work) {
     try {
-      return replacement.make(maker);
+      return work.get();
     } catch (WorldStoreException.Damaged | WorldStoreException.UnsupportedFormat e) {
       LoggerFactory.getLogger("dev.worldstore").warn("Passing over {}: {}", what, e.getMessage());
       passedOver.add(what);
@@ -257,7 +284,8 @@ public final class Repair {
   }
 
   private String passedOverText() {
-    return passedOver.isEmpty() ? "" : "Of no use: " + String.join(", ", passedOver) + ". ";
+    return (passedOver.isEmpty() ? "" : "Of no use: " + String.join(", ", passedOver) + ". ")
+        + journal.problems().stream().map(problem -> problem + ". ").collect(Collectors.joining());
   }
 
   private WorldStoreException nothingToRecoverFrom() {

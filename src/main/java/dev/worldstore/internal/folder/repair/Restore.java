@@ -1,5 +1,9 @@
 package dev.worldstore.internal.folder.repair;
 
+import dev.worldstore.internal.folder.backup.Segments;
+import dev.worldstore.Care;
+import java.nio.file.Path;
+import java.util.Map;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.folder.backup.BackupFile;
 import dev.worldstore.internal.folder.backup.Backups;
@@ -33,6 +37,7 @@ public final class Restore {
 
   private final SlotFolder folder;
   private final ReadableParts current;
+  private final Journal journal;
   private final Replacement replacement;
   private final List<BackupFile> backups;
 
@@ -40,6 +45,7 @@ public final class Restore {
     this.folder = folder;
     this.current = current;
     this.replacement = replacement;
+    journal = new Journal(folder, current);
     backups = new Backups(folder, clock).list();
   }
 
@@ -54,7 +60,7 @@ public final class Restore {
   }
 
   public static Outcome toTime(SlotFolder folder, Instant time, Clock clock) {
-    return run(folder, clock, restore -> restore.found(restore.at(time), "the time " + time));
+    return run(folder, clock, restore -> restore.at(time));
   }
 
   private static Outcome run(SlotFolder folder, Clock clock, Function<Restore, Built> build) {
@@ -85,8 +91,11 @@ public final class Restore {
                       + String.join(", ", gameTables)
                       + ".");
       long lastId = UsedIds.highest(before, DurableMark.read(folder), clock);
+      Path aside = replacement.commit(built.file, restore.abandoned(built), lastId);
+      BackupFile base = built.base.backup();
+      Segments.follow(folder, base == null || base.isOnTimeline());
       return new Outcome(built.revision, true, 0, Optional.empty(), Optional.empty(), summary)
-          .withSetAside(replacement.commit(built.file, restore.abandoned(built), lastId));
+          .withSetAside(aside);
     }
   }
 
@@ -100,7 +109,7 @@ public final class Restore {
                     new WorldStoreException.NotFound(
                         "There is no backup '" + name + "' in " + folder.backups()));
     if (backup.header().format() == Format.VERSION) {
-      return build(Base.of(backup), current, backup.revision());
+      return build(Base.of(backup), journal, journal.route(backup.mark(), Map.of(), 0));
     }
     // The next opening upgrades an older format.
     return replacement.make(
@@ -111,19 +120,17 @@ public final class Restore {
         });
   }
 
-  private Built build(Base base, ReadableParts journal, long revision) {
-    return replacement.make(
-        file -> {
-          Rebuild.run(base, journal, revision, current, file);
-          return new Built(file, base, revision);
-        });
+  private Built build(Base base, Journal source, Journal.Route route) {
+    SqliteFile file = base.file(replacement);
+    Rebuild.run(base, source, route, current, file);
+    return new Built(file, base, route.end().revision());
   }
 
-  /** Tries the world's own journal, then those in later backups, which may reach further back. */
+  /** Tries the world's journal and segments, then the redo that backups of format 1 hold. */
   private @Nullable Built at(long revision) {
     List<Base> bases = new ArrayList<>(Base.all(backups, Notes.read(folder), current));
     bases.removeIf(base -> current.contradicts(base.mark()));
-    Built built = replayed(bases, current, revision);
+    Built built = replayed(bases, journal, revision);
     for (int i = bases.size() - 1; built == null && i >= 0; i--) {
       BackupFile later = bases.get(i).backup();
       if (later != null && later.revision() > revision) {
@@ -137,8 +144,8 @@ public final class Restore {
     SqliteFile file = replacement.newFile();
     try {
       later.unpack(file);
-      try (ReadableParts journal = ReadableParts.of(file)) {
-        return replayed(bases, journal, revision);
+      try (ReadableParts parts = ReadableParts.of(file)) {
+        return replayed(bases, new Journal(folder, parts), revision);
       }
     } catch (WorldStoreException.Damaged e) {
       return null;
@@ -147,59 +154,58 @@ public final class Restore {
     }
   }
 
-  private @Nullable Built replayed(List<Base> bases, ReadableParts journal, long revision) {
+  private @Nullable Built replayed(List<Base> bases, Journal source, long revision) {
     for (Base base : bases) {
-      Mark start = base.mark();
-      // Only the journal can tell that the world began empty, and not as an import.
-      boolean usable = base.backup() != null || start.equals(journal.markAt(0));
-      if (usable
-          && start.revision() <= revision
-          && journal.reach(start, revision).revision() >= revision) {
-        Built built = ReadableParts.attempt(() -> build(base, journal, revision));
-        if (built != null) {
-          return built;
+      if (source.mayLead(base.mark().revision(), revision)) {
+        Journal.Route route =
+            ReadableParts.attempt(
+                () -> source.route(base.mark(), base.names(replacement), revision));
+        if (route != null
+            && route.end().revision() == revision
+            && (base.backup() != null || revision > 0 || source.beginsEmpty())) {
+          Built built = ReadableParts.attempt(() -> build(base, source, route));
+          if (built != null) {
+            return built;
+          }
         }
+        base.discard();
       }
     }
     return null;
   }
 
-  private @Nullable Built at(Instant time) {
-    Inspection file = current.file();
-    Head head = current.head();
+  private Built at(Instant time) {
+    List<BackupFile> bases = backups.stream().filter(BackupFile::isBase).toList();
+    Notes notes = Notes.read(folder);
     OptionalLong revision =
-        file == null || head == null
-            ? null
-            : ReadableParts.attempt(() -> revisionAt(file, head, time));
-    Built built = revision == null || revision.isEmpty() ? null : at(revision.getAsLong());
-    for (BackupFile backup : backups) {
-      if (built == null && backup.isBase() && !backup.time().isAfter(time)) {
-        built = ReadableParts.attempt(() -> build(Base.of(backup), current, backup.revision()));
-      }
+        journal.revisionAt(time, bases, notes.worldId() == null ? current.meta() : notes.origin());
+    Built built = revision.isEmpty() ? null : at(revision.getAsLong());
+    if (built == null) {
+      throw unreachable(time, bases);
     }
     return built;
   }
 
-  /** Returns the revision before the first change later than a time, if the journal can tell. */
-  private OptionalLong revisionAt(Inspection file, Head head, Instant time) {
-    long floor = Math.min(head.historyFloor(), head.redoFloor());
-    long revision = floor;
-    boolean later = false;
-    while (!later && revision < head.revision()) {
-      ChangeLog row = JournalReader.changesAt(file.db(), revision + 1);
-      while (!later && revision < row.lastRevision()) {
-        later = Instant.ofEpochMilli(row.stamp(revision + 1).time()).isAfter(time);
-        revision += later ? 0 : 1;
+  /** Refuses a time, and names the backups on either side of it. They are given newest first. */
+  static WorldStoreException unreachable(Instant time, List<? extends Care.Backup> backups) {
+    String before = "There is no backup before it";
+    String after = "there is no backup after it";
+    for (int i = backups.size() - 1; i >= 0; i--) {
+      if (!backups.get(i).time().isAfter(time)) {
+        before = "The nearest point before it is " + describe(backups.get(i));
       }
     }
-    // Nothing is known of the times up to the floor, except that they precede the last save.
-    Instant known =
-        floor == 0
-            ? MetaKeys.created(current.meta())
-            : Instant.ofEpochMilli(head.usage().lastSaved());
-    return revision > floor || !time.isBefore(known)
-        ? OptionalLong.of(revision)
-        : OptionalLong.empty();
+    for (Care.Backup backup : backups) {
+      if (backup.time().isAfter(time)) {
+        after = "the nearest backup after it is " + describe(backup);
+      }
+    }
+    return new WorldStoreException.NotFound(
+        "Backups and journal do not reach the time " + time + ". " + before + "; " + after);
+  }
+
+  private static String describe(Care.Backup backup) {
+    return "revision " + backup.revision() + " of " + backup.time() + " (" + backup.name() + ")";
   }
 
   private Built found(@Nullable Built built, String what) {

@@ -1,0 +1,135 @@
+package dev.worldstore.internal.folder;
+
+import dev.worldstore.Warning;
+import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.engine.Durability;
+import dev.worldstore.internal.engine.Notifier;
+import dev.worldstore.internal.engine.WorldReader;
+import dev.worldstore.internal.folder.backup.BackupFile;
+import dev.worldstore.internal.folder.backup.SegmentList;
+import dev.worldstore.internal.folder.backup.SegmentUpkeep;
+import dev.worldstore.internal.folder.backup.Segments;
+import dev.worldstore.internal.folder.backup.SlotFolder;
+import dev.worldstore.internal.format.Head;
+import dev.worldstore.internal.storage.StorageReader;
+import dev.worldstore.internal.util.Deadline;
+import dev.worldstore.internal.util.Task;
+import dev.worldstore.internal.util.Threads;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/** Copies an open world's journal into segments, a second after each change is durable. */
+final class SecondCopy {
+  private static final Duration DELAY = Duration.ofSeconds(1);
+  private static final Duration RETRY = Duration.ofSeconds(5);
+
+  private final SlotFolder folder;
+  private final WorldReader reader;
+  private final Notifier notifier;
+  private final Supplier<@Nullable BackupFile> newestBackup;
+  private final Runnable changed;
+  private final Segments segments;
+  private final SegmentUpkeep upkeep;
+  private final Task copies = new Task(Threads.WRITERS, () -> catchUp(Deadline.NEVER));
+  private final Lock copying = new ReentrantLock();
+  private final AtomicBoolean replaced = new AtomicBoolean();
+  private volatile SegmentList list = SegmentList.EMPTY;
+  private volatile long copied;
+  private volatile boolean failing;
+
+  /** {@code changed} hears of each round that may have altered the segments. */
+  SecondCopy(
+      SlotFolder folder,
+      WorldReader reader,
+      Notifier notifier,
+      Supplier<@Nullable BackupFile> newestBackup,
+      Runnable changed) {
+    this.folder = folder;
+    this.reader = reader;
+    this.notifier = notifier;
+    this.newestBackup = newestBackup;
+    this.changed = changed;
+    segments = new Segments(folder);
+    upkeep = new SegmentUpkeep(folder);
+  }
+
+  void start() {
+    try {
+      list = SegmentList.of(folder);
+    } catch (WorldStoreException e) {
+      // The first copy meets the same obstacle, and tells the game.
+      LoggerFactory.getLogger("dev.worldstore").debug("{}: {}", folder.path(), e.toString());
+    }
+    copies.runWithin(DELAY);
+  }
+
+  /** Returns the segments as of the last round. */
+  SegmentList list() {
+    return list;
+  }
+
+  /** Returns the revision after which the world must keep its redo. A failure holds none back. */
+  long redoNeededAfter() {
+    return failing ? Long.MAX_VALUE : copied;
+  }
+
+  void committed(Head head) {
+    // Only a new state, such as a replica's snapshot, leaves no redo at all.
+    if (head.redoFloor() == head.revision()) {
+      replaced.set(true);
+    }
+    copies.runWithin(failing ? RETRY : DELAY);
+  }
+
+  /** Copies all that is durable now, or as much as there is time for. A failure is a warning. */
+  void catchUp(Deadline deadline) {
+    if (!deadline.await(nanos -> copying.tryLock(nanos, TimeUnit.NANOSECONDS))) {
+      return;
+    }
+    try {
+      long wanted = reader.head().revision();
+      boolean done = copies.isStopped();
+      while (!done) {
+        done = copyPiece() || copied >= wanted || deadline.hasPassed() || copies.isStopped();
+      }
+      failing = false;
+    } catch (RuntimeException e) {
+      if (!failing && !copies.isStopped()) {
+        String message =
+            "The journal cannot be copied, so the latest changes are in world.db alone. "
+                + Durability.reason(e);
+        notifier.warn(new Warning(Warning.Kind.BACKUP_FAILED, message, e));
+      }
+      failing = true;
+      copies.runWithin(RETRY);
+    } finally {
+      copying.unlock();
+    }
+  }
+
+  private boolean copyPiece() {
+    BackupFile newest = newestBackup.get();
+    boolean last;
+    try (StorageReader db = reader.begin()) {
+      // The flag may lag behind the database by one commit, which then schedules another round.
+      if (replaced.getAndSet(false)) {
+        segments.forgetTip();
+      }
+      last = segments.extend(db, newest == null ? 0 : newest.revision());
+    }
+    copied = segments.copiedRevision();
+    list = upkeep.run(newest);
+    changed.run();
+    return last;
+  }
+
+  void stop(Deadline deadline) {
+    copies.stop(deadline);
+  }
+}
