@@ -2,9 +2,9 @@ package dev.worldstore.care;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.worldstore.World;
 import dev.worldstore.internal.util.Deadline;
 import dev.worldstore.internal.world.Inside;
-import dev.worldstore.World;
 import dev.worldstore.testing.Worlds;
 import java.io.IOException;
 import java.io.RandomAccessFile;

@@ -23,8 +23,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Damages copies of three worlds at random. Whatever then passes verify, or is repaired, must hold
- * exactly the changes 1..n, and a shortfall must have been reported with its size. The
- * killed world has been idle for two seconds, so it may lose nothing.
+ * exactly the changes 1..n, and a shortfall must have been reported with its size. The killed world
+ * has been idle for two seconds, so it may lose nothing.
  *
  * <p>{@code -Dworldstore.damages=2000} makes it the long proof, and {@code -Dworldstore.seed}
  * chooses other damages.
@@ -121,6 +121,7 @@ class RandomDamageTest {
 
   private End outcome(Path saves) {
     SlotCare care = Saves.in(saves).care("w");
+    boolean hadFile = Files.exists(Worlds.database(saves));
     SlotCare.Result result;
     try {
       if (isSound(care)) {
@@ -151,7 +152,8 @@ class RandomDamageTest {
     assertThat(result.summary().contains("Lost: " + lost + " change")).isEqualTo(lost > 0);
     assertThat(result.summary().contains("the history up to revision " + floor))
         .isEqualTo(!floor.equals("0"));
-    assertThat(result.setAside().orElseThrow().resolve("world.db")).exists();
+    assertThat(Files.exists(result.setAside().orElseThrow().resolve("world.db")))
+        .isEqualTo(hadFile);
     return lost == 0 ? End.REPAIRED : End.REPAIRED_WITH_LOSS;
   }
 

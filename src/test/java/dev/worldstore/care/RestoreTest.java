@@ -3,13 +3,13 @@ package dev.worldstore.care;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.worldstore.internal.util.Folders;
 import dev.worldstore.Care;
 import dev.worldstore.Saves;
 import dev.worldstore.SlotCare;
 import dev.worldstore.World;
 import dev.worldstore.WorldOptions;
 import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.util.Folders;
 import dev.worldstore.internal.world.Inside;
 import dev.worldstore.testing.Worlds;
 import java.io.IOException;

@@ -1,6 +1,5 @@
 package dev.worldstore.bench;
 
-import dev.worldstore.bench.measure.SlotSizeMeasure;
 import dev.worldstore.bench.frame.Measure;
 import dev.worldstore.bench.measure.ChunksMeasure;
 import dev.worldstore.bench.measure.ColdMeasure;
@@ -15,6 +14,7 @@ import dev.worldstore.bench.measure.PostgresMeasure;
 import dev.worldstore.bench.measure.PutMeasure;
 import dev.worldstore.bench.measure.ReadersMeasure;
 import dev.worldstore.bench.measure.ScaleMeasure;
+import dev.worldstore.bench.measure.SlotSizeMeasure;
 import dev.worldstore.bench.measure.SoakMeasure;
 import dev.worldstore.bench.measure.TicksMeasure;
 import dev.worldstore.bench.measure.WorldsMeasure;

@@ -1,8 +1,5 @@
 package dev.worldstore.internal.folder;
 
-import java.util.Objects;
-import java.util.function.Supplier;
-import dev.worldstore.internal.folder.backup.SegmentList;
 import dev.worldstore.Warning;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.engine.Metadata;
@@ -10,11 +7,11 @@ import dev.worldstore.internal.engine.Notifier;
 import dev.worldstore.internal.engine.WorldReader;
 import dev.worldstore.internal.folder.backup.BackupFile;
 import dev.worldstore.internal.folder.backup.Backups;
+import dev.worldstore.internal.folder.backup.SegmentList;
 import dev.worldstore.internal.folder.backup.SlotFolder;
 import dev.worldstore.internal.format.Head;
 import dev.worldstore.internal.format.MetaKeys;
 import dev.worldstore.internal.sqlite.SqliteInspection;
-import dev.worldstore.internal.storage.Inspection;
 import dev.worldstore.internal.util.Deadline;
 import dev.worldstore.internal.util.Task;
 import dev.worldstore.internal.util.Threads;
@@ -22,8 +19,10 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Takes an open world's automatic backups. */
@@ -201,8 +200,6 @@ final class AutoBackups {
     }
     notifier.warn(
         new Warning(
-            Warning.Kind.BACKUP_FAILED,
-            "A backup failed; the earlier ones stand. " + why,
-            e));
+            Warning.Kind.BACKUP_FAILED, "A backup failed; the earlier ones stand. " + why, e));
   }
 }

@@ -1,8 +1,8 @@
 package dev.worldstore.internal.folder;
 
-import dev.worldstore.internal.folder.backup.SegmentUpkeep;
-import dev.worldstore.internal.folder.backup.SegmentList;
 import dev.worldstore.internal.folder.backup.BackupFile;
+import dev.worldstore.internal.folder.backup.SegmentList;
+import dev.worldstore.internal.folder.backup.SegmentUpkeep;
 import dev.worldstore.internal.format.Head;
 import dev.worldstore.internal.format.Mark;
 import java.util.concurrent.TimeUnit;

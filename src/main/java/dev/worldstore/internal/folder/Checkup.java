@@ -2,8 +2,6 @@ package dev.worldstore.internal.folder;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.worldstore.internal.folder.backup.Segments;
-import dev.worldstore.internal.folder.backup.SegmentList;
 import dev.worldstore.Care;
 import dev.worldstore.Warning;
 import dev.worldstore.WorldStoreException;
@@ -13,6 +11,8 @@ import dev.worldstore.internal.folder.backup.Backups;
 import dev.worldstore.internal.folder.backup.DurableMark;
 import dev.worldstore.internal.folder.backup.FileCheck;
 import dev.worldstore.internal.folder.backup.Notes;
+import dev.worldstore.internal.folder.backup.SegmentList;
+import dev.worldstore.internal.folder.backup.Segments;
 import dev.worldstore.internal.folder.backup.SlotFolder;
 import dev.worldstore.internal.folder.repair.Outcome;
 import dev.worldstore.internal.folder.repair.Repair;

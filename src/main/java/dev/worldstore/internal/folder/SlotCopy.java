@@ -1,10 +1,10 @@
 package dev.worldstore.internal.folder;
 
-import dev.worldstore.internal.folder.backup.SegmentList;
 import dev.worldstore.internal.folder.backup.BackupFile;
 import dev.worldstore.internal.folder.backup.Backups;
 import dev.worldstore.internal.folder.backup.FileCheck;
 import dev.worldstore.internal.folder.backup.Notes;
+import dev.worldstore.internal.folder.backup.SegmentList;
 import dev.worldstore.internal.folder.backup.SlotFolder;
 import dev.worldstore.internal.sqlite.Copies;
 import dev.worldstore.internal.sqlite.SqliteStorage;

@@ -1,6 +1,5 @@
 package dev.worldstore.internal.folder;
 
-import dev.worldstore.internal.folder.backup.Notes;
 import dev.worldstore.Warning;
 import dev.worldstore.World;
 import dev.worldstore.WorldSpec;
@@ -8,6 +7,7 @@ import dev.worldstore.internal.engine.Notifier;
 import dev.worldstore.internal.engine.Settings;
 import dev.worldstore.internal.folder.backup.DurableMark;
 import dev.worldstore.internal.folder.backup.FileCheck;
+import dev.worldstore.internal.folder.backup.Notes;
 import dev.worldstore.internal.folder.backup.SlotFolder;
 import dev.worldstore.internal.format.MetaKeys;
 import dev.worldstore.internal.sqlite.Format;

@@ -1,8 +1,5 @@
 package dev.worldstore.internal.folder;
 
-import java.time.Instant;
-import java.util.Optional;
-import dev.worldstore.internal.folder.backup.BackupFile;
 import dev.worldstore.Compaction;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.engine.Durability;
@@ -13,6 +10,7 @@ import dev.worldstore.internal.engine.Settings;
 import dev.worldstore.internal.engine.WorldReader;
 import dev.worldstore.internal.engine.Writer;
 import dev.worldstore.internal.engine.queue.Access;
+import dev.worldstore.internal.folder.backup.BackupFile;
 import dev.worldstore.internal.folder.backup.DurableMark;
 import dev.worldstore.internal.folder.backup.SlotFolder;
 import dev.worldstore.internal.format.Head;
@@ -24,7 +22,9 @@ import dev.worldstore.internal.util.Task;
 import dev.worldstore.internal.util.Threads;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.ZoneOffset;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -78,7 +78,15 @@ final class WritingCare extends ReadingCare {
     copy = new SecondCopy(folder, reader, notifier, this::newestBackup, this::segmentsChanged);
     automatic =
         new AutoBackups(
-            folder, reader, metadata, safeClock, notes, notifier, this::isHeld, copy::list, this::backupsChanged);
+            folder,
+            reader,
+            metadata,
+            safeClock,
+            notes,
+            notifier,
+            this::isHeld,
+            copy::list,
+            this::backupsChanged);
     check = new BackgroundCheck(folder, safeClock, notes);
     repair =
         new LiveRepair(
@@ -154,7 +162,7 @@ final class WritingCare extends ReadingCare {
   public void damageFound() {
     notes.markSuspect();
     // A repair must find the segments at rest.
-    copyNow(Deadline.NEVER);
+    copyRedo(Deadline.NEVER);
     repair.damageFound();
   }
 
@@ -191,10 +199,11 @@ final class WritingCare extends ReadingCare {
 
   @Override
   public void catchUp(Deadline deadline) {
-    copyNow(deadline);
+    copyRedo(deadline);
   }
 
-  private void copyNow(Deadline deadline) {
+  @Override
+  public void copyRedo(Deadline deadline) {
     if (settings.backups()) {
       copy.catchUp(deadline);
     }
@@ -244,7 +253,7 @@ final class WritingCare extends ReadingCare {
     try {
       durability.flush();
       next.begin(writer, reader, space, limit);
-      copyNow(Deadline.after(limit));
+      copyRedo(Deadline.after(limit));
       return next;
     } catch (RuntimeException e) {
       next.close();

@@ -3,7 +3,6 @@ package dev.worldstore.internal.history;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import java.util.concurrent.atomic.AtomicLong;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.engine.Metadata;
 import dev.worldstore.internal.engine.Retention;
@@ -31,9 +30,9 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;
 import java.util.function.LongSupplier;
-import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -66,26 +65,32 @@ public final class Trimmer {
   private final Settings settings;
   private final InstantSource clock;
   private final LongSupplier redoNeededAfter;
+  private final Runnable copyRedo;
   private final Task passes = new Task(Threads.MAINTENANCE, this::runInBackground);
   private volatile long gapNanos = SHORTEST_GAP_NANOS;
   private volatile long earlyGapNanos;
   private final AtomicLong savedBytes = new AtomicLong();
   private volatile boolean started;
 
-  /** {@code redoNeededAfter} gives the revision after which the journal has yet to be copied. */
+  /**
+   * {@code redoNeededAfter} gives the revision after which the journal has yet to be copied, and
+   * {@code copyRedo} copies it at once.
+   */
   public Trimmer(
       String slot,
       WorldReader reader,
       Writer writer,
       Settings settings,
       InstantSource clock,
-      LongSupplier redoNeededAfter) {
+      LongSupplier redoNeededAfter,
+      Runnable copyRedo) {
     this.slot = slot;
     this.reader = reader;
     this.writer = writer;
     this.settings = settings;
     this.clock = clock;
     this.redoNeededAfter = redoNeededAfter;
+    this.copyRedo = copyRedo;
   }
 
   /** Saves the retention that a writable world was opened with, and keeps to it from now on. */
@@ -127,7 +132,9 @@ public final class Trimmer {
    *     behind must be sent the state
    */
   public void trimNow(boolean spareRedo) {
-    trim(spareRedo ? 0 : REDO_BYTES, reader::beginFlushed);
+    reader.beginFlushed().close();
+    copyRedo.run();
+    trim(spareRedo ? 0 : REDO_BYTES);
   }
 
   /** Returns the retention of the options, or else the one that the world remembers. */
@@ -139,7 +146,7 @@ public final class Trimmer {
   private void runInBackground() {
     savedBytes.set(0);
     try {
-      trim(REDO_BYTES, reader::begin);
+      trim(REDO_BYTES);
     } catch (RuntimeException e) {
       gapNanos = LONGEST_GAP_NANOS;
       earlyGapNanos = SHORTEST_GAP_NANOS;
@@ -149,12 +156,12 @@ public final class Trimmer {
     }
   }
 
-  private void trim(long redoBytes, Supplier<StorageReader> read) {
+  private void trim(long redoBytes) {
     long start = System.nanoTime();
     JournalSurvey survey;
     Retention retention;
     Head seen;
-    try (StorageReader db = read.get()) {
+    try (StorageReader db = reader.begin()) {
       seen = db.head();
       survey = new JournalSurvey(db);
       retention = retention(db);

@@ -94,7 +94,6 @@ final class RangeQueries {
                 row.getInt(6)));
   }
 
-
   private static Table<?> table(Log log) {
     return Jooq.table(SqlTable.of(log));
   }

@@ -11,7 +11,6 @@ import dev.worldstore.internal.format.StoredRecord;
 import dev.worldstore.internal.storage.HistoryCell;
 import dev.worldstore.internal.storage.Inspection;
 import dev.worldstore.internal.storage.Log;
-import dev.worldstore.internal.storage.Segment;
 import dev.worldstore.internal.storage.StorageReader;
 import java.sql.ResultSet;
 import java.sql.SQLException;

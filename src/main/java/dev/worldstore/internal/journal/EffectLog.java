@@ -43,6 +43,7 @@ public final class EffectLog {
     private long first;
     private long nextId = -1;
     private int count;
+    private long bytes;
 
     Appender(StorageWriter db, Log log, long first, long last) {
       this.db = db;
@@ -55,11 +56,18 @@ public final class EffectLog {
       if (nextId < 0) {
         start();
       }
+      int before = row.size();
       EffectCodec.write(row.unsigned(revision - first), effect);
+      bytes += row.size() - before;
       count++;
       if (row.size() >= SEGMENT_BYTES) {
         finish();
       }
+    }
+
+    /** Returns the size of the effects that were added, before compression. */
+    long bytes() {
+      return bytes;
     }
 
     /** Goes on in the log's last row if that is small. */

@@ -2,11 +2,10 @@ package dev.worldstore.internal.journal;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.worldstore.internal.storage.JournalRows;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.format.Effect;
 import dev.worldstore.internal.format.Mark;
-import dev.worldstore.internal.storage.StorageReader;
+import dev.worldstore.internal.storage.JournalRows;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,11 +1,11 @@
 package dev.worldstore.internal.journal;
 
-import dev.worldstore.internal.storage.JournalRows;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.format.Digests;
 import dev.worldstore.internal.format.Effect;
 import dev.worldstore.internal.format.Limits;
 import dev.worldstore.internal.format.Mark;
+import dev.worldstore.internal.storage.JournalRows;
 import dev.worldstore.internal.storage.Log;
 import dev.worldstore.internal.storage.Segment;
 import dev.worldstore.internal.storage.StorageReader;

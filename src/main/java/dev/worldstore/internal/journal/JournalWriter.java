@@ -34,6 +34,7 @@ public final class JournalWriter {
   private static final int MERGE_UP_TO_RUNS = 2048;
   private static final int MERGE_BELOW_CHANGES = 512;
   private static final int BULK_EFFECTS = 256;
+  private static final int MERGE_BELOW_REDO_BYTES = 1 << 20;
 
   /** How much of the journal is written. */
   public enum Mode {
@@ -279,6 +280,7 @@ public final class JournalWriter {
             && tail.lastRevision() == before.revision()
             && tail.lastRevision() > redoFloor
             && tail.items() < MERGE_BELOW_CHANGES
+            && tail.items() * redo.bytes() < MERGE_BELOW_REDO_BYTES
         ? ChangeLog.of(tail)
         : null;
   }

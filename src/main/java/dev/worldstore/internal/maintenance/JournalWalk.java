@@ -1,6 +1,5 @@
 package dev.worldstore.internal.maintenance;
 
-import dev.worldstore.internal.storage.JournalRows;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.format.Head;
 import dev.worldstore.internal.format.Mark;
@@ -8,6 +7,7 @@ import dev.worldstore.internal.journal.ChangeLog;
 import dev.worldstore.internal.journal.Entry;
 import dev.worldstore.internal.journal.JournalPage;
 import dev.worldstore.internal.journal.JournalReader;
+import dev.worldstore.internal.storage.JournalRows;
 import dev.worldstore.internal.storage.StorageReader;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;

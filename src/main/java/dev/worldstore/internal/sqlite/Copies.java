@@ -1,8 +1,8 @@
 package dev.worldstore.internal.sqlite;
 
-import java.sql.Statement;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.jdbc.Session;
+import java.sql.Statement;
 import java.util.function.BooleanSupplier;
 
 /** Copies of a file that may be live, made through SQLite: nothing else may open such a file. */

@@ -1,7 +1,5 @@
 package dev.worldstore.internal.world;
 
-import java.time.Instant;
-import java.util.Optional;
 import dev.worldstore.Care;
 import dev.worldstore.Compaction;
 import dev.worldstore.internal.engine.Durability;
@@ -11,6 +9,8 @@ import dev.worldstore.internal.engine.Writer;
 import dev.worldstore.internal.engine.queue.Access;
 import dev.worldstore.internal.format.Head;
 import dev.worldstore.internal.util.Deadline;
+import java.time.Instant;
+import java.util.Optional;
 
 /** A backend's share in an open world: the public {@link Care}, and what the owner tells it. */
 public interface BackendCare extends Care {
@@ -41,6 +41,9 @@ public interface BackendCare extends Care {
   default long redoNeededAfter() {
     return Long.MAX_VALUE;
   }
+
+  /** Copies the journal now, where there is a second copy. */
+  default void copyRedo(Deadline deadline) {}
 
   /** Returns the size of the write-ahead log, where there is one. */
   default long walBytes() {

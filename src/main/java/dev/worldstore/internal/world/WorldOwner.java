@@ -182,7 +182,8 @@ public final class WorldOwner {
     status = new StatusMonitor(access, queue, durability, notifier);
 
     // Features.
-    trimmer = new Trimmer(slot, reader, writer, settings, clock, this::redoNeededAfter);
+    trimmer =
+        new Trimmer(slot, reader, writer, settings, clock, this::redoNeededAfter, this::copyRedo);
     history =
         new WorldHistory(
             access,
@@ -347,6 +348,10 @@ public final class WorldOwner {
 
   private static Deadline deadline(@Nullable Duration limit) {
     return limit == null ? Deadline.NEVER : Deadline.after(limit);
+  }
+
+  private void copyRedo() {
+    care.copyRedo(Deadline.NEVER);
   }
 
   private long redoNeededAfter() {

@@ -76,7 +76,7 @@ class BackupsTest {
       Worlds.eventually(() -> !backups("w").isEmpty());
       assertThat(backups("w").get(0).reason()).isEqualTo("automatic");
       Worlds.eventually(() -> care.redoNeededAfter() == 2 && care.lastBackupTime().isPresent());
-      assertThat(care.backupBytes()).isGreaterThan(backups("w").get(0).bytes());
+      Worlds.eventually(() -> care.backupBytes() > backups("w").get(0).bytes());
     }
   }
 
@@ -119,7 +119,9 @@ class BackupsTest {
       Worlds.byHand(Worlds.database(saves), "UPDATE edit_rows SET checksum = 1");
     }
     assertThat(heard.await(Warning.Kind.BACKUP_FAILED)).contains("chunk 0,0,0");
-    assertThat(Folders.children(slot.resolve("backups"))).filteredOn(Files::isRegularFile).hasSize(1);
+    assertThat(Folders.children(slot.resolve("backups")))
+        .filteredOn(Files::isRegularFile)
+        .hasSize(1);
     assertThat(Folders.children(slot))
         .extracting(file -> file.getFileName().toString())
         .containsExactly(

@@ -56,7 +56,8 @@ public record Inside(WorldOwner owner) {
         owner.writer,
         owner.settings,
         owner.settings.clock(),
-        () -> redoNeededAfter);
+        () -> redoNeededAfter,
+        () -> {});
   }
 
   public WriteQueue queue() {

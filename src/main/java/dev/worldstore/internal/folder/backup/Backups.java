@@ -1,14 +1,14 @@
 package dev.worldstore.internal.folder.backup;
 
-import dev.worldstore.internal.sqlite.Format;
-import dev.worldstore.internal.sqlite.SqliteStorage;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.format.MetaKeys;
 import dev.worldstore.internal.maintenance.Findings;
 import dev.worldstore.internal.maintenance.Verifier;
 import dev.worldstore.internal.sqlite.Copies;
+import dev.worldstore.internal.sqlite.Format;
 import dev.worldstore.internal.sqlite.SqliteFile;
 import dev.worldstore.internal.sqlite.SqliteInspection;
+import dev.worldstore.internal.sqlite.SqliteStorage;
 import dev.worldstore.internal.util.Folders;
 import dev.worldstore.internal.util.SlotLock;
 import java.io.FileNotFoundException;

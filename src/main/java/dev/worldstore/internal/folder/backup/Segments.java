@@ -135,10 +135,12 @@ public final class Segments {
         && JournalReader.withoutEdits(db.blockNames()).markAt(db, mark.revision()).equals(mark);
   }
 
-  /** Returns the last stored mark up to a revision, or else the first that can be replayed from. */
+  /** Returns where the redo begins or, if there is much, the last stored mark up to a revision. */
   private static Mark start(StorageReader db, Head head, long revision) {
     Mark first = JournalWalk.start(db, head);
-    if (revision <= first.revision() || revision > head.revision()) {
+    if (revision <= first.revision()
+        || revision > head.revision()
+        || pieceEnd(db, head, first).equals(head.mark())) {
       return first;
     }
     return revision == head.revision()

@@ -1,25 +1,24 @@
 package dev.worldstore.internal.folder.repair;
 
-import dev.worldstore.internal.util.Folders;
-import dev.worldstore.internal.storage.StorageReader;
-import dev.worldstore.internal.sqlite.Copies;
-import java.util.Map;
-import java.util.function.Consumer;
 import dev.worldstore.internal.folder.backup.BackupFile;
 import dev.worldstore.internal.folder.backup.Notes;
 import dev.worldstore.internal.format.Head;
 import dev.worldstore.internal.format.Mark;
 import dev.worldstore.internal.format.MetaKeys;
+import dev.worldstore.internal.sqlite.Copies;
 import dev.worldstore.internal.sqlite.Format;
 import dev.worldstore.internal.sqlite.Migrations;
 import dev.worldstore.internal.sqlite.SqliteFile;
 import dev.worldstore.internal.sqlite.SqliteStorage;
 import dev.worldstore.internal.storage.Storage;
+import dev.worldstore.internal.storage.StorageReader;
 import dev.worldstore.internal.storage.StorageWriter;
+import dev.worldstore.internal.util.Folders;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Where a replay starts: a backup, the world's own file, or the empty world. */

@@ -2,8 +2,6 @@ package dev.worldstore.internal.folder.repair;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.worldstore.internal.format.MetaKeys;
-import java.util.SortedMap;
 import dev.worldstore.Care;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.folder.backup.DurableMark;
@@ -13,6 +11,7 @@ import dev.worldstore.internal.folder.backup.SegmentList.Live;
 import dev.worldstore.internal.folder.backup.SlotFolder;
 import dev.worldstore.internal.format.Head;
 import dev.worldstore.internal.format.Mark;
+import dev.worldstore.internal.format.MetaKeys;
 import dev.worldstore.internal.journal.ChangeLog;
 import dev.worldstore.internal.journal.JournalReader;
 import dev.worldstore.internal.maintenance.JournalWalk;
@@ -25,10 +24,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.Function;
-import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** All that is left of a world's changes: the journal in its file, and its segments. */
@@ -182,7 +181,8 @@ final class Journal {
     for (Leg leg : segments) {
       if (leg.from <= mark.revision() && mark.revision() <= leg.to) {
         Mark start = start(leg);
-        Mark found = start == null ? mark : advance(leg, start, mark.revision(), new HashMap<>(names));
+        Mark found =
+            start == null ? mark : advance(leg, start, mark.revision(), new HashMap<>(names));
         return found.revision() == mark.revision() && !found.equals(mark);
       }
     }
@@ -227,7 +227,8 @@ final class Journal {
     long earlier = -1;
     for (Leg leg : legs) {
       long start = Math.max(earlier, leg.from);
-      Long stop = start >= leg.to ? null : attempt(leg, rows -> firstLater(rows, start, leg.to, time));
+      Long stop =
+          start >= leg.to ? null : attempt(leg, rows -> firstLater(rows, start, leg.to, time));
       if (stop != null) {
         earlier = stop > start ? stop : earlier;
         if (stop < leg.to) {

@@ -1,8 +1,5 @@
 package dev.worldstore.internal.folder.repair;
 
-import static java.util.Objects.requireNonNull;
-
-import java.util.HashMap;
 import dev.worldstore.World;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.engine.Notifier;
@@ -25,6 +22,7 @@ import dev.worldstore.internal.world.BuildingCare;
 import dev.worldstore.internal.world.OpenWorld;
 import dev.worldstore.internal.world.SavedState;
 import dev.worldstore.internal.world.WorldOwner;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -69,13 +67,18 @@ final class Rebuild {
         for (Journal.Leg leg : route.legs()) {
           Mark start = mark;
           JournalReader reader = new JournalReader(names);
-          mark = journal.read(leg, rows -> commitAll(new JournalWalk(rows, reader), start, leg.to(), owner, world));
+          mark =
+              journal.read(
+                  leg,
+                  rows -> commitAll(new JournalWalk(rows, reader), start, leg.to(), owner, world));
           names.putAll(reader.blockNames());
         }
       }
       if (!SqliteStorage.inspect(target, StorageReader::head).mark().equals(route.end())) {
         throw new WorldStoreException.Damaged(
-            "Replaying the journal to revision " + route.end().revision() + " gave other contents than it says");
+            "Replaying the journal to revision "
+                + route.end().revision()
+                + " gave other contents than it says");
       }
     }
   }

@@ -1,8 +1,5 @@
 package dev.worldstore.internal.folder.repair;
 
-import dev.worldstore.internal.folder.backup.Segments;
-import java.util.stream.Collectors;
-import java.util.function.Supplier;
 import dev.worldstore.Care;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.engine.WorldReader;
@@ -11,6 +8,7 @@ import dev.worldstore.internal.folder.backup.Backups;
 import dev.worldstore.internal.folder.backup.DurableMark;
 import dev.worldstore.internal.folder.backup.FileCheck;
 import dev.worldstore.internal.folder.backup.Notes;
+import dev.worldstore.internal.folder.backup.Segments;
 import dev.worldstore.internal.folder.backup.SlotFolder;
 import dev.worldstore.internal.format.Head;
 import dev.worldstore.internal.format.Mark;
@@ -33,7 +31,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
-import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -168,7 +167,8 @@ public final class Repair {
     List<Base> bases = new ArrayList<>(Base.all(backups, Notes.read(folder), parts));
     Head head = parts.head();
     if (head != null && damage.isWhole() && journal.lastRevision() > head.revision()) {
-      int newer = (int) bases.stream().filter(base -> base.mark().revision() > head.revision()).count();
+      int newer =
+          (int) bases.stream().filter(base -> base.mark().revision() > head.revision()).count();
       if (journal.mayLead(head.revision(), head.revision() + 1)) {
         bases.add(newer, Base.of(folder.database(), head.mark()));
       }

@@ -21,7 +21,9 @@ class SegmentListTest {
     SegmentName part = new SegmentName(2, 2, 10, 20);
     SegmentName abandoned = new SegmentName(3, 3, 20, 30);
     SegmentList list =
-        list(Stream.of(new SegmentName(1, 2, 0, 20), part, abandoned, new SegmentName(4, 4, 15, 17)));
+        list(
+            Stream.of(
+                new SegmentName(1, 2, 0, 20), part, abandoned, new SegmentName(4, 4, 15, 17)));
 
     assertThat(list.live()).extracting(SegmentList.Live::upTo).containsExactly(15L, 17L);
     assertThat(list.dead()).containsExactlyInAnyOrder(part, abandoned);
@@ -32,7 +34,8 @@ class SegmentListTest {
 
   @Test
   void theOldestGoOnceBackedUpAndTheMiddleWhileBackupsFail() {
-    SegmentList ten = list(LongStream.rangeClosed(1, 10).mapToObj(n -> new SegmentName(n, n, n - 1, n)));
+    SegmentList ten =
+        list(LongStream.rangeClosed(1, 10).mapToObj(n -> new SegmentName(n, n, n - 1, n)));
 
     assertThat(SegmentUpkeep.expired(ten, 9, 70, 210))
         .extracting(SegmentName::to)
