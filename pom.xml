@@ -18,6 +18,7 @@
 
     <flyway.version>13.13.0</flyway.version>
     <jooq.version>3.19.40</jooq.version>
+    <micrometer.version>1.18.0</micrometer.version>
     <slf4j.version>2.0.20</slf4j.version>
     <sqlite.version>3.54.1.0</sqlite.version>
 
@@ -161,6 +162,14 @@
       <optional>true</optional>
     </dependency>
 
+    <!-- WorldMetrics. -->
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-core</artifactId>
+      <version>${micrometer.version}</version>
+      <optional>true</optional>
+    </dependency>
+
     <!-- The test kit. -->
     <dependency>
       <groupId>org.junit.jupiter</groupId>
@@ -188,6 +197,12 @@
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.5.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-registry-prometheus</artifactId>
+      <version>${micrometer.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -425,6 +440,8 @@
               <createDependencyReducedPom>false</createDependencyReducedPom>
               <artifactSet>
                 <excludes>
+                  <exclude>io.micrometer:*</exclude>
+                  <exclude>org.hdrhistogram:*</exclude>
                   <exclude>org.junit.*:*</exclude>
                   <exclude>org.opentest4j:*</exclude>
                   <exclude>org.apiguardian:*</exclude>

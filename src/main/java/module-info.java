@@ -23,9 +23,10 @@ open module dev.worldstore {
   requires org.slf4j;
   requires org.xerial.sqlitejdbc;
 
-  // Only for PostgreSQL, the import of Minecraft worlds, and the test kit.
+  // Only for PostgreSQL, the import of Minecraft worlds, Micrometer, and the test kit.
   requires static org.postgresql.jdbc;
   requires static net.kyori.adventure.nbt;
   requires static org.lz4.java;
+  requires static micrometer.core;
   requires static org.junit.jupiter.api;
 }

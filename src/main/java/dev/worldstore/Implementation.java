@@ -7,7 +7,9 @@ import dev.worldstore.internal.postgres.PostgresSaves;
 import dev.worldstore.internal.record.JsonTrees;
 import dev.worldstore.internal.record.PlayerRecords;
 import dev.worldstore.internal.record.RecordDefinition;
+import dev.worldstore.internal.world.OpenWorlds;
 import java.nio.file.Path;
+import java.util.function.Function;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +27,10 @@ final class Implementation {
 
   static Saves inDatabase(String jdbcUrl) {
     return PostgresSaves.of(jdbcUrl);
+  }
+
+  static Runnable watchOpenWorlds(Function<World, Runnable> watcher) {
+    return OpenWorlds.watch(watcher);
   }
 
   static WorldOptions defaultOptions() {

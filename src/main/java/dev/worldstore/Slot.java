@@ -2,7 +2,15 @@ package dev.worldstore;
 
 import java.util.Optional;
 
-/** One line of a slot menu. A plain value, but for {@link #thumbnail}. */
+/**
+ * One line of a slot menu.
+ *
+ * <p><b>Threads.</b> Any thread may call it.
+ *
+ * <p><b>Blocking.</b> Only {@link #thumbnail} blocks on the disk.
+ *
+ * <p><b>Failures.</b> It throws nothing; {@link #problem} tells what is wrong with the world.
+ */
 public interface Slot {
   /** Returns the slot, as {@link Saves} takes it. */
   String id();
@@ -15,7 +23,7 @@ public interface Slot {
 
   /**
    * Reads the world's {@linkplain World#setThumbnail thumbnail}, without opening it for writing. It
-   * blocks on the disk, and is empty if there is none or it cannot be read.
+   * is empty if there is none or it cannot be read.
    */
   Optional<byte[]> thumbnail();
 

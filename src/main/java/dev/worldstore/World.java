@@ -311,7 +311,10 @@ public interface World extends AutoCloseable {
    */
   Care care();
 
-  /** Returns the state of the queue, the cache and the file. */
+  /**
+   * Returns the state of the queue, the cache and the files. It never waits, so in a world that is
+   * open for reading only its revision is the last that any read has seen.
+   */
   WorldStats stats();
 
   /**

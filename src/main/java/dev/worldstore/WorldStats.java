@@ -1,10 +1,15 @@
 package dev.worldstore;
 
 import java.time.Duration;
+import java.util.Optional;
+import java.util.OptionalLong;
 
 /**
  * The state of a world's queue, cache and file at one moment. Counts are since it was opened. A
  * plain value.
+ *
+ * <p>The sizes of journal and history are measured in the background, when {@link World#stats}
+ * finds them more than a few seconds old. They are empty until the first result is in.
  */
 public interface WorldStats {
   /** Returns the last committed revision. */
@@ -27,6 +32,12 @@ public interface WorldStats {
   /** Returns the age of the oldest change that is not yet durable. */
   Duration lag();
 
+  /** Returns how long the oldest change of the last transaction took to become durable. */
+  Duration saveLatency();
+
+  /** Returns the sum of those times over all {@link #batches}. */
+  Duration totalSaveLatency();
+
   /** Returns the number of commits that found the queue full. */
   long fullQueueCommits();
 
@@ -47,4 +58,16 @@ public interface WorldStats {
 
   /** Returns the size of the write-ahead log after the last batch. */
   long walBytes();
+
+  /** Returns the size of the journal's rows in the database, without their indexes. */
+  OptionalLong journalBytes();
+
+  /** Returns the part of that which is history. The rest serves only recovery and replicas. */
+  OptionalLong historyBytes();
+
+  /** Returns the size of the backups and their segments; empty in a world open for reading only. */
+  OptionalLong backupBytes();
+
+  /** Returns the age of the newest backup, if there is one and the world is open for writing. */
+  Optional<Duration> lastBackupAge();
 }

@@ -76,7 +76,8 @@ public final class SafeClock implements InstantSource {
     }
   }
 
-  private long estimate() {
+  /** Returns the time without asking the game, by counting on from its last answer. */
+  public long estimate() {
     return System.currentTimeMillis() + aheadOfSystem;
   }
 

@@ -56,7 +56,8 @@ public final class StateCache {
   private final Map<Object, Entry> entries = new ConcurrentHashMap<>();
   private final MemoryBudget.Share share;
   private Iterator<Map.Entry<Object, Entry>> hand = Collections.emptyIterator();
-  private long bytes;
+  // Written under the lock, and read without it.
+  private volatile long bytes;
   private long floor;
 
   public StateCache(MemoryBudget.Share share) {
@@ -141,7 +142,7 @@ public final class StateCache {
     share.use(bytes);
   }
 
-  public synchronized long bytes() {
+  public long bytes() {
     return bytes;
   }
 

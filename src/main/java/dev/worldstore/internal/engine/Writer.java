@@ -56,7 +56,23 @@ public final class Writer {
   }
 
   /** Counts since the world was opened. */
-  public record Totals(long batches, long lastChanges, long largestChanges, long failures) {}
+  public record Totals(
+      long batches,
+      long lastChanges,
+      long largestChanges,
+      long failures,
+      Duration lastLatency,
+      Duration allLatency) {
+    Totals plusBatch(long changes, Duration latency) {
+      long largest = Math.max(largestChanges, changes);
+      return new Totals(batches + 1, changes, largest, failures, latency, allLatency.plus(latency));
+    }
+
+    Totals plusFailure() {
+      return new Totals(
+          batches, lastChanges, largestChanges, failures + 1, lastLatency, allLatency);
+    }
+  }
 
   private record Job(Runnable work, CompletableFuture<?> result) {}
 
@@ -69,7 +85,7 @@ public final class Writer {
   private final Queue<Job> jobs = new ArrayDeque<>();
   private final Set<String> reportedCauses = new HashSet<>();
   private final CompletableFuture<Void> storageClosed = new CompletableFuture<>();
-  private volatile Totals totals = new Totals(0, 0, 0, 0);
+  private volatile Totals totals = new Totals(0, 0, 0, 0, Duration.ZERO, Duration.ZERO);
   private volatile @Nullable RuntimeException aborted;
   private volatile boolean closing;
   private boolean stopped;
@@ -200,12 +216,7 @@ public final class Writer {
     }
     retryMillis = 0;
     reportedCauses.clear();
-    totals =
-        new Totals(
-            totals.batches + 1,
-            written.changes(),
-            Math.max(totals.largestChanges, written.changes()),
-            totals.failures);
+    totals = totals.plusBatch(written.changes(), queue.lag());
     events.committed(written.head());
     events.batchSaved(queue.oldestBatchBytes());
     queue.retire(written.work());
@@ -228,8 +239,7 @@ public final class Writer {
   private void failed(Throwable cause) {
     retryMillis = Math.min(LONGEST_RETRY_MILLIS, Math.max(FIRST_RETRY_MILLIS, 2 * retryMillis));
     nextAttempt = Deadline.after(Duration.ofMillis(retryMillis));
-    totals =
-        new Totals(totals.batches, totals.lastChanges, totals.largestChanges, totals.failures + 1);
+    totals = totals.plusFailure();
     durability.failed(cause);
     if (reportedCauses.size() < CAUSES_REPORTED && reportedCauses.add(Durability.reason(cause))) {
       warn("Saving failed, and will be tried again: ", cause);

@@ -160,14 +160,7 @@ public final class OpenWorld extends WorldReads {
 
   @Override
   public WorldStats stats() {
-    long durable = owner.access.isWritable() ? owner.durability.durableRevision() : revision();
-    return StatsSnapshot.of(
-        durable,
-        Math.max(durable, owner.queue.revision()),
-        owner.queue,
-        owner.writer.totals(),
-        owner.cache.bytes(),
-        owner.care.walBytes());
+    return StatsSnapshot.of(owner);
   }
 
   @Override

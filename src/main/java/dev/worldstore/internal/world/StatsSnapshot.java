@@ -4,6 +4,9 @@ import dev.worldstore.WorldStats;
 import dev.worldstore.internal.engine.Writer;
 import dev.worldstore.internal.engine.queue.WriteQueue;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.OptionalLong;
 
 /** The values behind {@link WorldStats}. */
 record StatsSnapshot(
@@ -18,19 +21,26 @@ record StatsSnapshot(
     long largestBatchChanges,
     long failedBatches,
     long cacheBytes,
-    long walBytes)
+    long walBytes,
+    Duration saveLatency,
+    Duration totalSaveLatency,
+    OptionalLong journalBytes,
+    OptionalLong historyBytes,
+    OptionalLong backupBytes,
+    Optional<Duration> lastBackupAge)
     implements WorldStats {
 
-  static StatsSnapshot of(
-      long durable,
-      long revision,
-      WriteQueue queue,
-      Writer.Totals totals,
-      long cacheBytes,
-      long walBytes) {
+  /** Reads only what is in memory, and takes no lock that is held for longer than a moment. */
+  static StatsSnapshot of(WorldOwner world) {
+    WriteQueue queue = world.queue;
+    Writer.Totals totals = world.writer.totals();
+    JournalSizes.Figures sizes = world.sizes.latest();
+    Instant now = Instant.ofEpochMilli(world.clock.estimate());
+    long durable =
+        world.access.isWritable() ? world.durability.durableRevision() : world.reader.revision();
     return new StatsSnapshot(
         durable,
-        revision,
+        Math.max(durable, queue.revision()),
         queue.bytes(),
         queue.limitBytes(),
         queue.lag(),
@@ -39,7 +49,18 @@ record StatsSnapshot(
         totals.lastChanges(),
         totals.largestChanges(),
         totals.failures(),
-        cacheBytes,
-        walBytes);
+        world.cache.bytes(),
+        world.care.walBytes(),
+        totals.lastLatency(),
+        totals.allLatency(),
+        sizes.journalBytes(),
+        sizes.historyBytes(),
+        world.access.isWritable()
+            ? OptionalLong.of(world.care.backupBytes())
+            : OptionalLong.empty(),
+        world
+            .care
+            .lastBackupTime()
+            .map(time -> time.isAfter(now) ? Duration.ZERO : Duration.between(time, now)));
   }
 }

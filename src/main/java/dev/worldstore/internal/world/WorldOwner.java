@@ -55,7 +55,6 @@ import dev.worldstore.internal.util.Deadline;
 import dev.worldstore.internal.util.MemoryBudget;
 import dev.worldstore.internal.util.Threads;
 import java.time.Duration;
-import java.time.InstantSource;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Set;
@@ -104,6 +103,8 @@ public final class WorldOwner {
   final StateReplacer replacer;
   final WorldReplication replication;
   final BackendCare care;
+  final JournalSizes sizes;
+  final SafeClock clock;
 
   private final List<Aliases> renames;
   private final Names names;
@@ -125,7 +126,7 @@ public final class WorldOwner {
     this.storage = storage;
     this.notifier = notifier;
     Events events = new Events();
-    InstantSource clock = new SafeClock(settings.clock(), notifier::warn);
+    clock = new SafeClock(settings.clock(), notifier::warn);
 
     // What is kept in memory.
     metadata = new Metadata(saved.metadata());
@@ -206,6 +207,7 @@ public final class WorldOwner {
         new Compactor(
             access, storage, reader, chunks, writer, durability, changes, trimmer, notifier);
     care = backend.create(access, reader, writer, durability, metadata, compactor.plan());
+    sizes = new JournalSizes(reader);
     Threads.retain();
   }
 
@@ -236,6 +238,9 @@ public final class WorldOwner {
       }
       warnOfUnknownBlocks();
       status.opened();
+      if (access.isWritable()) {
+        OpenWorlds.add(this, world);
+      }
       return world;
     } catch (Throwable e) {
       try {
@@ -295,6 +300,7 @@ public final class WorldOwner {
     failures.attempt(() -> care.release(deadline.atLeast(SHORTEST_CLOSE)));
 
     // The database and its lock.
+    sizes.stop(deadline.atMost(SHORTEST_CLOSE));
     access.markClosed();
     CompletableFuture<Void> storageClosed = writer.close();
     if ((saved ? deadline.atLeast(SHORTEST_CLOSE) : Deadline.after(SHORTEST_CLOSE))
@@ -309,6 +315,7 @@ public final class WorldOwner {
     cache.close();
     queue.close();
     ShutdownHook.remove(this);
+    OpenWorlds.remove(this);
     Threads.release();
     closed.countDown();
     failures.throwIfAny();
