@@ -156,6 +156,13 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <!-- The driver's classes carry its annotations, and javac warns if it cannot find them. -->
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.55.1</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>org.flywaydb</groupId>
       <artifactId>flyway-database-postgresql</artifactId>
       <version>${flyway.version}</version>
@@ -374,10 +381,6 @@
           <environmentVariables>
             <LC_ALL>C.UTF-8</LC_ALL>
           </environmentVariables>
-          <systemPropertyVariables>
-            <org.jooq.no-logo>true</org.jooq.no-logo>
-            <org.jooq.no-tips>true</org.jooq.no-tips>
-          </systemPropertyVariables>
         </configuration>
       </plugin>
 
