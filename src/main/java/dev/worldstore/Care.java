@@ -3,6 +3,7 @@ package dev.worldstore;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.SortedSet;
 
@@ -31,7 +32,17 @@ public interface Care {
    * @throws WorldStoreException.Damaged if the world is damaged; the earlier backups stand
    * @throws WorldStoreException if there is too little room, or writing fails; nothing is left
    */
-  Backup backup();
+  default Backup backup() {
+    return backup("");
+  }
+
+  /**
+   * As {@link #backup()}, with a label. Rotation neither counts nor deletes a backup that has one.
+   *
+   * @param label any text of up to 100 characters; an empty one is no label
+   * @throws WorldStoreException.Invalid if it is longer
+   */
+  Backup backup(String label);
 
   /** Returns the backups, newest first. */
   List<Backup> backups();
@@ -78,6 +89,9 @@ public interface Care {
 
     /** Returns why it was taken: manual, automatic, close, base or upgrade. */
     String reason();
+
+    /** Returns the label that it was given, if any. */
+    Optional<String> label();
 
     /** Returns false if the world has since been restored to an earlier point, or replaced. */
     boolean isOnTimeline();

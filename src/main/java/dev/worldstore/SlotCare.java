@@ -27,8 +27,13 @@ public interface SlotCare {
    */
   Care.Report verify();
 
-  /** As {@link Care#backup}, for the last durable revision. */
-  Care.Backup backup();
+  /** As {@link Care#backup()}, for the last durable revision. */
+  default Care.Backup backup() {
+    return backup("");
+  }
+
+  /** As {@link Care#backup(String)}, for the last durable revision. */
+  Care.Backup backup(String label);
 
   /** Returns the backups, newest first. */
   List<Care.Backup> backups();

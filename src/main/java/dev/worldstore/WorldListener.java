@@ -8,8 +8,8 @@ import java.util.Set;
  * <p><b>Threads.</b> Calls come one at a time and in order, on the executor that was given with the
  * listener.
  *
- * <p><b>Blocking.</b> It may block, and may call the world. One that is 1,024 statuses and warnings
- * behind loses the oldest.
+ * <p><b>Blocking.</b> It may block, and may call the world. One that is 1,024 events behind loses
+ * the oldest.
  *
  * <p><b>Failures.</b> What it throws is logged, and never harms saving.
  */
@@ -19,6 +19,9 @@ public interface WorldListener {
 
   /** Hears of something that the game or its admin should know. It is logged too. */
   default void onWarning(Warning warning) {}
+
+  /** Hears that the open world has finished a backup, automatic or manual. */
+  default void onBackup(Care.Backup backup) {}
 
   /** Hears that blocks changed other than by the game's own commits, so chunks need a redraw. */
   default void onChunksChanged(Set<ChunkPos> chunks) {}

@@ -18,7 +18,13 @@ final class Health {
   private static final int MAX_PROBLEMS = 100;
 
   record Backup(
-      String name, Instant time, long revision, long bytes, String reason, boolean onTimeline) {}
+      String name,
+      Instant time,
+      long revision,
+      long bytes,
+      String reason,
+      String label,
+      boolean onTimeline) {}
 
   /** A world's backups, and the command that takes a new one. */
   record Backups(List<Backup> backups, String command) {}
@@ -43,7 +49,13 @@ final class Health {
             .map(
                 b ->
                     new Backup(
-                        b.name(), b.time(), b.revision(), b.bytes(), b.reason(), b.isOnTimeline()))
+                        b.name(),
+                        b.time(),
+                        b.revision(),
+                        b.bytes(),
+                        b.reason(),
+                        b.label().orElse(""),
+                        b.isOnTimeline()))
             .toList();
     return new Backups(backups, command("backup", slot));
   }

@@ -8,7 +8,9 @@ import dev.worldstore.cli.output.Table;
 import dev.worldstore.cli.output.TableFormat;
 import dev.worldstore.cli.output.Terminal;
 import dev.worldstore.cli.output.Text;
+import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -18,21 +20,30 @@ import picocli.CommandLine.Option;
     description = "Take a verified backup, also while a game runs; or list the backups.")
 public final class BackupCommand extends WorldCommand {
   private static final List<String> COLUMNS =
-      List.of("name", "time", "revision", "bytes", "reason", "on_timeline");
+      List.of("name", "time", "revision", "bytes", "reason", "on_timeline", "label");
 
   @Option(names = "--list", description = "List the backups, newest first, and take none.")
   boolean list;
+
+  @Option(
+      names = "--label",
+      paramLabel = "TEXT",
+      description = "Label the backup, so that rotation never deletes it.")
+  String label = "";
 
   @Mixin TableFormat format;
 
   @Override
   protected void run(Terminal terminal) {
+    if (list && !label.isEmpty()) {
+      throw wrongUsage("--list takes no backup, so it takes no --label");
+    }
     SlotCare care = world().care();
     if (list) {
       print(terminal, care.backups());
       return;
     }
-    Care.Backup taken = care.backup();
+    Care.Backup taken = care.backup(label);
     TableFormat.Format chosen = format.or(TableFormat.Format.TABLE);
     if (chosen == TableFormat.Format.CSV) {
       print(terminal, List.of(taken));
@@ -41,7 +52,7 @@ public final class BackupCommand extends WorldCommand {
     Report report = new Report();
     report.json = chosen == TableFormat.Format.JSON;
     report.add("world", world().name());
-    List<Object> values = values(taken);
+    List<@Nullable Object> values = values(taken);
     for (int i = 0; i < COLUMNS.size(); i++) {
       report.add(COLUMNS.get(i), values.get(i));
     }
@@ -57,13 +68,14 @@ public final class BackupCommand extends WorldCommand {
     table.finish();
   }
 
-  private static List<Object> values(Care.Backup backup) {
-    return List.of(
+  private static List<@Nullable Object> values(Care.Backup backup) {
+    return Arrays.asList(
         backup.name(),
         backup.time(),
         backup.revision(),
         backup.bytes(),
         backup.reason(),
-        backup.isOnTimeline());
+        backup.isOnTimeline(),
+        backup.label().orElse(null));
   }
 }

@@ -1,5 +1,6 @@
 package dev.worldstore.internal.folder;
 
+import dev.worldstore.Care;
 import dev.worldstore.Warning;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.engine.Metadata;
@@ -189,8 +190,13 @@ final class AutoBackups {
   }
 
   private void take(Backups.Reason reason, BooleanSupplier cancelled) {
-    backups.take(reason, cancelled);
+    finished(backups.take(reason, cancelled));
+  }
+
+  /** Takes note of a new backup, and tells the game. */
+  void finished(Care.Backup taken) {
     refresh();
+    notifier.publish(listener -> listener.onBackup(taken));
   }
 
   private void warn(RuntimeException e) {

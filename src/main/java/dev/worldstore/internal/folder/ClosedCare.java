@@ -52,8 +52,8 @@ public final class ClosedCare implements SlotCare {
   }
 
   @Override
-  public Care.Backup backup() {
-    return new Backups(existing.get(), clock).take(Backups.Reason.MANUAL);
+  public Care.Backup backup(String label) {
+    return new Backups(existing.get(), clock).take(Backups.Reason.MANUAL, label, () -> false);
   }
 
   @Override

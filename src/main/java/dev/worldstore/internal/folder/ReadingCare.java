@@ -43,9 +43,9 @@ class ReadingCare implements BackendCare {
   }
 
   @Override
-  public Backup backup() {
+  public Backup backup(String label) {
     durability.flush();
-    return backups.take(Backups.Reason.MANUAL, access::isClosed);
+    return backups.take(Backups.Reason.MANUAL, label, access::isClosed);
   }
 
   @Override

@@ -229,10 +229,10 @@ final class WritingCare extends ReadingCare {
   }
 
   @Override
-  public Backup backup() {
+  public Backup backup(String label) {
     try {
-      Backup taken = super.backup();
-      automatic.refresh();
+      Backup taken = super.backup(label);
+      automatic.finished(taken);
       return taken;
     } catch (WorldStoreException.Damaged e) {
       notes.markSuspect();

@@ -13,6 +13,7 @@ public final class Limits {
   public static final int ACTOR_CHARS = 255;
   public static final int ID_CHARS = 255;
   public static final int IDENTIFIER_CHARS = 64;
+  public static final int LABEL_CHARS = 100;
   public static final int INDEXES = 16;
   public static final int INDEX_KEY_CHARS = 512;
   public static final int RECORD_BYTES = 4 << 20;

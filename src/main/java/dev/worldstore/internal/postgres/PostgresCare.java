@@ -44,7 +44,7 @@ final class PostgresCare {
     }
 
     @Override
-    public Backup backup() {
+    public Backup backup(String label) {
       throw onlyForFiles("Backing up");
     }
 
@@ -69,7 +69,7 @@ final class PostgresCare {
     }
 
     @Override
-    public Care.Backup backup() {
+    public Care.Backup backup(String label) {
       throw onlyForFiles("Backing up");
     }
 

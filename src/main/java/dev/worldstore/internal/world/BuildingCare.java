@@ -17,7 +17,7 @@ public record BuildingCare(Compaction compaction) implements BackendCare {
   }
 
   @Override
-  public Backup backup() {
+  public Backup backup(String label) {
     throw notBuilt();
   }
 

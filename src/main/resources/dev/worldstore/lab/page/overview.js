@@ -91,7 +91,7 @@ async function backups(slot) {
   return table(['Taken', 'Revision', 'Why', 'Size'], all.backups.map((backup) => [
     h('td.number', { title: backup.name }, time(backup.time)),
     number(backup.revision),
-    [backup.reason, !backup.onTimeline && h('span.faint', ', undone by a restore')],
+    [backup.reason, backup.label && `: ${backup.label}`, !backup.onTimeline && h('span.faint', ', undone by a restore')],
     h('td.number', size(backup.bytes)),
   ]));
 }

@@ -26,6 +26,7 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
 
@@ -49,6 +50,7 @@ public record BackupFile(Path path, long bytes, Header header, boolean isOnTimel
    *
    * @param sequence orders a folder's backups, whatever the clock did
    * @param costMillis how long copying and verifying took
+   * @param label empty if it has none, and then left out
    */
   public record Header(
       long sequence,
@@ -58,7 +60,8 @@ public record BackupFile(Path path, long bytes, Header header, boolean isOnTimel
       long millis,
       String reason,
       long databaseBytes,
-      long costMillis) {
+      long costMillis,
+      String label) {
     String fileName() {
       return numbered(sequence, Instant.ofEpochMilli(millis)) + "-r" + mark.revision() + SUFFIX;
     }
@@ -66,7 +69,8 @@ public record BackupFile(Path path, long bytes, Header header, boolean isOnTimel
     private ByteSink encode() {
       ByteSink out = new ByteSink().unsigned(sequence).text(worldId).signed(format);
       out.fixed(mark.revision()).fixed(mark.chainHash()).fixed(mark.contentHash());
-      return out.signed(millis).text(reason).unsigned(databaseBytes).unsigned(costMillis);
+      out.signed(millis).text(reason).unsigned(databaseBytes).unsigned(costMillis);
+      return label.isEmpty() ? out : out.text(label);
     }
 
     private static Header decode(ByteSource in) {
@@ -78,7 +82,8 @@ public record BackupFile(Path path, long bytes, Header header, boolean isOnTimel
           in.signed(),
           in.text(),
           in.unsigned(),
-          in.unsigned());
+          in.unsigned(),
+          in.remaining() > 0 ? in.text() : "");
     }
   }
 
@@ -180,6 +185,11 @@ public record BackupFile(Path path, long bytes, Header header, boolean isOnTimel
   @Override
   public String reason() {
     return header.reason;
+  }
+
+  @Override
+  public Optional<String> label() {
+    return Optional.of(header.label).filter(label -> !label.isEmpty());
   }
 
   @Override

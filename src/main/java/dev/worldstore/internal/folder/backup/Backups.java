@@ -1,6 +1,7 @@
 package dev.worldstore.internal.folder.backup;
 
 import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.format.Limits;
 import dev.worldstore.internal.format.MetaKeys;
 import dev.worldstore.internal.maintenance.Findings;
 import dev.worldstore.internal.maintenance.Verifier;
@@ -97,8 +98,13 @@ public final class Backups {
     return take(reason, () -> false);
   }
 
-  /** Backs up the last durable revision, in whichever format it is, and rotates the others. */
   public BackupFile take(Reason reason, BooleanSupplier cancelled) {
+    return take(reason, "", cancelled);
+  }
+
+  /** Backs up the last durable revision, in whichever format it is, and rotates the others. */
+  public BackupFile take(Reason reason, String label, BooleanSupplier cancelled) {
+    Limits.text("A backup's label", label, 0, Limits.LABEL_CHARS);
     Path scratch = folder.path().resolve(SCRATCH);
     SlotLock lock = lock(cancelled);
     try {
@@ -106,7 +112,7 @@ public final class Backups {
       // The copy and its compressed form stand side by side.
       requireRoom(folder.path(), 2 * folder.database().bytes() + RESERVE_BYTES, "A backup");
       Files.createDirectory(scratch);
-      BackupFile taken = write(reason, scratch, cancelled);
+      BackupFile taken = write(reason, label, scratch, cancelled);
       rotate(taken);
       return taken;
     } catch (IOException e) {
@@ -117,7 +123,7 @@ public final class Backups {
     }
   }
 
-  private BackupFile write(Reason reason, Path scratch, BooleanSupplier cancelled)
+  private BackupFile write(Reason reason, String label, Path scratch, BooleanSupplier cancelled)
       throws IOException {
     long start = System.nanoTime();
     long millis = clock.millis();
@@ -143,7 +149,8 @@ public final class Backups {
               millis,
               reason.word(),
               copy.path().toFile().length(),
-              (System.nanoTime() - start) / 1_000_000);
+              (System.nanoTime() - start) / 1_000_000,
+              label);
     }
     Path packed = scratch.resolve("packed");
     BackupFile.pack(copy.path(), header, packed, cancelled);
@@ -170,6 +177,7 @@ public final class Backups {
   private void rotate(BackupFile taken) {
     List<BackupFile> ours = new ArrayList<>(list());
     ours.removeIf(file -> !file.header().worldId().equals(taken.header().worldId()));
+    ours.removeIf(file -> file.label().isPresent());
     for (BackupFile expired : Expiry.of(ours, Notes.read(folder).rotation())) {
       Folders.discard(expired.path());
     }
