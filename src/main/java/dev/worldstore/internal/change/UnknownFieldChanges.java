@@ -12,7 +12,7 @@ import dev.worldstore.internal.record.RecordLoader;
 import dev.worldstore.internal.record.RecordMapper;
 import dev.worldstore.internal.record.StoredUnknowns;
 import dev.worldstore.internal.record.StoredUnknowns.Held;
-import dev.worldstore.internal.record.json.Findings;
+import dev.worldstore.internal.record.json.FieldNotes;
 import dev.worldstore.internal.record.json.UnknownField;
 import dev.worldstore.internal.record.json.UnknownFields;
 import java.util.ArrayList;
@@ -55,7 +55,7 @@ final class UnknownFieldChanges {
     boolean occur = unknowns.occurIn(type.name()) || steps.containsKey(key);
     Held before =
         occur && value != null ? current(type, Limits.key(key), value, block != null) : Held.NONE;
-    Findings written = Findings.inheriting(unknowns.inherited(key, before, value));
+    FieldNotes written = FieldNotes.inheriting(unknowns.inherited(key, before, value));
     write.accept(RecordMapper.encode(type, id, value, block, written));
     if (occur || !written.unknown().isEmpty()) {
       List<UnknownField> own =

@@ -2,7 +2,7 @@ package dev.worldstore.internal.record;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.worldstore.internal.record.json.Findings;
+import dev.worldstore.internal.record.json.FieldNotes;
 import dev.worldstore.internal.record.json.UnknownFields;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -42,7 +42,7 @@ final class ItemRenames {
 
   private static <T> @Nullable Object tree(JsonFormat<T> json, T value, List<Object> objects) {
     try {
-      return JsonTrees.read(json.encode(value, Findings.listing(objects)));
+      return JsonTrees.read(json.encode(value, FieldNotes.listing(objects)));
     } catch (IOException refused) {
       // It still loads, and the put that would drop the fields is refused in the same way.
       objects.clear();

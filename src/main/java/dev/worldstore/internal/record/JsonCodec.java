@@ -2,7 +2,7 @@ package dev.worldstore.internal.record;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.worldstore.internal.record.json.Findings;
+import dev.worldstore.internal.record.json.FieldNotes;
 import dev.worldstore.internal.record.json.Mapping;
 import java.io.IOException;
 import java.util.function.UnaryOperator;
@@ -41,13 +41,13 @@ final class JsonCodec<T> implements JsonFormat<T> {
   }
 
   @Override
-  public byte[] encode(T value, Findings findings) throws IOException {
-    return mapping().write(value, findings);
+  public byte[] encode(T value, FieldNotes notes) throws IOException {
+    return mapping().write(value, notes);
   }
 
   @Override
   @SuppressWarnings("unchecked") // The mapping reads the class of T.
-  public T decode(byte[] bytes, Findings findings) throws IOException {
-    return (T) requireNonNull(mapping().read(bytes, findings), "its value is null");
+  public T decode(byte[] bytes, FieldNotes notes) throws IOException {
+    return (T) requireNonNull(mapping().read(bytes, notes), "its value is null");
   }
 }

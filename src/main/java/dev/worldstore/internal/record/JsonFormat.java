@@ -1,7 +1,7 @@
 package dev.worldstore.internal.record;
 
 import dev.worldstore.RecordCodec;
-import dev.worldstore.internal.record.json.Findings;
+import dev.worldstore.internal.record.json.FieldNotes;
 import dev.worldstore.internal.record.json.Mapping;
 import java.io.IOException;
 import java.util.function.UnaryOperator;
@@ -9,18 +9,18 @@ import java.util.function.UnaryOperator;
 /** A codec whose bytes are JSON. */
 interface JsonFormat<T> extends RecordCodec<T> {
   /** Encodes a value with the unknown fields that its objects were loaded with. */
-  byte[] encode(T value, Findings findings) throws IOException;
+  byte[] encode(T value, FieldNotes notes) throws IOException;
 
-  T decode(byte[] bytes, Findings findings) throws IOException;
+  T decode(byte[] bytes, FieldNotes notes) throws IOException;
 
   @Override
   default byte[] encode(T value) throws IOException {
-    return encode(value, new Findings());
+    return encode(value, new FieldNotes());
   }
 
   @Override
   default T decode(byte[] bytes) throws IOException {
-    return decode(bytes, new Findings());
+    return decode(bytes, new FieldNotes());
   }
 
   /** Returns the same format with more modules or subtypes. */

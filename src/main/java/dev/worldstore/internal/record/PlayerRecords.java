@@ -6,7 +6,7 @@ import dev.worldstore.PlayerRules;
 import dev.worldstore.Position;
 import dev.worldstore.RecordType;
 import dev.worldstore.internal.format.Renames;
-import dev.worldstore.internal.record.json.Findings;
+import dev.worldstore.internal.record.json.FieldNotes;
 import dev.worldstore.internal.record.json.Mapping;
 import dev.worldstore.internal.record.json.UnknownFields;
 import java.io.IOException;
@@ -105,7 +105,7 @@ public final class PlayerRecords implements JsonFormat<Player> {
   }
 
   @Override
-  public byte[] encode(Player player, Findings findings) throws IOException {
+  public byte[] encode(Player player, FieldNotes notes) throws IOException {
     List<Stack> items = new ArrayList<>(player.items().size());
     player
         .items()
@@ -132,12 +132,12 @@ public final class PlayerRecords implements JsonFormat<Player> {
             player.slots(),
             items,
             player.fields());
-    return json.encode(UnknownFields.copy(player, saved), findings);
+    return json.encode(UnknownFields.copy(player, saved), notes);
   }
 
   @Override
-  public Player decode(byte[] bytes, Findings findings) throws IOException {
-    PlayerJson saved = json.decode(bytes, findings);
+  public Player decode(byte[] bytes, FieldNotes notes) throws IOException {
+    PlayerJson saved = json.decode(bytes, notes);
     Map<Integer, Player.Item> items = new HashMap<>();
     for (Stack stack : present(saved.items, "items")) {
       int slot = present(present(stack, "an item").slot, "an item's slot");

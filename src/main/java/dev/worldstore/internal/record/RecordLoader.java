@@ -7,7 +7,7 @@ import dev.worldstore.Warning;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.format.StoredRecord;
 import dev.worldstore.internal.record.StoredUnknowns.Held;
-import dev.worldstore.internal.record.json.Findings;
+import dev.worldstore.internal.record.json.FieldNotes;
 import dev.worldstore.internal.record.json.UnknownFields;
 import java.io.IOException;
 import java.util.Map;
@@ -44,7 +44,7 @@ public final class RecordLoader {
 
   /** Decodes a record as it stands in the world now, and remembers its unknown fields. */
   public <T> T load(RecordDefinition<T> type, StoredRecord record) {
-    Findings found = new Findings();
+    FieldNotes found = new FieldNotes();
     T value = decode(type, record, found);
     if (type.isJson()) {
       unknowns.loaded(
@@ -74,12 +74,12 @@ public final class RecordLoader {
 
   /** Decodes a record that need not be the current one, such as one from history. */
   public <T> T decode(RecordDefinition<T> type, StoredRecord record) {
-    return decode(type, record, new Findings());
+    return decode(type, record, new FieldNotes());
   }
 
   /** Returns the unknown fields of a record. One that cannot be loaded has none to tell of. */
   public <T> Held unknownFieldsOf(RecordDefinition<T> type, StoredRecord record) {
-    Findings found = new Findings();
+    FieldNotes found = new FieldNotes();
     try {
       T value = decode(type, record, found);
       return Held.of(value, UnknownFields.of(value), found.unknown());
@@ -92,7 +92,7 @@ public final class RecordLoader {
     warnings.accept(new Warning(kind, message, cause, key));
   }
 
-  private <T> T decode(RecordDefinition<T> type, StoredRecord record, Findings found) {
+  private <T> T decode(RecordDefinition<T> type, StoredRecord record, FieldNotes found) {
     try {
       byte[] bytes = type.evolution().apply(record, type.version());
       T value =

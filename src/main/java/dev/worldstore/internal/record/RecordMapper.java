@@ -8,7 +8,7 @@ import dev.worldstore.RecordKey;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.format.Limits;
 import dev.worldstore.internal.format.StoredRecord;
-import dev.worldstore.internal.record.json.Findings;
+import dev.worldstore.internal.record.json.FieldNotes;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -22,12 +22,12 @@ public final class RecordMapper {
   /** Returns a value as it will be saved; {@code block} is what it is attached to, if anything. */
   public static <T> StoredRecord encode(
       RecordDefinition<T> type, String id, T value, @Nullable BlockPos block) {
-    return encode(type, id, value, block, new Findings());
+    return encode(type, id, value, block, new FieldNotes());
   }
 
-  /** As the other, and notes in {@code findings} the unknown fields that it wrote. */
+  /** As the other, and notes in {@code notes} the unknown fields that it wrote. */
   public static <T> StoredRecord encode(
-      RecordDefinition<T> type, String id, T value, @Nullable BlockPos block, Findings findings) {
+      RecordDefinition<T> type, String id, T value, @Nullable BlockPos block, FieldNotes notes) {
     RecordKey key = new RecordKey(type.name(), Limits.text("A record id", id, 1, Limits.ID_CHARS));
     byte[] bytes;
     StoredRecord.Links links;
@@ -35,7 +35,7 @@ public final class RecordMapper {
       type.traits().check().accept(requireNonNull(value, "the value is null"));
       bytes =
           type.codec() instanceof JsonFormat<T> json
-              ? json.encode(value, findings)
+              ? json.encode(value, notes)
               : type.codec().encode(value);
       links = links(type, value, block);
     } catch (WorldStoreException.LimitExceeded e) {
@@ -52,7 +52,7 @@ public final class RecordMapper {
               + key
               + " takes "
               + bytes.length
-              + (findings.unknown().isEmpty() ? " bytes" : " bytes with its unknown fields")
+              + (notes.unknown().isEmpty() ? " bytes" : " bytes with its unknown fields")
               + "; the limit is "
               + Limits.RECORD_BYTES);
     }

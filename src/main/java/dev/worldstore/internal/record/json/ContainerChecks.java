@@ -35,26 +35,26 @@ final class ContainerChecks {
 
   private ContainerChecks() {}
 
-  /** Returns the check of a container of class {@code type}, in a slot that loads as another. */
-  static Slot.Check of(Slots slots, Slot slot, JavaType loaded, Class<?> type) throws IOException {
-    JavaType declared = slot.namesClass() ? loaded : slot.type();
+  /** Returns the check of a container of class {@code type}, in a place that loads as another. */
+  static Place.Check of(Places places, Place place, JavaType loaded, Class<?> type) throws IOException {
+    JavaType declared = place.namesClass() ? loaded : place.type();
     JavaType content =
         declared.isContainerType() ? declared.getContentType() : declared.containedTypeOrUnknown(0);
-    Slot elements = slots.of(content, slot.property());
+    Place elements = places.of(content, place.property());
     if (type.isArray()) {
       if (type != loaded.getRawClass()) {
-        throw Slots.wrongClass(declared.getRawClass(), type);
+        throw Places.wrongClass(declared.getRawClass(), type);
       }
       return (array, walk) -> checkArray(array, elements, walk);
     }
-    requireSameKind(slots.mapper(), declared, loaded, type);
+    requireSameKind(places.mapper(), declared, loaded, type);
     boolean mutable =
         !type.getName()
             .matches(".*[.$](Immutable|Unmodifiable|Empty|Singleton|RegularImmutable).*");
-    Slot.Check contents;
+    Place.Check contents;
     if (Map.class.isAssignableFrom(type)) {
       JavaType key = declared.isMapLikeType() ? declared.getKeyType() : TypeFactory.unknownType();
-      Slot.Check keys = KeyChecks.of(slots, key, slot.property());
+      Place.Check keys = KeyChecks.of(places, key, place.property());
       contents = (map, walk) -> checkMap((Map<?, ?>) map, keys, elements, walk);
     } else {
       boolean mayCollide =
@@ -67,7 +67,7 @@ final class ContainerChecks {
             }
           };
     }
-    Slot.Check settings = settings(type);
+    Place.Check settings = settings(type);
     return (value, walk) -> {
       if (mutable) {
         walk.requireUnshared(value);
@@ -105,7 +105,7 @@ final class ContainerChecks {
       fits = type != PriorityQueue.class && type != PriorityBlockingQueue.class;
     }
     if (!fits) {
-      throw Slots.wrongClass(as, type);
+      throw Places.wrongClass(as, type);
     }
   }
 
@@ -124,11 +124,11 @@ final class ContainerChecks {
   }
 
   /** Returns the check of what a collection's constructor was given, which is not saved. */
-  private static Slot.Check settings(Class<?> type) {
+  private static Place.Check settings(Class<?> type) {
     if (LinkedHashMap.class.isAssignableFrom(type)) {
       return (map, walk) -> requireInsertionOrder(map);
     } else if (List.class.isAssignableFrom(type) || type == HashMap.class) {
-      return Slot.Check.NONE;
+      return Place.Check.NONE;
     }
     return (value, walk) -> {
       if (hasComparator(value)) {
@@ -175,7 +175,7 @@ final class ContainerChecks {
     }
   }
 
-  private static void checkArray(Object array, Slot elements, Walk walk) {
+  private static void checkArray(Object array, Place elements, Walk walk) {
     if (Array.getLength(array) > 0) {
       walk.requireUnshared(array);
     }
@@ -184,7 +184,7 @@ final class ContainerChecks {
     }
   }
 
-  private static void checkElements(Collection<?> collection, Slot elements, Walk walk) {
+  private static void checkElements(Collection<?> collection, Place elements, Walk walk) {
     if (elements.isAlwaysExact()) {
       return;
     }
@@ -199,7 +199,7 @@ final class ContainerChecks {
     }
   }
 
-  private static void checkMap(Map<?, ?> map, Slot.Check keys, Slot values, Walk walk) {
+  private static void checkMap(Map<?, ?> map, Place.Check keys, Place values, Walk walk) {
     keys.run(map.keySet(), walk);
     if (values.isAlwaysExact()) {
       return;
@@ -214,7 +214,7 @@ final class ContainerChecks {
   }
 
   /** Returns the check of an Optional or an AtomicReference. */
-  static Slot.Check reference(Slot content) {
+  static Place.Check reference(Place content) {
     boolean nested = ScalarChecks.EMPTY.containsKey(content.type().getRawClass());
     return (holder, walk) -> {
       Object held = unwrap(holder);

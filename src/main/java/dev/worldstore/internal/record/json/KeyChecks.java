@@ -41,10 +41,10 @@ final class KeyChecks {
   private KeyChecks() {}
 
   /** Returns the check of a map's set of keys. */
-  static Slot.Check of(Slots slots, JavaType type, @Nullable BeanProperty property)
+  static Place.Check of(Places places, JavaType type, @Nullable BeanProperty property)
       throws IOException {
     Class<?> raw = type.getRawClass();
-    ObjectMapper mapper = slots.mapper();
+    ObjectMapper mapper = places.mapper();
     AnnotationIntrospector annotations =
         mapper.getSerializationConfig().getAnnotationIntrospector();
     Object ownWriter =
@@ -61,9 +61,9 @@ final class KeyChecks {
     } else if (raw == String.class || raw == Object.class) {
       return (keys, walk) -> ((Set<?>) keys).forEach(key -> checkText(key, walk));
     } else if (raw.isEnum() || EXACT.contains(raw)) {
-      return Slot.Check.NONE;
+      return Place.Check.NONE;
     } else if (writer instanceof JsonKeys.Writer) {
-      return ofJson(slots.of(type, null), mapper, writer);
+      return ofJson(places.of(type, null), mapper, writer);
     } else if (!Classes.isJdk(raw)) {
       return (keys, walk) -> texts((Set<?>) keys, mapper, writer, walk);
     }
@@ -74,12 +74,12 @@ final class KeyChecks {
     return (keys, walk) -> roundTrip((Set<?>) keys, mapper, asMap);
   }
 
-  private static Slot.Check ofJson(Slot slot, ObjectMapper mapper, JsonSerializer<Object> writer) {
-    boolean flat = isFlat(slot.type().getRawClass()) && !hasText(slot.type().getRawClass());
+  private static Place.Check ofJson(Place place, ObjectMapper mapper, JsonSerializer<Object> writer) {
+    boolean flat = isFlat(place.type().getRawClass()) && !hasText(place.type().getRawClass());
     return (keys, walk) -> {
       for (Object key : (Set<?>) keys) {
         try {
-          slot.check(key, walk);
+          place.check(key, walk);
         } catch (Refusal refusal) {
           throw refusal.at("key " + key);
         }

@@ -55,14 +55,14 @@ public final class Mapping {
   private final ObjectMapper mapper;
   private final ObjectWriter writer;
   private final ObjectReader reader;
-  private final Slot root;
+  private final Place root;
 
   private Mapping(Setup setup) {
     this.setup = setup;
     mapper = Mappers.create(setup);
     writer = mapper.writerFor(setup.valueClass);
     reader = mapper.readerFor(setup.valueClass);
-    root = new Slots(mapper).of(mapper.constructType(setup.valueClass), null);
+    root = new Places(mapper).of(mapper.constructType(setup.valueClass), null);
   }
 
   public static Mapping of(Setup setup) {
@@ -85,7 +85,7 @@ public final class Mapping {
   }
 
   /** Returns a value's JSON, or throws if reading that would not give the value back. */
-  public byte[] write(Object value, Findings findings) throws IOException {
+  public byte[] write(Object value, FieldNotes notes) throws IOException {
     Walk walk = new Walk();
     try {
       root.check(value, walk);
@@ -95,15 +95,15 @@ public final class Mapping {
     BoundedOutput out = new BoundedOutput();
     ObjectWriter chosen =
         value.getClass() == setup.valueClass || root.namesClass() ? writer : mapper.writer();
-    findings.startWriting(value);
+    notes.startWriting(value);
     try {
-      UnknownFields.reportingTo(findings, chosen).writeValue(out, value);
+      UnknownFields.reportingTo(notes, chosen).writeValue(out, value);
     } catch (IOException | RuntimeException e) {
       out.requireNotOverrun();
       throw e;
     }
     byte[] json = out.toByteArray();
-    if (walk.needsScan() || !setup.modules.isEmpty() || !findings.unknown().isEmpty()) {
+    if (walk.needsScan() || !setup.modules.isEmpty() || !notes.unknown().isEmpty()) {
       scan(json);
     }
     if (walk.needsReadBack()) {
@@ -115,23 +115,23 @@ public final class Mapping {
   /** Refuses JSON that cannot be read, or in which a new subclass loads as another. */
   private void readBack(byte[] json, Walk written) throws IOException {
     Walk loaded = new Walk();
-    Object value = read(json, new Findings());
+    Object value = read(json, new FieldNotes());
     try {
       root.check(value, loaded);
     } catch (Refusal refusal) {
       throw new IOException("once it is loaded, " + refusal.describe(), refusal.getCause());
     }
-    for (Slot.Plan plan : written.untried()) {
+    for (Place.Plan plan : written.untried()) {
       if (!loaded.untried().contains(plan)) {
         plan.requireTriedOrUnnamed();
       }
     }
-    written.untried().forEach(Slot.Plan::markTried);
+    written.untried().forEach(Place.Plan::markTried);
   }
 
-  public @Nullable Object read(byte[] json, Findings findings) throws IOException {
+  public @Nullable Object read(byte[] json, FieldNotes notes) throws IOException {
     try (JsonParser parser = mapper.createParser(json)) {
-      Object value = reader.withAttribute(Findings.class, findings).readValue(parser);
+      Object value = reader.withAttribute(FieldNotes.class, notes).readValue(parser);
       // Jackson's own check of this would also fail a deserializer that reads through its codec.
       if (parser.nextToken() != null) {
         throw new IOException("its JSON goes on after the value");

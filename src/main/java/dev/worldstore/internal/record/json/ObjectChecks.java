@@ -28,9 +28,9 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The checks of the game's own records and classes. */
-final class ObjectChecks implements Slot.Check {
+final class ObjectChecks implements Place.Check {
   /** A field whose value has to be looked at. */
-  private record Part(BeanPropertyWriter field, Slot slot) {}
+  private record Part(BeanPropertyWriter field, Place place) {}
 
   private final ObjectMapper mapper;
   private final Part[] parts;
@@ -39,9 +39,9 @@ final class ObjectChecks implements Slot.Check {
   private final boolean hasGamesCode;
   private final @Nullable MethodHandle rebuild;
 
-  ObjectChecks(Slots slots, JavaType type, BeanSerializerBase writer)
+  ObjectChecks(Places places, JavaType type, BeanSerializerBase writer)
       throws IOException, ReflectiveOperationException {
-    mapper = slots.mapper();
+    mapper = places.mapper();
     Class<?> raw = type.getRawClass();
     BeanDescription description = mapper.getSerializationConfig().introspect(type);
     Set<String> withFields =
@@ -59,13 +59,13 @@ final class ObjectChecks implements Slot.Check {
         if (raw.isRecord()
             || field.getMember() instanceof AnnotatedField
             || withFields.contains(field.getName())) {
-          found.add(new Part(field, slots.of(slots.declaredType(field), field)));
+          found.add(new Part(field, places.of(places.declaredType(field), field)));
         } else {
           annotated = true;
         }
       }
     }
-    parts = found.stream().filter(part -> !part.slot.isAlwaysExact()).toArray(Part[]::new);
+    parts = found.stream().filter(part -> !part.place.isAlwaysExact()).toArray(Part[]::new);
     hasGamesCode = annotated;
     hasId = writer.usesObjectId();
     mutable =
@@ -88,7 +88,7 @@ final class ObjectChecks implements Slot.Check {
     }
     for (Field field : Classes.fields(type)) {
       if (Classes.isJdk(field.getDeclaringClass()) && !Modifier.isPublic(field.getModifiers())) {
-        throw Slots.opaque(type, null);
+        throw Places.opaque(type, null);
       } else if (!Classes.isTransient(field) && !names.add(field.getName())) {
         throw new Refusal(
             is + "which has two fields named '" + field.getName() + "'", "Rename one of them");
@@ -130,7 +130,7 @@ final class ObjectChecks implements Slot.Check {
       try {
         Object held = part.field.get(value);
         if (held != null || !part.field.willSuppressNulls()) {
-          part.slot.check(held, walk);
+          part.place.check(held, walk);
         }
       } catch (Refusal refusal) {
         throw refusal.inField(part.field.getName());

@@ -118,9 +118,9 @@ final class ScalarChecks {
   }
 
   /** Returns the check of a class whose values are known to come back, or null. */
-  static Slot.@Nullable Check of(Class<?> type) {
+  static Place.@Nullable Check of(Class<?> type) {
     if (isAlwaysExact(type) || IMMUTABLE.contains(type) || ZoneId.class.isAssignableFrom(type)) {
-      return Slot.Check.NONE;
+      return Place.Check.NONE;
     } else if (MUTABLE.contains(type)) {
       return (value, walk) -> walk.requireUnshared(value);
     }
@@ -139,9 +139,9 @@ final class ScalarChecks {
    * Returns the check of a class where Object or Number is declared, or null if JSON never loads as
    * that class. A whole number loads as the smallest of Integer, Long and BigInteger that holds it.
    */
-  static Slot.@Nullable Check untyped(Class<?> type) {
+  static Place.@Nullable Check untyped(Class<?> type) {
     if (type == String.class || type == Boolean.class || type == Integer.class) {
-      return Slot.Check.NONE;
+      return Place.Check.NONE;
     } else if (type != Long.class && type != BigInteger.class && type != Double.class) {
       return null;
     }
@@ -165,16 +165,16 @@ final class ScalarChecks {
   }
 
   /** Returns a check for the JDK's other classes: each value is written, read and compared. */
-  static Slot.Check roundTrip(ObjectMapper mapper, JavaType type) {
+  static Place.Check roundTrip(ObjectMapper mapper, JavaType type) {
     return (value, walk) -> {
       Object back;
       try {
         back = mapper.readValue(mapper.writeValueAsBytes(value), type);
       } catch (IOException | RuntimeException e) {
-        throw Slots.opaque(value.getClass(), e);
+        throw Places.opaque(value.getClass(), e);
       }
       if (!value.equals(back)) {
-        throw Slots.opaque(value.getClass(), null);
+        throw Places.opaque(value.getClass(), null);
       }
     };
   }

@@ -69,8 +69,8 @@ public final class UnknownFields {
     BY_OBJECT.put(object, fields);
   }
 
-  static ObjectWriter reportingTo(Findings findings, ObjectWriter writer) {
-    return CLASSES.isEmpty() ? writer : writer.withAttribute(Findings.class, findings);
+  static ObjectWriter reportingTo(FieldNotes notes, ObjectWriter writer) {
+    return CLASSES.isEmpty() ? writer : writer.withAttribute(FieldNotes.class, notes);
   }
 
   /** Collects the fields that Jackson would skip. */
@@ -98,21 +98,21 @@ public final class UnknownFields {
         }
         throw Subtypes.unknown(in.getText(), beanClass);
       }
-      Findings findings =
-          context.getAttribute(Findings.class) instanceof Findings given ? given : new Findings();
+      FieldNotes notes =
+          context.getAttribute(FieldNotes.class) instanceof FieldNotes given ? given : new FieldNotes();
       UnknownField field = new UnknownField(name, text(in));
       JavaType type = context.constructType(beanClass);
       if (accessors.hasGetter(type, name)) {
         if (!accessors.loadTransient(type, bean, field, mapper)) {
           return true;
         }
-        findings
+        notes
             .notices()
             .add(
                 "'%s' of %s stands for a transient field, so changes to it are not saved. Annotate its getter with @JsonProperty"
                     .formatted(name, beanClass.getName()));
       }
-      findings.unknown().add(field);
+      notes.unknown().add(field);
       if (deserializer instanceof BeanDeserializerBase made
           && made.getValueInstantiator().getWithArgsCreator() instanceof AnnotatedMethod) {
         // A factory may hand out one object for many values. The put will warn of the loss.
@@ -175,8 +175,8 @@ public final class UnknownFields {
     public void serializeAsField(Object bean, JsonGenerator out, SerializerProvider provider)
         throws IOException {
       if (!CLASSES.isEmpty()
-          && provider.getAttribute(Findings.class) instanceof Findings findings) {
-        for (UnknownField field : findings.toWrite(bean)) {
+          && provider.getAttribute(FieldNotes.class) instanceof FieldNotes notes) {
+        for (UnknownField field : notes.toWrite(bean)) {
           out.writeFieldName(field.name());
           out.writeRawValue(field.json());
         }

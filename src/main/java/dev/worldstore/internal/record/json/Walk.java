@@ -20,7 +20,7 @@ final class Walk {
   private @Nullable Object[] listed = new Object[4];
   private int count;
   private @Nullable Set<Object> hashed;
-  private @Nullable Set<Slot.Plan> untried;
+  private @Nullable Set<Place.Plan> untried;
   private int depth;
   private int visited;
   private boolean scan;
@@ -95,7 +95,7 @@ final class Walk {
   }
 
   /** Notes a class that has not yet been read back from this place. */
-  void firstUse(Slot.Plan plan) {
+  void firstUse(Place.Plan plan) {
     if (untried == null) {
       untried = new HashSet<>();
     }
@@ -106,7 +106,7 @@ final class Walk {
     return readBack || untried != null;
   }
 
-  Set<Slot.Plan> untried() {
+  Set<Place.Plan> untried() {
     return untried == null ? Set.of() : untried;
   }
 }

@@ -1,6 +1,6 @@
 /**
  * The game's classes to JSON and back. Jackson does the mapping, by fields alone; {@link
- * dev.worldstore.internal.record.json.Slot} refuses the values that it would change.
+ * dev.worldstore.internal.record.json.Place} refuses the values that it would change.
  */
 @NullMarked
 package dev.worldstore.internal.record.json;

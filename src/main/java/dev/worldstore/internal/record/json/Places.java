@@ -30,20 +30,20 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the slots of one mapper, and chooses their checks by asking how Jackson would map them. */
-final class Slots {
+/** Makes the places of one mapper, and chooses their checks by asking how Jackson would map them. */
+final class Places {
   private record Key(JavaType type, @Nullable AnnotatedMember member) {}
 
   /** The game's own serializers and deserializers decide what is saved, as in plain Jackson. */
-  private static final Slot.Check GAMES_OWN = (value, walk) -> walk.scanOutput();
+  private static final Place.Check GAMES_OWN = (value, walk) -> walk.scanOutput();
 
   private final ObjectMapper mapper;
   private final AnnotationIntrospector annotations;
 
-  /** A class that contains itself comes round to the same slots. */
-  private final Map<Key, Slot> slots = new ConcurrentHashMap<>();
+  /** A class that contains itself comes round to the same places. */
+  private final Map<Key, Place> places = new ConcurrentHashMap<>();
 
-  Slots(ObjectMapper mapper) {
+  Places(ObjectMapper mapper) {
     this.mapper = mapper;
     annotations = mapper.getSerializationConfig().getAnnotationIntrospector();
   }
@@ -52,11 +52,11 @@ final class Slots {
     return mapper;
   }
 
-  /** Returns the slot of the record itself, of a field, or of the contents of a field. */
-  Slot of(JavaType type, @Nullable BeanProperty property) {
+  /** Returns the place of the record itself, of a field, or of the contents of a field. */
+  Place of(JavaType type, @Nullable BeanProperty property) {
     AnnotatedMember member = property == null ? null : property.getMember();
-    return slots.computeIfAbsent(
-        new Key(type, member), unused -> new Slot(this, type, property, naming(type, member)));
+    return places.computeIfAbsent(
+        new Key(type, member), unused -> new Place(this, type, property, naming(type, member)));
   }
 
   private @Nullable TypeSerializer naming(JavaType type, @Nullable AnnotatedMember member) {
@@ -76,42 +76,42 @@ final class Slots {
         mapper.getDeserializationConfig(), property.getMember(), property.getType());
   }
 
-  Slot.Check plan(Slot slot, Class<?> valueClass) {
+  Place.Check plan(Place place, Class<?> valueClass) {
     // An enum's constant that has a body has a class of its own.
     Class<?> type =
         Enum.class.isAssignableFrom(valueClass) && !valueClass.isEnum()
             ? valueClass.getSuperclass()
             : valueClass;
     try {
-      return choose(slot, type);
+      return choose(place, type);
     } catch (IOException | ReflectiveOperationException | IllegalArgumentException e) {
       throw unmapped(type, e);
     }
   }
 
-  private Slot.Check choose(Slot slot, Class<?> type)
+  private Place.Check choose(Place place, Class<?> type)
       throws IOException, ReflectiveOperationException {
-    JavaType declared = slot.type();
-    if (isMappedByField(slot)) {
+    JavaType declared = place.type();
+    if (isMappedByField(place)) {
       return GAMES_OWN;
-    } else if (slot.lacksName(type)) {
+    } else if (place.lacksName(type)) {
       throw new Refusal(
           "is a " + type.getName() + ", which has no name of its own to be saved by",
           "Give it one with RecordType.withSubtype");
     }
     DeserializationContext context = Mappers.context(mapper);
     JavaType loaded =
-        slot.namesClass()
+        place.namesClass()
             ? context.constructSpecializedType(declared, type)
             : context.getFactory().mapAbstractType(context.getConfig(), declared);
     if (loaded.isJavaLangObject() || loaded.hasRawClass(java.io.Serializable.class)) {
-      Slot.Check untyped = ScalarChecks.untyped(type);
+      Place.Check untyped = ScalarChecks.untyped(type);
       if (untyped != null) {
         return untyped;
       }
     } else if (loaded.hasRawClass(Number.class) || declared.isJavaLangObject()) {
-      Slot.Check number = ScalarChecks.untyped(type);
-      if (number != null && (type == Double.class || !slot.namesClass())) {
+      Place.Check number = ScalarChecks.untyped(type);
+      if (number != null && (type == Double.class || !place.namesClass())) {
         return number;
       }
     }
@@ -122,16 +122,16 @@ final class Slots {
       JsonSerializer<?> writer = mapper.getSerializerProviderInstance().findValueSerializer(type);
       return ownReader || !isJacksons(writer)
           ? GAMES_OWN
-          : ContainerChecks.of(this, slot, loaded, type);
+          : ContainerChecks.of(this, place, loaded, type);
     }
-    return chooseForObject(slot, loaded, type, context);
+    return chooseForObject(place, loaded, type, context);
   }
 
-  private Slot.Check chooseForObject(
-      Slot slot, JavaType loaded, Class<?> type, DeserializationContext context)
+  private Place.Check chooseForObject(
+      Place place, JavaType loaded, Class<?> type, DeserializationContext context)
       throws IOException, ReflectiveOperationException {
     if (type == AtomicReferenceArray.class && loaded.hasRawClass(type)) {
-      Slot list = of(ReferenceArrays.asList(loaded, mapper.getTypeFactory()), null);
+      Place list = of(ReferenceArrays.asList(loaded, mapper.getTypeFactory()), null);
       return (array, walk) -> {
         walk.requireUnshared(array);
         list.check(ReferenceArrays.elements(array), walk);
@@ -144,14 +144,14 @@ final class Slots {
         && !ScalarChecks.hidesItsClasses(loaded.getRawClass())) {
       throw wrongClass(loaded.getRawClass(), type);
     }
-    Slot.Check known = ScalarChecks.of(type);
+    Place.Check known = ScalarChecks.of(type);
     if (known != null) {
       return known;
     } else if (loaded.isReferenceType()) {
-      return ContainerChecks.reference(of(loaded.getReferencedType(), slot.property()));
+      return ContainerChecks.reference(of(loaded.getReferencedType(), place.property()));
     }
     JsonSerializer<?> writer =
-        mapper.getSerializerProviderInstance().findValueSerializer(loaded, slot.property());
+        mapper.getSerializerProviderInstance().findValueSerializer(loaded, place.property());
     boolean isJdk = Classes.isJdk(type);
     if (!isJacksons(writer) || (!isJdk && writer instanceof ToStringSerializerBase)) {
       return GAMES_OWN;
@@ -189,14 +189,14 @@ final class Slots {
             || mapping instanceof StdDelegatingDeserializer);
   }
 
-  /** Returns whether the annotations of a slot's field name the game's own code for it. */
-  private boolean isMappedByField(Slot slot) {
-    BeanProperty property = slot.property();
+  /** Returns whether the annotations of a place's field name the game's own code for it. */
+  private boolean isMappedByField(Place place) {
+    BeanProperty property = place.property();
     if (property == null) {
       return false;
     }
     AnnotatedMember member = property.getMember();
-    boolean isContent = !slot.type().isTypeOrSubTypeOf(property.getType().getRawClass());
+    boolean isContent = !place.type().isTypeOrSubTypeOf(property.getType().getRawClass());
     return isContent
         ? annotations.findContentSerializer(member) != null
             || annotations.findContentDeserializer(member) != null

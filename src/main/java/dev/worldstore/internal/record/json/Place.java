@@ -11,11 +11,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * A place that holds a value: the record itself, a field, or the elements of a container.
  *
- * <p>Reading every put back would cost several times the put. So what follows from a slot's
+ * <p>Reading every put back would cost several times the put. So what follows from a place's
  * declared type and a value's class is worked out once, as a plan, and a put runs only the checks
  * that depend on the value. A put that uses a plan for the first time is read back as well.
  */
-final class Slot {
+final class Place {
   /** Throws {@link Refusal} if a value would not come back as it is. */
   interface Check {
     Check NONE = (value, walk) -> {};
@@ -51,7 +51,7 @@ final class Slot {
     }
   }
 
-  private final Slots slots;
+  private final Places places;
   private final JavaType type;
   private final @Nullable BeanProperty property;
   private final @Nullable TypeSerializer naming;
@@ -60,12 +60,12 @@ final class Slot {
   private final Map<Class<?>, Plan> plans = new ConcurrentHashMap<>();
   private volatile @Nullable Plan first;
 
-  Slot(
-      Slots slots,
+  Place(
+      Places places,
       JavaType type,
       @Nullable BeanProperty property,
       @Nullable TypeSerializer naming) {
-    this.slots = slots;
+    this.places = places;
     this.type = type;
     this.property = property;
     this.naming = naming;
@@ -127,7 +127,7 @@ final class Slot {
     if (plan == null) {
       plan =
           new Plan(
-              valueClass, namesClass() && !Classes.isJdk(valueClass), slots.plan(this, valueClass));
+              valueClass, namesClass() && !Classes.isJdk(valueClass), places.plan(this, valueClass));
       plans.put(valueClass, plan);
       if (first == null) {
         first = plan;

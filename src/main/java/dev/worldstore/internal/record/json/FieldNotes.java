@@ -7,30 +7,30 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What one read or write of a value met on its way. */
-public final class Findings {
+public final class FieldNotes {
   private final List<UnknownField> unknown = new ArrayList<>();
   private final Set<String> notices = new LinkedHashSet<>();
   private final List<UnknownField> inherited;
   private final @Nullable List<Object> objects;
   private @Nullable Object root;
 
-  public Findings() {
+  public FieldNotes() {
     this(List.of(), null);
   }
 
-  private Findings(List<UnknownField> inherited, @Nullable List<Object> objects) {
+  private FieldNotes(List<UnknownField> inherited, @Nullable List<Object> objects) {
     this.inherited = inherited;
     this.objects = objects;
   }
 
   /** Starts a write that gives the outermost object these unknown fields. */
-  public static Findings inheriting(List<UnknownField> fields) {
-    return new Findings(fields, null);
+  public static FieldNotes inheriting(List<UnknownField> fields) {
+    return new FieldNotes(fields, null);
   }
 
   /** Starts a write that lists the value's objects in order, and leaves unknown fields out. */
-  public static Findings listing(List<Object> objects) {
-    return new Findings(List.of(), objects);
+  public static FieldNotes listing(List<Object> objects) {
+    return new FieldNotes(List.of(), objects);
   }
 
   public List<UnknownField> inherited() {
