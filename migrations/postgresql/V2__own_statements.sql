@@ -70,3 +70,15 @@ CREATE TABLE worldstore.journal_actors (
 );
 
 CREATE INDEX journal_actors_by_span ON worldstore.journal_actors (world, span);
+
+-- A stack's data is its text or, if it has none, the JSON of its typed value.
+CREATE OR REPLACE VIEW worldstore.player_items (world_slot, player, slot, item, count, data) AS
+SELECT slot, id, worldstore.as_integer(stack -> 'slot'),
+  coalesce(
+    (SELECT value FROM worldstore.meta m WHERE m.world = r.world AND m.key = ('item_alias:' || (stack ->> 'item')) COLLATE "C"),
+    stack ->> 'item'),
+  worldstore.as_integer(stack -> 'count'),
+  coalesce(nullif(stack ->> 'data', ''), stack ->> 'value', stack ->> 'data')
+FROM worldstore.record_rows r JOIN worldstore.worlds USING (world),
+  json_array_elements(worldstore.as_array(worldstore.readable(r.data) -> 'items')) stack
+WHERE type = 'player' AND slot IS NOT NULL AND json_typeof(stack) = 'object';

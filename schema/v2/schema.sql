@@ -151,7 +151,9 @@ CREATE VIEW player_items (player, slot, item, count, data) AS
 SELECT r.id, json_extract(i.value, '$.slot'),
   coalesce((SELECT m.value FROM meta m WHERE m.key = 'item_alias:' || json_extract(i.value, '$.item')),
     json_extract(i.value, '$.item')),
-  json_extract(i.value, '$.count'), json_extract(i.value, '$.data')
+  json_extract(i.value, '$.count'),
+  coalesce(nullif(json_extract(i.value, '$.data'), ''), json_extract(i.value, '$.value'),
+    json_extract(i.value, '$.data'))
 FROM record_rows r, json_each(iif(json_valid(r.data), r.data, NULL), '$.items') i
 WHERE r.type = 'player' AND i.type = 'object';
 
