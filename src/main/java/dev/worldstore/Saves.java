@@ -63,7 +63,8 @@ public sealed interface Saves permits Backend {
   }
 
   /**
-   * Creates a world, all at once or not at all, and opens it.
+   * Creates a world, all at once or not at all, and opens it. If the opening is refused, the slot
+   * is free again.
    *
    * @throws WorldStoreException.AlreadyExists if the slot is taken
    * @throws WorldStoreException.Invalid if a text of the spec is past its limit

@@ -115,6 +115,15 @@ public sealed interface WorldOptions permits Settings {
   WorldOptions withItemRename(String from, String to);
 
   /**
+   * Ends the rename of a block and its states, in these options and in the world, as when a removed
+   * mod returns. What is still saved under the old name shows as that again.
+   */
+  WorldOptions withoutBlockRename(String from);
+
+  /** As {@link #withoutBlockRename}, for an item. One that was put since keeps its new name. */
+  WorldOptions withoutItemRename(String from);
+
+  /**
    * Upgrades a world made by this older generator, where opening it for writing would refuse it.
    * Every chunk within {@code radius} chunks (0 to 32, in all three directions) of an edit, a
    * record with a position or the spawn point is stored as the old terrain makes it, and then the

@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.worldstore.Change;
+import dev.worldstore.Seed;
 import dev.worldstore.World;
 import dev.worldstore.WorldOptions;
+import dev.worldstore.WorldSpec;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.format.BlockRenames;
 import dev.worldstore.internal.format.Renames;
@@ -138,6 +140,30 @@ class BlockStatesTest {
       assertThat(world.revision()).as("the refusals saved nothing").isEqualTo(2);
     }
     assertRefused(PLAIN.withBlocks(List.of("lawn", "grass")), "'grass'", "'lawn'");
+  }
+
+  @Test
+  void aModThatReturns_getsItsBlocksBack() {
+    play();
+    WorldOptions removed = PLAIN.withBlockRename("pipe", "air[]").withBlockRename("grass", "lawn");
+    Worlds.open(saves, removed).close();
+    List<String> all = List.of("stairs[e]", "stairs[w]", "pipe[x]", "lawn");
+    assertRefused(PLAIN.withBlocks(all), "'pipe[x]'", "withoutBlockRename");
+    for (WorldOptions options : List.of(removed.withoutBlockRename("pipe"), PLAIN)) {
+      try (World world = Worlds.open(saves, options.withBlocks(all))) {
+        assertThat(shown(world)).isEqualTo(all);
+        assertThat(Worlds.rows(world, "SELECT block FROM block_edits ORDER BY x")).isEqualTo(all);
+      }
+    }
+  }
+
+  @Test
+  void aCreationThatIsRefused_leavesItsSlotFree() {
+    WorldOptions reusing = PLAIN.withBlockRename("grass", "lawn").withBlocks(List.of("grass"));
+    WorldSpec spec = WorldSpec.of(Seed.of(1), "flat", 1);
+    assertThatThrownBy(() -> Worlds.saves(saves).create("w", spec, reusing))
+        .hasMessageContaining("'lawn'");
+    assertThat(Worlds.saves(saves).exists("w")).isFalse();
   }
 
   private void assertRefused(WorldOptions options, String... names) {

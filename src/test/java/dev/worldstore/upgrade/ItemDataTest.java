@@ -79,6 +79,20 @@ class ItemDataTest {
   }
 
   @Test
+  void sqlShowsAStacksTextOrItsValue() {
+    try (World world = Worlds.open(saves)) {
+      Player player =
+          Player.NEW
+              .withItem(0, bag())
+              .withItem(1, new Item("hoe", 1, "7"))
+              .withItem(2, Item.of("axe", 1));
+      world.change("al").put(PLAYERS, "al", player).commit();
+      assertThat(Worlds.rows(world, "SELECT data FROM player_items ORDER BY slot"))
+          .containsExactly("{\"@type\":\"bag\",\"contents\":[]}", "7", "");
+    }
+  }
+
+  @Test
   void aRemovedModsFieldInABagSurvivesARename() {
     try (World world = Worlds.open(saves)) {
       Item modded = Item.of("bag", 1, new ModdedBag(List.of(Item.of("board", 3)), "blue"));
@@ -153,6 +167,10 @@ class ItemDataTest {
         .hasMessageContainingAll("item catalog", "'board'", "'plank'");
     try (World world = Worlds.open(saves, RENAMED)) {
       assertThatThrownBy(() -> world.repository(reusing)).hasMessageContaining("item catalog");
+    }
+    try (World world = Worlds.open(saves, RENAMED.withoutItemRename("board"))) {
+      give(world, reusing, Item.of("board", 1));
+      assertThat(firstItem(world, reusing).name()).isEqualTo("board");
     }
   }
 }

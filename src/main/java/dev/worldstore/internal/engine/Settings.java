@@ -241,6 +241,16 @@ public final class Settings implements WorldOptions, Cloneable {
   }
 
   @Override
+  public Settings withoutBlockRename(String from) {
+    return with(copy -> copy.blockRenames = blockRenames.without(from));
+  }
+
+  @Override
+  public Settings withoutItemRename(String from) {
+    return with(copy -> copy.itemRenames = itemRenames.without(from));
+  }
+
+  @Override
   public Settings withGeneratorUpgrade(
       String name, int version, int radius, Function<? super World, ? extends Terrain> oldTerrain) {
     Limits.range("The radius in chunks", radius, 0, 32);

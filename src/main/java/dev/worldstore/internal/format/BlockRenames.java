@@ -59,7 +59,7 @@ public final class BlockRenames {
       }
       named.add(rename.from());
     }
-    return Renames.merge(stored, own);
+    return renames.merge(stored, own);
   }
 
   /** Groups the states among the names and the renames, and those that they are renamed to. */

@@ -9,13 +9,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /**
  * A game's renames, in the order given. They become <i>aliases</i>: a map from each old name to
  * today's. No value of that map is also a key, so one look-up is enough, in SQL too.
+ *
+ * @param ended the old names that stand for themselves again, whatever the world has saved
  */
-public record Renames(List<Rename> list) {
-  public static final Renames NONE = new Renames(List.of());
+public record Renames(List<Rename> list, List<String> ended) {
+  public static final Renames NONE = new Renames(List.of(), List.of());
 
   /** One rename. */
   public record Rename(String from, String to) {}
@@ -29,7 +32,19 @@ public record Renames(List<Rename> list) {
     }
     List<Rename> all = new ArrayList<>(list);
     all.add(new Rename(from, to));
-    return new Renames(List.copyOf(all));
+    return new Renames(List.copyOf(all), ended);
+  }
+
+  /** Returns these renames without those of a name and its states, saved ones included. */
+  public Renames without(String name) {
+    Limits.text("The old name", name, 1, Limits.BLOCK_NAME_CHARS);
+    return new Renames(
+        list.stream().filter(rename -> !covers(name, rename.from)).toList(),
+        Stream.concat(ended.stream(), Stream.of(name)).toList());
+  }
+
+  private static boolean covers(String name, String other) {
+    return other.equals(name) || BlockRenames.block(other).equals(name);
   }
 
   /** Returns a world's aliases with these renames on top. Doing so twice changes nothing more. */
@@ -58,15 +73,16 @@ public record Renames(List<Rename> list) {
     for (String name : names) {
       if (aliases.containsKey(name)) {
         throw new WorldStoreException.Invalid(
-            "The %s has '%s', but that name is renamed to '%s', so it would come back as that. Remove it, or give it another name"
+            "The %s has '%s', but that name is renamed to '%s', so it would come back as that. Remove it, give it another name or, if it is the old thing that has returned, use WorldOptions.withoutBlockRename or withoutItemRename"
                 .formatted(list, name, aliases.get(name)));
       }
     }
   }
 
   /** Returns the aliases that result from laying a game's links over the stored ones. */
-  static Map<String, String> merge(Map<String, String> stored, Map<String, String> own) {
+  Map<String, String> merge(Map<String, String> stored, Map<String, String> own) {
     Map<String, String> all = new HashMap<>(stored);
+    ended.forEach(name -> all.keySet().removeIf(old -> covers(name, old)));
     new TreeMap<>(flat(own)).forEach((from, to) -> link(all, from, to));
     return flat(all);
   }

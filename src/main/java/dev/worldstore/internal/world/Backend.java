@@ -105,7 +105,18 @@ public abstract non-sealed class Backend implements Saves {
     createFrom(
         slot,
         storage -> SavedState.initialize(storage, spec, Settings.of(options).clock().instant()));
-    return open(slot, spec, options);
+    try {
+      return open(slot, spec, options);
+    } catch (WorldStoreException.InUse takenMeanwhile) {
+      throw takenMeanwhile;
+    } catch (RuntimeException refused) {
+      try {
+        delete(slot);
+      } catch (RuntimeException alsoFailed) {
+        refused.addSuppressed(alsoFailed);
+      }
+      throw refused;
+    }
   }
 
   @Override
