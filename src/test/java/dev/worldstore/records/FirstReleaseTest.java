@@ -56,8 +56,14 @@ class FirstReleaseTest {
               "{\"facing\":1}",
               rows.get(3));
       assertThat(saved.get(4)).doesNotContain("score");
-      Worlds.eventually(() -> !warnings.isEmpty());
-      assertThat(warnings).singleElement().asString().contains("'ownerId'", "@JsonProperty");
+      Worlds.eventually(() -> warnings.toString().contains("'score'"));
+      assertThat(warnings)
+          .extracting(Warning::message)
+          .anyMatch(message -> message.matches("'items' .* a put drops it.*"))
+          .filteredOn(message -> !message.contains("a put drops it"))
+          .singleElement()
+          .asString()
+          .contains("'ownerId'", "@JsonProperty");
     }
   }
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.annotation.JsonAlias;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -212,6 +213,76 @@ class UnknownFieldsTest {
     assertThatThrownBy(() -> world.change("game").put(CHESTS, "a", grown))
         .isInstanceOf(WorldStoreException.LimitExceeded.class)
         .hasMessageContaining("with its unknown fields");
+  }
+
+  @Test
+  void aPutThatNoLoadWentBefore_warnsOfThoseItDrops_atAnyDepth() throws IOException {
+    String plain = "{'name':'x','hand':" + SWORD + "}";
+    open(
+        "chest",
+        "a",
+        "{'lock':1}",
+        "b",
+        "{'stacks':[" + SWORD + "," + FIERY + "]}",
+        "known",
+        plain,
+        "deleted",
+        "{'lock':2}");
+    Chest fresh = new Chest(null, List.of(new Stack("hoe", 1)), null);
+    world
+        .change("game")
+        .put(CHESTS, "known", fresh)
+        .delete(CHESTS, "deleted")
+        .put(CHESTS, "deleted", fresh)
+        .commit();
+    world.change("game").put(CHESTS, "a", fresh).put(CHESTS, "a", fresh).commit();
+    assertWarnedOf(Warning.Kind.UNKNOWN_FIELDS, "a");
+    world.change("game").put(CHESTS, "b", fresh).commit();
+    assertWarnedOf(Warning.Kind.UNKNOWN_FIELDS, "a", "b");
+    assertThat(warnings.get(1).message()).contains("[rune]");
+  }
+
+  @Test
+  void aRecordThatIsAStack_passesThemOnlyToTheSameItem() throws IOException {
+    open("hand", "a", FIERY, "b", FIERY);
+    RecordType<Stack> hands =
+        RecordType.json("hand", 1, Stack.class)
+            .withItems((stack, rename) -> new Stack(rename.apply(stack.item), stack.count));
+    assertThat(world.repository(hands).scan(null, 9)).hasSize(2);
+    world
+        .change("game")
+        .put(hands, "a", new Stack("sword", 2))
+        .put(hands, "b", new Stack("hoe", 1))
+        .commit();
+    assertThat(stored())
+        .containsExactly("{'item':'sword','count':2,'rune':'fire'}", "{'item':'hoe','count':1}");
+    assertWarnedOf(Warning.Kind.UNKNOWN_FIELDS, "b");
+  }
+
+  static class Frame {
+    @JsonAlias("turn")
+    int angle;
+
+    @JsonUnwrapped(prefix = "held_")
+    Stack held;
+  }
+
+  static class Wall {
+    @JsonUnwrapped Frame frame;
+  }
+
+  @Test
+  void thoseBesideAnUnwrappedField_areDroppedWithAWarning() throws IOException {
+    String held = "'held_item':'map','held_count':1";
+    open("wall", "a", "{'turn':1," + held + "}", "b", "{'glow':[{}],'held_rune':2," + held + "}");
+    RecordType<Wall> walls = RecordType.json("wall", 1, Wall.class);
+    world
+        .repository(walls)
+        .scan(null, 9)
+        .forEach((id, wall) -> world.change("game").put(walls, id, wall).commit());
+    assertThat(stored()).containsExactly("{'angle':1," + held + "}", "{'angle':0," + held + "}");
+    assertWarnedOf(Warning.Kind.UNKNOWN_FIELDS, "b");
+    assertThat(warnings.get(0).message()).contains("[glow, held_rune]");
   }
 
   sealed interface Part {}

@@ -3,6 +3,7 @@ package dev.worldstore.records;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonIdentityInfo;
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonProperty;
@@ -27,6 +28,7 @@ import dev.worldstore.testing.Worlds;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Calendar;
@@ -39,6 +41,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Properties;
+import java.util.Queue;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
@@ -268,6 +272,17 @@ class ValuesTest {
     refused(good, new Scores(Map.of("k".repeat(60_000), BigInteger.ONE)), "field 'all'");
   }
 
+  record Jobs(Queue<Integer> queue, Properties settings) {}
+
+  @Test
+  void aQueueThatIsAStack_andPropertiesWithDefaults_areRefused() {
+    Properties defaults = new Properties();
+    defaults.setProperty("speed", "1");
+    Jobs good = new Jobs(new ArrayDeque<>(), defaults);
+    refused(good, new Jobs(Collections.asLifoQueue(new ArrayDeque<>()), null), "field 'queue'");
+    refused(good, new Jobs(null, new Properties(defaults)), "field 'settings'", "defaults");
+  }
+
   record Grid(Map<Mob, Integer> counts, Set<List<Integer>> rows) {}
 
   @Test
@@ -417,6 +432,40 @@ class ValuesTest {
     assertThat(comesBack(value))
         .contains("'hp':1", "{'Sword[edge=4]':'x'}", "'items':['gem']")
         .doesNotContain("dice", "flat");
+  }
+
+  enum Side {
+    LEFT,
+    RIGHT;
+
+    @JsonCreator
+    static Side of(String name) {
+      return List.of(LEFT).get(valueOf(name).ordinal());
+    }
+  }
+
+  static class Level {
+    int level;
+
+    @JsonCreator
+    Level(@JsonProperty("level") int level) {
+      this.level = Objects.checkIndex(level, 10);
+    }
+  }
+
+  record Coded(
+      Side side, Level level, @JsonDeserialize(keyUsing = NameKeys.class) Map<Item, Id> ids) {}
+
+  @Test
+  void whatTheGamesOwnCodeCannotLoad_isRefusedOnEveryPut() {
+    Level high = new Level(1);
+    high.level = 10;
+    refused(new Coded(Side.LEFT, null, null), new Coded(Side.RIGHT, null, null), "side");
+    refused(new Coded(null, new Level(1), null), new Coded(null, high, null), "level");
+    refused(
+        new Coded(null, null, Map.of(new Sword(1), new Id("a"))),
+        new Coded(null, null, Map.of(Coin.GOLD, new Id("a"))),
+        "ids");
   }
 
   @Test

@@ -92,7 +92,7 @@ public final class RecordTypes {
       return known;
     }
     access.requireOpen();
-    loader.refuseOldItems(type);
+    loader.register(type);
     if (access.takesCommits()) {
       edited.reconcile(type);
       indexes.buildIfNew(type);

@@ -2,7 +2,6 @@ package dev.worldstore.internal.change;
 
 import dev.worldstore.BlockPos;
 import dev.worldstore.RecordKey;
-import dev.worldstore.Warning;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.engine.RecordReads;
 import dev.worldstore.internal.format.Limits;
@@ -25,8 +24,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Follows the unknown fields of the records that a change writes, and warns of those it drops. */
 final class UnknownFieldChanges {
-  private static final int NAMES_SHOWN = 10;
-
   /** What a record held before the change and will hold after it; null where that is not known. */
   private record Step(Held before, @Nullable Held after) {}
 
@@ -55,14 +52,27 @@ final class UnknownFieldChanges {
     boolean occur = unknowns.occurIn(type.name()) || steps.containsKey(key);
     Held before =
         occur && value != null ? current(type, Limits.key(key), value, block != null) : Held.NONE;
-    FieldNotes written = FieldNotes.inheriting(unknowns.inherited(key, before, value));
-    write.accept(RecordMapper.encode(type, id, value, block, written));
+    FieldNotes written = FieldNotes.inheriting(unknowns.inherited(type, key, before, value));
+    StoredRecord record = RecordMapper.encode(type, id, value, block, written);
+    if (!occur && type.isJson() && replacesUnreadRow(key)) {
+      record.markBlindPut();
+    }
+    write.accept(record);
     if (occur || !written.unknown().isEmpty()) {
       List<UnknownField> own =
           written.inherited().isEmpty() ? UnknownFields.of(value) : written.inherited();
       Step earlier = steps.get(key);
-      note(key, earlier == null ? before : earlier.before, Held.of(value, own, written.unknown()));
+      note(
+          key,
+          earlier == null ? before : earlier.before,
+          Held.of(type, value, own, written.unknown()));
     }
+  }
+
+  /** A change that has deleted the record, or written it as bytes, has settled what it held. */
+  private boolean replacesUnreadRow(RecordKey key) {
+    var own = draft.mutation().records().newest(key);
+    return own == null || (own.record() != null && own.record().isBlindPut());
   }
 
   private Held current(RecordDefinition<?> type, RecordKey key, Object value, boolean attached) {
@@ -130,7 +140,12 @@ final class UnknownFieldChanges {
           gone.put(key, without(step.before.all(), now));
           now.forEach((field, count) -> spare.merge(field, count, Integer::sum));
         });
-    gone.forEach((key, fields) -> warnOf(key, without(fields, spare)));
+    gone.forEach(
+        (key, fields) ->
+            loader.warnOfLoss(
+                key,
+                without(fields, spare),
+                "the objects that they belonged to are no longer in it"));
   }
 
   /** Returns the fields that are not among the counted ones, and counts down those that are. */
@@ -145,19 +160,5 @@ final class UnknownFieldChanges {
       }
     }
     return left;
-  }
-
-  private void warnOf(RecordKey key, List<UnknownField> dropped) {
-    if (!dropped.isEmpty()) {
-      loader.warn(
-          Warning.Kind.UNKNOWN_FIELDS,
-          key,
-          "Record "
-              + key
-              + " was saved without its unknown fields "
-              + dropped.stream().map(UnknownField::name).distinct().limit(NAMES_SHOWN).toList()
-              + ", because the objects that they were loaded with are no longer in it",
-          null);
-    }
   }
 }

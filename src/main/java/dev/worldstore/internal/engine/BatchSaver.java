@@ -9,6 +9,7 @@ import dev.worldstore.internal.format.Head;
 import dev.worldstore.internal.format.Mark;
 import dev.worldstore.internal.journal.ChangeLog;
 import dev.worldstore.internal.journal.JournalWriter;
+import dev.worldstore.internal.record.BlindPuts;
 import dev.worldstore.internal.storage.Storage;
 import dev.worldstore.internal.storage.StorageWriter;
 import dev.worldstore.internal.util.Threads;
@@ -28,6 +29,7 @@ public final class BatchSaver {
   private final BlockTable blocks;
   private final TerrainGuard terrain;
   private final StateCache cache;
+  private final BlindPuts blindPuts;
   private final JournalWriter.Mode mode;
   private final InstantSource clock;
   private final UsageMeter usage;
@@ -36,12 +38,14 @@ public final class BatchSaver {
       BlockTable blocks,
       TerrainGuard terrain,
       StateCache cache,
+      BlindPuts blindPuts,
       JournalWriter.Mode mode,
       InstantSource clock,
       UsageMeter usage) {
     this.blocks = blocks;
     this.terrain = terrain;
     this.cache = cache;
+    this.blindPuts = blindPuts;
     this.mode = mode;
     this.clock = clock;
     this.usage = usage;
@@ -58,7 +62,7 @@ public final class BatchSaver {
 
     ChunkSaver chunks = new ChunkSaver(blocks, cache, db, journal, batch, before);
     // Records and effects go first, because they decide which unchanged blocks history must show.
-    RecordSaver records = new RecordSaver(db, journal, cache, batch);
+    RecordSaver records = new RecordSaver(db, journal, cache, blindPuts, batch);
     Head.Counts counts =
         before
             .counts()

@@ -11,6 +11,7 @@ import dev.worldstore.internal.format.Effect;
 import dev.worldstore.internal.format.Head;
 import dev.worldstore.internal.format.StoredRecord;
 import dev.worldstore.internal.journal.JournalWriter;
+import dev.worldstore.internal.record.BlindPuts;
 import dev.worldstore.internal.storage.RecordWrite;
 import dev.worldstore.internal.storage.StorageReader;
 import dev.worldstore.internal.storage.StorageWriter;
@@ -37,6 +38,7 @@ final class RecordSaver {
   private final StorageWriter db;
   private final JournalWriter journal;
   private final StateCache cache;
+  private final BlindPuts blindPuts;
   private final Batch batch;
   private final Deque<RecordWrites.Version> versions = new ArrayDeque<>();
   private final List<Result> results = new ArrayList<>();
@@ -46,10 +48,12 @@ final class RecordSaver {
   private long records;
   private long attached;
 
-  RecordSaver(StorageWriter db, JournalWriter journal, StateCache cache, Batch batch) {
+  RecordSaver(
+      StorageWriter db, JournalWriter journal, StateCache cache, BlindPuts blindPuts, Batch batch) {
     this.db = db;
     this.journal = journal;
     this.cache = cache;
+    this.blindPuts = blindPuts;
     this.batch = batch;
   }
 
@@ -198,6 +202,9 @@ final class RecordSaver {
       journal.displaced(change, old);
     } else if (old == null && now != null && now.attached()) {
       journal.attached(change, key);
+    }
+    if (old != null && now != null) {
+      blindPuts.replacing(old, now);
     }
     Effect effect = now == null ? new Effect.DeleteRecord(key) : new Effect.PutRecord(now);
     journal.effect(

@@ -13,7 +13,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A record as it is saved. Immutable.
+ * A record as it is saved. Immutable once it is committed.
  *
  * <p>Its index keys, each {@code index=key}, are saved with it, so that neither the writer nor a
  * replay calls the game's code. They are derived, so the content hash leaves them out.
@@ -47,6 +47,7 @@ public final class StoredRecord implements RawRecord {
   private final byte[] value;
   private final Links links;
   private volatile long digest;
+  private boolean blindPut;
 
   /** Takes ownership of the value. A digest of 0 is worked out when it is first needed. */
   public StoredRecord(
@@ -148,6 +149,15 @@ public final class StoredRecord implements RawRecord {
 
   private @Nullable ChunkPos chunk() {
     return links.position == null ? null : links.position.block().chunk();
+  }
+
+  /** Notes, before it is committed, that nobody has looked at the row which it will replace. */
+  public void markBlindPut() {
+    blindPut = true;
+  }
+
+  public boolean isBlindPut() {
+    return blindPut;
   }
 
   /** Returns its term of the content hash. */

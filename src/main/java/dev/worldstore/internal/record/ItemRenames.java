@@ -2,6 +2,7 @@ package dev.worldstore.internal.record;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.worldstore.internal.record.json.Classes;
 import dev.worldstore.internal.record.json.FieldNotes;
 import dev.worldstore.internal.record.json.UnknownFields;
 import java.io.IOException;
@@ -38,6 +39,31 @@ final class ItemRenames {
       }
     }
     return renamed;
+  }
+
+  /**
+   * Returns the items that a value names in its own fields, as a stack does and a chest does not.
+   */
+  static <T> List<String> ownItems(RecordDefinition<T> type, T value) {
+    List<String> items = new ArrayList<>();
+    try {
+      var unused =
+          type.traits()
+              .items()
+              .apply(
+                  value,
+                  item -> {
+                    items.add(item);
+                    return item;
+                  });
+    } catch (RuntimeException e) {
+      // It shows once there is an item to rename. Until then the value loads and saves without it.
+      return List.of();
+    }
+    if (!items.isEmpty()) {
+      items.retainAll(Classes.textsIn(value));
+    }
+    return items;
   }
 
   private static <T> @Nullable Object tree(JsonFormat<T> json, T value, List<Object> objects) {

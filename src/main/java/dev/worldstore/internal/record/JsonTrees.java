@@ -4,16 +4,21 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import dev.worldstore.internal.format.Digests;
 import dev.worldstore.internal.format.JsonFactories;
 import dev.worldstore.internal.format.Limits;
 import dev.worldstore.internal.record.json.Mapping;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** JSON as mutable maps and lists, with every number exact. */
@@ -42,6 +47,40 @@ public final class JsonTrees {
   /** Writes a tree, which may hold any value that a record's class may. */
   static byte[] write(@Nullable Object tree) throws IOException {
     return Mapping.of(Mapping.Setup.of(Object.class)).mapper().writeValueAsBytes(tree);
+  }
+
+  /** Returns whether some JSON has every field that another has, in the same place. */
+  static boolean hasAllNamesOf(byte[] json, byte[] other) {
+    try {
+      return paths(json).containsAll(paths(other));
+    } catch (IOException unreadable) {
+      return false;
+    }
+  }
+
+  /**
+   * Returns a hash of the path to each field. A path has subtypes' names, and no list's indexes.
+   */
+  private static Set<Long> paths(byte[] json) throws IOException {
+    Set<Long> paths = new HashSet<>();
+    Deque<Long> enclosing = new ArrayDeque<>(List.of(0L));
+    long path = 0;
+    try (JsonParser parser = Parsers.JSON.createParser(json)) {
+      for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
+        if (token.isStructStart()) {
+          enclosing.push(
+              parser.getParsingContext().getParent().inArray() ? enclosing.element() : path);
+        } else if (token.isStructEnd()) {
+          enclosing.pop();
+        } else if (token == JsonToken.FIELD_NAME) {
+          path = Digests.combine(enclosing.element(), parser.currentName().hashCode());
+          paths.add(path);
+        } else if ("@type".equals(parser.currentName())) {
+          enclosing.push(Digests.combine(enclosing.pop(), parser.getText().hashCode()));
+        }
+      }
+    }
+    return paths;
   }
 
   /** Returns plain data with each number as the class that JSON would load it as. */

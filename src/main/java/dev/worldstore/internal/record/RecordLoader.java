@@ -8,8 +8,10 @@ import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.format.StoredRecord;
 import dev.worldstore.internal.record.StoredUnknowns.Held;
 import dev.worldstore.internal.record.json.FieldNotes;
+import dev.worldstore.internal.record.json.UnknownField;
 import dev.worldstore.internal.record.json.UnknownFields;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -23,9 +25,12 @@ import org.jspecify.annotations.Nullable;
  * the type's check.
  */
 public final class RecordLoader {
+  private static final int NAMES_SHOWN = 10;
+
   private final Supplier<Map<String, String>> itemAliases;
   private final Consumer<Warning> warnings;
   private final StoredUnknowns unknowns = new StoredUnknowns();
+  private final BlindPuts blindPuts = new BlindPuts(this);
   private final Set<String> noticesGiven = ConcurrentHashMap.newKeySet();
 
   public RecordLoader(Supplier<Map<String, String>> itemAliases, Consumer<Warning> warnings) {
@@ -33,9 +38,14 @@ public final class RecordLoader {
     this.warnings = warnings;
   }
 
-  /** Refuses a type whose item catalog has a name that is renamed. */
-  public void refuseOldItems(RecordDefinition<?> type) {
+  /** Learns of a type, or refuses it if its item catalog has a name that is renamed. */
+  public void register(RecordDefinition<?> type) {
     PlayerRecords.refuseOldItems(type, itemAliases.get());
+    blindPuts.register(type);
+  }
+
+  public BlindPuts blindPuts() {
+    return blindPuts;
   }
 
   public StoredUnknowns unknowns() {
@@ -48,14 +58,18 @@ public final class RecordLoader {
     T value = decode(type, record, found);
     if (type.isJson()) {
       unknowns.loaded(
-          record.key(), value, Held.of(value, UnknownFields.of(value), found.unknown()));
+          record.key(), value, Held.of(type, value, UnknownFields.of(value), found.unknown()));
     }
+    giveNotices(record.key(), found);
+    return value;
+  }
+
+  private void giveNotices(RecordKey key, FieldNotes found) {
     for (String notice : found.notices()) {
       if (noticesGiven.add(notice)) {
-        warn(Warning.Kind.UNKNOWN_FIELDS, record.key(), notice, null);
+        warn(Warning.Kind.UNKNOWN_FIELDS, key, notice, null);
       }
     }
-    return value;
   }
 
   /** As {@link #load}, but warns of a record that cannot be loaded, and leaves it out. */
@@ -82,13 +96,26 @@ public final class RecordLoader {
     FieldNotes found = new FieldNotes();
     try {
       T value = decode(type, record, found);
-      return Held.of(value, UnknownFields.of(value), found.unknown());
+      giveNotices(record.key(), found);
+      return Held.of(type, value, UnknownFields.of(value), found.unknown());
     } catch (WorldStoreException.Invalid unreadable) {
       return Held.NONE;
     }
   }
 
-  public void warn(Warning.Kind kind, RecordKey key, String message, @Nullable Throwable cause) {
+  /** Warns that a record was saved without some unknown fields, if there are any. */
+  public void warnOfLoss(RecordKey key, List<UnknownField> lost, String why) {
+    if (!lost.isEmpty()) {
+      List<String> names =
+          lost.stream().map(UnknownField::name).distinct().limit(NAMES_SHOWN).toList();
+      String message =
+          "Record %s was saved without its unknown fields %s, because %s"
+              .formatted(key, names, why);
+      warn(Warning.Kind.UNKNOWN_FIELDS, key, message, null);
+    }
+  }
+
+  void warn(Warning.Kind kind, @Nullable RecordKey key, String message, @Nullable Throwable cause) {
     warnings.accept(new Warning(kind, message, cause, key));
   }
 

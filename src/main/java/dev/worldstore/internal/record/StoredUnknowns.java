@@ -22,15 +22,16 @@ public final class StoredUnknowns {
   /**
    * The unknown fields of one record.
    *
-   * @param valueClass the name of its value's class
+   * @param kind its value's class, and the item that the value is, if it is one
    * @param own those of the value itself
    * @param all those at any depth
    */
-  public record Held(String valueClass, List<UnknownField> own, List<UnknownField> all) {
+  public record Held(String kind, List<UnknownField> own, List<UnknownField> all) {
     public static final Held NONE = new Held("", List.of(), List.of());
 
-    public static Held of(Object value, List<UnknownField> own, List<UnknownField> all) {
-      return all.isEmpty() ? NONE : new Held(value.getClass().getName(), own, all);
+    public static <T> Held of(
+        RecordDefinition<T> type, T value, List<UnknownField> own, List<UnknownField> all) {
+      return all.isEmpty() ? NONE : new Held(own.isEmpty() ? "" : kindOf(type, value), own, all);
     }
 
     private long weight() {
@@ -88,15 +89,20 @@ public final class StoredUnknowns {
   /**
    * Returns the fields that a value inherits by being put in a record's place. A record's id says
    * which thing it is, so a value that the game built anew goes on where the last left off. One of
-   * another class, or one that was loaded from another record, is another thing.
+   * another class or item, or one that was loaded from another record, is another thing.
    */
-  public List<UnknownField> inherited(RecordKey key, Held replaced, Object value) {
-    if (replaced.own.isEmpty() || !replaced.valueClass.equals(value.getClass().getName())) {
+  public <T> List<UnknownField> inherited(
+      RecordDefinition<T> type, RecordKey key, Held replaced, T value) {
+    if (replaced.own.isEmpty() || !replaced.kind.equals(kindOf(type, value))) {
       return List.of();
     }
     RecordKey origin = origin(value);
     return (origin == null || origin.equals(key)) && UnknownFields.of(value).isEmpty()
         ? replaced.own
         : List.of();
+  }
+
+  private static <T> String kindOf(RecordDefinition<T> type, T value) {
+    return value.getClass().getName() + ItemRenames.ownItems(type, value);
   }
 }

@@ -46,6 +46,7 @@ import dev.worldstore.internal.history.WorldHistory;
 import dev.worldstore.internal.maintenance.AliasSaver;
 import dev.worldstore.internal.maintenance.Compactor;
 import dev.worldstore.internal.maintenance.GeneratorUpgrade;
+import dev.worldstore.internal.record.BlindPuts;
 import dev.worldstore.internal.record.RecordLoader;
 import dev.worldstore.internal.replica.OwnIdentity;
 import dev.worldstore.internal.replica.ReplicaSide;
@@ -108,6 +109,7 @@ public final class WorldOwner {
 
   private final List<Aliases> renames;
   private final Names names;
+  private final BlindPuts blindPuts;
   private final TerrainSource terrain;
   private final TerrainGuard terrainGuard;
   private final AtomicReference<@Nullable Thread> closer = new AtomicReference<>();
@@ -156,8 +158,10 @@ public final class WorldOwner {
     reader = new WorldReader(access, storage, queue, durability, names, saved.head());
     chunks = new ChunkReads(reader, queue, cache, blocks, terrain);
     records = new RecordReads(reader, cache);
+    RecordLoader loader = new RecordLoader(itemAliases::current, notifier::warn);
+    blindPuts = loader.blindPuts();
     BatchSaver saver =
-        new BatchSaver(blocks, terrainGuard, cache, settings.journal(), clock, usage);
+        new BatchSaver(blocks, terrainGuard, cache, blindPuts, settings.journal(), clock, usage);
     writer =
         new Writer(
             access,
@@ -168,7 +172,6 @@ public final class WorldOwner {
 
     // Building changes.
     drafts = new Drafts(access, queue, metadata, settings.clock());
-    RecordLoader loader = new RecordLoader(itemAliases::current, notifier::warn);
     types =
         new RecordTypes(
             access,
@@ -294,6 +297,7 @@ public final class WorldOwner {
     boolean saved = failures.attempt(() -> durability.flush(patience, deadline));
     if (saved && access.isWritable()) {
       failures.attempt(this::savePlayTime);
+      failures.attempt(blindPuts::checkNow);
       failures.attempt(() -> care.afterLastSave(deadline));
     }
     failures.attempt(() -> care.catchUp(deadline));
@@ -407,6 +411,7 @@ public final class WorldOwner {
     public void batchSaved(long bytes) {
       status.batchSaved();
       trimmer.batchSaved(bytes);
+      blindPuts.checkSoon();
     }
 
     @Override

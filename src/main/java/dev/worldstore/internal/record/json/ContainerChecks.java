@@ -6,8 +6,10 @@ import com.fasterxml.jackson.databind.type.TypeFactory;
 import java.io.IOException;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
+import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -16,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.PriorityQueue;
+import java.util.Properties;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.Spliterator;
@@ -33,10 +36,13 @@ final class ContainerChecks {
   private static final List<String> LIBRARIES =
       List.of("com.google.common.collect.", "kotlin.collections.", "it.unimi.dsi.fastutil.");
 
+  private static final Class<?> LIFO_QUEUE = Collections.asLifoQueue(new ArrayDeque<>()).getClass();
+
   private ContainerChecks() {}
 
   /** Returns the check of a container of class {@code type}, in a place that loads as another. */
-  static Place.Check of(Places places, Place place, JavaType loaded, Class<?> type) throws IOException {
+  static Place.Check of(Places places, Place place, JavaType loaded, Class<?> type)
+      throws IOException {
     JavaType declared = place.namesClass() ? loaded : place.type();
     JavaType content =
         declared.isContainerType() ? declared.getContentType() : declared.containedTypeOrUnknown(0);
@@ -102,7 +108,8 @@ final class ContainerChecks {
         || as == java.io.Serializable.class) {
       fits = List.class.isAssignableFrom(type);
     } else {
-      fits = type != PriorityQueue.class && type != PriorityBlockingQueue.class;
+      fits =
+          type != PriorityQueue.class && type != PriorityBlockingQueue.class && type != LIFO_QUEUE;
     }
     if (!fits) {
       throw Places.wrongClass(as, type);
@@ -138,6 +145,9 @@ final class ContainerChecks {
       } else if (value instanceof BlockingQueue<?> queue
           && queue.remainingCapacity() + (long) queue.size() < Integer.MAX_VALUE) {
         throw new Refusal("has a capacity, which cannot be saved", "Use an ArrayDeque");
+      } else if (value instanceof Properties own
+          && !own.keySet().containsAll(own.stringPropertyNames())) {
+        throw new Refusal("has defaults, which cannot be saved", "Copy them into it");
       }
     };
   }

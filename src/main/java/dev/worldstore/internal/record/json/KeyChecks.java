@@ -56,8 +56,13 @@ final class KeyChecks {
         property != null && ownWriter != null
             ? provider.serializerInstance(property.getMember(), ownWriter)
             : provider.findKeySerializer(type, property);
-    if (ownWriter != null || ownReader) {
-      return (keys, walk) -> texts((Set<?>) keys, mapper, writer, walk);
+    Place.Check gamesOwn =
+        (keys, walk) -> {
+          texts((Set<?>) keys, mapper, writer, walk);
+          walk.requireReadBack();
+        };
+    if (ownWriter != null || ownReader || (raw.isEnum() && Classes.hasMappingCode(raw))) {
+      return gamesOwn;
     } else if (raw == String.class || raw == Object.class) {
       return (keys, walk) -> ((Set<?>) keys).forEach(key -> checkText(key, walk));
     } else if (raw.isEnum() || EXACT.contains(raw)) {
@@ -65,7 +70,7 @@ final class KeyChecks {
     } else if (writer instanceof JsonKeys.Writer) {
       return ofJson(places.of(type, null), mapper, writer);
     } else if (!Classes.isJdk(raw)) {
-      return (keys, walk) -> texts((Set<?>) keys, mapper, writer, walk);
+      return gamesOwn;
     }
     JavaType asMap =
         mapper
@@ -74,7 +79,8 @@ final class KeyChecks {
     return (keys, walk) -> roundTrip((Set<?>) keys, mapper, asMap);
   }
 
-  private static Place.Check ofJson(Place place, ObjectMapper mapper, JsonSerializer<Object> writer) {
+  private static Place.Check ofJson(
+      Place place, ObjectMapper mapper, JsonSerializer<Object> writer) {
     boolean flat = isFlat(place.type().getRawClass()) && !hasText(place.type().getRawClass());
     return (keys, walk) -> {
       for (Object key : (Set<?>) keys) {

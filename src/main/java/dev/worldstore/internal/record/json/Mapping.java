@@ -87,6 +87,10 @@ public final class Mapping {
   /** Returns a value's JSON, or throws if reading that would not give the value back. */
   public byte[] write(Object value, FieldNotes notes) throws IOException {
     Walk walk = new Walk();
+    if (!setup.modules.isEmpty()) {
+      // A module may take over any class, even one whose values are otherwise never looked at.
+      walk.requireReadBack();
+    }
     try {
       root.check(value, walk);
     } catch (Refusal refusal) {
@@ -103,7 +107,7 @@ public final class Mapping {
       throw e;
     }
     byte[] json = out.toByteArray();
-    if (walk.needsScan() || !setup.modules.isEmpty() || !notes.unknown().isEmpty()) {
+    if (walk.needsScan() || !notes.unknown().isEmpty()) {
       scan(json);
     }
     if (walk.needsReadBack()) {
@@ -114,8 +118,11 @@ public final class Mapping {
 
   /** Refuses JSON that cannot be read, or in which a new subclass loads as another. */
   private void readBack(byte[] json, Walk written) throws IOException {
-    Walk loaded = new Walk();
     Object value = read(json, new FieldNotes());
+    if (written.untried().isEmpty()) {
+      return;
+    }
+    Walk loaded = new Walk();
     try {
       root.check(value, loaded);
     } catch (Refusal refusal) {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonRawValue;
 import com.fasterxml.jackson.databind.BeanDescription;
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import com.fasterxml.jackson.databind.annotation.JsonSerialize;
 import com.fasterxml.jackson.databind.introspect.AnnotatedField;
 import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
@@ -50,11 +51,16 @@ final class ObjectChecks implements Place.Check {
             .map(BeanPropertyDefinition::getName)
             .collect(Collectors.toSet());
     List<Part> found = new ArrayList<>();
-    boolean annotated = description.findAnyGetter() != null;
+    boolean annotated =
+        description.findAnyGetter() != null
+            || Classes.hasMappingCode(raw)
+            || mapper.getDeserializationConfig().introspect(type).findProperties().stream()
+                .anyMatch(BeanPropertyDefinition::hasSetter);
     for (Iterator<PropertyWriter> all = writer.properties(); all.hasNext(); ) {
       if (all.next() instanceof BeanPropertyWriter field && !field.isVirtual()) {
         annotated |=
             field.getAnnotation(JsonSerialize.class) != null
+                || field.getAnnotation(JsonDeserialize.class) != null
                 || field.getAnnotation(JsonRawValue.class) != null;
         if (raw.isRecord()
             || field.getMember() instanceof AnnotatedField
@@ -124,7 +130,7 @@ final class ObjectChecks implements Place.Check {
       walk.requireUnshared(value);
     }
     if (hasGamesCode) {
-      walk.scanOutput();
+      walk.requireReadBack();
     }
     for (Part part : parts) {
       try {

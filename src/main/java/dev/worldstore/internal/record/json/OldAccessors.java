@@ -97,7 +97,7 @@ final class OldAccessors {
     };
   }
 
-  private static JsonParser replay(TokenBuffer value, JsonParser from) throws IOException {
+  static JsonParser replay(TokenBuffer value, JsonParser from) throws IOException {
     JsonParser in = value.asParser(from);
     in.nextToken();
     return in;

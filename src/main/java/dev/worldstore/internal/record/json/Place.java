@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Reading every put back would cost several times the put. So what follows from a place's
  * declared type and a value's class is worked out once, as a plan, and a put runs only the checks
- * that depend on the value. A put that uses a plan for the first time is read back as well.
+ * that depend on the value. A put that uses a plan for the first time is read back as well, and so
+ * is every put in which the game's own code saves or loads a part.
  */
 final class Place {
   /** Throws {@link Refusal} if a value would not come back as it is. */
@@ -69,7 +70,9 @@ final class Place {
     this.type = type;
     this.property = property;
     this.naming = naming;
-    exact = ScalarChecks.isAlwaysExact(type.getRawClass());
+    exact =
+        ScalarChecks.isAlwaysExact(type.getRawClass())
+            && !(type.isEnumType() && Classes.hasMappingCode(type.getRawClass()));
     refusesNull = ScalarChecks.EMPTY.containsKey(type.getRawClass());
   }
 
@@ -127,7 +130,9 @@ final class Place {
     if (plan == null) {
       plan =
           new Plan(
-              valueClass, namesClass() && !Classes.isJdk(valueClass), places.plan(this, valueClass));
+              valueClass,
+              namesClass() && !Classes.isJdk(valueClass),
+              places.plan(this, valueClass));
       plans.put(valueClass, plan);
       if (first == null) {
         first = plan;

@@ -30,12 +30,14 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the places of one mapper, and chooses their checks by asking how Jackson would map them. */
+/**
+ * Makes the places of one mapper, and chooses their checks by asking how Jackson would map them.
+ */
 final class Places {
   private record Key(JavaType type, @Nullable AnnotatedMember member) {}
 
   /** The game's own serializers and deserializers decide what is saved, as in plain Jackson. */
-  private static final Place.Check GAMES_OWN = (value, walk) -> walk.scanOutput();
+  private static final Place.Check GAMES_OWN = (value, walk) -> walk.requireReadBack();
 
   private final ObjectMapper mapper;
   private final AnnotationIntrospector annotations;
@@ -146,7 +148,7 @@ final class Places {
     }
     Place.Check known = ScalarChecks.of(type);
     if (known != null) {
-      return known;
+      return type.isEnum() && Classes.hasMappingCode(type) ? GAMES_OWN : known;
     } else if (loaded.isReferenceType()) {
       return ContainerChecks.reference(of(loaded.getReferencedType(), place.property()));
     }
@@ -168,6 +170,9 @@ final class Places {
     }
     try {
       JsonDeserializer<?> reader = context.findNonContextualValueDeserializer(type);
+      if (reader instanceof Unwrapping) {
+        reader = reader.getDelegatee();
+      }
       return !isJacksons(reader)
           || reader instanceof BuilderBasedDeserializer
           || (reader instanceof BeanDeserializerBase && type.isAbstract())

@@ -75,6 +75,11 @@ public final class UnknownFields {
 
   /** Collects the fields that Jackson would skip. */
   static final class Reading extends DeserializationProblemHandler {
+    private static final String STANDS_FOR_TRANSIENT =
+        "'%s' of %s stands for a transient field, so changes to it are not saved. Annotate its getter with @JsonProperty";
+    private static final String GETTERS_COPY =
+        "'%s' of %s has a getter and no field, so it is taken for a copy that release 1.0.0 saved, and a put drops it. If it is data, give it a field";
+
     private final ObjectMapper mapper;
     private final OldAccessors accessors;
 
@@ -99,18 +104,19 @@ public final class UnknownFields {
         throw Subtypes.unknown(in.getText(), beanClass);
       }
       FieldNotes notes =
-          context.getAttribute(FieldNotes.class) instanceof FieldNotes given ? given : new FieldNotes();
+          context.getAttribute(FieldNotes.class) instanceof FieldNotes given
+              ? given
+              : new FieldNotes();
       UnknownField field = new UnknownField(name, text(in));
       JavaType type = context.constructType(beanClass);
       if (accessors.hasGetter(type, name)) {
-        if (!accessors.loadTransient(type, bean, field, mapper)) {
-          return true;
-        }
+        boolean kept = accessors.loadTransient(type, bean, field, mapper);
         notes
             .notices()
-            .add(
-                "'%s' of %s stands for a transient field, so changes to it are not saved. Annotate its getter with @JsonProperty"
-                    .formatted(name, beanClass.getName()));
+            .add((kept ? STANDS_FOR_TRANSIENT : GETTERS_COPY).formatted(name, beanClass.getName()));
+        if (!kept) {
+          return true;
+        }
       }
       notes.unknown().add(field);
       if (deserializer instanceof BeanDeserializerBase made

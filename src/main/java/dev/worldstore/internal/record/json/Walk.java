@@ -80,16 +80,11 @@ final class Walk {
     return true;
   }
 
-  /** Notes that the game's own code writes a part, which only its bytes can tell about. */
-  void scanOutput() {
-    scan = true;
-  }
-
   boolean needsScan() {
-    return scan;
+    return scan || readBack;
   }
 
-  /** Notes something that the parser may refuse, such as a very long number. */
+  /** Notes a part that may not load: a very long number, or what the game's own code writes. */
   void requireReadBack() {
     readBack = true;
   }
