@@ -27,6 +27,10 @@ import dev.worldstore.testing.Worlds;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -182,21 +186,28 @@ class DatabaseTest {
   record Raw(@JsonRawValue Object health) {}
 
   @Test
-  void jsonThatAGameWritesWrongly_neitherStopsSavingNorBreaksAView() {
+  void jsonThatAGameWritesWrongly_neitherStopsSavingNorBreaksAView() throws SQLException {
     RecordType<Raw> raw = RecordType.json("player", 1, Raw.class);
     WorldOptions options = WorldOptions.defaults().withSaveTimeout(Duration.ofSeconds(5));
-    Saves saves = Saves.inDatabase(Postgres.shared().newDatabase());
-    try (World world = saves.create("w", Worlds.SPEC, options)) {
+    String url = Postgres.shared().newDatabase();
+    try (World world = Saves.inDatabase(url).create("w", Worlds.SPEC, options);
+        Connection db = DriverManager.getConnection(url);
+        Statement sql = db.createStatement()) {
       world
           .change("a")
           .put(raw, "good", new Raw("7"))
           .put(raw, "huge", new Raw("1e999"))
-          .put(raw, "malformed", new Raw("{"))
+          .put(raw, "malformed", new Raw("0"))
           .commit();
       assertThatThrownBy(() -> world.change("a").put(raw, "nul", new Raw("\"\0\"")).commit())
           .isInstanceOf(WorldStoreException.Invalid.class)
           .hasMessageContaining("NUL");
+      assertThatThrownBy(() -> world.change("a").put(raw, "open", new Raw("{")))
+          .isInstanceOf(WorldStoreException.Invalid.class);
       world.flush();
+      // Release 1.0.0 saved such text.
+      sql.execute(
+          "UPDATE worldstore.record_rows SET data = '{\"health\":{}' WHERE id = 'malformed'");
       assertThat(Worlds.rows(world, "SELECT id, health FROM players ORDER BY id"))
           .containsExactly("good|7.0", "huge|null", "malformed|null");
       assertThat(Worlds.rows(world, "SELECT id FROM records WHERE data IS NULL"))
