@@ -4,6 +4,7 @@ import dev.worldstore.RecordKey;
 import dev.worldstore.Warning;
 import dev.worldstore.internal.format.StoredRecord;
 import dev.worldstore.internal.util.Threads;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -57,7 +58,7 @@ public final class BlindPuts {
   /** Checks the rows that wait, on this thread. */
   public void checkNow() {
     scheduled.set(false);
-    for (RecordKey key : waiting.keySet()) {
+    for (RecordKey key : List.copyOf(waiting.keySet())) {
       StoredRecord row = waiting.remove(key);
       RecordDefinition<?> type = types.get(key.type());
       if (row != null) {
