@@ -440,7 +440,7 @@ class ValuesTest {
 
     @JsonCreator
     static Side of(String name) {
-      return List.of(LEFT).get(valueOf(name).ordinal());
+      return Optional.of(valueOf(name)).filter(LEFT::equals).orElseThrow();
     }
   }
 
