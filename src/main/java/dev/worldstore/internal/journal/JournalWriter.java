@@ -18,7 +18,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -61,7 +60,7 @@ public final class JournalWriter {
   private final EffectLog.Appender displaced;
   private final List<EffectLog.Item> operations = new ArrayList<>();
   private final Deque<EditLog> spareLogs = new ArrayDeque<>();
-  private final Map<ChunkPos, Map<Integer, BitSet>> rewritten = new HashMap<>();
+  private final RewrittenCells rewritten = new RewrittenCells();
   private EditLog edits = new EditLog();
   private int editParts;
   private long effects;
@@ -129,9 +128,8 @@ public final class JournalWriter {
       operations.add(new EffectLog.Item(revision(change), effect));
     } else if (effect instanceof Effect.Undo undo && mode == Mode.FULL) {
       displaced.add(revision(change), undo);
-      BitSet cells = rewritten(undo.chunk(), change);
       for (int i = 0; i < undo.cells().length; i++) {
-        cells.set(undo.cell(i));
+        rewritten.add(undo.chunk(), change, undo.cell(i));
       }
     }
   }
@@ -154,7 +152,7 @@ public final class JournalWriter {
 
   private void recordChanged(int change, @Nullable BlockPos block) {
     if (block != null) {
-      rewritten(block.chunk(), change).set(Cells.of(block));
+      rewritten.add(block.chunk(), change, Cells.of(block));
     }
   }
 
@@ -163,13 +161,7 @@ public final class JournalWriter {
    * stays the same: an attached record came or went there, or a rollback undid edits.
    */
   public Map<Integer, BitSet> rewritten(ChunkPos chunk) {
-    return rewritten.isEmpty() ? Map.of() : rewritten.getOrDefault(chunk, Map.of());
-  }
-
-  private BitSet rewritten(ChunkPos chunk, int change) {
-    return rewritten
-        .computeIfAbsent(chunk, unused -> new HashMap<>())
-        .computeIfAbsent(change, unused -> new BitSet());
+    return rewritten.in(chunk);
   }
 
   /** Writes what is left, and returns the mark after the last change. */
