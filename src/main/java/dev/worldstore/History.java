@@ -102,8 +102,9 @@ public interface History {
    * after the call began is never overwritten. Listeners hear which chunks changed.
    *
    * <p>It commits a change by {@code actor}, which can be rolled back in turn. One that is past a
-   * change's cap or 32,768 chunks, or that keeps conflicting with the game, becomes several
-   * changes; if it fails between two, calling it again does the rest.
+   * change's cap or 32,768 chunks, whose records do not fit in memory, or that keeps conflicting
+   * with the game, becomes several changes; if it fails between two, calling it again does the
+   * rest.
    *
    * @throws WorldStoreException.ReadOnly if the world takes no commits
    * @throws WorldStoreException.LimitExceeded if the filter matches more than 33,554,432 positions

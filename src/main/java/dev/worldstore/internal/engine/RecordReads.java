@@ -2,7 +2,6 @@ package dev.worldstore.internal.engine;
 
 import dev.worldstore.RecordKey;
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.engine.queue.Batch;
 import dev.worldstore.internal.engine.queue.Pending;
 import dev.worldstore.internal.format.Limits;
 import dev.worldstore.internal.format.RecordQuery;
@@ -77,14 +76,20 @@ public final class RecordReads {
     try (View view = reader.view()) {
       Pending unsaved = view.unsaved();
       Set<RecordKey> touched = unsaved.candidates(RecordQuery.page(type, null, RecordQuery.WHOLE));
-      if (view.savedCounts().attached() > 0) {
-        for (Batch batch : unsaved.batches()) {
-          view.db().attachedIn(batch.chunks()).keySet().stream()
-              .filter(key -> key.type().equals(type))
-              .forEach(touched::add);
-        }
-      }
       long[] count = {view.db().countRecords(type)};
+      if (view.savedCounts().attached() > 0) {
+        // A small fill can take away any number of records, so they are counted as they come.
+        view.db()
+            .forEachAttached(
+                unsaved.chunks(),
+                (key, block) -> {
+                  if (key.type().equals(type)
+                      && !touched.contains(key)
+                      && unsaved.displaces(block)) {
+                    count[0]--;
+                  }
+                });
+      }
       view.db()
           .forEachRecord(
               List.copyOf(touched),

@@ -75,14 +75,31 @@ final class Restorer {
     this.result = result;
   }
 
+  /** Restores a part, in halves if its attached records do not fit in memory together. */
   void restore(List<Targets.InChunk> part) {
+    if (!restoreIfItFits(part)) {
+      restore(part.subList(0, part.size() / 2));
+      restore(part.subList(part.size() / 2, part.size()));
+    }
+  }
+
+  private boolean restoreIfItFits(List<Targets.InChunk> part) {
     ReadSet noted = new ReadSet();
     try {
       part.forEach(target -> watches.noteWrites(noted, target.chunk));
-      UndoPlan plan = UndoPlan.of(reader, part, request);
+      UndoPlan plan;
+      try {
+        plan = UndoPlan.of(reader, part, request);
+      } catch (WorldStoreException.LimitExceeded e) {
+        if (part.size() == 1) {
+          throw e;
+        }
+        return false;
+      }
       for (int next = 0; next < plan.size(); ) {
         next = commitFrom(plan, next, noted);
       }
+      return true;
     } finally {
       watches.release(noted);
     }

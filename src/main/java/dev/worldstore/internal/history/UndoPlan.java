@@ -32,6 +32,8 @@ final class UndoPlan {
   /** With more history cells than this, reading every row beats searching the index. */
   private static final int CELLS_SEARCHED = 256;
 
+  private static final int KEY_BYTES = 256;
+
   /**
    * The attached records of one position.
    *
@@ -53,6 +55,9 @@ final class UndoPlan {
   /** How each position's attached records were before each change to them, oldest first. */
   private final Map<Integer, List<EffectLog.Item>> pastRecords = new HashMap<>();
 
+  /** The records that are attached at the positions now. */
+  private final Map<RecordKey, Integer> attached = new HashMap<>();
+
   private final BitSet recordsChange = new BitSet();
   private final Map<Integer, Records> records = new HashMap<>();
   private long recordBytes;
@@ -67,7 +72,11 @@ final class UndoPlan {
     walk = new UndoWalk(size(), request, this::forgetRecords);
   }
 
-  /** Plans from every change committed so far; those past the selection's last do not match. */
+  /**
+   * Plans from every change committed so far; those past the selection's last do not match.
+   *
+   * @throws WorldStoreException.LimitExceeded if the chunks' attached records take too much memory
+   */
   static UndoPlan of(WorldReader reader, List<Targets.InChunk> chunks, RollbackRequest request) {
     Selection selection = request.selection();
     long oldest = chunks.stream().mapToLong(chunk -> chunk.oldestRevision).min().orElseThrow();
@@ -75,22 +84,21 @@ final class UndoPlan {
       UndoPlan plan = new UndoPlan(chunks, request);
       Selection since;
       List<Long> ids;
-      Map<RecordKey, BlockPos> attached;
       try (StorageReader db = reader.beginFlushed()) {
         long first = Math.max(oldest, db.head().historyFloor() + 1);
         since = Selection.all(first, db.revision(), selection.boxes());
         ids = Scan.segments(db, Selection.all(first, since.last(), plan.searched(selection)));
-        attached =
-            db.head().counts().attached() == 0
-                ? Map.of()
-                : db.attachedIn(chunks.stream().map(target -> target.chunk).toList());
+        if (db.head().counts().attached() > 0) {
+          db.forEachAttached(
+              chunks.stream().map(target -> target.chunk).toList(), plan::keepAttached);
+        }
       }
       plan.readDisplaced(reader, since);
       Scan scan = new Scan();
       for (int i = ids.size() - 1; i >= 0; i--) {
         plan.undo(scan.read(reader, ids.get(i), since), selection);
       }
-      plan.findRecords(attached);
+      plan.findRecords();
       try (StorageReader db = reader.begin()) {
         if (db.head().historyFloor() < since.first()) {
           return plan;
@@ -152,16 +160,28 @@ final class UndoPlan {
       at = numberOf(StoredRecord.attachedBlock(none.key().id()));
     } else if (item.effect() instanceof Effect.PutRecord put) {
       at = numberOf(put.record().attachedTo());
-      recordBytes += at < 0 ? 0 : put.record().weight();
-    }
-    if (recordBytes > Limits.ANSWER_BYTES) {
-      throw new WorldStoreException.LimitExceeded(
-          "The attached records to restore weigh more than "
-              + (Limits.ANSWER_BYTES >> 20)
-              + " MiB; roll back one box after another");
     }
     if (at >= 0) {
+      weigh(item.effect() instanceof Effect.PutRecord put ? put.record().weight() : KEY_BYTES);
       pastRecords.computeIfAbsent(at, none -> new ArrayList<>()).add(item);
+    }
+  }
+
+  private void keepAttached(RecordKey key, BlockPos block) {
+    int at = numberOf(block);
+    if (at >= 0) {
+      weigh(KEY_BYTES);
+      attached.put(key, at);
+    }
+  }
+
+  private void weigh(int bytes) {
+    recordBytes += bytes;
+    if (recordBytes > Limits.answerBytes()) {
+      throw new WorldStoreException.LimitExceeded(
+          "The attached records to restore in one chunk weigh more than "
+              + (Limits.answerBytes() >> 20)
+              + " MiB; roll back one box after another");
     }
   }
 
@@ -176,7 +196,7 @@ final class UndoPlan {
   /**
    * Finds each record's earlier state in its first entry at or after the oldest undone revision.
    */
-  private void findRecords(Map<RecordKey, BlockPos> attached) {
+  private void findRecords() {
     Set<RecordKey> settled = new HashSet<>();
     pastRecords.forEach(
         (at, past) -> {
@@ -194,11 +214,10 @@ final class UndoPlan {
           }
         });
     attached.forEach(
-        (key, block) -> {
-          int at = numberOf(block);
-          if (at >= 0 && settled.contains(key)) {
+        (key, at) -> {
+          if (settled.contains(key)) {
             recordsChange.set(at);
-          } else if (at >= 0 && walk.undoes(at)) {
+          } else if (walk.undoes(at)) {
             recordsToFill(at).staying.add(key);
           }
         });

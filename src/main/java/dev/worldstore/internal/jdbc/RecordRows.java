@@ -18,9 +18,8 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The table of records, and the entries of their indexes. */
@@ -137,8 +136,8 @@ final class RecordRows {
     return found;
   }
 
-  static Map<RecordKey, BlockPos> attachedIn(Session db, List<ChunkPos> chunks) {
-    Map<RecordKey, BlockPos> found = new HashMap<>();
+  static void forEachAttached(
+      Session db, List<ChunkPos> chunks, BiConsumer<RecordKey, BlockPos> action) {
     db.lookUp(
         Dialect.Lookup.ATTACHED,
         chunks.size(),
@@ -147,10 +146,9 @@ final class RecordRows {
           var at =
               new Position(
                   chunks.get(i).dimension(), row.getDouble(3), row.getDouble(4), row.getDouble(5));
-          found.put(readKey(row), at.block());
+          action.accept(readKey(row), at.block());
           return true;
         });
-    return found;
   }
 
   static RecordKey readKey(ResultSet row) throws SQLException {

@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.SortedMap;
 import java.util.SortedSet;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** A transaction that its backend has begun on a session. */
@@ -105,8 +106,8 @@ public final class SqlTransaction implements StorageWriter {
   }
 
   @Override
-  public Map<RecordKey, BlockPos> attachedIn(List<ChunkPos> chunks) {
-    return RecordRows.attachedIn(db, chunks);
+  public void forEachAttached(List<ChunkPos> chunks, BiConsumer<RecordKey, BlockPos> action) {
+    RecordRows.forEachAttached(db, chunks, action);
   }
 
   @Override

@@ -9,6 +9,7 @@ import dev.worldstore.internal.format.ChunkData;
 import dev.worldstore.internal.format.Head;
 import dev.worldstore.internal.format.RecordQuery;
 import dev.worldstore.internal.format.StoredRecord;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -81,7 +82,14 @@ public interface StorageReader extends JournalRows, AutoCloseable {
   long countRecords(String type);
 
   /** Returns the keys of the records attached to blocks in these chunks, with those blocks. */
-  Map<RecordKey, BlockPos> attachedIn(List<ChunkPos> chunks);
+  default Map<RecordKey, BlockPos> attachedIn(List<ChunkPos> chunks) {
+    Map<RecordKey, BlockPos> found = new HashMap<>();
+    forEachAttached(chunks, found::put);
+    return found;
+  }
+
+  /** As {@link #attachedIn}, without holding them. The action must not use this transaction. */
+  void forEachAttached(List<ChunkPos> chunks, BiConsumer<RecordKey, BlockPos> action);
 
   /** Describes the segments with ids from {@code fromId} to {@code toId}, in order. */
   List<SegmentInfo> segmentInfos(Log log, long fromId, long toId);

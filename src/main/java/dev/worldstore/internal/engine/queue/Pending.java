@@ -1,6 +1,7 @@
 package dev.worldstore.internal.engine.queue;
 
 import dev.worldstore.BlockPos;
+import dev.worldstore.ChunkPos;
 import dev.worldstore.RecordKey;
 import dev.worldstore.internal.format.RecordQuery;
 import dev.worldstore.internal.format.StoredRecord;
@@ -41,6 +42,17 @@ public record Pending(long revision, List<Batch> batches) {
       }
     }
     return record;
+  }
+
+  /** Returns the chunks that they may write to, each once. */
+  public List<ChunkPos> chunks() {
+    return batches.stream().flatMap(batch -> batch.chunks().stream()).distinct().toList();
+  }
+
+  /** Returns whether they take away the saved records that are attached to a block. */
+  public boolean displaces(BlockPos block) {
+    return batches.stream()
+        .anyMatch(batch -> batch.firstDisplacing(block, 0, batch.changeAt(revision)) >= 0);
   }
 
   /** Returns whether they put or delete a record, so that what is saved does not matter. */
