@@ -160,6 +160,22 @@ class GeneratorUpgradeTest {
     }
   }
 
+  @Test
+  void aProgressCallbackThatThrows_stopsTheUpgradeAndFreesTheWorld() {
+    Error gone = new NoClassDefFoundError("plugin/Gone");
+    UpgradeProgress failing =
+        (stage, done, total) -> {
+          if (done == 16) {
+            throw gone;
+          }
+        };
+    assertThatThrownBy(() -> saves.open("w", V2, UPGRADING.withUpgradeProgress(failing)))
+        .isSameAs(gone);
+    try (World world = saves.open("w", V2, UPGRADING)) {
+      assertUpgraded(world);
+    }
+  }
+
   /** Dies halfway through the baking. */
   public static final class Crash {
     public static void main(String[] args) {
