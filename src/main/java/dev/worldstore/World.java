@@ -250,7 +250,7 @@ public interface World extends AutoCloseable {
    * <i>Blocks</i> until every change committed so far would survive a power cut. An interrupt does
    * not end the wait.
    *
-   * @throws WorldStoreException.Unsaved if the writer has stopped, or saves nothing for {@link
+   * @throws WorldStoreException.Unsaved if the writer has stopped, or is stuck for {@link
    *     WorldOptions#withSaveTimeout the save timeout}; in the latter case it goes on trying
    */
   void flush();

@@ -84,7 +84,7 @@ public sealed interface WorldOptions permits Settings {
   /** Keeps no history, and gives up what there is with the first change. */
   WorldOptions withoutHistory();
 
-  /** Sets how long flush and close wait while nothing gets saved: by default 30 seconds. */
+  /** Sets how long flush and close wait while saving makes no progress: by default 30 seconds. */
   WorldOptions withSaveTimeout(Duration timeout);
 
   /** Adds a listener, which is called on the executor, such as the game's own task queue. */

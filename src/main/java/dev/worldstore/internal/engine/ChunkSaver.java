@@ -105,6 +105,7 @@ final class ChunkSaver {
     }
     db.putEdits(editKeys, editRows);
     db.putChunks(dataKeys, dataRows);
+    batch.madeProgress();
   }
 
   /** Hears from the resolver between its calls to the terrain, and writes the journal. */

@@ -2,6 +2,7 @@ package dev.worldstore.internal.engine;
 
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.engine.queue.Access;
+import dev.worldstore.internal.engine.queue.Batch;
 import dev.worldstore.internal.engine.queue.WriteQueue;
 import dev.worldstore.internal.format.Limits;
 import dev.worldstore.internal.util.CallbackQueue;
@@ -75,16 +76,29 @@ public final class Durability {
     if (revision > durable) {
       queue.hurry(revision);
     }
-    while (durable < revision) {
+    for (Duration wait = patience; durable < revision; ) {
       long seen = durable;
-      deadline.atMost(patience).await(this, () -> durable != seen || stopped);
-      if (durable == seen && seen < revision) {
+      deadline.atMost(wait).await(this, () -> durable != seen || stopped);
+      wait = durable == seen ? patienceLeft(patience) : patience;
+      boolean over = stopped || deadline.hasPassed() || wait.isNegative() || wait.isZero();
+      if (over && durable == seen && seen < revision) {
         throw unsaved(
             stopped
                 ? "the writer has stopped"
                 : "gave up after " + (System.nanoTime() - start) / 1_000_000 + " ms");
       }
     }
+  }
+
+  /**
+   * A small fill can remove millions of records, so work on one batch counts as progress too,
+   * unless that batch keeps failing.
+   */
+  private Duration patienceLeft(Duration patience) {
+    List<Batch> batches = queue.pending().batches();
+    return failure != null || batches.isEmpty()
+        ? Duration.ZERO
+        : patience.minus(batches.get(0).sinceProgress());
   }
 
   public synchronized void reached(long revision) {

@@ -110,6 +110,7 @@ final class RecordSaver {
   private void writeRows() {
     db.writeRecords(writes);
     writes.clear();
+    batch.madeProgress();
   }
 
   /** Brings the cache up to the batch, once that is committed. */

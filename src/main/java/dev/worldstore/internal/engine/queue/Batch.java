@@ -3,9 +3,10 @@ package dev.worldstore.internal.engine.queue;
 import dev.worldstore.BlockPos;
 import dev.worldstore.ChunkPos;
 import dev.worldstore.RecordKey;
-import dev.worldstore.internal.format.Cells;
 import dev.worldstore.internal.format.Effect;
 import dev.worldstore.internal.format.RecordQuery;
+import java.time.Duration;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -38,6 +39,8 @@ public final class Batch {
   // Guarded by the queue's lock.
   private long bytes;
 
+  private volatile long progressNanos;
+
   /**
    * Starts a batch for changes that are all {@linkplain Mutation#resolved resolved}, or all not.
    */
@@ -45,6 +48,7 @@ public final class Batch {
     this.firstRevision = firstRevision;
     this.startNanos = startNanos;
     this.resolved = resolved;
+    progressNanos = startNanos;
   }
 
   /** Adds changes, all or none, and returns the bytes that the batch grew by. */
@@ -107,6 +111,16 @@ public final class Batch {
     return startNanos;
   }
 
+  /** Notes that the writer has got further with it. */
+  public void madeProgress() {
+    progressNanos = System.nanoTime();
+  }
+
+  /** Returns how long ago the writer last got further with it, or else its age. */
+  public Duration sinceProgress() {
+    return Duration.ofNanos(System.nanoTime() - progressNanos);
+  }
+
   long bytes() {
     return bytes;
   }
@@ -165,13 +179,16 @@ public final class Batch {
 
   private synchronized int firstWriting(
       BlockPos block, int firstChange, int lastChange, IntPredicate counts) {
-    if (edits.newestBlock(block.dimension(), block.x(), block.y(), block.z()) < 0) {
+    if (firstChange > lastChange || edits.newestChange(block) < firstChange) {
       return -1;
     }
-    for (long write : edits.writesIn(block.chunk(), lastChange)) {
-      int change = Write.change(write);
-      if (change >= firstChange && edits.covers(write, Cells.of(block)) && counts.test(change)) {
-        return change;
+    int[] writing = edits.changesWriting(block);
+    int found = Arrays.binarySearch(writing, firstChange);
+    for (int i = found < 0 ? -found - 1 : found;
+        i < writing.length && writing[i] <= lastChange;
+        i++) {
+      if (counts.test(writing[i])) {
+        return writing[i];
       }
     }
     return -1;

@@ -1,5 +1,6 @@
 package dev.worldstore.internal.engine.queue;
 
+import dev.worldstore.BlockPos;
 import dev.worldstore.ChunkPos;
 import dev.worldstore.internal.format.Cells;
 import dev.worldstore.internal.format.Effect;
@@ -9,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes to blocks, linked by chunk from the newest back. All is in flat arrays, so adding a write
@@ -40,6 +42,11 @@ public final class EditIndex {
   private final long[] filter = new long[(1 << FILTER_BITS) / Long.SIZE];
 
   private final Map<Integer, Memo> memos = new HashMap<>();
+  private @Nullable Writers lastAsked;
+
+  /** The changes that wrote to a block when there were so many writes in all. */
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
+  private record Writers(BlockPos block, int size, int[] changes) {}
 
   /** The newest write to each cell of a busy chunk, so that reading it takes no long walk. */
   private static final class Memo {
@@ -185,7 +192,32 @@ public final class EditIndex {
     return onChunk(write) instanceof Effect.PutBlocks put ? put.blocks().blockAt(cell) : 0;
   }
 
-  boolean covers(long write, int cell) {
+  /** Returns the last change that writes to a block, or -1. */
+  int newestChange(BlockPos block) {
+    int found = newestCovering(find(keyA(block.chunk()), keyB(block.chunk())), Cells.of(block));
+    return found < 0 ? -1 : Write.change(write(found));
+  }
+
+  /**
+   * Returns the changes that write to a block, in order. The last answer is kept, because the
+   * writer asks again for each version of a record that is attached there.
+   */
+  int[] changesWriting(BlockPos block) {
+    Writers known = lastAsked;
+    if (known == null || known.size != size || !known.block.equals(block)) {
+      int[] changes =
+          Arrays.stream(writesIn(block.chunk(), Integer.MAX_VALUE))
+              .filter(write -> covers(write, Cells.of(block)))
+              .mapToInt(Write::change)
+              .distinct()
+              .toArray();
+      known = new Writers(block, size, changes);
+      lastAsked = known;
+    }
+    return known.changes;
+  }
+
+  private boolean covers(long write, int cell) {
     return Write.isOnChunk(write) ? onChunk(write).writesBlocks() : Write.covers(write, cell);
   }
 
