@@ -22,3 +22,11 @@ SELECT r.id, json_extract(i.value, '$.slot'),
     json_extract(i.value, '$.data'))
 FROM record_rows r, json_each(iif(json_valid(r.data), r.data, NULL), '$.items') i
 WHERE r.type = 'player' AND i.type = 'object';
+
+CREATE TABLE save_point_rows (
+  point INTEGER NOT NULL,
+  key TEXT NOT NULL,
+  checksum INTEGER NOT NULL,
+  data BLOB NOT NULL,
+  PRIMARY KEY (point, key)
+) STRICT;

@@ -82,3 +82,12 @@ SELECT slot, id, worldstore.as_integer(stack -> 'slot'),
 FROM worldstore.record_rows r JOIN worldstore.worlds USING (world),
   json_array_elements(worldstore.as_array(worldstore.readable(r.data) -> 'items')) stack
 WHERE type = 'player' AND slot IS NOT NULL AND json_typeof(stack) = 'object';
+
+CREATE TABLE worldstore.save_point_rows (
+  world bigint NOT NULL DEFAULT worldstore.current_world(),
+  point bigint NOT NULL,
+  key text COLLATE "C" NOT NULL,
+  checksum integer NOT NULL,
+  data bytea NOT NULL,
+  PRIMARY KEY (world, point, key)
+);

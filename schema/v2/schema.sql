@@ -203,6 +203,14 @@ CREATE VIEW records (type, id, version, data, bytes, dimension, x, y, z, attache
 SELECT type, id, version, data, bytes, dimension, x, y, z, attached, parent_type, parent_id
 FROM record_rows;
 
+CREATE TABLE save_point_rows (
+  point INTEGER NOT NULL,
+  key TEXT NOT NULL,
+  checksum INTEGER NOT NULL,
+  data BLOB NOT NULL,
+  PRIMARY KEY (point, key)
+) STRICT;
+
 CREATE VIEW stored_chunks (dimension, chunk_x, chunk_y, chunk_z, saved_at, state, bytes) AS
 SELECT dimension, chunk_x, chunk_y, chunk_z, strftime('%Y-%m-%dT%H:%M:%SZ', saved_at, 'unixepoch'),
   CASE WHEN substr(data, 1, 1) = x'00' THEN 'layers only' WHEN generated THEN 'generated' ELSE 'changed' END,

@@ -225,6 +225,9 @@ public interface World extends AutoCloseable {
   /** Returns its log of operations, for replay. */
   Operations operations();
 
+  /** Returns its save points: named moments that it can return to. */
+  SavePoints savePoints();
+
   /** Returns what lets it feed replicas, or be one. */
   Replication replication();
 

@@ -20,6 +20,7 @@ import dev.worldstore.cli.slots.CreateCommand;
 import dev.worldstore.cli.slots.DeleteCommand;
 import dev.worldstore.cli.slots.InfoCommand;
 import dev.worldstore.cli.slots.ListCommand;
+import dev.worldstore.cli.slots.PointsCommand;
 import dev.worldstore.cli.transfer.CopyCommand;
 import dev.worldstore.cli.transfer.ExportCommand;
 import dev.worldstore.cli.transfer.ImportCommand;
@@ -45,6 +46,7 @@ final class Commands {
     all.put("hash", HashCommand::new);
     all.put("history", HistoryCommand::new);
     all.put("rollback", RollbackCommand::new);
+    all.put("points", PointsCommand::new);
     all.put("import", ImportCommand::new);
     all.put("export", ExportCommand::new);
     all.put("map", MapCommand::new);

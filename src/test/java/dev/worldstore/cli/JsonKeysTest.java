@@ -59,6 +59,9 @@ class JsonKeysTest {
     report("restore", world);
     report("repair", world);
     report("repair", world, "--salvage");
+    Cli.json("points", world, "--save", "start");
+    table("points", "points", world);
+    check("points --return-to", Cli.json("points", world, "--return-to", "start"));
     report("compact", world);
     report("delete", world);
 

@@ -67,12 +67,14 @@ class ModelTest {
           try {
             for (int i = 0; i < 10; i++) {
               player.change(world);
+              player.maybeSavePoint(world);
               player.check(world);
             }
             player.checkLists(world);
           } finally {
             resume.run();
           }
+          player.maybeReturn(world);
           world.flush();
         }
         Worlds.assertConsistent(world);

@@ -36,6 +36,7 @@ final class RandomPlayer {
   /** A terrain that fails leaves edits which equal it, beside those of the model. */
   boolean terrainFails;
 
+  private final Map<String, WorldModel> points = new HashMap<>();
   private final Random random;
   private final int dimension;
 
@@ -74,6 +75,28 @@ final class RandomPlayer {
     change.commit();
     model.signs.keySet().removeIf(at -> holds(written, at) && !holds(kept, at));
     model.signs.putAll(attached);
+  }
+
+  /** Sometimes saves or deletes a point; this must be the world's only player. */
+  void maybeSavePoint(World world) {
+    String name = "point " + random.nextInt(3);
+    int kind = random.nextInt(20);
+    if (kind == 0) {
+      assertThat(world.savePoints().delete(name)).isEqualTo(points.remove(name) != null);
+    } else if (kind < 3) {
+      world.savePoints().save(name);
+      points.put(name, new WorldModel(model.hasTerrain).become(model));
+    }
+  }
+
+  /** Sometimes returns to a point, which flushes. */
+  void maybeReturn(World world) {
+    String name = "point " + random.nextInt(6);
+    if (points.containsKey(name)) {
+      world.savePoints().returnTo(name);
+      model.become(points.get(name));
+      checkLists(world);
+    }
   }
 
   private static boolean holds(List<Box> boxes, BlockPos at) {

@@ -32,6 +32,21 @@ final class WorldModel {
     this.hasTerrain = hasTerrain;
   }
 
+  /** Makes this model equal to another, and returns it. */
+  WorldModel become(WorldModel other) {
+    replace(edits, other.edits);
+    replace(stored, other.stored);
+    replace(light, other.light);
+    replace(things, other.things);
+    replace(signs, other.signs);
+    return this;
+  }
+
+  private static <K, V> void replace(Map<K, V> map, Map<K, V> with) {
+    map.clear();
+    map.putAll(with);
+  }
+
   static String generated(int x, int y, int z) {
     return NAMES.get(Math.floorMod(x + y + z, 3));
   }

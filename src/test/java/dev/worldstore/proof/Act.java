@@ -12,5 +12,7 @@ enum Act {
   BACKUP,
   RESTORE,
   REPAIR,
-  COMPACT
+  COMPACT,
+  /** Saves a point, plays on, and returns to it in several changes. */
+  POINTS
 }

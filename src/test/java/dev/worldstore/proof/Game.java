@@ -1,6 +1,7 @@
 package dev.worldstore.proof;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.worldstore.Autosave;
 import dev.worldstore.Care;
@@ -107,6 +108,7 @@ final class Game {
       case RESTORE -> restore();
       case REPAIR -> repair();
       case COMPACT -> compact();
+      case POINTS -> whileOpen(act, this::saveAndReturn);
     }
   }
 
@@ -291,5 +293,24 @@ final class Game {
     during(
         Act.COMPACT,
         () -> playBeside(() -> world.care().compaction().dropOutside(Script.HOME).run()));
+  }
+
+  private void saveAndReturn() {
+    notes.accept("littering");
+    Leftovers.clear(world);
+    play(2);
+    long step = script.step;
+    world.savePoints().save("quick");
+    Leftovers.leave(world);
+    play(4);
+    long revision = world.revision();
+    close();
+    // From here on the world may be at either step, and at nothing in between.
+    notes.accept("durable " + step + " " + revision);
+    try (World returning = saves.open(SLOT, SPEC, options.withQueueBytes(64 << 10))) {
+      returning.savePoints().returnTo("quick");
+    }
+    open();
+    assertThat(script.step).as("the step after a return").isEqualTo(step);
   }
 }

@@ -25,6 +25,14 @@ final class Leftovers {
     thin.commit();
   }
 
+  static void clear(World world) {
+    Change clear = world.change("digger");
+    for (int chunk = 0; chunk < 400; chunk++) {
+      clear.fill(rod(chunk), World.NO_BLOCK);
+    }
+    clear.commit();
+  }
+
   private static Box rod(int chunk) {
     return new Box(AREA.dimension(), 16 * chunk, 0, 0, 16 * chunk, 2, 15);
   }

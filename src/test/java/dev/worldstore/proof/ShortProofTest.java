@@ -29,10 +29,10 @@ class ShortProofTest {
   @Test
   void aPowerCutLosesNothingDurableUnlessTheDiskIgnoresSyncs() throws IOException {
     PowerCuts cuts = new PowerCuts(scratch, SEED, 1, List.of(Act.values()));
-    Score score = cuts.run(33, SEED, path -> false);
+    Score score = cuts.run(36, SEED, path -> false);
     assertThat(score.failures).isEmpty();
     assertThat(score.moments).hasSize(Act.values().length + 1);
-    assertThat(cuts.run(22, SEED, path -> true).failures).isNotEmpty();
+    assertThat(cuts.run(24, SEED, path -> true).failures).isNotEmpty();
   }
 
   @Test

@@ -11,6 +11,7 @@ import dev.worldstore.Position;
 import dev.worldstore.Property;
 import dev.worldstore.RecordKey;
 import dev.worldstore.RecordType;
+import dev.worldstore.SavePoints;
 import dev.worldstore.Saves;
 import dev.worldstore.Seed;
 import dev.worldstore.StoredChunk;
@@ -74,10 +75,29 @@ final class GoldenWorld {
           .commit();
       world.change("eve").setBlock(64, 0, 0, world.blockId("air")).commit();
       world.history().rollback(History.Filter.all().by("eve"), "admin");
+      savePoints(world);
     }
     saves
         .open(slot, options.withBlockRename("wood", "oak_log").withItemRename("gem", "ruby"))
         .close();
+  }
+
+  /** Leaves a point with a row of each kind, and the contents as they were. */
+  private static void savePoints(World world) {
+    SavePoints points = world.savePoints();
+    points.save("dawn", new byte[] {(byte) 0x89, 'P', 'N', 'G'});
+    Change detour = world.change("alice");
+    detour.addOperation(BRUSH, 1, 0.5);
+    detour
+        .setBlock(0, 0, 0, world.blockId("glass"))
+        .removeChunks(ChunkPos.of(5, 0, 0).box())
+        .delete(BLOBS, "kept")
+        .set(Property.GAME_MODE, "survival")
+        .commit();
+    points.save("dusk");
+    points.save("deleted");
+    points.returnTo("dawn");
+    points.delete("deleted");
   }
 
   private static void edit(World world, Change change) {

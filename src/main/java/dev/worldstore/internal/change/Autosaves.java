@@ -58,6 +58,11 @@ public final class Autosaves {
     return new DirtyRecords<>(type, reads, clock, unsavedSets);
   }
 
+  /** Forgets what the dirty sets have yet to save. */
+  public void dropMarks() {
+    List.copyOf(unsavedSets).forEach(DirtyRecords::dropMarks);
+  }
+
   /** Runs the autosaves, refuses commits from then on, and flushes. */
   public synchronized void yieldAuthority() {
     access.requireOpen();

@@ -116,6 +116,13 @@ final class DirtyMarks<T> {
     return marks;
   }
 
+  synchronized void dropAll() {
+    changed.clear();
+    moved.clear();
+    puts++;
+    whenFilledOrEmptied.accept(false);
+  }
+
   /** Removes marks that were saved, unless their records have been marked again since. */
   synchronized void clear(List<DirtyMark<T>> saved) {
     for (DirtyMark<T> mark : saved) {

@@ -69,6 +69,10 @@ final class DirtyRecords<T> implements DirtySet<T> {
     marks.change(id, null);
   }
 
+  void dropMarks() {
+    marks.dropAll();
+  }
+
   @Override
   public int size() {
     return marks.size();

@@ -36,6 +36,7 @@ public final class Draft {
     this.clock = clock;
     this.actor = Limits.text("The actor", actor, 0, Limits.ACTOR_CHARS);
     capBytes = queue.changeCapBytes();
+    mutation.startedAt(queue.revision());
   }
 
   boolean commitsTo(WriteQueue other) {

@@ -117,6 +117,11 @@ public final class RecordTypes {
     }
   }
 
+  /** Has each type's indexes checked at its next use, because older records have come back. */
+  public void recheck() {
+    unchecked.addAll(byName.keySet());
+  }
+
   /** Returns the type that is registered under a name, if one is. */
   public @Nullable RecordDefinition<?> registered(String name) {
     return byName.get(name);

@@ -7,7 +7,9 @@ import dev.worldstore.internal.format.Digests;
 import dev.worldstore.internal.format.Effect;
 import dev.worldstore.internal.format.Head;
 import dev.worldstore.internal.format.Mark;
+import dev.worldstore.internal.format.PointItem;
 import dev.worldstore.internal.journal.ChangeLog;
+import dev.worldstore.internal.journal.EffectLog;
 import dev.worldstore.internal.journal.JournalWriter;
 import dev.worldstore.internal.record.BlindPuts;
 import dev.worldstore.internal.storage.Storage;
@@ -20,6 +22,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Writes a batch into a transaction: its journal rows, its state rows and the new head. */
 public final class BatchSaver {
@@ -33,6 +36,10 @@ public final class BatchSaver {
   private final JournalWriter.Mode mode;
   private final InstantSource clock;
   private final UsageMeter usage;
+
+  // The save points at a mark. They are read again unless the next batch follows that mark.
+  private List<PointItem.Point> knownPoints = List.of();
+  private @Nullable Mark pointsKnownAt;
 
   public BatchSaver(
       BlockTable blocks,
@@ -60,14 +67,16 @@ public final class BatchSaver {
         new JournalWriter(
             db, mode, before, stamps(sealed), clock.millis(), Threads.ENCODERS::offer);
 
-    ChunkSaver chunks = new ChunkSaver(blocks, cache, db, journal, batch, before);
+    PointSaver points =
+        new PointSaver(db, before.mark().equals(pointsKnownAt) ? knownPoints : db.points().list());
+    ChunkSaver chunks = new ChunkSaver(blocks, cache, db, journal, points, batch, before);
     // Records and effects go first, because they decide which unchanged blocks history must show.
-    RecordSaver records = new RecordSaver(db, journal, cache, blindPuts, batch);
+    RecordSaver records = new RecordSaver(db, journal, points, cache, blindPuts, batch);
     Head.Counts counts =
         before
             .counts()
             .plus(records.save(before.counts().attached()))
-            .plus(saveEffects(db, journal, sealed, before.counts().operations()));
+            .plus(saveEffects(db, journal, points, sealed, before.counts().operations()));
     try (EncodeAhead unused = new EncodeAhead(sealed.chunkWrites())) {
       chunks.save(terrain);
     }
@@ -85,6 +94,8 @@ public final class BatchSaver {
             mode == JournalWriter.Mode.NONE ? mark.revision() : before.redoFloor(),
             counts,
             now);
+    knownPoints = points.finish(sealed, after);
+    pointsKnownAt = mark;
     db.putHead(after);
     return new Written(
         after, sealed.changes(), chunks, records, Duration.ofNanos(System.nanoTime() - start));
@@ -115,7 +126,11 @@ public final class BatchSaver {
   }
 
   private static Head.Counts saveEffects(
-      StorageWriter db, JournalWriter journal, Batch.Sealed batch, long operationsBefore) {
+      StorageWriter db,
+      JournalWriter journal,
+      PointSaver points,
+      Batch.Sealed batch,
+      long operationsBefore) {
     Map<String, Effect.Meta> lastWrites = new HashMap<>();
     long operations = 0;
     for (int change : batch.effects().keySet()) {
@@ -123,6 +138,18 @@ public final class BatchSaver {
         if (effect instanceof Effect.Operation operation) {
           journal.effect(
               change, operation, Digests.operation(operationsBefore + operations++, operation));
+        } else if (effect instanceof Effect.CutOperations cut && operations == 0) {
+          long[] removed = {0};
+          EffectLog.cutOperations(
+              db,
+              operationsBefore,
+              cut.keep(),
+              gone -> {
+                removed[0] += Digests.operation(gone.index(), gone.operation());
+                points.cut(gone);
+              });
+          journal.effect(change, cut, -removed[0]);
+          operations = Math.min(0, cut.keep() - operationsBefore);
         } else if (effect instanceof Effect.Meta meta) {
           journal.effect(change, meta, 0);
           lastWrites.put(meta.key(), meta);
@@ -131,6 +158,7 @@ public final class BatchSaver {
         }
       }
     }
+    lastWrites.values().forEach(points::meta);
     lastWrites.values().forEach(meta -> db.putMeta(meta.key(), meta.value()));
     return new Head.Counts(0, 0, 0, 0, 0, operations);
   }
@@ -146,6 +174,7 @@ public final class BatchSaver {
   void saveInto(Storage copy, List<Batch> batches) {
     // The copy lacks the rows that could not be read, but the cache may have them.
     cache.clear(Long.MAX_VALUE);
+    pointsKnownAt = null;
     for (Batch batch : batches) {
       try {
         saveInto(copy, batch);

@@ -25,6 +25,7 @@ final class ChunkSaver {
   private final StateCache cache;
   private final StorageWriter db;
   private final JournalWriter journal;
+  private final PointSaver points;
   private final Batch batch;
   private final Head before;
   private final BlockTable blocks;
@@ -42,12 +43,14 @@ final class ChunkSaver {
       StateCache cache,
       StorageWriter db,
       JournalWriter journal,
+      PointSaver points,
       Batch batch,
       Head before) {
     this.blocks = blocks;
     this.cache = cache;
     this.db = db;
     this.journal = journal;
+    this.points = points;
     this.batch = batch;
     this.before = before;
 
@@ -90,11 +93,13 @@ final class ChunkSaver {
       attempt.rejoinTransaction();
       journal.keepUp();
       if (now.runs() != old.runs()) {
+        points.edits(chunk, old.runs(), now.runs());
         editKeys.add(chunk);
         editRows.add(now.runs());
         editedChunks += Integer.signum(now.runs().length) - Integer.signum(old.runs().length);
       }
       if (now.data() != old.data()) {
+        points.stored(chunk, old.data(), now.data());
         dataKeys.add(chunk);
         dataRows.add(now.data());
         storedChunks += (now.data().isEmpty() ? 0 : 1) - (old.data().isEmpty() ? 0 : 1);

@@ -37,6 +37,7 @@ final class RecordSaver {
 
   private final StorageWriter db;
   private final JournalWriter journal;
+  private final PointSaver points;
   private final StateCache cache;
   private final BlindPuts blindPuts;
   private final Batch batch;
@@ -49,9 +50,15 @@ final class RecordSaver {
   private long attached;
 
   RecordSaver(
-      StorageWriter db, JournalWriter journal, StateCache cache, BlindPuts blindPuts, Batch batch) {
+      StorageWriter db,
+      JournalWriter journal,
+      PointSaver points,
+      StateCache cache,
+      BlindPuts blindPuts,
+      Batch batch) {
     this.db = db;
     this.journal = journal;
+    this.points = points;
     this.cache = cache;
     this.blindPuts = blindPuts;
     this.batch = batch;
@@ -148,6 +155,7 @@ final class RecordSaver {
     RecordWrite write =
         new RecordWrite(key, saved == null ? List.of() : saved.links().indexKeys(), now, inPlace);
     writes.add(write);
+    points.record(key, saved, now);
     if (writes.size() == StorageReader.RECORD_PAGE_KEYS) {
       writeRows();
     }

@@ -43,6 +43,8 @@ public final class Replay {
         mutation.write(delete.key(), null);
       } else if (effect instanceof Effect.Meta
           || effect instanceof Effect.Operation
+          || effect instanceof Effect.OnPoint
+          || effect instanceof Effect.CutOperations
           || effect instanceof Effect.Undo) {
         mutation.add(effect);
       } else if (effect instanceof Effect.LastId last) {

@@ -151,6 +151,11 @@ public final class Digests {
     return combine(text(meta.key()), meta.value() == null ? 0 : text(meta.value()));
   }
 
+  /** Returns what saving or deleting a save point adds to its change's link in the chain. */
+  public static long point(Effect.OnPoint write) {
+    return combine(text(write.name()), write instanceof Effect.SavePoint ? 1 : 2);
+  }
+
   /**
    * Returns the chain hash after a change, given what it added to the content hash and metadata.
    */

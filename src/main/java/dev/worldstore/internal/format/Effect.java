@@ -65,6 +65,20 @@ public sealed interface Effect {
     }
   }
 
+  /** Shortens the log to its first operations. Its change is the first of its batch. */
+  record CutOperations(long keep) implements Effect {}
+
+  /** A write to the list of save points. Its change is the last of its batch. */
+  sealed interface OnPoint extends Effect {
+    String name();
+  }
+
+  /** Makes the world after its change a save point. The thumbnail is empty if there is none. */
+  @SuppressWarnings("ArrayRecordComponent") // Never altered, and never compared.
+  record SavePoint(String name, byte[] thumbnail) implements OnPoint {}
+
+  record DeletePoint(String name) implements OnPoint {}
+
   /** The first use of a stored block id, so that replay needs no table of the damaged file. */
   record BlockName(int id, String name) implements Effect {}
 

@@ -14,6 +14,9 @@ public final class EffectCodec {
   private static final int LAST_ID = 10;
   private static final int HASH_CHANGE = 11;
   private static final int UNDO = 12;
+  private static final int SAVE_POINT = 20;
+  private static final int DELETE_POINT = 21;
+  private static final int CUT_OPERATIONS = 22;
 
   private EffectCodec() {}
 
@@ -50,6 +53,12 @@ public final class EffectCodec {
         out.unsigned(undo.cell(i) - (i == 0 ? 0 : undo.cell(i - 1) + 1));
         out.signed(undo.revision(i) - (i == 0 ? 0 : undo.revision(i - 1)));
       }
+    } else if (effect instanceof Effect.SavePoint point) {
+      out.u8(SAVE_POINT).text(point.name()).sized(point.thumbnail());
+    } else if (effect instanceof Effect.DeletePoint point) {
+      out.u8(DELETE_POINT).text(point.name());
+    } else if (effect instanceof Effect.CutOperations cut) {
+      out.u8(CUT_OPERATIONS).unsigned(cut.keep());
     } else if (effect instanceof Effect.LastId last) {
       out.u8(LAST_ID).unsigned(last.id());
     } else {
@@ -74,6 +83,9 @@ public final class EffectCodec {
       case LAST_ID -> new Effect.LastId(in.unsigned());
       case HASH_CHANGE -> new Effect.HashChange(in.fixed());
       case UNDO -> new Effect.Undo(in.chunk(), undoneCells(in));
+      case SAVE_POINT -> new Effect.SavePoint(in.text(), in.sized());
+      case DELETE_POINT -> new Effect.DeletePoint(in.text());
+      case CUT_OPERATIONS -> new Effect.CutOperations(in.unsigned());
       default -> throw in.damaged("there is no effect of kind " + kind);
     };
   }

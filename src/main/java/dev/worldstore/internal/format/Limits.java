@@ -25,6 +25,7 @@ public final class Limits {
   public static final int OPERATION_PARAMETERS = 64;
   public static final int CHANGE_BLOCKS = 1 << 22;
   public static final int CHANGE_BYTES = 16 << 20;
+  public static final int SAVE_POINTS = 256;
   public static final int SCHEMA_OBJECTS = 1000;
   public static final int READ_CHUNKS = 8192;
   public static final int ANSWER_ROWS = 1_000_000;

@@ -49,7 +49,18 @@ public final class MetaKeys {
   /** In a replica: the id of the world that it follows. */
   public static final String REPLICA_OF = "replica_of";
 
+  /** While a return that takes several changes is under way: the name of its save point. */
+  public static final String RETURNING_TO = "returning_to";
+
   private MetaKeys() {}
+
+  /** Returns whether a return to a save point puts a key back. Renames stay in force. */
+  public static boolean isInSavePoints(String key) {
+    return !isLocal(key)
+        && !key.equals(RETURNING_TO)
+        && !key.startsWith(BLOCK_ALIAS)
+        && !key.startsWith(ITEM_ALIAS);
+  }
 
   /** Returns whether a key is about this one world, so that no export or replica gets it. */
   public static boolean isLocal(String key) {

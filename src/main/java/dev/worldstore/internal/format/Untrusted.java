@@ -88,6 +88,15 @@ public final class Untrusted {
     return operation;
   }
 
+  public static String pointName(String name) {
+    return Limits.text("A save point's name", name, 1, Limits.ID_CHARS);
+  }
+
+  public static byte[] thumbnail(byte[] image) {
+    Limits.range("A thumbnail's size in bytes", image.length, 0, Limits.THUMBNAIL_BYTES);
+    return image;
+  }
+
   public static void meta(String key, @Nullable String value) {
     Limits.text("A property's name", key, 1, 2 * Limits.BLOCK_NAME_CHARS);
     if (value == null) {

@@ -26,6 +26,10 @@ public interface Dialect {
     CHUNK_STACKS,
     /** From a chunk's key to {@code type, id, x, y, z} of the records attached to its blocks. */
     ATTACHED,
+    /** From the key of a save point's row to its {@code checksum} and the length of its data. */
+    POINT_KEYS,
+    /** From the key of a save point's row to its {@code checksum, data}. */
+    POINT_ROWS,
     /**
      * From a record's key to its row, in the order of the keys. The rows may end once their values
      * and index keys add up to {@link StorageReader#RECORD_PAGE_BYTES}.

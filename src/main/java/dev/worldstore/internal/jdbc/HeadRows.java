@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** The head, the metadata and the block names. */
 final class HeadRows {
   private static final Select META = new Select(SqlTable.META, "true");
+  private static final Select META_ITEM = new Select("value", SqlTable.META, "key = ?");
   private static final Select BLOCK_NAMES = new Select(SqlTable.BLOCK_NAMES, "true");
   private static final Select REVISION = new Select("revision", SqlTable.HEAD, "true");
   private static final Select HEAD =
@@ -105,6 +106,12 @@ final class HeadRows {
           meta.put(key, value);
         });
     return meta;
+  }
+
+  /** It checks no checksum, so that a bad row cannot stop the batch that replaces it. */
+  static @Nullable String meta(Session db, String key) {
+    List<String> found = db.list(META_ITEM, row -> Checksums.text(row, 1), key);
+    return found.isEmpty() ? null : found.get(0);
   }
 
   static void putMeta(Session db, String key, @Nullable String value) {

@@ -47,6 +47,7 @@ public abstract class SqlInspection implements Inspection {
       case EDITED_CHUNKS -> SqlTable.EDITS;
       case STORED_CHUNKS -> SqlTable.CHUNKS;
       case RECORDS -> SqlTable.RECORDS;
+      case SAVE_POINTS -> SqlTable.SAVE_POINTS;
       default -> SqlTable.of(Objects.requireNonNull(table.log()));
     };
   }
@@ -61,6 +62,9 @@ public abstract class SqlInspection implements Inspection {
       Log log = table.log();
       if (log != null) {
         sink.segment(log, SegmentRows.read(log, row));
+      } else if (table == Table.SAVE_POINTS) {
+        sink.pointItem(
+            row.getLong(1), PointRows.read(row.getLong(1), Checksums.text(row, 2), row, 3));
       } else if (table == Table.RECORDS) {
         key = RecordRows.readKey(row);
         sink.record(record(row));

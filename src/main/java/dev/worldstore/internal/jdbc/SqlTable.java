@@ -37,6 +37,10 @@ public enum SqlTable {
           texts("data"),
           blob("bytes"))),
   RECORD_KEYS("record_keys", 3, List.of(texts("type", "key", "id"))),
+  SAVE_POINTS(
+      "save_point_rows",
+      2,
+      List.of(numbers("point"), texts("key"), numbers("checksum"), blob("data"))),
   HISTORY_INDEX(
       "journal_cells",
       5,

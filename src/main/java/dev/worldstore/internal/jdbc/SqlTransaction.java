@@ -12,6 +12,7 @@ import dev.worldstore.internal.storage.ActorSpan;
 import dev.worldstore.internal.storage.CellRow;
 import dev.worldstore.internal.storage.HistoryCell;
 import dev.worldstore.internal.storage.Log;
+import dev.worldstore.internal.storage.PointTable;
 import dev.worldstore.internal.storage.RecordWrite;
 import dev.worldstore.internal.storage.Segment;
 import dev.worldstore.internal.storage.SegmentInfo;
@@ -63,6 +64,16 @@ public final class SqlTransaction implements StorageWriter {
   @Override
   public SortedMap<String, String> meta() {
     return HeadRows.meta(db);
+  }
+
+  @Override
+  public @Nullable String meta(String key) {
+    return HeadRows.meta(db, key);
+  }
+
+  @Override
+  public PointTable points() {
+    return new PointRows(db);
   }
 
   @Override

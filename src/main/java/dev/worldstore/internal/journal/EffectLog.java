@@ -1,15 +1,18 @@
 package dev.worldstore.internal.journal;
 
+import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.format.ByteSink;
 import dev.worldstore.internal.format.ByteSource;
 import dev.worldstore.internal.format.Compression;
 import dev.worldstore.internal.format.Effect;
 import dev.worldstore.internal.format.EffectCodec;
+import dev.worldstore.internal.format.PointItem;
 import dev.worldstore.internal.storage.Log;
 import dev.worldstore.internal.storage.Segment;
 import dev.worldstore.internal.storage.StorageWriter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 
 /**
  * The rows of the redo, displaced and operation logs. Within a batch, the effects on one record or
@@ -31,6 +34,45 @@ public final class EffectLog {
           new Appender(db, log, items.get(0).revision, items.get(items.size() - 1).revision);
       items.forEach(item -> out.add(item.revision, item.effect));
       out.finish();
+    }
+  }
+
+  /**
+   * Shortens the log of operations from {@code count} to {@code keep}, a row at a time, and shows
+   * each operation that goes with its place.
+   */
+  public static void cutOperations(
+      StorageWriter db, long count, long keep, Consumer<PointItem.Operation> gone) {
+    for (long left = count; left > keep; ) {
+      Segment tail = db.segmentAtOrBefore(Log.OPERATIONS, Long.MAX_VALUE);
+      if (tail == null) {
+        throw new WorldStoreException.Damaged("The log lacks " + left + " operations");
+      }
+      List<Item> items = of(Log.OPERATIONS, tail);
+      while (left > keep && !items.isEmpty()) {
+        if (!(items.remove(items.size() - 1).effect instanceof Effect.Operation operation)) {
+          throw new WorldStoreException.Damaged(
+              tail.describe(Log.OPERATIONS) + " holds something else");
+        }
+        gone.accept(new PointItem.Operation(--left, operation));
+      }
+      if (items.isEmpty()) {
+        db.deleteSegment(Log.OPERATIONS, tail.id());
+      } else {
+        ByteSink row = new ByteSink();
+        items.forEach(
+            item ->
+                EffectCodec.write(row.unsigned(item.revision - tail.firstRevision()), item.effect));
+        db.putSegment(
+            Log.OPERATIONS,
+            new Segment(
+                tail.id(),
+                tail.lastRevision(),
+                0,
+                0,
+                items.size(),
+                Compression.pack(row.toArray())));
+      }
     }
   }
 

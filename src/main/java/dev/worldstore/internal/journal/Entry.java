@@ -39,6 +39,8 @@ public record Entry(Mark mark, ChangeLog.Stamp stamp, EditLog edits, List<Effect
         added += change.added();
       } else if (effect instanceof Effect.Meta item) {
         meta += Digests.meta(item);
+      } else if (effect instanceof Effect.OnPoint write) {
+        meta += Digests.point(write);
       }
     }
     long chain =

@@ -124,6 +124,8 @@ public final class JournalWriter {
     }
     if (effect instanceof Effect.Meta meta) {
       metaDigests[change] += Digests.meta(meta);
+    } else if (effect instanceof Effect.OnPoint write) {
+      metaDigests[change] += Digests.point(write);
     } else if (effect instanceof Effect.Operation) {
       operations.add(new EffectLog.Item(revision(change), effect));
     } else if (effect instanceof Effect.Undo undo && mode == Mode.FULL) {

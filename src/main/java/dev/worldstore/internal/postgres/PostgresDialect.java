@@ -59,6 +59,10 @@ final class PostgresDialect implements Dialect {
               SqlTable.RECORDS,
               SAME_COLUMN + " AND chunk_y = k.chunk_y AND attached = 1");
 
+  private static final String POINT_ROW =
+      matches(
+          SqlTable.SAVE_POINTS.key(), "*", SqlTable.SAVE_POINTS, "point = k.point AND key = k.key");
+
   /** The driver holds a whole answer in memory, so the server ends the page. */
   private static final String RECORDS =
       """
@@ -114,12 +118,15 @@ final class PostgresDialect implements Dialect {
           case EDITS -> EDITS;
           case CHUNK_STACKS -> CHUNK_STACKS;
           case ATTACHED -> ATTACHED;
+          case POINT_KEYS -> "SELECT checksum, length(data), n FROM " + POINT_ROW;
+          case POINT_ROWS -> "SELECT checksum, data, n FROM " + POINT_ROW;
           case RECORDS -> RECORDS;
         };
     List<Column> key =
         switch (lookup) {
           case EDITS, ATTACHED -> CHUNK;
           case CHUNK_STACKS -> STACK;
+          case POINT_KEYS, POINT_ROWS -> SqlTable.SAVE_POINTS.key();
           case RECORDS -> SqlTable.RECORDS.key();
         };
     for (int first = 0; first < count; ) {

@@ -138,6 +138,13 @@ final class ChangesIn {
       Limits.key(delete.key());
     } else if (effect instanceof Effect.Operation operation) {
       Untrusted.operation(operation);
+    } else if (effect instanceof Effect.CutOperations cut) {
+      Limits.range("The length of a cut log", cut.keep(), 0, Long.MAX_VALUE);
+    } else if (effect instanceof Effect.OnPoint write) {
+      Untrusted.pointName(write.name());
+      if (write instanceof Effect.SavePoint save) {
+        Untrusted.thumbnail(save.thumbnail());
+      }
     }
   }
 }

@@ -19,6 +19,7 @@ import dev.worldstore.internal.format.Effect;
 import dev.worldstore.internal.format.Limits;
 import dev.worldstore.internal.format.Mark;
 import dev.worldstore.internal.format.MetaKeys;
+import dev.worldstore.internal.history.WorldSavePoints;
 import dev.worldstore.internal.journal.Entry;
 import dev.worldstore.internal.storage.StorageReader;
 import dev.worldstore.internal.util.Deadline;
@@ -49,6 +50,7 @@ public final class ReplicaSide implements Replication.Replica {
   private final InstantSource clock;
   private final Notifier notifier;
   private final OwnIdentity identity;
+  private final WorldSavePoints savePoints;
   private final Assembler assembler = new Assembler();
   private Hello.@Nullable Comparison comparison;
   private Replication.@Nullable Refused divergence;
@@ -67,7 +69,8 @@ public final class ReplicaSide implements Replication.Replica {
       UsageMeter usage,
       InstantSource clock,
       Notifier notifier,
-      OwnIdentity identity) {
+      OwnIdentity identity,
+      WorldSavePoints savePoints) {
     this.access = access;
     this.reader = reader;
     this.queue = queue;
@@ -79,6 +82,7 @@ public final class ReplicaSide implements Replication.Replica {
     this.clock = clock;
     this.notifier = notifier;
     this.identity = identity;
+    this.savePoints = savePoints;
   }
 
   @Override
@@ -272,6 +276,7 @@ public final class ReplicaSide implements Replication.Replica {
     saveFollows(null);
     promoted = true;
     queue.setMode(Mode.READ_WRITE);
+    savePoints.resume();
   }
 
   boolean isPromoted() {

@@ -19,9 +19,12 @@ import dev.worldstore.internal.format.Head;
 import dev.worldstore.internal.format.Limits;
 import dev.worldstore.internal.format.Mark;
 import dev.worldstore.internal.format.MetaKeys;
+import dev.worldstore.internal.format.PointCodec;
+import dev.worldstore.internal.format.PointItem;
 import dev.worldstore.internal.format.Untrusted;
 import dev.worldstore.internal.format.voxel.VoxelCodec;
 import dev.worldstore.internal.storage.ChunkCursor;
+import dev.worldstore.internal.storage.PointTable;
 import dev.worldstore.internal.storage.StorageReader.ChunkTable;
 import dev.worldstore.internal.storage.StorageWriter;
 import dev.worldstore.internal.transfer.BaseWriter;
@@ -31,6 +34,7 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -157,6 +161,10 @@ final class StateIn {
         }
         clear(base.written(), List.of(in.chunk()));
       }
+      case POINT_ROW -> {
+        long point = Limits.range("A save point", in.unsigned(), 0, mark.revision());
+        base.pointItem(point, ownItem(in, point, PointCodec.decode(in.sized())));
+      }
       case RUNS -> throw in.damaged("it has changes among its rows");
     }
     in.expectEnd();
@@ -188,6 +196,44 @@ final class StateIn {
     }
   }
 
+  /** A return commits these as they are, so they must pass the checks of a change. */
+  private PointItem ownItem(ByteSource in, long point, PointItem item) {
+    boolean listed = item instanceof PointItem.Point || item instanceof PointItem.Thumbnail;
+    if (listed != (point == PointTable.LIST)) {
+      throw in.damaged("it has a row under the wrong save point");
+    }
+    if (item instanceof PointItem.Edits edits && edits.runs().length > 0) {
+      return new PointItem.Edits(edits.chunk(), ownRuns(in, edits.runs()));
+    } else if (item instanceof PointItem.Stored stored) {
+      // The metadata need not list a layer that only a save point has.
+      stored
+          .data()
+          .layers()
+          .forEach(
+              (layer, cube) -> PeerBlocks.check(layer, cube, Map.of(MetaKeys.LAYER + layer, "")));
+      return new PointItem.Stored(stored.chunk(), ownBlocks(stored.data()));
+    } else if (item instanceof PointItem.OfRecord record) {
+      Limits.key(record.record());
+      Optional.ofNullable(record.value()).ifPresent(Untrusted::record);
+    } else if (item instanceof PointItem.Meta old) {
+      Untrusted.meta(old.name(), old.value());
+      if (!MetaKeys.isInSavePoints(old.name())) {
+        throw in.damaged("no save point may hold " + old.name());
+      }
+    } else if (item instanceof PointItem.Operation cut) {
+      Limits.range("An operation's place", cut.index(), 0, Long.MAX_VALUE);
+      Untrusted.operation(cut.operation());
+    } else if (item instanceof PointItem.Point entry) {
+      Untrusted.pointName(entry.name());
+      Limits.range("A save point", entry.revision(), 1, mark.revision());
+      Limits.range("A save point's operations", entry.operations(), 0, Long.MAX_VALUE);
+    } else if (item instanceof PointItem.Thumbnail thumbnail) {
+      Untrusted.pointName(thumbnail.name());
+      Untrusted.thumbnail(thumbnail.image());
+    }
+    return item;
+  }
+
   private byte[] ownRuns(ByteSource in, byte[] runs) {
     for (int i = in.within(EditRuns.count(runs), 1, Cells.COUNT) - 1; i >= 0; i--) {
       int run = EditRuns.run(runs, i);
@@ -201,6 +247,10 @@ final class StateIn {
       throw in.damaged("it has an empty chunk");
     }
     data.layers().forEach((layer, cube) -> PeerBlocks.check(layer, cube, meta));
+    return ownBlocks(data);
+  }
+
+  private ChunkData ownBlocks(ChunkData data) {
     BlockCube cube = data.blocks();
     if (cube == null) {
       return data;

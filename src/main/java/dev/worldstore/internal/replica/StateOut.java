@@ -6,6 +6,7 @@ import dev.worldstore.internal.format.ChunkCodec;
 import dev.worldstore.internal.format.ChunkData;
 import dev.worldstore.internal.format.Effect;
 import dev.worldstore.internal.format.MetaKeys;
+import dev.worldstore.internal.format.PointCodec;
 import dev.worldstore.internal.format.StoredRecord;
 import dev.worldstore.internal.storage.StorageReader;
 import dev.worldstore.internal.transfer.Contents;
@@ -39,6 +40,11 @@ final class StateOut implements ContentsSink {
       }
       Contents.readRecordsAndOperations(db, db.head(), sink);
     }
+    db.points()
+        .forEach(
+            (point, item) ->
+                out.add(
+                    Wire.item(Wire.Item.POINT_ROW).unsigned(point).sized(PointCodec.encode(item))));
     out.finish();
   }
 

@@ -22,7 +22,8 @@ final class Wire {
     RUNS,
     EDIT_ROW,
     CHUNK_ROW,
-    CLEAR
+    CLEAR,
+    POINT_ROW
   }
 
   private Wire() {}

@@ -31,6 +31,9 @@ final class SqliteDialect implements Dialect {
   private static final String SAME_COLUMN =
       " WHERE dimension = k.column2 AND chunk_x = k.column3 AND chunk_z = k.column4";
 
+  private static final String POINT_ROW =
+      "save_point_rows WHERE point = k.column2 AND key = k.column3";
+
   private static final String UPDATE_RECORD =
       "UPDATE record_rows SET x = ?, y = ?, z = ?, digest = ?, checksum = ?, data = ?, bytes = ? WHERE type = ? AND id = ?";
   private static final int[] UPDATED_COLUMNS =
@@ -70,6 +73,8 @@ final class SqliteDialect implements Dialect {
               + "record_rows"
               + SAME_COLUMN
               + " AND chunk_y = k.column5 AND attached = 1";
+      case POINT_KEYS -> select("checksum, length(data)", keys, 2) + POINT_ROW;
+      case POINT_ROWS -> select("checksum, data", keys, 2) + POINT_ROW;
       case RECORDS ->
           select(names("", SqlTable.RECORDS.columns()), keys, 2)
               + "record_rows WHERE type = k.column2 AND id = k.column3";

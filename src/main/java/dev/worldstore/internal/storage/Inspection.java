@@ -3,6 +3,7 @@ package dev.worldstore.internal.storage;
 import dev.worldstore.ChunkPos;
 import dev.worldstore.RecordKey;
 import dev.worldstore.internal.format.ChunkData;
+import dev.worldstore.internal.format.PointItem;
 import dev.worldstore.internal.format.StoredRecord;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +29,7 @@ public interface Inspection extends AutoCloseable {
     STORED_CHUNKS("chunk_rows", null),
     RECORDS("record_rows", null),
     OPERATIONS(Log.OPERATIONS),
+    SAVE_POINTS("save_point_rows", null),
     CHANGES(Log.CHANGES),
     EDITS(Log.EDITS),
     DISPLACED(Log.DISPLACED),
@@ -67,6 +69,8 @@ public interface Inspection extends AutoCloseable {
     default void record(StoredRecord record) {}
 
     default void segment(Log log, Segment segment) {}
+
+    default void pointItem(long point, PointItem item) {}
 
     /** Hears of a bad row or a stretch of them; the key is a chunk's or a record's, if known. */
     void bad(Table table, @Nullable Object key, String why);

@@ -45,6 +45,11 @@ public interface StorageReader extends JournalRows, AutoCloseable {
 
   SortedMap<String, String> meta();
 
+  /** Returns one item of metadata. */
+  @Nullable String meta(String key);
+
+  PointTable points();
+
   /** Returns the block names by stored id. */
   Map<Integer, String> blockNames();
 

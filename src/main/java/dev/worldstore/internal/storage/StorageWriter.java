@@ -41,7 +41,7 @@ public interface StorageWriter extends StorageReader {
 
   void unindexActorsBefore(long span);
 
-  /** Deletes the metadata, block names, records, operations and journal. */
+  /** Deletes the metadata, block names, records, operations, save points and journal. */
   void clearAllButChunks();
 
   /** Returns once the transaction would survive a power cut. */

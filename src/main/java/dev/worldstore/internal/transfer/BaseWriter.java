@@ -5,6 +5,8 @@ import dev.worldstore.internal.format.ChunkData;
 import dev.worldstore.internal.format.Effect;
 import dev.worldstore.internal.format.Head;
 import dev.worldstore.internal.format.Mark;
+import dev.worldstore.internal.format.PointCodec;
+import dev.worldstore.internal.format.PointItem;
 import dev.worldstore.internal.format.StoredRecord;
 import dev.worldstore.internal.journal.EffectLog;
 import dev.worldstore.internal.storage.Log;
@@ -12,6 +14,7 @@ import dev.worldstore.internal.storage.RecordWrite;
 import dev.worldstore.internal.storage.Storage;
 import dev.worldstore.internal.storage.StorageWriter;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -34,6 +37,7 @@ public final class BaseWriter extends ContentTotals implements AutoCloseable {
   private final List<ChunkData> chunkRows = new ArrayList<>();
   private final List<RecordWrite> records = new ArrayList<>();
   private final List<EffectLog.Item> operations = new ArrayList<>();
+  private final Map<Long, Map<String, PointItem>> pointItems = new HashMap<>();
   private Map<Integer, String> names = Map.of();
   private StorageWriter db;
   private long bytes;
@@ -93,6 +97,12 @@ public final class BaseWriter extends ContentTotals implements AutoCloseable {
     wrote(32);
   }
 
+  /** Receives a row of the save points, which add nothing to the totals. */
+  public void pointItem(long point, PointItem item) {
+    pointItems.computeIfAbsent(point, unused -> new HashMap<>()).put(item.key(), item);
+    wrote(256 + PointCodec.encode(item).length);
+  }
+
   /**
    * Returns the transaction, with all that was received in it; never amid a revision's operations.
    */
@@ -135,6 +145,8 @@ public final class BaseWriter extends ContentTotals implements AutoCloseable {
     db.putEdits(editKeys, editRows);
     db.putChunks(chunkKeys, chunkRows);
     db.writeRecords(records);
+    pointItems.forEach((point, items) -> db.points().put(point, List.copyOf(items.values())));
+    pointItems.clear();
     List.of(editKeys, editRows, chunkKeys, chunkRows, records).forEach(List::clear);
     heldBytes = 0;
   }

@@ -71,6 +71,10 @@ public final class JsonExport implements ContentsSink {
 
   @Override
   public void begin(SortedMap<String, String> meta, Map<Integer, String> blockNames) {
+    if (meta.containsKey(MetaKeys.RETURNING_TO)) {
+      throw new WorldStoreException.Conflict(
+          "The world is amid a return to a save point; opening it for writing finishes that");
+    }
     names = blockNames;
     WorldSpec spec = MetaKeys.spec(meta);
     unchecked(

@@ -31,6 +31,7 @@ public final class WorldCopy {
         throw new WorldStoreException.Damaged(
             "The world's rows do not add up to its content hash, so it is not copied");
       }
+      source.points().forEach(base::pointItem);
       base.finish(head.revision(), head.mark().chainHash(), head.usage());
     }
     for (Log log : List.of(Log.CHANGES, Log.EDITS, Log.DISPLACED, Log.REDO)) {

@@ -10,6 +10,7 @@ import dev.worldstore.History;
 import dev.worldstore.Operations;
 import dev.worldstore.RecordType;
 import dev.worldstore.Replication;
+import dev.worldstore.SavePoints;
 import dev.worldstore.SaveSchedule;
 import dev.worldstore.WorldListener;
 import dev.worldstore.WorldStats;
@@ -101,6 +102,11 @@ public final class OpenWorld extends WorldReads {
   @Override
   public History history() {
     return owner.history;
+  }
+
+  @Override
+  public SavePoints savePoints() {
+    return owner.savePoints;
   }
 
   @Override

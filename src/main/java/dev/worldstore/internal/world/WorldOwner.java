@@ -43,6 +43,7 @@ import dev.worldstore.internal.history.PastBlocks;
 import dev.worldstore.internal.history.Rollbacks;
 import dev.worldstore.internal.history.Trimmer;
 import dev.worldstore.internal.history.WorldHistory;
+import dev.worldstore.internal.history.WorldSavePoints;
 import dev.worldstore.internal.maintenance.AliasSaver;
 import dev.worldstore.internal.maintenance.Compactor;
 import dev.worldstore.internal.maintenance.GeneratorUpgrade;
@@ -101,6 +102,7 @@ public final class WorldOwner {
   final StatusMonitor status;
   final Trimmer trimmer;
   final WorldHistory history;
+  final WorldSavePoints savePoints;
   final StateReplacer replacer;
   final WorldReplication replication;
   final BackendCare care;
@@ -197,13 +199,35 @@ public final class WorldOwner {
             new PastBlocks(reader, chunks),
             new Rollbacks(reader, changes, types, queue.watches(), blocks, notifier),
             trimmer);
+    savePoints =
+        new WorldSavePoints(
+            access,
+            reader,
+            queue,
+            metadata,
+            drafts,
+            autosaves,
+            types,
+            notifier,
+            clock,
+            settings.terrain() != null);
     OwnIdentity identity = new OwnIdentity(metadata, blocks, terrain);
     replacer = new StateReplacer(writer, queue, durability, cache, names, usage);
     ReplicaSide follower =
         replica
             ? new ReplicaSide(
-                access, reader, queue, writer, replacer, metadata, blocks, usage, clock, notifier,
-                identity)
+                access,
+                reader,
+                queue,
+                writer,
+                replacer,
+                metadata,
+                blocks,
+                usage,
+                clock,
+                notifier,
+                identity,
+                savePoints)
             : null;
     replication = new WorldReplication(access, reader, blocks, identity, follower);
     Compactor compactor =
@@ -222,6 +246,7 @@ public final class WorldOwner {
         ShutdownHook.add(this);
       }
       care.start();
+      savePoints.resume();
       if (access.takesCommits()) {
         AliasSaver.save(drafts, metadata, renames);
       }

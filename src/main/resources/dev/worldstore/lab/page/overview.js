@@ -23,6 +23,7 @@ const TABLES = {
   record_rows: 'Records',
   record_keys: 'Record indexes',
   operation_log: 'Operations',
+  save_point_rows: 'Save points',
   journal_changes: 'History: who and when',
   journal_edits: 'History: edits',
   journal_cells: 'History: index',

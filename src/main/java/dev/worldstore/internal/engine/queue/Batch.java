@@ -159,7 +159,9 @@ public final class Batch {
       return -1;
     }
     synchronized (this) {
-      return edits.newestBlock(dimension, x, y, z);
+      int block = edits.newestBlock(dimension, x, y, z);
+      // A resolved write of a stored chunk may leave edits on top, so the whole chunk must answer.
+      return resolved ? Math.min(block, 0) : block;
     }
   }
 

@@ -24,6 +24,7 @@ public final class Mutation {
   private List<Object> signals = List.of();
   private long otherBytes = CHANGE_BYTES;
   private boolean autosave;
+  private long startRevision = Long.MAX_VALUE;
 
   /**
    * Starts an empty one.
@@ -48,6 +49,21 @@ public final class Mutation {
     return autosave;
   }
 
+  /**
+   * Notes the revision that its writes are based on, so that a return to a save point refuses it.
+   */
+  public void startedAt(long revision) {
+    startRevision = revision;
+  }
+
+  long startRevision() {
+    return startRevision;
+  }
+
+  boolean has(Class<? extends Effect> kind) {
+    return !effects.isEmpty() && effects.stream().anyMatch(kind::isInstance);
+  }
+
   public BlockWrites blocks() {
     return blocks;
   }
@@ -70,7 +86,7 @@ public final class Mutation {
     records().write(key, 0, record);
   }
 
-  /** Adds a write of metadata, an operation, or the note of what a rollback undoes. */
+  /** Adds an effect that is on neither a chunk nor a record. */
   public void add(Effect effect) {
     effects = plus(effects, effect);
     otherBytes += weight(effect);
@@ -144,6 +160,9 @@ public final class Mutation {
     if (effect instanceof Effect.Meta meta) {
       return ITEM_BYTES
           + 2 * (meta.key().length() + (meta.value() == null ? 0 : meta.value().length()));
+    }
+    if (effect instanceof Effect.SavePoint point) {
+      return ITEM_BYTES + 2 * point.name().length() + point.thumbnail().length;
     }
     if (effect instanceof Effect.Undo undo) {
       return ITEM_BYTES + Long.BYTES * undo.cells().length;

@@ -67,6 +67,7 @@ public final class WriteQueue {
   private @Nullable Batch open;
   private Duration delay = USUAL_DELAY;
   private long hurryUpTo;
+  private long oldestStart;
 
   private boolean closing;
 
@@ -151,6 +152,11 @@ public final class WriteQueue {
     if (!mutation.resolved()) {
       access.requireCommits();
     }
+    if (mutation.startRevision() < oldestStart && !mutation.isEmpty()) {
+      throw new WorldStoreException.Conflict(
+          "The world has begun a return to a save point that this change does not know of;"
+              + " build the change again once that has ended");
+    }
     if (reads != null) {
       watches.check(reads);
     }
@@ -179,7 +185,7 @@ public final class WriteQueue {
     } finally {
       revision += parts.size();
     }
-    sealIfFull();
+    sealIfDue(parts.get(parts.size() - 1).mutation());
   }
 
   private void appended(Mutation mutation) {
@@ -194,7 +200,9 @@ public final class WriteQueue {
   private Batch batchFor(Mutation mutation) {
     Batch batch = open;
     // A batch holds one kind of change, so that the writer asks only once which it is.
-    if (batch == null || batch.hasResolvedChanges() != mutation.resolved()) {
+    if (batch == null
+        || batch.hasResolvedChanges() != mutation.resolved()
+        || mutation.has(Effect.CutOperations.class)) {
       batch = new Batch(revision + 1, System.nanoTime(), mutation.resolved());
       open = batch;
       List<Batch> batches = new ArrayList<>(unsaved.batches);
@@ -205,8 +213,11 @@ public final class WriteQueue {
     return batch;
   }
 
-  private void sealIfFull() {
-    if (open != null && open.bytes() >= Math.min(share.limit() / 2, MAX_BATCH_BYTES)) {
+  /** The database only ever stands between two batches, so a save point must stand there too. */
+  private void sealIfDue(Mutation last) {
+    if (open != null
+        && (open.bytes() >= Math.min(share.limit() / 2, MAX_BATCH_BYTES)
+            || last.has(Effect.OnPoint.class))) {
       open = null;
       listener.batchDue(Duration.ZERO);
     }
@@ -302,6 +313,22 @@ public final class WriteQueue {
           hurryUpTo = Math.max(hurryUpTo, upTo);
           listener.batchDue(Duration.ZERO);
         });
+  }
+
+  /**
+   * Refuses the changes that were started before a revision, also those that wait for room. Returns
+   * the revision that held until now.
+   */
+  public long refuseStartedBefore(long start) {
+    lock.lock();
+    try {
+      long before = oldestStart;
+      oldestStart = start;
+      space.signalAll();
+      return before;
+    } finally {
+      lock.unlock();
+    }
   }
 
   /** Changes the world's mode. Commits that wait for room are refused if it takes none now. */

@@ -8,6 +8,7 @@ import dev.worldstore.internal.format.ChunkData;
 import dev.worldstore.internal.format.EditRuns;
 import dev.worldstore.internal.format.Effect;
 import dev.worldstore.internal.format.Head;
+import dev.worldstore.internal.format.PointItem;
 import dev.worldstore.internal.format.StoredRecord;
 import dev.worldstore.internal.format.voxel.VoxelCodec;
 import dev.worldstore.internal.journal.EffectLog;
@@ -28,6 +29,7 @@ final class StateCopy implements Inspection.Sink {
   private final BaseWriter out;
   private long lastOperation;
   private int namesMadeUp;
+  private boolean lostRows;
 
   private StateCopy(Inspection source, Map<Integer, String> names, BaseWriter out) {
     this.source = source;
@@ -58,13 +60,32 @@ final class StateCopy implements Inspection.Sink {
       copy.learnNamesFromJournal();
       out.begin(meta, copy.names);
       for (Inspection.Table table : Inspection.Table.values()) {
-        if (!table.isJournal()) {
+        if (!table.isJournal() && table != Inspection.Table.SAVE_POINTS) {
           source.scan(table, copy);
         }
       }
+      copy.copySavePoints();
       long revision = Math.max(like.revision(), copy.lastOperation);
       return new Copied(
           out.finish(revision, like.mark().chainHash(), like.usage()), copy.namesMadeUp);
+    }
+  }
+
+  /** A save point rests on every row, so the points are copied only if no row is lost. */
+  private void copySavePoints() {
+    source.scan(Inspection.Table.SAVE_POINTS, this);
+    if (!lostRows) {
+      source.scan(
+          Inspection.Table.SAVE_POINTS,
+          new Inspection.Sink() {
+            @Override
+            public void pointItem(long point, PointItem item) {
+              out.pointItem(point, item);
+            }
+
+            @Override
+            public void bad(Inspection.Table table, @Nullable Object key, String why) {}
+          });
     }
   }
 
@@ -129,5 +150,7 @@ final class StateCopy implements Inspection.Sink {
 
   /** What is missing shows in the totals, and the verification has already named it. */
   @Override
-  public void bad(Inspection.Table table, @Nullable Object key, String why) {}
+  public void bad(Inspection.Table table, @Nullable Object key, String why) {
+    lostRows = true;
+  }
 }
