@@ -44,7 +44,7 @@ public interface World extends AutoCloseable {
    * It is saved as a record of the type {@code worldstore:thumbnail}, and <i>blocks</i> only as
    * {@link Change#commit} does.
    *
-   * @throws WorldStoreException.LimitExceeded if it is larger than 1 MiB
+   * @throws WorldStoreException.Invalid if it is larger than 1 MiB
    */
   void setThumbnail(byte[] image);
 

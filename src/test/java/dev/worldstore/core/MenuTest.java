@@ -113,7 +113,7 @@ class MenuTest {
       saves.saveOver(world, "slot 1");
       assertThat(blockIn("Slot 1")).isEqualTo("gold");
       assertThatThrownBy(() -> world.setThumbnail(new byte[picture.length + 1]))
-          .isInstanceOf(WorldStoreException.LimitExceeded.class);
+          .isInstanceOf(WorldStoreException.Invalid.class);
       world.setThumbnail(new byte[0]);
       world.flush();
 

@@ -2,7 +2,6 @@ package dev.worldstore.internal.world;
 
 import dev.worldstore.RecordType;
 import dev.worldstore.World;
-import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.format.Limits;
 import dev.worldstore.internal.format.MetaKeys;
 import java.util.Optional;
@@ -19,10 +18,7 @@ final class Thumbnails {
   }
 
   static void set(World world, byte[] image) {
-    if (image.length > Limits.THUMBNAIL_BYTES) {
-      throw new WorldStoreException.LimitExceeded(
-          "A thumbnail takes at most 1 MiB, and this one has " + image.length + " bytes");
-    }
+    Limits.range("A thumbnail's size in bytes", image.length, 0, Limits.THUMBNAIL_BYTES);
     if (image.length == 0) {
       world.change(MetaKeys.STORE_ACTOR).delete(TYPE, ID).commit();
     } else {
