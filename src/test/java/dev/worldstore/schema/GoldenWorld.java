@@ -18,6 +18,7 @@ import dev.worldstore.StoredChunk;
 import dev.worldstore.World;
 import dev.worldstore.WorldOptions;
 import dev.worldstore.WorldSpec;
+import dev.worldstore.internal.maintenance.DensePacking;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -61,7 +62,7 @@ final class GoldenWorld {
       store(world, world.change("generator", START.plusSeconds(2)));
       people(world, world.change("Bjørn", START.plusMillis(3500)));
       // What is stored by now gets the dense encoding, and what follows stays in rows.
-      world.care().compaction().dense().run();
+      DensePacking.packAll(world);
       Change griefing = world.change("mallory", START.plusSeconds(60));
       hill(world, griefing, ChunkPos.of(8, 0, 0).box());
       griefing.addOperation(BRUSH, -7, 0.1);
