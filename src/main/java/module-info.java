@@ -23,8 +23,16 @@ open module dev.worldstore {
   requires org.slf4j;
   requires org.xerial.sqlitejdbc;
 
-  // Only for PostgreSQL, the import of Minecraft worlds, Micrometer, and the test kit.
+  // Only for PostgreSQL, an archive in S3, the import of Minecraft worlds, Micrometer, and the test
+  // kit.
   requires static org.postgresql.jdbc;
+  requires static software.amazon.awssdk.awscore;
+  requires static software.amazon.awssdk.core;
+  requires static software.amazon.awssdk.http;
+  requires static software.amazon.awssdk.http.urlconnection;
+  requires static software.amazon.awssdk.regions;
+  requires static software.amazon.awssdk.services.s3;
+  requires static software.amazon.awssdk.utils;
   requires static net.kyori.adventure.nbt;
   requires static org.lz4.java;
   requires static micrometer.core;

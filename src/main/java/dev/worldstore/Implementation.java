@@ -2,12 +2,14 @@ package dev.worldstore;
 
 import dev.worldstore.internal.change.OperationDefinition;
 import dev.worldstore.internal.engine.Settings;
+import dev.worldstore.internal.folder.ArchiveCare;
 import dev.worldstore.internal.folder.FolderSaves;
 import dev.worldstore.internal.postgres.PostgresSaves;
 import dev.worldstore.internal.record.JsonTrees;
 import dev.worldstore.internal.record.PlayerRecords;
 import dev.worldstore.internal.record.RecordDefinition;
 import dev.worldstore.internal.world.OpenWorlds;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.function.Function;
 import javax.sql.DataSource;
@@ -31,6 +33,10 @@ final class Implementation {
 
   static Runnable watchOpenWorlds(Function<World, Runnable> watcher) {
     return OpenWorlds.watch(watcher);
+  }
+
+  static Archive archive(URI uri) {
+    return new ArchiveCare(uri);
   }
 
   static WorldOptions defaultOptions() {

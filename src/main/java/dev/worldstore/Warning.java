@@ -70,6 +70,8 @@ public final class Warning {
     /** Damage, or a row changed by hand, was found. */
     DAMAGE_FOUND,
     /** The world was repaired; the message says what, if anything, was lost. */
-    REPAIRED
+    REPAIRED,
+    /** The archive cannot be written, or is over a minute behind. It is tried again. */
+    ARCHIVE_BEHIND
   }
 }

@@ -1,6 +1,7 @@
 package dev.worldstore;
 
 import dev.worldstore.internal.engine.Settings;
+import java.net.URI;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
@@ -159,6 +160,17 @@ public sealed interface WorldOptions permits Settings {
    * days and weeks (0 to 1,000). By default 5, 7 and 4. The world remembers it, so tools follow it.
    */
   WorldOptions withBackupRotation(int last, int daily, int weekly);
+
+  /**
+   * Keeps the backups and the journal in a second place too, from which {@link Archive} restores
+   * them: {@code file:///folder} or {@code s3://bucket/prefix}, one for each world. Another
+   * provider's bucket takes {@code ?endpoint=https://host&region=name}. Credentials come from the
+   * AWS SDK's usual places, never from the URI.
+   *
+   * <p>The game never waits for it, except in closing. Opening throws {@link
+   * WorldStoreException.Invalid} for a URI of another kind, without backups, and in PostgreSQL.
+   */
+  WorldOptions withArchive(URI archive);
 
   /**
    * Sets whether damage that is found at open, or that stops saving, is repaired unasked: by

@@ -2,6 +2,7 @@ package dev.worldstore.cli.care;
 
 import dev.worldstore.Care;
 import dev.worldstore.SlotCare;
+import dev.worldstore.cli.command.WorldAddress;
 import dev.worldstore.cli.command.WorldCommand;
 import dev.worldstore.cli.output.Report;
 import dev.worldstore.cli.output.Table;
@@ -22,7 +23,9 @@ public final class BackupCommand extends WorldCommand {
   private static final List<String> COLUMNS =
       List.of("name", "time", "revision", "bytes", "reason", "on_timeline", "label");
 
-  @Option(names = "--list", description = "List the backups, newest first, and take none.")
+  @Option(
+      names = "--list",
+      description = "List the backups, newest first, and take none. WORLD may be an archive's URI.")
   boolean list;
 
   @Option(
@@ -37,6 +40,10 @@ public final class BackupCommand extends WorldCommand {
   protected void run(Terminal terminal) {
     if (list && !label.isEmpty()) {
       throw wrongUsage("--list takes no backup, so it takes no --label");
+    }
+    if (list && WorldAddress.isArchive(worldName)) {
+      print(terminal, WorldAddress.archive(worldName).backups());
+      return;
     }
     SlotCare care = world().care();
     if (list) {

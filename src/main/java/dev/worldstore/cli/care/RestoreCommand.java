@@ -1,8 +1,10 @@
 package dev.worldstore.cli.care;
 
+import dev.worldstore.Archive;
 import dev.worldstore.Care;
 import dev.worldstore.SlotCare;
 import dev.worldstore.cli.command.ReportCommand;
+import dev.worldstore.cli.command.WorldAddress;
 import dev.worldstore.cli.input.BadInput;
 import dev.worldstore.cli.input.Times;
 import dev.worldstore.cli.output.Terminal;
@@ -33,28 +35,49 @@ public final class RestoreCommand extends ReportCommand {
   @Option(names = "--time", paramLabel = "T", description = "A time, " + Times.HELP + ".")
   @Nullable Instant time;
 
+  @Option(
+      names = "--from",
+      paramLabel = "ARCHIVE",
+      description =
+          "An archive's URI or folder; by default to its newest revision. WORLD need not exist.")
+  @Nullable String from;
+
   @Override
   protected void run(Terminal terminal) {
     if (Stream.of(backup, revision, time).filter(Objects::nonNull).count() > 1) {
       throw wrongUsage("Give only one of --backup, --revision and --time");
     }
-    SlotCare care = world().care();
-    SlotCare.Result result;
-    if (revision != null) {
-      result = care.restore(revision.longValue());
-    } else if (time != null) {
-      result = care.restore(time);
-    } else {
-      // A shell completes the name with its folder in front.
-      result =
-          care.restore(
-              backup == null ? newest(care) : String.valueOf(Path.of(backup).getFileName()));
+    if (from != null && backup != null) {
+      throw wrongUsage("With --from, give a backup's revision in place of --backup");
     }
+    SlotCare.Result result =
+        from == null ? fromSlot(world().care()) : fromArchive(WorldAddress.archive(from));
     report
         .add("revision", result.revision())
+        .add("lost_revisions", result.lostRevisions())
         .add("set_aside", result.setAside().map(Path::toString).orElse(null))
         .add("summary", result.summary())
         .print(terminal, result.summary());
+  }
+
+  private SlotCare.Result fromSlot(SlotCare care) {
+    if (revision != null) {
+      return care.restore(revision.longValue());
+    }
+    if (time != null) {
+      return care.restore(time);
+    }
+    // A shell completes the name with its folder in front.
+    return care.restore(
+        backup == null ? newest(care) : String.valueOf(Path.of(backup).getFileName()));
+  }
+
+  private SlotCare.Result fromArchive(Archive archive) {
+    Path slot = WorldAddress.folder(worldName);
+    if (revision != null) {
+      return archive.restore(slot, revision.longValue());
+    }
+    return time == null ? archive.restore(slot) : archive.restore(slot, time);
   }
 
   private static String newest(SlotCare care) {

@@ -2,6 +2,7 @@ package dev.worldstore.cli.care;
 
 import dev.worldstore.Care;
 import dev.worldstore.cli.command.ReportCommand;
+import dev.worldstore.cli.command.WorldAddress;
 import dev.worldstore.cli.output.Terminal;
 import dev.worldstore.cli.output.Text;
 import java.util.Optional;
@@ -11,12 +12,14 @@ import picocli.CommandLine.Command;
     name = "verify",
     description = {
       "Check a world's structure, checksums, references, journal and hash.",
+      "WORLD may also be a backup's file, or an archive's URI.",
       "It changes nothing, works beside a running game, and exits 1 on any damage."
     })
 public final class VerifyCommand extends ReportCommand {
   @Override
   protected void run(Terminal terminal) {
-    Care.Report found = world().care().verify();
+    boolean archive = WorldAddress.isArchive(worldName);
+    Care.Report found = archive ? WorldAddress.archive(worldName).verify() : world().verify();
     report
         .add("sound", found.isSound(), "state", "damaged")
         .add("revision", found.revision().isPresent() ? found.revision().getAsLong() : null);
@@ -28,8 +31,10 @@ public final class VerifyCommand extends ReportCommand {
     report.print(terminal);
     terminal.flush();
     terminal.note(
-        "worldstore: the world is damaged; try: worldstore repair "
-            + Text.shellWord(world().name()));
+        archive
+            ? "worldstore: the archive is damaged. " + found.summary()
+            : "worldstore: the world is damaged; try: worldstore repair "
+                + Text.shellWord(world().name()));
     markFailed();
   }
 }

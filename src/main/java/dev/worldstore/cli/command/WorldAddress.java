@@ -1,5 +1,9 @@
 package dev.worldstore.cli.command;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.worldstore.Archive;
+import dev.worldstore.Care;
 import dev.worldstore.Saves;
 import dev.worldstore.SlotCare;
 import dev.worldstore.Warning;
@@ -10,12 +14,14 @@ import dev.worldstore.WorldSpec;
 import dev.worldstore.cli.input.BadInput;
 import dev.worldstore.cli.output.Terminal;
 import dev.worldstore.cli.output.Text;
+import java.net.URI;
+import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
 /**
- * Where a world is, as the user names it: a slot's folder, the {@code world.db} in it, or a
- * database's URL and {@code #slot}.
+ * Where a world is, as the user names it: a slot's folder, the {@code world.db} in it, a backup's
+ * file, or a database's URL and {@code #slot}.
  *
  * @param name how messages name it
  */
@@ -33,7 +39,40 @@ public record WorldAddress(Saves saves, String slot, String name) {
   }
 
   public static WorldAddress parse(String text) {
+    if (isArchive(text)) {
+      throw new BadInput(
+          "this takes a world; 'restore WORLD --from ARCHIVE' makes one of an archive");
+    }
+    if (isBackup(text)) {
+      return new WorldAddress(
+          Saves.in(UnpackedBackup.of(Path.of(text))), UnpackedBackup.SLOT, text);
+    }
     return isDatabase(text) ? inDatabase(text) : inFolder(text);
+  }
+
+  private static void requireWritable(String text) {
+    if (isBackup(text)) {
+      throw new BadInput("a backup can only be read; 'restore WORLD --backup NAME' returns to it");
+    }
+  }
+
+  private static boolean isBackup(String text) {
+    return text.endsWith(".db.zst") && !isDatabase(text) && Files.isRegularFile(Path.of(text));
+  }
+
+  public static boolean isArchive(String text) {
+    return text.matches("(?si)(s3|file):.*");
+  }
+
+  /** Returns the archive at a URI, or in a folder. */
+  public static Archive archive(String text) {
+    try {
+      boolean uri = isArchive(text) || text.contains("://");
+      return Archive.at(
+          uri ? new URI(text.replace(" ", "%20")) : Path.of(text).toAbsolutePath().toUri());
+    } catch (URISyntaxException e) {
+      throw new BadInput("an archive is a folder, file:///folder or s3://bucket/prefix");
+    }
   }
 
   private static WorldAddress inDatabase(String text) {
@@ -46,7 +85,14 @@ public record WorldAddress(Saves saves, String slot, String name) {
   }
 
   private static WorldAddress inFolder(String text) {
-    Path folder = Path.of(text).toAbsolutePath();
+    Path folder = folder(text);
+    return new WorldAddress(
+        Saves.in(requireNonNull(folder.getParent())), String.valueOf(folder.getFileName()), text);
+  }
+
+  /** Returns the slot's folder that a name stands for. */
+  public static Path folder(String text) {
+    Path folder = onDisk(text).toAbsolutePath();
     if (folder.endsWith("world.db") && !Files.isDirectory(folder)) {
       folder = folder.resolveSibling(".");
     }
@@ -58,7 +104,7 @@ public record WorldAddress(Saves saves, String slot, String name) {
     if (text.isEmpty() || parent == null) {
       throw new BadInput(Text.quoted(text) + " is no slot's folder, such as saves/my-world");
     }
-    return new WorldAddress(Saves.in(parent), String.valueOf(folder.getFileName()), text);
+    return folder;
   }
 
   /** Returns the default options, with the store's warnings going to the error stream. */
@@ -78,11 +124,17 @@ public record WorldAddress(Saves saves, String slot, String name) {
   }
 
   public void delete() {
+    requireWritable(name);
     saves.delete(slot);
   }
 
   public SlotCare care() {
+    requireWritable(name);
     return saves.care(slot);
+  }
+
+  public Care.Report verify() {
+    return saves.care(slot).verify();
   }
 
   public boolean exists() {
@@ -90,6 +142,7 @@ public record WorldAddress(Saves saves, String slot, String name) {
   }
 
   public World open(Terminal terminal) {
+    requireWritable(name);
     return saves.open(slot, options(terminal));
   }
 

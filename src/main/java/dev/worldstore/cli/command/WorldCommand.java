@@ -1,5 +1,6 @@
 package dev.worldstore.cli.command;
 
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Parameters;
 
 /** A command whose first argument is WORLD. */
@@ -9,9 +10,14 @@ public abstract class WorldCommand extends Subcommand {
       paramLabel = "WORLD",
       description =
           "A slot's folder, such as saves/my-world; or jdbc:postgresql://host/db?user=u#slot.")
-  String worldName;
+  protected String worldName;
+
+  private @Nullable WorldAddress world;
 
   protected final WorldAddress world() {
-    return WorldAddress.parse(worldName);
+    if (world == null) {
+      world = WorldAddress.parse(worldName);
+    }
+    return world;
   }
 }

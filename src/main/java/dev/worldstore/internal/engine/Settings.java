@@ -15,6 +15,7 @@ import dev.worldstore.internal.format.Limits;
 import dev.worldstore.internal.format.Renames;
 import dev.worldstore.internal.journal.JournalWriter;
 import java.lang.invoke.VarHandle;
+import java.net.URI;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -69,6 +70,7 @@ public final class Settings implements WorldOptions, Cloneable {
   private Clock clock = Clock.systemUTC();
   private @Nullable Boolean backups = true;
   private @Nullable Rotation rotation;
+  private @Nullable URI archive;
   private boolean autoRepair = true;
   private JournalWriter.Mode journal = JournalWriter.Mode.FULL;
   private @Nullable Retention retention;
@@ -226,6 +228,11 @@ public final class Settings implements WorldOptions, Cloneable {
   }
 
   @Override
+  public Settings withArchive(URI archive) {
+    return with(copy -> copy.archive = requireNonNull(archive));
+  }
+
+  @Override
   public Settings withAutoRepair(boolean repair) {
     return with(copy -> copy.autoRepair = repair);
   }
@@ -343,6 +350,10 @@ public final class Settings implements WorldOptions, Cloneable {
   /** Returns the rotation, if the game gave one. */
   public @Nullable Rotation rotation() {
     return rotation;
+  }
+
+  public @Nullable URI archive() {
+    return archive;
   }
 
   public boolean autoRepair() {

@@ -74,6 +74,10 @@ final class SecondCopy {
     return list;
   }
 
+  long copiedRevision() {
+    return copied;
+  }
+
   /** Returns the revision after which the world must keep its redo. A failure holds none back. */
   long redoNeededAfter() {
     return failing ? Long.MAX_VALUE : copied;

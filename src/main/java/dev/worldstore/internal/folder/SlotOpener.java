@@ -3,8 +3,10 @@ package dev.worldstore.internal.folder;
 import dev.worldstore.Warning;
 import dev.worldstore.World;
 import dev.worldstore.WorldSpec;
+import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.engine.Notifier;
 import dev.worldstore.internal.engine.Settings;
+import dev.worldstore.internal.folder.archive.ObjectStore;
 import dev.worldstore.internal.folder.backup.DurableMark;
 import dev.worldstore.internal.folder.backup.FileCheck;
 import dev.worldstore.internal.folder.backup.Notes;
@@ -19,6 +21,7 @@ import dev.worldstore.internal.util.SlotLock;
 import dev.worldstore.internal.world.OpenWorld;
 import dev.worldstore.internal.world.SavedState;
 import dev.worldstore.internal.world.WorldOwner;
+import java.net.URI;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +36,7 @@ final class SlotOpener {
       String slot, SlotFolder folder, @Nullable WorldSpec spec, Settings given) {
     Settings settings =
         given.remembersBackups() ? given.withBackups(Notes.read(folder).backups()) : given;
+    ObjectStore archive = archive(folder, settings);
     SlotLock lock = SlotLock.take(folder.path());
     List<Warning> warnings;
     try {
@@ -75,7 +79,8 @@ final class SlotOpener {
               }
               storage.connect();
               Checkup.takeNotes(folder, settings);
-              WritingCare.Files files = new WritingCare.Files(folder, storage, mark, notes);
+              WritingCare.Files files =
+                  new WritingCare.Files(folder, storage, mark, notes, archive);
               return new WorldOwner(
                   slot,
                   settings,
@@ -96,6 +101,20 @@ final class SlotOpener {
                           notifier));
             })
         .open(spec);
+  }
+
+  /** It holds nothing open until it is first used. */
+  private static @Nullable ObjectStore archive(SlotFolder folder, Settings settings) {
+    URI uri = settings.archive();
+    if (uri == null) {
+      return null;
+    }
+    if (!settings.backups()) {
+      throw new WorldStoreException.Invalid("An archive holds backups, so they must be on");
+    }
+    ObjectStore store = ObjectStore.at(uri);
+    ArchiveCare.requireApart(uri, folder);
+    return store;
   }
 
   static OpenWorld forReading(String slot, SlotFolder folder, Settings settings) {

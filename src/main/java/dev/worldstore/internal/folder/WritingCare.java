@@ -10,6 +10,7 @@ import dev.worldstore.internal.engine.Settings;
 import dev.worldstore.internal.engine.WorldReader;
 import dev.worldstore.internal.engine.Writer;
 import dev.worldstore.internal.engine.queue.Access;
+import dev.worldstore.internal.folder.archive.ObjectStore;
 import dev.worldstore.internal.folder.backup.BackupFile;
 import dev.worldstore.internal.folder.backup.DurableMark;
 import dev.worldstore.internal.folder.backup.SlotFolder;
@@ -33,7 +34,11 @@ import org.slf4j.LoggerFactory;
 final class WritingCare extends ReadingCare {
   /** What is set up in a slot before its world is loaded. */
   record Files(
-      SlotFolder folder, SqliteStorage storage, DurableMark.Keeper mark, SlotNotes notes) {}
+      SlotFolder folder,
+      SqliteStorage storage,
+      DurableMark.Keeper mark,
+      SlotNotes notes,
+      @Nullable ObjectStore archive) {}
 
   private static final Duration LOCK_RENEWAL = Duration.ofMillis(500);
 
@@ -48,6 +53,7 @@ final class WritingCare extends ReadingCare {
   private final LogUpkeep log;
   private final AutoBackups automatic;
   private final SecondCopy copy;
+  private final @Nullable Archiver archiver;
   private final BackgroundCheck check;
   private final LiveRepair repair;
   private final Task lockRenewals = new Task(Threads.WRITERS, this::renewLocks);
@@ -87,6 +93,16 @@ final class WritingCare extends ReadingCare {
             this::isHeld,
             copy::list,
             this::backupsChanged);
+    archiver =
+        files.archive == null
+            ? null
+            : new Archiver(
+                files.archive,
+                folder,
+                notes,
+                notifier,
+                reader.head().revision(),
+                copy::copiedRevision);
     check = new BackgroundCheck(folder, safeClock, notes);
     repair =
         new LiveRepair(
@@ -99,6 +115,7 @@ final class WritingCare extends ReadingCare {
     committed(reader.head());
     if (settings.backups()) {
       copy.start();
+      backupsChanged();
       automatic.start();
     }
     check.start();
@@ -123,6 +140,9 @@ final class WritingCare extends ReadingCare {
     if (settings.backups()) {
       copy.committed(head);
     }
+    if (archiver != null) {
+      archiver.committed(head.revision());
+    }
   }
 
   private @Nullable BackupFile newestBackup() {
@@ -131,6 +151,9 @@ final class WritingCare extends ReadingCare {
 
   private void segmentsChanged() {
     automatic.saved(reader.head());
+    if (archiver != null) {
+      archiver.segmentsChanged();
+    }
   }
 
   /** A new backup lets old segments go. */
@@ -138,11 +161,19 @@ final class WritingCare extends ReadingCare {
     if (settings.backups()) {
       copy.committed(reader.head());
     }
+    if (archiver != null) {
+      archiver.backupsChanged();
+    }
   }
 
   @Override
   public Optional<Instant> lastBackupTime() {
     return Optional.ofNullable(automatic.newest()).map(BackupFile::time);
+  }
+
+  @Override
+  public Optional<Duration> archiveLag() {
+    return Optional.ofNullable(archiver).map(Archiver::lag);
   }
 
   @Override
@@ -200,6 +231,9 @@ final class WritingCare extends ReadingCare {
   @Override
   public void catchUp(Deadline deadline) {
     copyRedo(deadline);
+    if (archiver != null) {
+      archiver.catchUp(deadline.atMost(settings.saveTimeout()));
+    }
   }
 
   @Override
@@ -212,6 +246,9 @@ final class WritingCare extends ReadingCare {
   @Override
   public void release(Deadline deadline) {
     copy.stop(deadline);
+    if (archiver != null) {
+      archiver.stop();
+    }
   }
 
   @Override

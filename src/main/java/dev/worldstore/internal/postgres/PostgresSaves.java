@@ -96,6 +96,10 @@ public final class PostgresSaves extends Backend {
 
   @Override
   protected World openForWriting(String slot, @Nullable WorldSpec spec, Settings settings) {
+    if (settings.archive() != null) {
+      throw new WorldStoreException.Invalid(
+          "A world in PostgreSQL has no archive; use the database's own backups");
+    }
     Lease lease = take(slot, settings.lease());
     WorldOwner owner =
         assemble(

@@ -39,6 +39,9 @@ public final class Threads {
   /** Renews the leases of worlds in PostgreSQL, which must not wait behind any other work. */
   public static final Pool LEASES = new Pool("worldstore-lease", 1, 16, QUICK);
 
+  /** Sends files to archives, which may be slow or silent. */
+  public static final Pool ARCHIVERS = new Pool("worldstore-archive", 6, 16, Duration.ofSeconds(1));
+
   static final Duration KEEP_ALIVE = Duration.ofSeconds(10);
 
   private static final Duration LONGEST_JOIN = Duration.ofMillis(100);
@@ -82,7 +85,7 @@ public final class Threads {
         return;
       }
       SCHEDULER.setKeepAliveTime(1, TimeUnit.MILLISECONDS);
-      Stream.of(WRITERS, HELPERS, CALLBACKS, MAINTENANCE, ENCODERS, LEASES)
+      Stream.of(WRITERS, HELPERS, CALLBACKS, MAINTENANCE, ENCODERS, LEASES, ARCHIVERS)
           .forEach(pool -> ending.addAll(pool.wakeAll()));
       Stream.ofNullable(schedulerThread).forEach(ending::add);
     }

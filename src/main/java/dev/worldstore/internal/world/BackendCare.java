@@ -9,6 +9,7 @@ import dev.worldstore.internal.engine.Writer;
 import dev.worldstore.internal.engine.queue.Access;
 import dev.worldstore.internal.format.Head;
 import dev.worldstore.internal.util.Deadline;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 
@@ -58,6 +59,11 @@ public interface BackendCare extends Care {
   /** Returns what the backups and the journal's segments take. It never blocks. */
   default long backupBytes() {
     return 0;
+  }
+
+  /** Returns how far the archive is behind, if there is one. It never blocks. */
+  default Optional<Duration> archiveLag() {
+    return Optional.empty();
   }
 
   /** Ends the background work, and whatever else keeps the writer from saving. */

@@ -21,7 +21,9 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -29,6 +31,9 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A backup: a database compressed with Zstandard and its checksum, behind a skippable frame that
@@ -40,6 +45,8 @@ public record BackupFile(Path path, long bytes, Header header, boolean isOnTimel
 
   private static final int SKIPPABLE_FRAME = 0x184D2A57;
   private static final int MAX_HEADER_BYTES = 1024;
+  private static final Pattern NAME =
+      Pattern.compile("(\\d{5,18})-(\\d{8}-\\d{6})-r(\\d{1,18})(-labelled)?\\.db\\.zst");
   private static final int LEVEL = 1;
   private static final int BUFFER_BYTES = 1 << 16;
   private static final DateTimeFormatter TIME =
@@ -63,7 +70,9 @@ public record BackupFile(Path path, long bytes, Header header, boolean isOnTimel
       long costMillis,
       String label) {
     String fileName() {
-      return numbered(sequence, Instant.ofEpochMilli(millis)) + "-r" + mark.revision() + SUFFIX;
+      // An archive rotates its backups by their names, which must show the ones to keep.
+      String end = (label.isEmpty() ? "" : "-labelled") + SUFFIX;
+      return numbered(sequence, Instant.ofEpochMilli(millis)) + "-r" + mark.revision() + end;
     }
 
     private ByteSink encode() {
@@ -90,6 +99,42 @@ public record BackupFile(Path path, long bytes, Header header, boolean isOnTimel
   /** Returns the start of a file's name, which sorts by number and shows the time in UTC. */
   public static String numbered(long number, Instant time) {
     return String.format(Locale.ROOT, "%05d-%s", number, TIME.format(time));
+  }
+
+  /** Describes a backup by its name alone, or returns null if that is no backup's name. */
+  static @Nullable BackupFile named(String name, long bytes, boolean isOnTimeline) {
+    Matcher parts = NAME.matcher(name);
+    try {
+      if (parts.matches()) {
+        long sequence = Long.parseLong(parts.group(1));
+        long millis = TIME.parse(parts.group(2), Instant::from).toEpochMilli();
+        Mark mark = new Mark(Long.parseLong(parts.group(3)), 0, 0);
+        String label = parts.group(4) == null ? "" : "labelled";
+        Header header = new Header(sequence, "", 0, mark, millis, "archived", 0, 0, label);
+        return new BackupFile(Path.of(name), bytes, header, isOnTimeline);
+      }
+      return null;
+    } catch (DateTimeException e) {
+      return null;
+    }
+  }
+
+  /** Returns this backup as a file has it, or throws {@link WorldStoreException.Damaged}. */
+  public BackupFile at(Path file) {
+    try {
+      return new BackupFile(file, Files.size(file), readHeader(file), isOnTimeline);
+    } catch (IOException e) {
+      throw Folders.failure("Backup " + name() + " cannot be read", file, e);
+    }
+  }
+
+  /** Reads it to its checksum, or throws {@link WorldStoreException.Damaged}. */
+  public void requireWhole() {
+    try {
+      unpack(OutputStream.nullOutputStream(), () -> false);
+    } catch (IOException e) {
+      throw Folders.failure("Backup " + name() + " cannot be read", path, e);
+    }
   }
 
   static Header readHeader(Path file) throws IOException {

@@ -52,6 +52,15 @@ final class Checksummed {
     }
   }
 
+  /** Returns a value that was read from elsewhere; null if it is damaged. */
+  static <T> @Nullable T read(byte[] checked, Function<ByteSource, T> decode) {
+    try {
+      return decode.apply(open(checked, "A value"));
+    } catch (WorldStoreException.Damaged e) {
+      return null;
+    }
+  }
+
   /** Replaces a file in one step, durably. A link in its place is replaced, not followed. */
   static void write(Path file, ByteSink value) {
     Path temporary = file.resolveSibling(file.getFileName() + ".tmp");

@@ -28,6 +28,8 @@ public final class Notes {
   private static final String FORMAT = "format";
   private static final String SUSPECT = "suspect";
   private static final String NO_BACKUPS = "no_backups";
+  private static final String ARCHIVE_OWNER = "archive_owner";
+  private static final String EARLIER_ARCHIVE_OWNER = "earlier_archive_owner";
   private static final String ROTATION = "rotation:";
   private static final String CHECK_PROGRESS = "patrol:";
 
@@ -43,6 +45,12 @@ public final class Notes {
   /** Returns a folder's notes, which are empty if they are missing or damaged. */
   public static Notes read(SlotFolder folder) {
     SortedMap<String, String> items = Checksummed.read(folder.notes(), Notes::decode);
+    return new Notes(items == null ? new TreeMap<>() : items);
+  }
+
+  /** Reads what {@link #toBytes} gave; the notes are empty if that is damaged. */
+  static Notes of(byte[] bytes) {
+    SortedMap<String, String> items = Checksummed.read(bytes, Notes::decode);
     return new Notes(items == null ? new TreeMap<>() : items);
   }
 
@@ -65,9 +73,17 @@ public final class Notes {
   }
 
   public void write(SlotFolder folder) {
+    Checksummed.write(folder.notes(), encode());
+  }
+
+  public byte[] toBytes() {
+    return Checksummed.withChecksum(encode());
+  }
+
+  private ByteSink encode() {
     ByteSink out = new ByteSink();
     items.forEach((key, value) -> out.text(key).text(value));
-    Checksummed.write(folder.notes(), out);
+    return out;
   }
 
   /** Records a sound world. Its origin is recorded only once, though its generator may change. */
@@ -162,6 +178,20 @@ public final class Notes {
 
   public void suspect(boolean suspect) {
     items.compute(SUSPECT, (key, old) -> suspect ? "" : null);
+  }
+
+  /** Returns the token of the last opening that has claimed an archive. It is no secret. */
+  public @Nullable String archiveOwner() {
+    return items.get(ARCHIVE_OWNER);
+  }
+
+  public void archiveOwner(String token, @Nullable String earlier) {
+    items.put(ARCHIVE_OWNER, token);
+    items.compute(EARLIER_ARCHIVE_OWNER, (key, old) -> earlier);
+  }
+
+  public boolean knowsArchiveOwner(String token) {
+    return token.equals(archiveOwner()) || token.equals(items.get(EARLIER_ARCHIVE_OWNER));
   }
 
   /** Returns whether the game last opened the world with automatic backups. */

@@ -3,6 +3,7 @@ package dev.worldstore.internal.folder.backup;
 import dev.worldstore.internal.format.Head;
 import dev.worldstore.internal.util.Folders;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -44,6 +45,11 @@ public record SegmentList(List<Live> live, List<SegmentName> dead) {
       throw Folders.failure("The journal's segments cannot be listed", folder.segments(), e);
     }
     return of(sizes);
+  }
+
+  /** The same, but a file in the way of their folder counts as no segments. */
+  public static SegmentList ofAny(SlotFolder folder) {
+    return Files.isDirectory(folder.segments()) ? of(folder) : EMPTY;
   }
 
   public static SegmentList of(Map<SegmentName, Long> sizes) {

@@ -16,7 +16,6 @@ import dev.worldstore.internal.journal.ChangeLog;
 import dev.worldstore.internal.journal.JournalReader;
 import dev.worldstore.internal.maintenance.JournalWalk;
 import dev.worldstore.internal.storage.JournalRows;
-import java.nio.file.Files;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -63,9 +62,7 @@ final class Journal {
     // A world that was closed ends at its mark, even if a crash kept a restore from saying so here.
     DurableMark mark = DurableMark.read(folder);
     long end = mark != null && mark.closed() ? mark.mark().revision() : Long.MAX_VALUE;
-    SegmentList list =
-        Files.isDirectory(folder.segments()) ? SegmentList.of(folder) : SegmentList.EMPTY;
-    for (Live segment : list.live()) {
+    for (Live segment : SegmentList.ofAny(folder).live()) {
       if (segment.name().from() <= end) {
         segments.add(new Leg(segment, segment.name().from(), Math.min(end, segment.upTo())));
       }

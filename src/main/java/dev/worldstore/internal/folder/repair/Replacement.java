@@ -92,9 +92,13 @@ public final class Replacement implements AutoCloseable {
 
   /** Makes a closed, verified file the world, and returns where the old files went. */
   @Nullable Path commit(SqliteFile file, List<BackupFile> abandoned, long lastId) {
+    return commit(file, Notes.read(folder), abandoned, lastId);
+  }
+
+  /** The same, for a world that comes with notes of its own. */
+  @Nullable Path commit(SqliteFile file, Notes notes, List<BackupFile> abandoned, long lastId) {
     UsedIds.reserve(file, lastId);
     SlotFolder draft = new SlotFolder(home(file));
-    Notes notes = Notes.read(folder);
     notes.abandon(abandoned);
     notes.startAfresh();
     try (SqliteInspection world = SqliteInspection.open(file, () -> false)) {
