@@ -94,7 +94,8 @@ public final class WorldMetrics implements MeterBinder, AutoCloseable {
           bytes("journal.size", WorldStats::journalBytes),
           bytes("history.size", WorldStats::historyBytes),
           bytes("backup.size", WorldStats::backupBytes),
-          time("backup.age", WorldStats::lastBackupAge));
+          time("backup.age", WorldStats::lastBackupAge),
+          time("archive.lag", WorldStats::archiveLag));
     }
 
     private Meter counter(String name, ToLongFunction<WorldStats> count) {

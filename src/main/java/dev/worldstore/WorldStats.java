@@ -70,4 +70,9 @@ public interface WorldStats {
 
   /** Returns the age of the newest backup, if there is one and the world is open for writing. */
   Optional<Duration> lastBackupAge();
+
+  /**
+   * Returns how far the {@linkplain WorldOptions#withArchive archive} is behind, if there is one.
+   */
+  Optional<Duration> archiveLag();
 }

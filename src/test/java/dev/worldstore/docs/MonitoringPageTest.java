@@ -40,9 +40,10 @@ class MonitoringPageTest {
   @Test
   void prometheusReadsEveryOpenWorldByTheNamesOnThePage() throws IOException {
     Saves saves = Saves.in(folder.resolve("a"));
+    WorldOptions archived = WorldOptions.defaults().withArchive(folder.resolve("archive").toUri());
     try (World early = saves.create("My World", SPEC);
         WorldMetrics unused = bind()) {
-      try (World late = Saves.in(folder.resolve("b")).create("My World", SPEC)) {
+      try (World late = Saves.in(folder.resolve("b")).create("My World", SPEC, archived)) {
         Runnable resume = Worlds.stall(late);
         late.change("a").setBlock(0, 0, 0, late.blockId("stone")).commit();
         Worlds.eventually(() -> read("save_lag_seconds", "My World:2") >= 0.02);
@@ -54,6 +55,8 @@ class MonitoringPageTest {
         assertThat(read("save_latency_seconds_sum", "My World:2")).isGreaterThanOrEqualTo(0.02);
         assertThat(read("revision", "My World:2")).isEqualTo(1);
         assertThat(read("revision", early.slot())).isZero();
+        Worlds.eventually(() -> read("archive_lag_seconds", "My World:2") == 0);
+        assertThat(read("archive_lag_seconds", early.slot())).isNaN();
         assertThat(read("backup_age_seconds", early.slot())).isNaN();
         assertThat(metricsIn(Files.readString(Path.of("docs/monitoring.md"))))
             .hasSameElementsAs(metricsIn(registry.scrape()));

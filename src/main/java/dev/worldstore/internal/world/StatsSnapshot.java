@@ -27,7 +27,8 @@ record StatsSnapshot(
     OptionalLong journalBytes,
     OptionalLong historyBytes,
     OptionalLong backupBytes,
-    Optional<Duration> lastBackupAge)
+    Optional<Duration> lastBackupAge,
+    Optional<Duration> archiveLag)
     implements WorldStats {
 
   /** Reads only what is in memory, and takes no lock that is held for longer than a moment. */
@@ -61,6 +62,7 @@ record StatsSnapshot(
         world
             .care
             .lastBackupTime()
-            .map(time -> time.isAfter(now) ? Duration.ZERO : Duration.between(time, now)));
+            .map(time -> time.isAfter(now) ? Duration.ZERO : Duration.between(time, now)),
+        world.care.archiveLag());
   }
 }

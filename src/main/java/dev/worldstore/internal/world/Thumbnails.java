@@ -2,8 +2,8 @@ package dev.worldstore.internal.world;
 
 import dev.worldstore.RecordType;
 import dev.worldstore.World;
-import dev.worldstore.internal.format.Limits;
 import dev.worldstore.internal.format.MetaKeys;
+import dev.worldstore.internal.format.Untrusted;
 import java.util.Optional;
 
 /** A world's thumbnail is a record, so whatever copies, backs up or restores a world keeps it. */
@@ -18,8 +18,7 @@ final class Thumbnails {
   }
 
   static void set(World world, byte[] image) {
-    Limits.range("A thumbnail's size in bytes", image.length, 0, Limits.THUMBNAIL_BYTES);
-    if (image.length == 0) {
+    if (Untrusted.thumbnail(image).length == 0) {
       world.change(MetaKeys.STORE_ACTOR).delete(TYPE, ID).commit();
     } else {
       world.change(MetaKeys.STORE_ACTOR).put(TYPE, ID, image).commit();

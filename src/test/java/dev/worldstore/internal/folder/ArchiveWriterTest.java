@@ -93,7 +93,7 @@ class ArchiveWriterTest {
     try (World world = Worlds.open(folder, Worlds.warningsTo(warnings).withArchive(archive))) {
       edit(world);
       Worlds.eventually(() -> !warnings.isEmpty());
-      assertThat(Inside.of(world).care().archiveLag().orElseThrow()).isPositive();
+      assertThat(world.stats().archiveLag().orElseThrow()).isPositive();
       Files.delete(obstacle);
     }
     assertThat(warnings).extracting(Warning::kind).containsExactly(Warning.Kind.ARCHIVE_BEHIND);
