@@ -91,3 +91,76 @@ CREATE TABLE worldstore.save_point_rows (
   data bytea NOT NULL,
   PRIMARY KEY (world, point, key)
 );
+
+CREATE TABLE worldstore.journal_items (
+  world bigint NOT NULL DEFAULT worldstore.current_world(),
+  id bigint NOT NULL,
+  last_revision bigint NOT NULL,
+  min_time bigint NOT NULL,
+  max_time bigint NOT NULL,
+  items integer NOT NULL,
+  checksum integer NOT NULL,
+  data bytea NOT NULL,
+  PRIMARY KEY (world, id)
+);
+
+ALTER TABLE worldstore.journal_items ALTER data SET STORAGE EXTERNAL;
+
+CREATE TABLE worldstore.journal_versions (
+  world bigint NOT NULL DEFAULT worldstore.current_world(),
+  id bigint NOT NULL,
+  last_revision bigint NOT NULL,
+  min_time bigint NOT NULL,
+  max_time bigint NOT NULL,
+  items integer NOT NULL,
+  checksum integer NOT NULL,
+  data bytea NOT NULL,
+  PRIMARY KEY (world, id)
+);
+
+ALTER TABLE worldstore.journal_versions ALTER data SET STORAGE EXTERNAL;
+
+CREATE TABLE worldstore.journal_keys (
+  world bigint NOT NULL DEFAULT worldstore.current_world(),
+  key bigint NOT NULL,
+  segment bigint NOT NULL,
+  PRIMARY KEY (world, key, segment)
+);
+
+CREATE TABLE worldstore.record_items (
+  world bigint NOT NULL DEFAULT worldstore.current_world(),
+  item text COLLATE "C" NOT NULL,
+  type text COLLATE "C" NOT NULL,
+  id text COLLATE "C" NOT NULL,
+  PRIMARY KEY (world, item, type, id)
+);
+
+-- Players hold items with no declaration.
+INSERT INTO worldstore.record_items
+SELECT DISTINCT world, stack ->> 'item', type, id
+FROM worldstore.record_rows, json_array_elements(worldstore.as_array(worldstore.readable(data) -> 'items')) stack
+WHERE type = 'player' AND length(stack ->> 'item') <= 255 AND worldstore.as_number(stack -> 'count') > 0;
+
+-- Each half of the union finds an item through the index: by its stored name, or by its new one.
+CREATE VIEW worldstore.item_stacks (world_slot, type, id, item, count, slot, stack, dimension, x, y, z) AS
+SELECT w.slot, r.type, r.id, h.shown, worldstore.as_number(stack -> coalesce(d.layout ->> 'count', 'count'))::bigint,
+  worldstore.as_integer(stack -> 'slot'), stack, r.dimension, r.x, r.y, r.z
+FROM (
+  SELECT world, item AS shown, item, type, id FROM worldstore.record_items i
+  WHERE NOT EXISTS (SELECT FROM worldstore.meta m WHERE m.world = i.world AND m.key = 'item_alias:' || i.item)
+  UNION ALL
+  SELECT world, m.value COLLATE "C", item, type, id FROM worldstore.meta m JOIN worldstore.record_items i USING (world)
+  WHERE starts_with(m.key, 'item_alias:') AND i.item = substr(m.key, 12)
+) h
+JOIN worldstore.record_rows r USING (world, type, id)
+JOIN worldstore.worlds w USING (world)
+LEFT JOIN LATERAL (SELECT worldstore.readable(m.value) AS layout FROM worldstore.meta m
+  WHERE m.world = r.world AND m.key = 'history:' || r.type) d ON true
+CROSS JOIN json_array_elements(worldstore.as_array(
+  worldstore.readable(r.data) #> string_to_array(coalesce(d.layout ->> 'stacks', 'items'), '.'))) stack
+WHERE w.slot IS NOT NULL AND (stack ->> coalesce(d.layout ->> 'item', 'item')) COLLATE "C" = h.item
+  AND worldstore.as_number(stack -> coalesce(d.layout ->> 'count', 'count')) > 0;
+
+CREATE VIEW worldstore_world.item_stacks AS
+SELECT type, id, item, count, slot, stack, dimension, x, y, z
+FROM worldstore.item_stacks WHERE world_slot = (SELECT worldstore.current_slot());

@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Who changed which block, when, and from what; and the way back. It covers edits and the records
- * attached to their blocks. Stored chunks, layers and other records have no history.
+ * attached to their blocks. {@link #records} has the past of records and their items. Stored chunks
+ * and layers have no history.
  *
  * <p><b>Threads.</b> Any thread may call it. One thread at a time uses a stream.
  *
@@ -51,6 +52,9 @@ public interface History {
    * @throws WorldStoreException.Invalid if a name could mean several actors or blocks
    */
   Filter resolve(Filter typed);
+
+  /** Returns the past of records, and of the items in them. */
+  RecordHistory records();
 
   /** Returns false if the filter may match edits that are no longer kept. */
   boolean covers(Filter filter);
@@ -136,7 +140,15 @@ public interface History {
      * Goes back to before each position's oldest matching edit, even over later edits that do not
      * match.
      */
-    FORCE
+    FORCE,
+
+    /**
+     * Also undoes the matching changes' moves of items, newest first, in one change with their
+     * blocks. It carries back only what it can take from where it went; see {@link
+     * Rollback#shortfalls}. A change matches a box by an edit or by a record there, and a block by
+     * an edit. {@link WorldListener#onRecordsChanged} hears of the records.
+     */
+    ITEMS
   }
 
   /** The order of revisions. Within one change, the edits of one position are in that order too. */
@@ -232,6 +244,15 @@ public interface History {
 
     /** Returns the number that could not: their unique key is taken, or their tree has changed. */
     long recordsLeftOut();
+
+    /** Returns how many items {@link RollbackOption#ITEMS} carried back. */
+    long itemsReturned();
+
+    /** Returns the items that it could not. */
+    List<RecordHistory.Shortfall> shortfalls();
+
+    /** Returns true if, without that option, the matching changes also moved items. */
+    boolean leftItemMoves();
 
     /** Returns the number of chunks with restored positions. */
     long chunks();

@@ -111,4 +111,18 @@ public sealed interface RecordType<T> permits RecordDefinition {
    * value to use.
    */
   RecordType<T> withItems(BiFunction<T, UnaryOperator<String>, T> rename);
+
+  /**
+   * Declares where its JSON holds items, so that {@link RecordHistory} has their moves and a
+   * rollback can undo them. A version is kept whenever the stacks change, and none for other
+   * changes, such as motion. {@link Player} has this built in.
+   *
+   * @param list the field with the list of stacks; a nested one is written {@code bag.stacks}
+   * @param item the field of a stack that names its item
+   * @param count the field of a stack that counts it
+   */
+  RecordType<T> withStacks(String list, String item, String count);
+
+  /** Has {@link RecordHistory} keep every version of its records. */
+  RecordType<T> withVersions();
 }

@@ -25,4 +25,10 @@ public interface WorldListener {
 
   /** Hears that blocks changed other than by the game's own commits, so chunks need a redraw. */
   default void onChunksChanged(Set<ChunkPos> chunks) {}
+
+  /**
+   * Hears that a rollback or a restore wrote records, so the game must load them again before it
+   * saves its own copies.
+   */
+  default void onRecordsChanged(Set<RecordKey> keys) {}
 }

@@ -10,6 +10,7 @@ import dev.worldstore.cli.care.RestoreCommand;
 import dev.worldstore.cli.care.VerifyCommand;
 import dev.worldstore.cli.demo.DemoCommand;
 import dev.worldstore.cli.history.HistoryCommand;
+import dev.worldstore.cli.history.RecordCommand;
 import dev.worldstore.cli.history.RollbackCommand;
 import dev.worldstore.cli.inspect.DiffCommand;
 import dev.worldstore.cli.inspect.HashCommand;
@@ -47,6 +48,7 @@ final class Commands {
     all.put("history", HistoryCommand::new);
     all.put("rollback", RollbackCommand::new);
     all.put("points", PointsCommand::new);
+    all.put("record", RecordCommand::new);
     all.put("import", ImportCommand::new);
     all.put("export", ExportCommand::new);
     all.put("map", MapCommand::new);

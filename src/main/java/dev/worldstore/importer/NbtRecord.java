@@ -112,7 +112,7 @@ public record NbtRecord(
   }
 
   private static RecordType<NbtRecord> type(String name, int version) {
-    return RecordType.json(name, version, NbtRecord.class);
+    return RecordType.json(name, version, NbtRecord.class).withStacks("stacks", "item", "count");
   }
 
   private static byte[] upgrade(byte[] plain) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.worldstore.History;
+import dev.worldstore.Player;
 import dev.worldstore.World;
 import dev.worldstore.WorldOptions;
 import dev.worldstore.testing.Cli;
@@ -158,5 +159,42 @@ class HistoryCommandsTest {
     Path world = saves.resolve("w");
     Cli.runWithInput(EDITS, "apply", world, "-").successfulOutput();
     return world;
+  }
+
+  @Test
+  void aTheftIsRolledBackAndAPlayerIsRestored() {
+    Player rich = Player.NEW.withItem(0, Player.Item.of("gem", 40));
+    try (World game = Worlds.open(saves)) {
+      game.change("setup")
+          .put(Player.TYPE, "alice", rich)
+          .put(Player.TYPE, "eve", Player.NEW)
+          .commit();
+      game.change("eve")
+          .put(Player.TYPE, "alice", Player.NEW)
+          .put(Player.TYPE, "eve", rich)
+          .commit();
+    }
+    Path world = saves.resolve("w");
+
+    assertThat(Cli.run("record", world, "player", "alice", "--revision", 1).successfulOutput())
+        .contains("\"count\":40");
+    assertThat(Cli.run("record", world, "player", "nobody").refusal(1)).contains("no record");
+    assertThat(Cli.run("rollback", world, "--actor", "eve").successfulOutput())
+        .contains("Add --items");
+    assertThat(Cli.run("rollback", world, "--actor", "eve", "--items").successfulOutput())
+        .contains("Returned 40 items.", "--revision 3 --items");
+    assertThat(
+            Cli.run("record", world, "player", "eve", "--revision", 2, "--restore", "--dry-run")
+                .successfulOutput())
+        .contains("items[0]: (none) -> {", "Nothing was written");
+    assertThat(
+            Cli.json("record", world, "player", "eve", "--revision", 2, "--restore")
+                .get("new_revision")
+                .asInt())
+        .isEqualTo(4);
+    assertThat(Cli.json("record", world, "player", "eve").at("/value/items/0/count").asInt())
+        .isEqualTo(40);
+    assertThat(Cli.json("record", world, "player", "eve", "--versions").findValuesAsText("actor"))
+        .containsExactly("setup", "eve", "rollback", "restore");
   }
 }

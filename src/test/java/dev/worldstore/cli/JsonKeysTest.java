@@ -3,6 +3,10 @@ package dev.worldstore.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.worldstore.Player;
+import dev.worldstore.Saves;
+import dev.worldstore.World;
+import dev.worldstore.WorldOptions;
 import dev.worldstore.testing.Cli;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -56,6 +60,10 @@ class JsonKeysTest {
     report("backup", world);
     table("backup --list", "backup", world, "--list");
     report("rollback", world, "--revision", 1);
+    try (World game = Saves.in(saves).open("w", WorldOptions.defaults())) {
+      game.change("a").put(Player.TYPE, "a", Player.NEW).commit();
+    }
+    report("record", world, "player", "a");
     report("restore", world);
     report("repair", world);
     report("repair", world, "--salvage");

@@ -39,12 +39,19 @@ final class GoldenWorld {
           .withPosition(Mob::at)
           .withParent(mob -> mob.rides == null ? null : new RecordKey("mob", mob.rides))
           .withUniqueIndex("name", Mob::name);
+
+  record Pile(String name, int amount) {}
+
+  record Crate(List<Pile> stacks) {}
+
+  static final RecordType<Crate> CRATES =
+      RecordType.json("crate", 1, Crate.class).withStacks("stacks", "name", "amount");
   static final RecordType<byte[]> BLOBS = RecordType.bytes("blob", 1);
   static final OperationType BRUSH =
       OperationType.of(3, "brush").withInt("x", -99, 99).withFloat("strength", 0, 1);
   static final WorldOptions OPTIONS =
       WorldOptions.defaults()
-          .withRecordTypes(CHESTS, MOBS, BLOBS, Player.TYPE)
+          .withRecordTypes(CHESTS, CRATES, MOBS, BLOBS, Player.TYPE)
           .withOperationTypes(BRUSH);
 
   private static final Instant START = Instant.parse("2026-01-01T12:00:00Z");
@@ -74,8 +81,18 @@ final class GoldenWorld {
           .delete(BLOBS, "gone")
           .unset(Property.GAME_MODE)
           .commit();
-      world.change("eve").setBlock(64, 0, 0, world.blockId("air")).commit();
-      world.history().rollback(History.Filter.all().by("eve"), "admin");
+      Crate full = new Crate(List.of(new Pile("gem", 50)));
+      Crate empty = new Crate(List.of());
+      world.change("alice").put(CRATES, "own", full).put(CRATES, "loot", empty).commit();
+      world
+          .change("eve")
+          .setBlock(64, 0, 0, world.blockId("air"))
+          .put(CRATES, "own", empty)
+          .put(CRATES, "loot", full)
+          .commit();
+      world
+          .history()
+          .rollback(History.Filter.all().by("eve"), "admin", History.RollbackOption.ITEMS);
       savePoints(world);
     }
     saves

@@ -8,6 +8,7 @@ import dev.worldstore.bench.measure.DirtyMeasure;
 import dev.worldstore.bench.measure.EditsMeasure;
 import dev.worldstore.bench.measure.EntitiesMeasure;
 import dev.worldstore.bench.measure.HistoryMeasure;
+import dev.worldstore.bench.measure.ItemHistoryMeasure;
 import dev.worldstore.bench.measure.LabMeasure;
 import dev.worldstore.bench.measure.OperationsMeasure;
 import dev.worldstore.bench.measure.PostgresMeasure;
@@ -38,6 +39,7 @@ final class Measures {
           new ColdMeasure(),
           new SoakMeasure(),
           new HistoryMeasure(),
+          new ItemHistoryMeasure(),
           new OperationsMeasure(),
           new PostgresMeasure(),
           new LabMeasure());

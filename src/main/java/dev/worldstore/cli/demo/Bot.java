@@ -18,11 +18,11 @@ final class Bot {
   static final RecordType<Player> TYPE =
       Player.TYPE.withSubtype(Loot.Pickaxe.NAME, Loot.Pickaxe.class);
 
-  private static final Loot.Pickaxe NEW_PICKAXE = new Loot.Pickaxe(0);
+  private static final Loot NEW_PICKAXE = new Loot.Pickaxe(0).inChest();
   private static final Map<Material, Integer> STARTING_KIT =
       Map.of(Material.PLANKS, 128, Material.BRICKS, 128, Material.GLASS, 64, Material.CHEST, 1);
   private static final List<Loot> STARTING_CHEST =
-      List.of(new Loot.Pile(Material.GLASS, 16), NEW_PICKAXE, NEW_PICKAXE, NEW_PICKAXE);
+      List.of(new Loot.Pile(Material.GLASS.blockName(), 16), NEW_PICKAXE, NEW_PICKAXE, NEW_PICKAXE);
   private static final int ACTIONS_A_TICK = 6;
   private static final int STACK = 64;
   private static final int PILE = 32;
@@ -110,11 +110,11 @@ final class Bot {
     boolean hasPile = inventory.getOrDefault(Material.GRASS, 0) >= PILE;
     if (hasPile) {
       inventory.merge(Material.GRASS, -PILE, Integer::sum);
-      stored.add(new Loot.Pile(Material.GRASS, PILE));
+      stored.add(new Loot.Pile(Material.GRASS.blockName(), PILE));
     }
     boolean swaps = wear >= PICKAXE_LIFE && stored.remove(NEW_PICKAXE);
     if (swaps) {
-      stored.add(new Loot.Pickaxe(wear));
+      stored.add(new Loot.Pickaxe(wear).inChest());
       wear = 0;
     }
     if (hasPile || swaps) {

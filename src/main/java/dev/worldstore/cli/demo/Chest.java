@@ -5,5 +5,6 @@ import java.util.List;
 
 /** The contents of a chest, saved as a record that is attached to its block. */
 record Chest(List<Loot> contents) {
-  static final RecordType<Chest> TYPE = RecordType.json("chest", 1, Chest.class);
+  static final RecordType<Chest> TYPE =
+      RecordType.json("chest", 1, Chest.class).withStacks("contents", "item", "count");
 }

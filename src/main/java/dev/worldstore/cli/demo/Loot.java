@@ -4,31 +4,23 @@ import dev.worldstore.Player;
 
 /** What a chest can hold. The type is sealed, so the store saves each kind with no set-up. */
 sealed interface Loot {
-  /** Returns the name under which the audit counts it. */
+  /** Returns the name under which the audit and history count it. */
   String item();
 
   int count();
 
   /** Some blocks of one material. */
-  record Pile(Material material, int count) implements Loot {
-    @Override
-    public String item() {
-      return material.blockName();
-    }
-  }
+  record Pile(String item, int count) implements Loot {}
+
+  /** A tool, with its state. */
+  record Tool(String item, int count, Pickaxe value) implements Loot {}
 
   /** A tool that wears out. In a bot's inventory it is the item's typed data. */
-  record Pickaxe(int wear) implements Loot, Player.ItemData {
+  record Pickaxe(int wear) implements Player.ItemData {
     static final String NAME = "pickaxe";
 
-    @Override
-    public String item() {
-      return NAME;
-    }
-
-    @Override
-    public int count() {
-      return 1;
+    Loot inChest() {
+      return new Tool(NAME, 1, this);
     }
   }
 }

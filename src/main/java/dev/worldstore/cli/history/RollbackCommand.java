@@ -2,6 +2,8 @@ package dev.worldstore.cli.history;
 
 import dev.worldstore.History;
 import dev.worldstore.History.RollbackOption;
+import dev.worldstore.RecordHistory;
+import dev.worldstore.RecordKey;
 import dev.worldstore.World;
 import dev.worldstore.cli.command.AnyText;
 import dev.worldstore.cli.command.ReportCommand;
@@ -9,7 +11,9 @@ import dev.worldstore.cli.output.Terminal;
 import dev.worldstore.cli.output.Text;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -37,6 +41,9 @@ public final class RollbackCommand extends ReportCommand {
 
   @Option(names = "--force", description = "Also undo the later edits that are in the way.")
   boolean force;
+
+  @Option(names = "--items", description = "Also undo the matching changes' moves of items.")
+  boolean items;
 
   @Option(names = "--dry-run", description = "Only count; works beside a running game.")
   boolean dryRun;
@@ -70,11 +77,27 @@ public final class RollbackCommand extends ReportCommand {
         .add("overwritten_by", result.overwrittenByActor())
         .add("records_restored", result.recordsRestored())
         .add("records_left_out", result.recordsLeftOut())
+        .add("items_returned", result.itemsReturned())
+        .add("shortfalls", result.shortfalls(), RollbackCommand::fields, RollbackCommand::line)
+        .add("left_item_moves", result.leftItemMoves())
         .add("chunks", result.chunks())
         .add("revisions", result.revisions())
         .add("complete", result.isComplete())
         .print(terminal, sentence(result));
     List<Long> revisions = result.revisions();
+    if (!report.json && items) {
+      terminal.println(
+          (dryRun ? "Would return " : "Returned ")
+              + Text.count(result.itemsReturned(), "item")
+              + ".");
+      result.shortfalls().forEach(shortfall -> terminal.println(line(shortfall)));
+    } else if (!report.json && result.leftItemMoves()) {
+      terminal.println(
+          "These changes also moved items, which stay where they are. "
+              + (dryRun || revisions.isEmpty()
+                  ? "Add --items to return them."
+                  : "To return them too, undo this and repeat it with --items."));
+    }
     if (!report.json && !result.keptByActor().isEmpty()) {
       terminal.println(
           "In the way: later edits by "
@@ -92,17 +115,49 @@ public final class RollbackCommand extends ReportCommand {
     if (!report.json && !revisions.isEmpty()) {
       long last = revisions.get(revisions.size() - 1);
       terminal.println(
-          "To undo this: worldstore rollback %s --revision %s"
+          "To undo this: worldstore rollback %s --revision %s%s"
               .formatted(
                   Text.shellWord(world().name()),
-                  revisions.size() == 1 ? last : revisions.get(0) + ".." + last));
+                  revisions.size() == 1 ? last : revisions.get(0) + ".." + last,
+                  items ? " --items" : ""));
     }
+  }
+
+  private static Map<String, ?> fields(RecordHistory.Shortfall shortfall) {
+    return new TreeMap<>(
+        Map.of(
+            "reason",
+            shortfall.reason().name().toLowerCase(Locale.ROOT),
+            "type",
+            shortfall.key().type(),
+            "id",
+            shortfall.key().id(),
+            "item",
+            shortfall.item(),
+            "count",
+            shortfall.count()));
+  }
+
+  private static String line(RecordHistory.Shortfall shortfall) {
+    String items = shortfall.count() + " " + Text.quoted(shortfall.item());
+    RecordKey key = shortfall.key();
+    return switch (shortfall.reason()) {
+      case SPENT -> "Shortfall: " + key + " no longer has " + items + ".";
+      case FULL -> "Full: " + key + " has no room for " + items + ", which stay where they are.";
+      case GONE -> "Gone: " + key + " cannot take back " + items + ", which stay where they are.";
+      case USED_UP -> "Shortfall: " + key + " lost " + items + " that no record got.";
+      case NO_SOURCE -> "Kept: " + key + " got " + items + " that came from no record.";
+      case REMOVED -> "Removed: " + key + " went with its block, and still held " + items + ".";
+    };
   }
 
   private RollbackOption[] options() {
     List<RollbackOption> options = new ArrayList<>();
     if (force) {
       options.add(RollbackOption.FORCE);
+    }
+    if (items) {
+      options.add(RollbackOption.ITEMS);
     }
     return options.toArray(RollbackOption[]::new);
   }

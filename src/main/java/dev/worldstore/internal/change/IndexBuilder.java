@@ -13,6 +13,7 @@ import dev.worldstore.internal.record.RecordLoader;
 import dev.worldstore.internal.record.RecordMapper;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -45,7 +46,20 @@ public final class IndexBuilder {
         || reads.find(RecordQuery.page(type.name(), null, 1)).isEmpty();
   }
 
+  /** Saves a changed declaration at once if there are records, which may go before any is put. */
+  private void declare(RecordDefinition<?> type) {
+    String key = MetaKeys.TRACKING + type.name();
+    String text = type.traits().tracking().text();
+    if (!Objects.equals(text, metadata.get(key))
+        && (text == null || !reads.find(RecordQuery.page(type.name(), null, 1)).isEmpty())) {
+      Draft draft = drafts.start(MetaKeys.STORE_ACTOR);
+      draft.setMeta(key, text);
+      draft.commit(true);
+    }
+  }
+
   void buildIfNew(RecordDefinition<?> type) {
+    declare(type);
     if (isCurrent(type)) {
       return;
     }

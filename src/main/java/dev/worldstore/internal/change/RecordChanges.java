@@ -11,6 +11,7 @@ import dev.worldstore.internal.format.Limits;
 import dev.worldstore.internal.format.MetaKeys;
 import dev.worldstore.internal.format.RecordQuery;
 import dev.worldstore.internal.format.StoredRecord;
+import dev.worldstore.internal.format.Tracking;
 import dev.worldstore.internal.record.RecordDefinition;
 import dev.worldstore.internal.record.RecordLoader;
 import java.util.HashMap;
@@ -27,6 +28,7 @@ public final class RecordChanges {
   private final RecordLoader loader;
   private final ChangeReads reads;
   private final Trees trees;
+  private String lastDeclared = "";
   private final UnknownFieldChanges unknownFields;
 
   RecordChanges(Draft draft, RecordReads committed, RecordLoader loader) {
@@ -116,6 +118,7 @@ public final class RecordChanges {
     boolean awaited = parent != null && moved && !trees.checkPlace(record.key(), parent);
     draft.reserve(Mutation.weight(record), 0);
     draft.ensureMeta(MetaKeys.INDEXES + type.name(), type.indexSignature());
+    declare(type);
     if (highest < type.version()) {
       draft.ensureMeta(MetaKeys.RECORD_VERSION + type.name(), Integer.toString(type.version()));
     }
@@ -162,6 +165,25 @@ public final class RecordChanges {
     unknownFields.replaced(record.key());
     draft.mutation().signal(new Watches.Placement(record.key()));
     return true;
+  }
+
+  /** Saves what history is to keep of a type with the first change that puts one. */
+  private void declare(RecordDefinition<?> type) {
+    Tracking tracking = type.traits().tracking();
+    if (tracking.keepsVersions() && !type.name().equals(lastDeclared)) {
+      draft.ensureMeta(MetaKeys.TRACKING + type.name(), tracking.text());
+      lastDeclared = type.name();
+    }
+  }
+
+  /** Returns whether the game could load a record. */
+  public boolean loads(RecordDefinition<?> type, StoredRecord record) {
+    try {
+      loader.decode(type, record);
+      return true;
+    } catch (WorldStoreException.Invalid refused) {
+      return false;
+    }
   }
 
   /** Lets a put stay blind, unless a later release of the game has written to the world. */

@@ -11,6 +11,7 @@ import dev.worldstore.internal.format.PointItem;
 import dev.worldstore.internal.journal.ChangeLog;
 import dev.worldstore.internal.journal.EffectLog;
 import dev.worldstore.internal.journal.JournalWriter;
+import dev.worldstore.internal.journal.RecordJournal;
 import dev.worldstore.internal.record.BlindPuts;
 import dev.worldstore.internal.storage.Storage;
 import dev.worldstore.internal.storage.StorageWriter;
@@ -71,7 +72,10 @@ public final class BatchSaver {
         new PointSaver(db, before.mark().equals(pointsKnownAt) ? knownPoints : db.points().list());
     ChunkSaver chunks = new ChunkSaver(blocks, cache, db, journal, points, batch, before);
     // Records and effects go first, because they decide which unchanged blocks history must show.
-    RecordSaver records = new RecordSaver(db, journal, points, cache, blindPuts, batch);
+    RecordJournal history =
+        new RecordJournal(db, mode, before.revision(), stamps(sealed), clock.millis());
+    sealed.effects().forEach(history::effects);
+    RecordSaver records = new RecordSaver(db, journal, points, history, cache, blindPuts, batch);
     Head.Counts counts =
         before
             .counts()
@@ -86,6 +90,7 @@ public final class BatchSaver {
     if (now.lastId() != before.usage().lastId()) {
       journal.effect(0, new Effect.LastId(now.lastId()), 0);
     }
+    history.finish();
     Mark mark = journal.finish();
     Head after =
         new Head(

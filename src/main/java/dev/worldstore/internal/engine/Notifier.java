@@ -1,6 +1,7 @@
 package dev.worldstore.internal.engine;
 
 import dev.worldstore.ChunkPos;
+import dev.worldstore.RecordKey;
 import dev.worldstore.Warning;
 import dev.worldstore.WorldListener;
 import dev.worldstore.internal.util.Threads;
@@ -52,6 +53,11 @@ public final class Notifier {
     channels.forEach(channel -> channel.addChunks(chunks));
   }
 
+  /** As {@link #chunksChanged}, for records. */
+  public void recordsChanged(Collection<RecordKey> keys) {
+    channels.forEach(channel -> channel.addRecords(keys));
+  }
+
   /** Queues an event; a listener that is 1,024 behind loses its oldest. */
   public void publish(Consumer<WorldListener> event) {
     channels.forEach(channel -> channel.add(event));
@@ -61,6 +67,7 @@ public final class Notifier {
     private final Settings.Subscription subscription;
     private final Deque<Consumer<WorldListener>> events = new ArrayDeque<>();
     private final Set<ChunkPos> chunks = new HashSet<>();
+    private final Set<RecordKey> records = new HashSet<>();
     private boolean scheduled;
 
     Channel(Settings.Subscription subscription) {
@@ -77,6 +84,12 @@ public final class Notifier {
 
     synchronized void addChunks(Collection<ChunkPos> changed) {
       if (chunks.addAll(changed)) {
+        schedule();
+      }
+    }
+
+    synchronized void addRecords(Collection<RecordKey> changed) {
+      if (records.addAll(changed)) {
         schedule();
       }
     }
@@ -115,6 +128,11 @@ public final class Notifier {
         Set<ChunkPos> changed = Set.copyOf(chunks);
         chunks.clear();
         return listener -> listener.onChunksChanged(changed);
+      }
+      if (events.isEmpty() && !records.isEmpty()) {
+        Set<RecordKey> changed = Set.copyOf(records);
+        records.clear();
+        return listener -> listener.onRecordsChanged(changed);
       }
       scheduled = !events.isEmpty();
       return events.poll();

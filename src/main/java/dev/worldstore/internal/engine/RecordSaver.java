@@ -11,6 +11,7 @@ import dev.worldstore.internal.format.Effect;
 import dev.worldstore.internal.format.Head;
 import dev.worldstore.internal.format.StoredRecord;
 import dev.worldstore.internal.journal.JournalWriter;
+import dev.worldstore.internal.journal.RecordJournal;
 import dev.worldstore.internal.record.BlindPuts;
 import dev.worldstore.internal.storage.RecordWrite;
 import dev.worldstore.internal.storage.StorageReader;
@@ -38,6 +39,7 @@ final class RecordSaver {
   private final StorageWriter db;
   private final JournalWriter journal;
   private final PointSaver points;
+  private final RecordJournal history;
   private final StateCache cache;
   private final BlindPuts blindPuts;
   private final Batch batch;
@@ -53,12 +55,14 @@ final class RecordSaver {
       StorageWriter db,
       JournalWriter journal,
       PointSaver points,
+      RecordJournal history,
       StateCache cache,
       BlindPuts blindPuts,
       Batch batch) {
     this.db = db;
     this.journal = journal;
     this.points = points;
+    this.history = history;
     this.cache = cache;
     this.blindPuts = blindPuts;
     this.batch = batch;
@@ -153,7 +157,12 @@ final class RecordSaver {
   private void write(RecordKey key, @Nullable StoredRecord saved, @Nullable StoredRecord now) {
     boolean inPlace = saved != null && now != null && !isBad(saved) && now.isIndexedAs(saved);
     RecordWrite write =
-        new RecordWrite(key, saved == null ? List.of() : saved.links().indexKeys(), now, inPlace);
+        new RecordWrite(
+            key,
+            saved == null ? List.of() : saved.links().indexKeys(),
+            saved == null || isBad(saved) ? null : saved,
+            now,
+            inPlace);
     writes.add(write);
     points.record(key, saved, now);
     if (writes.size() == StorageReader.RECORD_PAGE_KEYS) {
@@ -215,6 +224,7 @@ final class RecordSaver {
     if (old != null && now != null) {
       blindPuts.replacing(old, now);
     }
+    history.replaced(change, key, old == null || isBad(old) ? null : old, now);
     Effect effect = now == null ? new Effect.DeleteRecord(key) : new Effect.PutRecord(now);
     journal.effect(
         change, effect, (now == null ? 0 : now.digest()) - (old == null ? 0 : old.digest()));

@@ -42,6 +42,7 @@ public final class Replay {
       } else if (effect instanceof Effect.DeleteRecord delete) {
         mutation.write(delete.key(), null);
       } else if (effect instanceof Effect.Meta
+          || effect instanceof Effect.UndoItems
           || effect instanceof Effect.Operation
           || effect instanceof Effect.OnPoint
           || effect instanceof Effect.CutOperations

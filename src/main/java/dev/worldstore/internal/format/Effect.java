@@ -3,6 +3,7 @@ package dev.worldstore.internal.format;
 import dev.worldstore.ChunkPos;
 import dev.worldstore.RecordKey;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Anything but an edit that a change does. The queue holds these and the journal saves them. */
@@ -87,4 +88,7 @@ public sealed interface Effect {
 
   /** What the other effects of the same change, edits aside, added to the content hash. */
   record HashChange(long added) implements Effect {}
+
+  /** Notes the changes whose item moves a rollback undid, in ascending order. */
+  record UndoItems(List<Long> revisions) implements Effect {}
 }

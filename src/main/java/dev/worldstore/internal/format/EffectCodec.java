@@ -1,5 +1,7 @@
 package dev.worldstore.internal.format;
 
+import java.util.stream.Stream;
+
 /** An effect as a kind byte and its fields. The kinds' numbers are part of the format. */
 public final class EffectCodec {
   private static final int PUT_BLOCKS = 1;
@@ -14,6 +16,7 @@ public final class EffectCodec {
   private static final int LAST_ID = 10;
   private static final int HASH_CHANGE = 11;
   private static final int UNDO = 12;
+  private static final int UNDO_ITEMS = 13;
   private static final int SAVE_POINT = 20;
   private static final int DELETE_POINT = 21;
   private static final int CUT_OPERATIONS = 22;
@@ -53,6 +56,9 @@ public final class EffectCodec {
         out.unsigned(undo.cell(i) - (i == 0 ? 0 : undo.cell(i - 1) + 1));
         out.signed(undo.revision(i) - (i == 0 ? 0 : undo.revision(i - 1)));
       }
+    } else if (effect instanceof Effect.UndoItems undo) {
+      out.u8(UNDO_ITEMS).unsigned(undo.revisions().size());
+      undo.revisions().forEach(out::unsigned);
     } else if (effect instanceof Effect.SavePoint point) {
       out.u8(SAVE_POINT).text(point.name()).sized(point.thumbnail());
     } else if (effect instanceof Effect.DeletePoint point) {
@@ -80,6 +86,9 @@ public final class EffectCodec {
       case OPERATION -> new Effect.Operation(in.signedInt(), parameters(in));
       case BLOCK_NAME ->
           new Effect.BlockName(in.within(in.unsigned(), 1, Limits.BLOCK_NAMES), in.text());
+      case UNDO_ITEMS ->
+          new Effect.UndoItems(
+              Stream.generate(in::unsigned).limit(in.upTo(in.remaining())).toList());
       case LAST_ID -> new Effect.LastId(in.unsigned());
       case HASH_CHANGE -> new Effect.HashChange(in.fixed());
       case UNDO -> new Effect.Undo(in.chunk(), undoneCells(in));

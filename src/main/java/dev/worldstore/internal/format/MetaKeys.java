@@ -28,6 +28,9 @@ public final class MetaKeys {
   /** Before a record type: the indexes that its saved records are listed in. */
   public static final String INDEXES = "indexes:";
 
+  /** Before a record type: its {@link Tracking}. */
+  public static final String TRACKING = "history:";
+
   /** Before a record type: the highest version that has been put, if that is above 1. */
   public static final String RECORD_VERSION = "record_version:";
 
@@ -58,6 +61,7 @@ public final class MetaKeys {
   public static boolean isInSavePoints(String key) {
     return !isLocal(key)
         && !key.equals(RETURNING_TO)
+        && !key.startsWith(TRACKING)
         && !key.startsWith(BLOCK_ALIAS)
         && !key.startsWith(ITEM_ALIAS);
   }

@@ -27,7 +27,7 @@ public final class HistoryTable implements BlockHistory {
   private static final int SEGMENTS_HELD = 8;
 
   /** Of one width, so that times sort as text. */
-  private static final DateTimeFormatter TIME =
+  static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSS'Z'", Locale.ROOT)
           .withZone(ZoneOffset.UTC);
 

@@ -17,11 +17,14 @@ import java.util.stream.Stream;
 
 /** The ranges, times and sizes of the journal's rows at one moment. */
 final class JournalSurvey {
-  static final List<Log> HISTORY = List.of(Log.CHANGES, Log.EDITS, Log.DISPLACED);
-  static final List<Log> ALL = List.of(Log.REDO, Log.DISPLACED, Log.EDITS, Log.CHANGES);
+  static final List<Log> HISTORY =
+      List.of(Log.CHANGES, Log.EDITS, Log.DISPLACED, Log.ITEMS, Log.VERSIONS);
+  static final List<Log> ALL =
+      List.of(Log.REDO, Log.DISPLACED, Log.ITEMS, Log.VERSIONS, Log.EDITS, Log.CHANGES);
 
   private static final int ROW_BYTES = 48;
   private static final int INDEX_ROW_BYTES = 32;
+  private static final int KEY_BYTES_AN_ITEM = 8;
   private static final int SAMPLES = 8;
 
   private final Map<Log, List<SegmentInfo>> rows = new EnumMap<>(Log.class);
@@ -51,6 +54,14 @@ final class JournalSurvey {
     return (double) bytes / runs;
   }
 
+  private double indexBytesAnItem(Log log) {
+    return switch (log) {
+      case EDITS -> indexBytesARun;
+      case ITEMS, VERSIONS -> KEY_BYTES_AN_ITEM;
+      default -> 0;
+    };
+  }
+
   List<SegmentInfo> rows(Log log) {
     return rows.getOrDefault(log, List.of());
   }
@@ -61,7 +72,7 @@ final class JournalSurvey {
     for (Log log : logs) {
       for (SegmentInfo row : rows(log)) {
         if (row.lastRevision() > revision) {
-          long index = log == Log.EDITS ? (long) (indexBytesARun * row.items()) : 0;
+          long index = (long) (indexBytesAnItem(log) * row.items());
           bytes += ROW_BYTES + row.bytes() + index;
         }
       }
@@ -88,11 +99,16 @@ final class JournalSurvey {
     return low == 0 ? 0 : changes.get(low).firstRevision() - 1;
   }
 
-  /** Returns where the oldest edits end that were all saved more than an age ago. */
+  /** Returns where the oldest edits and versions end that were all saved more than an age ago. */
   long floorForAge(long now, long maxAge) {
     long savedBefore = trustedTime(now, maxAge / 10) - maxAge;
+    return Math.max(
+        endOfOld(Log.EDITS, savedBefore, now), endOfOld(Log.VERSIONS, savedBefore, now));
+  }
+
+  private long endOfOld(Log log, long savedBefore, long now) {
     long floor = 0;
-    for (SegmentInfo row : rows(Log.EDITS)) {
+    for (SegmentInfo row : rows(log)) {
       // A row from the future was saved under a wrong clock, and goes with the next that is old.
       if (row.maxTime() < savedBefore) {
         floor = row.lastRevision();
@@ -110,7 +126,8 @@ final class JournalSurvey {
   private long trustedTime(long now, long lead) {
     long confirmed = now - Math.min(lead, DAYS.toMillis(1));
     long lastSave =
-        Stream.concat(rows(Log.EDITS).stream(), rows(Log.CHANGES).stream())
+        Stream.of(Log.EDITS, Log.VERSIONS, Log.CHANGES)
+            .flatMap(log -> rows(log).stream())
             .flatMapToLong(row -> LongStream.of(row.minTime(), row.maxTime()))
             .filter(time -> time <= confirmed)
             .max()

@@ -105,6 +105,34 @@ final class Restorer {
     }
   }
 
+  /** Restores blocks and items in one change, or returns false if they do not fit one. */
+  boolean restoreAtOnce(List<Targets.InChunk> part, ItemPlan items) {
+    ReadSet noted = new ReadSet();
+    try {
+      part.forEach(target -> watches.noteWrites(noted, target.chunk));
+      UndoPlan plan = UndoPlan.of(reader, part, request);
+      for (int conflicts = 1; ; conflicts++) {
+        Attempt attempt = new Attempt(plan, noted, 0);
+        ReadSet reads = attempt.draft.reads();
+        try {
+          if (!attempt.buildWith(items)) {
+            return false;
+          }
+          attempt.finish();
+          return true;
+        } catch (WorldStoreException.Conflict e) {
+          if (conflicts > 64 * CONFLICTS_BEFORE_HALVING) {
+            throw e;
+          }
+        } finally {
+          watches.release(reads);
+        }
+      }
+    } finally {
+      watches.release(noted);
+    }
+  }
+
   /** Commits one change, and returns the first position that it did not get to. */
   private int commitFrom(UndoPlan plan, int start, ReadSet noted) {
     int span = plan.size() - start;
@@ -144,6 +172,8 @@ final class Restorer {
     private final Map<ChunkPos, LongStream.Builder> undone = new LinkedHashMap<>();
     private long undoneBytes;
     private long recordBytes;
+    private final Set<RecordKey> changedRecords = new HashSet<>();
+    private @Nullable ItemUndo items;
     private int leftOut;
     private int end;
 
@@ -166,6 +196,23 @@ final class Restorer {
       for (StoredRecord record : returning) {
         leftOut += records.restore(record, types.registered(record.key().type())) ? 0 : 1;
       }
+    }
+
+    /** Builds the whole plan and the items; returns false if the change has no room for that. */
+    boolean buildWith(ItemPlan moves) {
+      ItemUndo undo = new ItemUndo(moves, records, types);
+      try {
+        build(plan.size());
+        if (end < plan.size()) {
+          return false;
+        }
+        undo.apply(draft);
+      } catch (WorldStoreException.LimitExceeded tooLarge) {
+        return false;
+      }
+      items = undo;
+      changedRecords.addAll(undo.changed);
+      return true;
     }
 
     /** Returns false if the change has no room for the position. */
@@ -218,12 +265,13 @@ final class Restorer {
       recordBytes += bytes;
       staying.addAll(present);
       returning.addAll(planned.returning());
+      planned.returning().forEach(record -> changedRecords.add(record.key()));
       return true;
     }
 
     void finish() {
       Consumer<? super History.Step> preview = request.preview();
-      if (preview == null && !written.isEmpty()) {
+      if (preview == null && !(written.isEmpty() && changedRecords.isEmpty())) {
         result.revisions.add(draft.commit(true));
       }
 
@@ -248,8 +296,13 @@ final class Restorer {
       result.chunks.addAll(changed);
       result.recordsRestored += returning.size() - leftOut;
       result.recordsLeftOut += leftOut;
+      if (items != null) {
+        result.itemsReturned = items.returned;
+        result.shortfalls = items.shortfalls();
+      }
       if (preview == null) {
         notifier.chunksChanged(changed);
+        notifier.recordsChanged(changedRecords);
       }
     }
 

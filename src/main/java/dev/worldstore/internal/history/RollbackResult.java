@@ -2,6 +2,7 @@ package dev.worldstore.internal.history;
 
 import dev.worldstore.ChunkPos;
 import dev.worldstore.History;
+import dev.worldstore.RecordHistory;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -22,6 +23,9 @@ final class RollbackResult implements History.Rollback {
   long kept;
   long recordsRestored;
   long recordsLeftOut;
+  long itemsReturned;
+  List<RecordHistory.Shortfall> shortfalls = List.of();
+  boolean leftItemMoves;
   boolean complete;
 
   @Override
@@ -57,6 +61,21 @@ final class RollbackResult implements History.Rollback {
   @Override
   public long recordsLeftOut() {
     return recordsLeftOut;
+  }
+
+  @Override
+  public long itemsReturned() {
+    return itemsReturned;
+  }
+
+  @Override
+  public List<RecordHistory.Shortfall> shortfalls() {
+    return shortfalls;
+  }
+
+  @Override
+  public boolean leftItemMoves() {
+    return leftItemMoves;
   }
 
   @Override

@@ -15,6 +15,7 @@ import dev.worldstore.internal.format.Limits;
 import dev.worldstore.internal.journal.CellRows;
 import dev.worldstore.internal.journal.EditLog;
 import dev.worldstore.internal.journal.JournalWriter;
+import dev.worldstore.internal.journal.RecordLog;
 import dev.worldstore.internal.storage.ActorSpan;
 import dev.worldstore.internal.storage.HistoryCell;
 import dev.worldstore.internal.storage.Log;
@@ -211,7 +212,7 @@ public final class Trimmer {
   private static long floorOf(Log log, Head head) {
     return switch (log) {
       case REDO -> head.redoFloor();
-      case DISPLACED -> head.historyFloor();
+      case DISPLACED, ITEMS, VERSIONS -> head.historyFloor();
       default -> Math.min(head.redoFloor(), head.historyFloor());
     };
   }
@@ -237,7 +238,9 @@ public final class Trimmer {
     long work = 1;
     for (SegmentInfo row : db.segmentInfos(log, id, id)) {
       if (row.lastRevision() <= floor) {
-        work += row.bytes() / 4096 + (log == Log.EDITS ? unindex(db, id) : 0);
+        work +=
+            row.bytes() / 4096
+                + (log == Log.EDITS ? unindex(db, id) : RecordLog.unindex(db, log, id));
         db.deleteSegment(log, id);
         if (log == Log.CHANGES) {
           db.unindexActorsBefore(ActorSpan.spanOf(row.lastRevision()));

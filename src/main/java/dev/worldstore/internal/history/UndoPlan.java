@@ -79,7 +79,11 @@ final class UndoPlan {
    */
   static UndoPlan of(WorldReader reader, List<Targets.InChunk> chunks, RollbackRequest request) {
     Selection selection = request.selection();
-    long oldest = chunks.stream().mapToLong(chunk -> chunk.oldestRevision).min().orElseThrow();
+    long oldest =
+        chunks.stream()
+            .mapToLong(chunk -> chunk.oldestRevision)
+            .min()
+            .orElse(request.begunAt() + 1);
     while (true) {
       UndoPlan plan = new UndoPlan(chunks, request);
       Selection since;

@@ -3,6 +3,7 @@ package dev.worldstore.internal.history;
 import dev.worldstore.Blocks;
 import dev.worldstore.Box;
 import dev.worldstore.History;
+import dev.worldstore.RecordHistory;
 import dev.worldstore.internal.engine.Aliases;
 import dev.worldstore.internal.engine.BlockTable;
 import dev.worldstore.internal.engine.WorldReader;
@@ -30,6 +31,7 @@ public final class WorldHistory implements History {
   private final Aliases aliases;
   private final PastBlocks past;
   private final Rollbacks rollbacks;
+  private final PastRecords records;
   private final Trimmer trimmer;
 
   public WorldHistory(
@@ -39,6 +41,7 @@ public final class WorldHistory implements History {
       Aliases aliases,
       PastBlocks past,
       Rollbacks rollbacks,
+      PastRecords records,
       Trimmer trimmer) {
     this.access = access;
     this.reader = reader;
@@ -46,6 +49,7 @@ public final class WorldHistory implements History {
     this.aliases = aliases;
     this.past = past;
     this.rollbacks = rollbacks;
+    this.records = records;
     this.trimmer = trimmer;
   }
 
@@ -89,6 +93,11 @@ public final class WorldHistory implements History {
           }
           return filter;
         });
+  }
+
+  @Override
+  public RecordHistory records() {
+    return records;
   }
 
   @Override

@@ -11,11 +11,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Bounds that every row of {@code block_history} must meet to matter to a query. The database still
+ * Bounds that every row of a view of history must meet to matter to a query. The database still
  * applies the whole condition, so a bound that is missed costs only time.
  *
- * <p>It finds some only if the view is named once, as {@code FROM block_history [alias] WHERE}, and
- * only in comparisons of a column with a whole number that are joined to the rest by AND.
+ * <p>It finds some only if the view is named once, as {@code FROM view [alias] WHERE}, and only in
+ * comparisons of a column with a whole number or a text that are joined to the rest by AND.
  */
 public final class HistoryHints {
   private static final String VIEW = "block_history";
@@ -26,6 +26,12 @@ public final class HistoryHints {
       Pattern.compile(
           "(?:(\\w+) \\. )?(dimension|x|y|z|revision) (?:(==?|[<>]=?) %s|between %s and %s)"
               .formatted(NUMBER, NUMBER, NUMBER));
+  private static final Pattern QUOTED =
+      Pattern.compile(
+          "(?s)--[^\\n]*+|/\\*.*?\\*/|\"[^\"]*+\"|`[^`]*+`|\\[[^]]*+]|'((?:[^']++|'')*+)'");
+  private static final String TEXT = "quoted_text_";
+  private static final Pattern EQUAL =
+      Pattern.compile("(?:(\\w+) \\. )?(\\w+) ==? " + TEXT + "(\\d+)");
   private static final Set<String> CLAUSE_ENDS =
       Set.of("group", "having", "order", "limit", "union", "intersect", "except", ";");
 
@@ -35,6 +41,9 @@ public final class HistoryHints {
   private final Map<String, Long> mins = new HashMap<>();
   private final Map<String, Long> maxes = new HashMap<>();
 
+  private final List<String> quoted = new ArrayList<>();
+  private final Map<String, String> texts = new HashMap<>();
+
   private HistoryHints() {}
 
   /** Returns false if the query is sure not to use the view. */
@@ -43,24 +52,31 @@ public final class HistoryHints {
   }
 
   public static HistoryHints of(String sql) {
+    return of(VIEW, sql);
+  }
+
+  static HistoryHints of(String view, String sql) {
     HistoryHints hints = new HistoryHints();
     String lower = sql.toLowerCase(Locale.ROOT);
     List<String> tokens = new ArrayList<>();
-    TOKEN.matcher(QueryText.outline(lower)).results().forEach(found -> tokens.add(found.group()));
+    TOKEN
+        .matcher(QueryText.outline(hints.numberTexts(sql).toLowerCase(Locale.ROOT)))
+        .results()
+        .forEach(found -> tokens.add(found.group()));
     tokens.addAll(List.of(";", ";", ";"));
-    long mentions = Pattern.compile(VIEW).matcher(lower).results().count();
+    long mentions = Pattern.compile(view).matcher(lower).results().count();
     int at = 0;
     for (int i = 0; i < tokens.size(); i++) {
-      if (tokens.get(i).equals(VIEW) && tokens.get(i + 1).equals(".")) {
+      if (tokens.get(i).equals(view) && tokens.get(i + 1).equals(".")) {
         mentions--;
-      } else if (tokens.get(i).equals(VIEW)) {
+      } else if (tokens.get(i).equals(view)) {
         at = i;
       }
     }
     if (mentions != 1 || at == 0 || !tokens.get(at - 1).equals("from")) {
       return hints;
     }
-    String name = VIEW;
+    String name = view;
     at += tokens.get(at + 1).equals("as") ? 2 : 1;
     if (!tokens.get(at).equals("where") && tokens.get(at).matches(WORD)) {
       name = tokens.get(at++);
@@ -71,6 +87,25 @@ public final class HistoryHints {
       }
     }
     return hints;
+  }
+
+  /**
+   * Replaces each text with a word that names it. A backslash may escape a quote, so it stops that.
+   */
+  private String numberTexts(String sql) {
+    if (sql.indexOf('\\') >= 0 || sql.toLowerCase(Locale.ROOT).contains(TEXT)) {
+      return sql.replaceAll("(?i)" + TEXT, "?");
+    }
+    return QUOTED
+        .matcher(sql)
+        .replaceAll(
+            found -> {
+              if (found.group(1) == null) {
+                return "$0";
+              }
+              quoted.add(found.group(1).replace("''", "'"));
+              return " " + TEXT + (quoted.size() - 1) + " ";
+            });
   }
 
   /** Returns the parts of a condition that must all hold, or none if that is unsure. */
@@ -100,6 +135,10 @@ public final class HistoryHints {
   }
 
   private void add(String table, String term) {
+    Matcher equal = EQUAL.matcher(term);
+    if (equal.matches() && (equal.group(1) == null || equal.group(1).equals(table))) {
+      texts.put(equal.group(2), quoted.get(Integer.parseInt(equal.group(3))));
+    }
     Matcher bound = BOUND.matcher(term);
     if (!bound.matches() || (bound.group(1) != null && !bound.group(1).equals(table))) {
       return;
@@ -132,5 +171,10 @@ public final class HistoryHints {
   /** Returns the greatest value of a column that can matter. */
   public long max(String column) {
     return maxes.getOrDefault(column, Long.MAX_VALUE);
+  }
+
+  /** Returns the text that a column must have to matter, by column. */
+  Map<String, String> texts() {
+    return texts;
   }
 }

@@ -53,4 +53,11 @@ public final class QueryText {
     int found = sql.indexOf(end, from);
     return found < 0 ? sql.length() : found + end.length();
   }
+
+  /** Throws {@link #tooSlow} once a deadline of {@link System#nanoTime} has passed. */
+  public static void requireInTime(long deadline, Duration timeLimit) {
+    if (System.nanoTime() - deadline > 0) {
+      throw tooSlow(timeLimit);
+    }
+  }
 }

@@ -50,6 +50,10 @@ public enum SqlTable {
   JOURNAL_CHANGES(Log.CHANGES),
   JOURNAL_EDITS(Log.EDITS),
   JOURNAL_DISPLACED(Log.DISPLACED),
+  JOURNAL_ITEMS(Log.ITEMS),
+  JOURNAL_VERSIONS(Log.VERSIONS),
+  KEY_INDEX("journal_keys", 2, List.of(numbers("key", "segment"))),
+  HOLDERS("record_items", 3, List.of(texts("item", "type", "id"))),
   JOURNAL_REDO(Log.REDO),
   OPERATIONS(Log.OPERATIONS);
 
@@ -94,6 +98,8 @@ public enum SqlTable {
       case CHANGES -> JOURNAL_CHANGES;
       case EDITS -> JOURNAL_EDITS;
       case DISPLACED -> JOURNAL_DISPLACED;
+      case ITEMS -> JOURNAL_ITEMS;
+      case VERSIONS -> JOURNAL_VERSIONS;
       case REDO -> JOURNAL_REDO;
       case OPERATIONS -> OPERATIONS;
     };

@@ -6,8 +6,10 @@ import dev.worldstore.ChunkPos;
 import dev.worldstore.RecordKey;
 import dev.worldstore.internal.format.ChunkData;
 import dev.worldstore.internal.format.Head;
+import dev.worldstore.internal.format.MetaKeys;
 import dev.worldstore.internal.format.RecordQuery;
 import dev.worldstore.internal.format.StoredRecord;
+import dev.worldstore.internal.format.Tracking;
 import dev.worldstore.internal.storage.ActorSpan;
 import dev.worldstore.internal.storage.CellRow;
 import dev.worldstore.internal.storage.HistoryCell;
@@ -29,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 /** A transaction that its backend has begun on a session. */
 public final class SqlTransaction implements StorageWriter {
   private final Session db;
+  private final HolderRows holders;
   private final Runnable beforeCommit;
   private final Runnable release;
   private boolean committed;
@@ -42,6 +45,7 @@ public final class SqlTransaction implements StorageWriter {
   /** As the other, and {@code beforeCommit} may forbid the commit by throwing. */
   public SqlTransaction(Session db, Runnable beforeCommit, Runnable release) {
     this.db = db;
+    holders = new HolderRows(db);
     this.beforeCommit = beforeCommit;
     this.release = release;
   }
@@ -117,6 +121,31 @@ public final class SqlTransaction implements StorageWriter {
   }
 
   @Override
+  public Tracking tracking(String type) {
+    return holders.tracking(type);
+  }
+
+  @Override
+  public Map<String, String> itemAliases() {
+    return holders.itemAliases();
+  }
+
+  @Override
+  public List<RecordKey> holders(String item) {
+    return holders.holders(item);
+  }
+
+  @Override
+  public boolean isListedAsHolder(RecordKey key, String item) {
+    return holders.lists(key, item);
+  }
+
+  @Override
+  public List<Long> segmentsWithKey(long key, long fromId, long toId) {
+    return KeyIndexRows.segments(db, key, fromId, toId);
+  }
+
+  @Override
   public void forEachAttached(List<ChunkPos> chunks, BiConsumer<RecordKey, BlockPos> action) {
     RecordRows.forEachAttached(db, chunks, action);
   }
@@ -169,6 +198,9 @@ public final class SqlTransaction implements StorageWriter {
   @Override
   public void putMeta(String key, @Nullable String value) {
     HeadRows.putMeta(db, key, value);
+    if (key.startsWith(MetaKeys.TRACKING)) {
+      holders.rebuild(key.substring(MetaKeys.TRACKING.length()));
+    }
   }
 
   @Override
@@ -189,6 +221,7 @@ public final class SqlTransaction implements StorageWriter {
   @Override
   public void writeRecords(List<RecordWrite> writes) {
     RecordRows.write(db, writes);
+    holders.write(writes);
   }
 
   @Override
@@ -199,6 +232,16 @@ public final class SqlTransaction implements StorageWriter {
   @Override
   public void deleteSegment(Log log, long id) {
     db.deleteOne(SqlTable.of(log), id);
+  }
+
+  @Override
+  public void indexKeys(long id, Collection<Long> keys) {
+    KeyIndexRows.put(db, id, keys);
+  }
+
+  @Override
+  public void unindexKeys(long id, Collection<Long> keys) {
+    KeyIndexRows.delete(db, id, keys);
   }
 
   @Override
@@ -227,6 +270,7 @@ public final class SqlTransaction implements StorageWriter {
 
   @Override
   public void clearAllButChunks() {
+    holders.forgetDeclarations();
     for (SqlTable table : SqlTable.values()) {
       if (table != SqlTable.HEAD && table != SqlTable.EDITS && table != SqlTable.CHUNKS) {
         RangeQueries.clear(db, table);

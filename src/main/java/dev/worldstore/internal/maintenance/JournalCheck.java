@@ -10,6 +10,7 @@ import dev.worldstore.internal.journal.EditLog;
 import dev.worldstore.internal.journal.EffectLog;
 import dev.worldstore.internal.journal.Entry;
 import dev.worldstore.internal.journal.JournalReader;
+import dev.worldstore.internal.journal.RecordLog;
 import dev.worldstore.internal.storage.CellRow;
 import dev.worldstore.internal.storage.HistoryCell;
 import dev.worldstore.internal.storage.Inspection;
@@ -73,6 +74,13 @@ final class JournalCheck implements Inspection.Sink {
       }
     } else if (full && log == Log.DISPLACED) {
       EffectLog.of(log, segment);
+    } else if (full && segment.lastRevision() > historyFloor) {
+      long id = segment.id();
+      if (RecordLog.keysOf(log, segment).stream()
+          .anyMatch(key -> world.db().segmentsWithKey(key, id, id).isEmpty())) {
+        findings.badRow(
+            null, "journal_keys, the index of record history, disagrees with the journal");
+      }
     }
   }
 

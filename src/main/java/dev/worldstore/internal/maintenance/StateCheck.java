@@ -6,6 +6,7 @@ import dev.worldstore.internal.format.ChunkData;
 import dev.worldstore.internal.format.Digests;
 import dev.worldstore.internal.format.Effect;
 import dev.worldstore.internal.format.Head;
+import dev.worldstore.internal.format.StackLayout;
 import dev.worldstore.internal.format.StoredRecord;
 import dev.worldstore.internal.journal.EffectLog;
 import dev.worldstore.internal.storage.Inspection;
@@ -82,6 +83,7 @@ final class StateCheck implements Inspection.Sink {
   public void record(StoredRecord record) {
     if (full) {
       totals.record(record);
+      findings.passes(() -> checkItems(record));
     } else {
       // Working the digest out would load the JSON parser; the checksum covers the stored one.
       storedDigests += record.digest();
@@ -117,6 +119,16 @@ final class StateCheck implements Inspection.Sink {
   public void bad(Inspection.Table table, @Nullable Object key, String why) {
     rowsSound = false;
     findings.badRow(key, why);
+  }
+
+  /** A surplus entry does no harm, since every reader of that index goes on to the record. */
+  private void checkItems(StoredRecord record) {
+    StackLayout stacks = world.db().tracking(record.key().type()).stacks();
+    for (String item : stacks == null ? Set.<String>of() : stacks.counts(record).keySet()) {
+      if (!world.db().isListedAsHolder(record.key(), item)) {
+        findings.badRow(record.key(), "record_items lacks " + item + " of " + record.key());
+      }
+    }
   }
 
   /** Each record's entries were found, so only a surplus is left to look for. */

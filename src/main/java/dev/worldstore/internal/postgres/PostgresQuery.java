@@ -4,6 +4,7 @@ import dev.worldstore.World;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.format.Limits;
 import dev.worldstore.internal.jdbc.HistoryHints;
+import dev.worldstore.internal.jdbc.ItemHistoryRows;
 import dev.worldstore.internal.jdbc.QueryRows;
 import dev.worldstore.internal.jdbc.QueryText;
 import dev.worldstore.internal.storage.BlockHistory;
@@ -45,16 +46,13 @@ final class PostgresQuery {
           "On PostgreSQL a query holds no semicolon; write chr(59) for one");
     }
     long deadline = System.nanoTime() + Limits.nanos(timeLimit);
+    Runnable onTime = () -> QueryText.requireInTime(deadline, timeLimit);
     try (PostgresSession db = begin.get()) {
       if (HistoryHints.namesView(sql)) {
-        HistoryRows.fill(
-            db,
-            HistoryHints.of(sql).open(history, db),
-            () -> {
-              if (System.nanoTime() - deadline > 0) {
-                throw QueryText.tooSlow(timeLimit);
-              }
-            });
+        HistoryRows.fill(db, HistoryHints.of(sql).open(history, db), onTime);
+      }
+      if (ItemHistoryRows.isNamedIn(sql)) {
+        ItemHistoryRows.fill(db, "pg_temp", sql, history, onTime);
       }
       db.execute(FOR_USERS);
       // The server is silent while it works, which the connection would take for an outage.

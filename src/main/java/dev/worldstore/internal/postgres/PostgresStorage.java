@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.worldstore.World;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.jdbc.HistoryHints;
+import dev.worldstore.internal.jdbc.ItemHistoryRows;
 import dev.worldstore.internal.jdbc.SqlTable;
 import dev.worldstore.internal.jdbc.SqlTransaction;
 import dev.worldstore.internal.storage.BlockHistory;
@@ -114,7 +115,8 @@ final class PostgresStorage implements Storage {
   @Override
   public void query(String sql, Duration timeLimit, BlockHistory.Source history, World.Rows rows) {
     // The history goes into a temporary table, before the transaction becomes read-only.
-    String access = HistoryHints.namesView(sql) ? "READ WRITE" : "READ ONLY";
+    String access =
+        HistoryHints.namesView(sql) || ItemHistoryRows.isNamedIn(sql) ? "READ WRITE" : "READ ONLY";
     PostgresQuery.run(
         () -> beginSnapshot(database.forLongReading(this::error), access),
         this::error,
@@ -160,7 +162,14 @@ final class PostgresStorage implements Storage {
   /** The size of a whole row fetches its large values, and that of one column does not. */
   private static String rowBytes(SqlTable table) {
     return switch (table) {
-      case CHUNKS, JOURNAL_CHANGES, JOURNAL_EDITS, JOURNAL_DISPLACED, JOURNAL_REDO, OPERATIONS ->
+      case CHUNKS,
+          JOURNAL_CHANGES,
+          JOURNAL_EDITS,
+          JOURNAL_DISPLACED,
+          JOURNAL_ITEMS,
+          JOURNAL_VERSIONS,
+          JOURNAL_REDO,
+          OPERATIONS ->
           "pg_column_size(data) + " + BYTES_BESIDE_DATA;
       default -> "pg_column_size(t.*)";
     };

@@ -34,7 +34,7 @@ public final class JsonTrees {
 
   private JsonTrees() {}
 
-  static @Nullable Object read(byte[] json) throws IOException {
+  public static @Nullable Object read(byte[] json) throws IOException {
     try (JsonParser parser = Parsers.JSON.createParser(json)) {
       Object tree = value(parser, parser.nextToken());
       if (parser.nextToken() != null) {
@@ -45,7 +45,7 @@ public final class JsonTrees {
   }
 
   /** Writes a tree, which may hold any value that a record's class may. */
-  static byte[] write(@Nullable Object tree) throws IOException {
+  public static byte[] write(@Nullable Object tree) throws IOException {
     return Mapping.of(Mapping.Setup.of(Object.class)).mapper().writeValueAsBytes(tree);
   }
 
@@ -106,7 +106,7 @@ public final class JsonTrees {
 
   /** Returns a node as an object, or null if it is something else. */
   @SuppressWarnings("unchecked") // The keys of a JSON object are text.
-  static @Nullable Map<String, Object> object(@Nullable Object node) {
+  public static @Nullable Map<String, Object> object(@Nullable Object node) {
     return node instanceof Map<?, ?> map ? (Map<String, Object>) map : null;
   }
 

@@ -10,7 +10,9 @@ import dev.worldstore.RecordType;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.format.Limits;
 import dev.worldstore.internal.format.RecordQuery;
+import dev.worldstore.internal.format.StackLayout;
 import dev.worldstore.internal.format.StoredRecord;
+import dev.worldstore.internal.format.Tracking;
 import dev.worldstore.internal.record.json.Mapping;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -43,10 +45,16 @@ public record RecordDefinition<T>(
       Function<? super T, @Nullable RecordKey> parent,
       List<Index<T>> indexes,
       Consumer<T> check,
-      BiFunction<T, UnaryOperator<String>, T> items) {
+      BiFunction<T, UnaryOperator<String>, T> items,
+      Tracking tracking) {
     static <T> Traits<T> none() {
       return new Traits<>(
-          value -> null, value -> null, List.of(), value -> {}, (value, rename) -> value);
+          value -> null,
+          value -> null,
+          List.of(),
+          value -> {},
+          (value, rename) -> value,
+          Tracking.NONE);
     }
   }
 
@@ -108,12 +116,16 @@ public record RecordDefinition<T>(
 
   @Override
   public RecordType<T> withPosition(Function<? super T, @Nullable Position> position) {
-    return with(new Traits<>(position, traits.parent, traits.indexes, traits.check, traits.items));
+    return with(
+        new Traits<>(
+            position, traits.parent, traits.indexes, traits.check, traits.items, traits.tracking));
   }
 
   @Override
   public RecordType<T> withParent(Function<? super T, @Nullable RecordKey> parent) {
-    return with(new Traits<>(traits.position, parent, traits.indexes, traits.check, traits.items));
+    return with(
+        new Traits<>(
+            traits.position, parent, traits.indexes, traits.check, traits.items, traits.tracking));
   }
 
   @Override
@@ -134,12 +146,15 @@ public record RecordDefinition<T>(
             traits.parent,
             traits.indexes,
             traits.check.andThen(check),
-            traits.items));
+            traits.items,
+            traits.tracking));
   }
 
   @Override
   public RecordType<T> withItems(BiFunction<T, UnaryOperator<String>, T> rename) {
-    return with(new Traits<>(traits.position, traits.parent, traits.indexes, traits.check, rename));
+    return with(
+        new Traits<>(
+            traits.position, traits.parent, traits.indexes, traits.check, rename, traits.tracking));
   }
 
   @Override
@@ -178,6 +193,26 @@ public record RecordDefinition<T>(
     return with(evolution.plus(from, step));
   }
 
+  @Override
+  public RecordType<T> withStacks(String list, String item, String count) {
+    if (!isJson()) {
+      throw new WorldStoreException.Invalid(
+          "Record type '" + name + "' is not saved as JSON, so it has no stacks");
+    }
+    return with(new Tracking(new StackLayout(list, item, count), traits.tracking.everyVersion()));
+  }
+
+  @Override
+  public RecordType<T> withVersions() {
+    return with(new Tracking(traits.tracking.stacks(), true));
+  }
+
+  private RecordType<T> with(Tracking tracking) {
+    return with(
+        new Traits<>(
+            traits.position, traits.parent, traits.indexes, traits.check, traits.items, tracking));
+  }
+
   private RecordType<T> with(Evolution evolution) {
     return new RecordDefinition<>(name, version, valueClass, codec, evolution, traits);
   }
@@ -193,7 +228,13 @@ public record RecordDefinition<T>(
     all.sort(Comparator.comparing(Index::name));
     Limits.range("The number of indexes", all.size(), 0, Limits.INDEXES);
     return with(
-        new Traits<>(traits.position, traits.parent, List.copyOf(all), traits.check, traits.items));
+        new Traits<>(
+            traits.position,
+            traits.parent,
+            List.copyOf(all),
+            traits.check,
+            traits.items,
+            traits.tracking));
   }
 
   private RecordType<T> with(Traits<T> traits) {

@@ -20,7 +20,13 @@ public final class SchemaGraft {
   private static final int PAGE_BYTES = 4096;
   private static final int PAGE_COUNT_OFFSET = 28;
   private static final Set<String> NOT_NEEDED =
-      Set.of("numbers", "record_keys", "journal_cells", "journal_actors");
+      Set.of(
+          "numbers",
+          "record_keys",
+          "record_items",
+          "journal_keys",
+          "journal_cells",
+          "journal_actors");
 
   private SchemaGraft() {}
 

@@ -229,6 +229,10 @@ public final class SqliteInspection extends SqlInspection {
     if (cancelled.getAsBoolean()) {
       throw new CancellationException();
     }
+    if ((table == Table.ITEMS || table == Table.VERSIONS) && !has(table)) {
+      // A file of format 1 has no record history, which is no gap in the rest of its history.
+      return END;
+    }
     long[] position = {after};
     int[] rows = {0};
     List<SqlTable.Column> columns = sqlTable(table).columns();
@@ -248,6 +252,15 @@ public final class SqliteInspection extends SqlInspection {
     } catch (WorldStoreException.Damaged e) {
       sink.bad(table, null, "Part of " + table.sqlName() + " cannot be read: " + e.getMessage());
       return stepOver(table, Math.max(Math.max(0, after), position[0]));
+    }
+  }
+
+  private boolean has(Table table) {
+    try {
+      return session.number("SELECT count(*) FROM sqlite_schema WHERE name = ?", table.sqlName())
+          > 0;
+    } catch (WorldStoreException.Damaged forTheScanToReport) {
+      return true;
     }
   }
 

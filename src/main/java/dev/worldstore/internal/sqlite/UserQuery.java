@@ -3,6 +3,7 @@ package dev.worldstore.internal.sqlite;
 import dev.worldstore.World;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.format.Limits;
+import dev.worldstore.internal.jdbc.ItemHistoryRows;
 import dev.worldstore.internal.jdbc.QueryRows;
 import dev.worldstore.internal.jdbc.QueryText;
 import dev.worldstore.internal.jdbc.Session;
@@ -51,7 +52,15 @@ final class UserQuery {
               return System.nanoTime() - deadline > 0 ? 1 : 0;
             }
           });
-      history.addIfNamed(new Session(connection, errors, SqliteDialect.INSTANCE), sql, source);
+      Session session = new Session(connection, errors, SqliteDialect.INSTANCE);
+      history.addIfNamed(session, sql, source);
+      if (ItemHistoryRows.isNamedIn(sql)) {
+        // A savepoint begins the query's transaction, unless the other view has.
+        session.execute("PRAGMA query_only = OFF", "SAVEPOINT items");
+        ItemHistoryRows.fill(
+            session, "temp", sql, source, () -> QueryText.requireInTime(deadline, timeLimit));
+        session.execute("PRAGMA query_only = ON");
+      }
       try (PreparedStatement statement = connection.prepareStatement(sql)) {
         if (statement.execute()) {
           QueryRows.hand(statement.getResultSet(), rows, true);

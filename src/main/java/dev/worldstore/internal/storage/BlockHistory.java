@@ -1,6 +1,8 @@
 package dev.worldstore.internal.storage;
 
+import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +18,13 @@ public interface BlockHistory {
   interface Source {
     /** It may leave out the rows that lie outside the bounds given for a column. */
     BlockHistory open(StorageReader db, ToLongFunction<String> min, ToLongFunction<String> max);
+
+    /**
+     * Returns the rows of {@code item_history} in a range of revisions. It may leave out those that
+     * lack the text that {@code equal} gives for a column.
+     */
+    Iterator<List<Object>> itemRows(
+        StorageReader db, long first, long last, Map<String, String> equal);
   }
 
   List<Long> segments();

@@ -33,6 +33,8 @@ public interface Inspection extends AutoCloseable {
     CHANGES(Log.CHANGES),
     EDITS(Log.EDITS),
     DISPLACED(Log.DISPLACED),
+    ITEMS(Log.ITEMS),
+    VERSIONS(Log.VERSIONS),
     REDO(Log.REDO);
 
     private final String sqlName;

@@ -8,6 +8,10 @@ public enum Log {
   EDITS("journal_edits"),
   /** Attached records as they were before they went, and what rollbacks undid: history only. */
   DISPLACED("journal_displaced"),
+  /** Each item whose count a change altered in a record: history only. */
+  ITEMS("journal_items"),
+  /** Records as they were before and after a change: history only. */
+  VERSIONS("journal_versions"),
   /** Every effect but edits: redo only. */
   REDO("journal_redo"),
   /** The game's operations. These are state, and are never trimmed. */

@@ -9,14 +9,19 @@ import org.jspecify.annotations.Nullable;
  * A record's row to put or to delete.
  *
  * @param storedIndexKeys the index keys of the row that is there now, whose entries may have to go
+ * @param replaced the row that is there now, if there is a sound one
  * @param record the new record, or null to delete the row
  * @param inPlace whether only the value and the position within the chunk differ from the stored
  *     row
  */
 public record RecordWrite(
-    RecordKey key, List<String> storedIndexKeys, @Nullable StoredRecord record, boolean inPlace) {
+    RecordKey key,
+    List<String> storedIndexKeys,
+    @Nullable StoredRecord replaced,
+    @Nullable StoredRecord record,
+    boolean inPlace) {
   /** Returns the write of a record that has no row yet. */
   public static RecordWrite insert(StoredRecord record) {
-    return new RecordWrite(record.key(), List.of(), record, false);
+    return new RecordWrite(record.key(), List.of(), null, record, false);
   }
 }

@@ -9,6 +9,7 @@ import dev.worldstore.internal.format.ChunkData;
 import dev.worldstore.internal.format.Head;
 import dev.worldstore.internal.format.RecordQuery;
 import dev.worldstore.internal.format.StoredRecord;
+import dev.worldstore.internal.format.Tracking;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -85,6 +86,20 @@ public interface StorageReader extends JournalRows, AutoCloseable {
   List<StoredRecord> records(RecordQuery query);
 
   long countRecords(String type);
+
+  /** Returns what history keeps of a record type. */
+  Tracking tracking(String type);
+
+  /** Returns the name of today for each stored item name that has been renamed. */
+  Map<String, String> itemAliases();
+
+  /** Returns the records that hold an item under a stored name. */
+  List<RecordKey> holders(String item);
+
+  boolean isListedAsHolder(RecordKey key, String item);
+
+  /** Returns the ids, within a range, of the segments of record history that may have a key. */
+  List<Long> segmentsWithKey(long key, long fromId, long toId);
 
   /** Returns the keys of the records attached to blocks in these chunks, with those blocks. */
   default Map<RecordKey, BlockPos> attachedIn(List<ChunkPos> chunks) {

@@ -30,6 +30,11 @@ public interface StorageWriter extends StorageReader {
 
   void deleteSegment(Log log, long id);
 
+  /** Lists a segment of record history under some keys. */
+  void indexKeys(long id, Collection<Long> keys);
+
+  void unindexKeys(long id, Collection<Long> keys);
+
   /** Adds rows of a segment of {@link Log#EDITS} to the history index, or replaces them. */
   void indexSegment(long id, List<CellRow> rows);
 

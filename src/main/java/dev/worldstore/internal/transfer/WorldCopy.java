@@ -6,6 +6,7 @@ import dev.worldstore.internal.format.MetaKeys;
 import dev.worldstore.internal.journal.CellRows;
 import dev.worldstore.internal.journal.ChangeLog;
 import dev.worldstore.internal.journal.EditLog;
+import dev.worldstore.internal.journal.RecordLog;
 import dev.worldstore.internal.storage.Log;
 import dev.worldstore.internal.storage.Segment;
 import dev.worldstore.internal.storage.Storage;
@@ -34,7 +35,8 @@ public final class WorldCopy {
       source.points().forEach(base::pointItem);
       base.finish(head.revision(), head.mark().chainHash(), head.usage());
     }
-    for (Log log : List.of(Log.CHANGES, Log.EDITS, Log.DISPLACED, Log.REDO)) {
+    for (Log log :
+        List.of(Log.CHANGES, Log.EDITS, Log.DISPLACED, Log.ITEMS, Log.VERSIONS, Log.REDO)) {
       copyLog(source, target, log);
     }
     try (StorageWriter db = target.write()) {
@@ -53,6 +55,7 @@ public final class WorldCopy {
       try (StorageWriter db = target.write()) {
         for (Segment segment : page) {
           db.putSegment(log, segment);
+          db.indexKeys(segment.id(), RecordLog.keysOf(log, segment));
           if (log == Log.EDITS) {
             db.indexSegment(segment.id(), CellRows.of(EditLog.of(segment)));
           } else if (log == Log.CHANGES) {

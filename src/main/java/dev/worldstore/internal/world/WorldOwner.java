@@ -40,6 +40,7 @@ import dev.worldstore.internal.format.Effect;
 import dev.worldstore.internal.format.Head;
 import dev.worldstore.internal.format.MetaKeys;
 import dev.worldstore.internal.history.PastBlocks;
+import dev.worldstore.internal.history.PastRecords;
 import dev.worldstore.internal.history.Rollbacks;
 import dev.worldstore.internal.history.Trimmer;
 import dev.worldstore.internal.history.WorldHistory;
@@ -198,6 +199,7 @@ public final class WorldOwner {
             blockAliases,
             new PastBlocks(reader, chunks),
             new Rollbacks(reader, changes, types, queue.watches(), blocks, notifier),
+            new PastRecords(reader, changes, types, queue.watches(), notifier),
             trimmer);
     savePoints =
         new WorldSavePoints(

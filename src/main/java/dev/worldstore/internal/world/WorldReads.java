@@ -21,7 +21,7 @@ import dev.worldstore.internal.format.Limits;
 import dev.worldstore.internal.format.MetaKeys;
 import dev.worldstore.internal.format.RecordQuery;
 import dev.worldstore.internal.format.StoredRecord;
-import dev.worldstore.internal.history.HistoryTable;
+import dev.worldstore.internal.history.HistoryViews;
 import dev.worldstore.internal.storage.StorageReader;
 import dev.worldstore.internal.transfer.ExportFile;
 import dev.worldstore.internal.transfer.JsonExport;
@@ -185,7 +185,7 @@ public abstract class WorldReads implements World {
   @Override
   public void query(String sql, Duration timeLimit, Rows rows) {
     flush();
-    owner.storage.query(sql, timeLimit, HistoryTable::new, rows);
+    owner.storage.query(sql, timeLimit, new HistoryViews(), rows);
   }
 
   @Override

@@ -29,6 +29,10 @@ const TABLES = {
   journal_cells: 'History: index',
   journal_actors: 'History: index of actors',
   journal_displaced: 'History: block data',
+  journal_items: 'History: item moves',
+  journal_versions: 'History: versions of records',
+  journal_keys: 'History: index of records',
+  record_items: 'Index of items',
   journal_redo: 'Journal for recovery',
 };
 

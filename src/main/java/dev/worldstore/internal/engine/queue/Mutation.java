@@ -164,6 +164,9 @@ public final class Mutation {
     if (effect instanceof Effect.SavePoint point) {
       return ITEM_BYTES + 2 * point.name().length() + point.thumbnail().length;
     }
+    if (effect instanceof Effect.UndoItems undo) {
+      return ITEM_BYTES + 3 * Long.BYTES * undo.revisions().size();
+    }
     if (effect instanceof Effect.Undo undo) {
       return ITEM_BYTES + Long.BYTES * undo.cells().length;
     }

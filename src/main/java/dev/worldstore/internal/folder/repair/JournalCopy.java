@@ -6,6 +6,7 @@ import dev.worldstore.internal.format.Head;
 import dev.worldstore.internal.journal.CellRows;
 import dev.worldstore.internal.journal.ChangeLog;
 import dev.worldstore.internal.journal.EditLog;
+import dev.worldstore.internal.journal.RecordLog;
 import dev.worldstore.internal.sqlite.SqliteInspection;
 import dev.worldstore.internal.storage.Inspection;
 import dev.worldstore.internal.storage.Log;
@@ -47,12 +48,13 @@ final class JournalCopy implements Inspection.Sink {
       }
     }
     long history = survey.floor(head.historyFloor(), Log.DISPLACED);
+    history = survey.floor(survey.floor(history, Log.ITEMS), Log.VERSIONS);
     long redo = survey.floor(head.redoFloor(), Log.REDO);
     for (Inspection.Table table : tables) {
       long floor =
           switch (table) {
             case REDO -> redo;
-            case DISPLACED -> history;
+            case DISPLACED, ITEMS, VERSIONS -> history;
             default -> Math.min(history, redo);
           };
       for (long position = Inspection.START; position != Inspection.END; ) {
@@ -97,6 +99,7 @@ final class JournalCopy implements Inspection.Sink {
       public void segment(Log log, Segment segment) {
         if (segment.lastRevision() > floor) {
           db.putSegment(log, segment);
+          db.indexKeys(segment.id(), RecordLog.keysOf(log, segment));
           if (log == Log.EDITS && segment.lastRevision() > historyFloor) {
             db.indexSegment(segment.id(), CellRows.of(EditLog.of(segment)));
           } else if (log == Log.CHANGES) {

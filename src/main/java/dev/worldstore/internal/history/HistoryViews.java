@@ -1,0 +1,44 @@
+package dev.worldstore.internal.history;
+
+import dev.worldstore.History;
+import dev.worldstore.RecordKey;
+import dev.worldstore.internal.storage.BlockHistory;
+import dev.worldstore.internal.storage.StorageReader;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ToLongFunction;
+
+/** Decodes the journal for the views of SQL. */
+public final class HistoryViews implements BlockHistory.Source {
+  @Override
+  public BlockHistory open(
+      StorageReader db, ToLongFunction<String> min, ToLongFunction<String> max) {
+    return new HistoryTable(db, min, max);
+  }
+
+  @Override
+  public Iterator<List<Object>> itemRows(
+      StorageReader db, long first, long last, Map<String, String> equal) {
+    History.Filter filter = History.Filter.all().revisions(first, last);
+    String actor = equal.get("actor");
+    String type = equal.get("type");
+    String id = equal.get("id");
+    return RecordScan.moves(
+            RecordScan.Reads.in(db),
+            Selection.of(actor == null ? filter : filter.by(actor), db.head(), null),
+            type == null || id == null ? null : new RecordKey(type, id))
+        .filter(move -> move.item().equals(equal.getOrDefault("item", move.item())))
+        .map(
+            move ->
+                List.<Object>of(
+                    move.revision(),
+                    HistoryTable.TIME.format(move.time()),
+                    move.actor(),
+                    move.key().type(),
+                    move.key().id(),
+                    move.item(),
+                    move.delta()))
+        .iterator();
+  }
+}
