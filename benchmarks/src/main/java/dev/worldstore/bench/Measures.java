@@ -11,6 +11,7 @@ import dev.worldstore.bench.measure.HistoryMeasure;
 import dev.worldstore.bench.measure.ItemHistoryMeasure;
 import dev.worldstore.bench.measure.LabMeasure;
 import dev.worldstore.bench.measure.OperationsMeasure;
+import dev.worldstore.bench.measure.PointsMeasure;
 import dev.worldstore.bench.measure.PostgresMeasure;
 import dev.worldstore.bench.measure.PutMeasure;
 import dev.worldstore.bench.measure.ReadersMeasure;
@@ -41,6 +42,7 @@ final class Measures {
           new HistoryMeasure(),
           new ItemHistoryMeasure(),
           new OperationsMeasure(),
+          new PointsMeasure(),
           new PostgresMeasure(),
           new LabMeasure());
 

@@ -1,5 +1,8 @@
 package dev.worldstore.minestom;
 
+import java.util.List;
+import java.util.Objects;
+import dev.worldstore.RecordKey;
 import dev.worldstore.Area;
 import dev.worldstore.Player.Item;
 import dev.worldstore.Position;
@@ -169,6 +172,34 @@ final class DroppedItems {
         (id, saved) ->
             Stacks.load(new Item(saved.item(), saved.count(), saved.data()))
                 .ifPresent(stack -> arrivals.add(() -> spawn(dimension, chunk, id, saved, stack))));
+  }
+
+  /** Replaces the entities of records that have changed behind the game's back. It reads. */
+  void reload(World world, Set<RecordKey> records) {
+    Map<String, Optional<Saved>> changed = new HashMap<>();
+    records.stream()
+        .filter(key -> key.type().equals(TYPE.name()))
+        .forEach(key -> changed.put(key.id(), world.get(TYPE, key.id())));
+    forget(changed.keySet());
+    changed.forEach((id, now) -> now.ifPresent(saved -> arriveIfLoaded(id, saved)));
+  }
+
+  private synchronized void forget(Set<String> ids) {
+    unsaved.keySet().removeAll(ids);
+    for (ItemEntity entity : List.copyOf(live.keySet())) {
+      if (ids.contains(Objects.requireNonNull(live.get(entity)).id)) {
+        live.remove(entity);
+        arrivals.add(entity::remove);
+      }
+    }
+  }
+
+  private void arriveIfLoaded(String id, Saved saved) {
+    Dimension dimension = dimensions.get(saved.dimension());
+    Chunk chunk = dimension == null ? null : dimension.instance.getChunkAt(saved.x(), saved.z());
+    if (dimension != null && chunk != null) {
+      arrive(dimension, chunk, Map.of(id, saved));
+    }
   }
 
   void spawnArrivals() {

@@ -1,5 +1,6 @@
 package dev.worldstore.minestom;
 
+import dev.worldstore.SavePoints;
 import dev.worldstore.Change;
 import dev.worldstore.ChunkPos;
 import dev.worldstore.World;
@@ -19,7 +20,7 @@ import net.minestom.server.instance.InstanceContainer;
  * Keeps instances in a world: their blocks with NBT, biomes, dropped items and players. What a tick
  * changes is committed at its end, whole, and no tick waits for the disk.
  *
- * <p>Any thread may call any method. Only {@link #storeWhole} and {@link #close} block. Failures
+ * <p>Any thread may call any method. Only those that say so block. Failures
  * while saving or loading go to Minestom's exception manager.
  */
 public final class InstanceStore implements AutoCloseable {
@@ -115,6 +116,31 @@ public final class InstanceStore implements AutoCloseable {
       dimension.storeWhole(chunk);
     }
     saver.saveNow();
+  }
+
+  /**
+   * Saves a point that holds all that the game has done, and blocks until it is durable. Call it
+   * off the tick threads.
+   */
+  public void savePoint(String name) {
+    saver.afterUnsaved(() -> world.savePoints().save(name) > 0);
+    world.flush();
+  }
+
+  /**
+   * Returns the world to a save point while the ticks go on. The blocks and dropped items of loaded
+   * chunks follow, and their viewers see it; connected players keep their places and what they
+   * hold. It blocks, so call it off the tick threads.
+   *
+   * @throws dev.worldstore.WorldStoreException if there is no such point, or the world cannot save
+   */
+  public SavePoints.Returned returnTo(String name) {
+    return saver.whilePaused(
+        () -> {
+          SavePoints.Returned returned = world.savePoints().returnTo(name);
+          items.reload(world, returned.records());
+          return returned;
+        });
   }
 
   /**

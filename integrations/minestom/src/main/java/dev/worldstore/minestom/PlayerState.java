@@ -159,6 +159,10 @@ final class PlayerState {
     }
   }
 
+  synchronized void markUnsaved() {
+    unsaved = true;
+  }
+
   private synchronized void committed(dev.worldstore.Player written) {
     unsaved = !written.equals(record);
   }

@@ -122,6 +122,10 @@ final class Players {
     }
   }
 
+  void markUnsaved() {
+    sessions.values().forEach(session -> session.state.markUnsaved());
+  }
+
   void forgetLeavers() {
     sessions.values().stream().filter(Players::isOver).forEach(this::end);
   }

@@ -1,5 +1,6 @@
 package dev.worldstore.minestom;
 
+import java.util.function.Supplier;
 import dev.worldstore.Change;
 import dev.worldstore.World;
 import dev.worldstore.WorldStoreException;
@@ -41,6 +42,9 @@ final class TickSaver {
   private final List<Consumer<? super Change>> callbacks = new CopyOnWriteArrayList<>();
   private final ReentrantLock lock = new ReentrantLock(true);
   private final Condition tickEnded = lock.newCondition();
+  // Taken before the lock, so that saves that are asked for wait until a pause has ended.
+  private final ReentrantLock pause = new ReentrantLock();
+  private boolean paused;
   private boolean inTick;
   private long ticks;
   private long nextAttempt;
@@ -81,7 +85,7 @@ final class TickSaver {
   private void endTick() {
     lock.lock();
     try {
-      if (++ticks >= nextAttempt && !stopped) {
+      if (++ticks >= nextAttempt && !stopped && !paused) {
         // Set first, so that a world that throws is not asked again in every tick.
         nextAttempt = ticks + RETRY_TICKS;
         if (tryCommit(ticks >= nextPositions)) {
@@ -133,6 +137,7 @@ final class TickSaver {
   /** Commits everything, then makes a commit that returns false if the queue is full. */
   void afterUnsaved(BooleanSupplier commit) {
     while (true) {
+      pause.lock();
       lock.lock();
       try {
         if (stopped) {
@@ -149,8 +154,34 @@ final class TickSaver {
         }
       } finally {
         lock.unlock();
+        pause.unlock();
       }
       world.flush();
+    }
+  }
+
+  /**
+   * Commits everything, then runs work that rewrites the world while no tick commits. What the
+   * ticks change meanwhile is committed afterwards, and so are the connected players.
+   */
+  <T> T whilePaused(Supplier<T> work) {
+    pause.lock();
+    try {
+      afterUnsaved(
+          () -> {
+            paused = true;
+            return true;
+          });
+      return work.get();
+    } finally {
+      lock.lock();
+      try {
+        players.markUnsaved();
+        paused = false;
+      } finally {
+        lock.unlock();
+        pause.unlock();
+      }
     }
   }
 

@@ -3,6 +3,9 @@ package dev.worldstore.minestom;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import net.minestom.server.instance.block.Block;
+import net.minestom.server.entity.Player;
 import net.minestom.server.coordinate.Pos;
 import net.minestom.server.entity.ItemEntity;
 import net.minestom.server.instance.EntityTracker;
@@ -30,6 +33,34 @@ class DroppedItemsTest extends Game {
     tickUntil(() -> !items().isEmpty());
     assertThat(items()).hasSize(1);
     return items().getFirst();
+  }
+
+  @Test
+  void aReturnResetsLoadedBlocksAndItems_andLeavesConnectedPlayersAsTheyAre() {
+    ItemEntity prize = drop(new Pos(1.5, 0, 2.5));
+    instance.setBlock(0, 0, 0, Block.GLASS);
+    store.savePoint("arena");
+    Player player = join("alice");
+    player.getInventory().addItemStack(GEMS);
+    prize.remove();
+    drop(new Pos(3.5, 0, 3.5));
+    instance.setBlock(0, 0, 0, Block.AIR);
+    instance.setBlock(1, -1, 0, Block.TNT);
+
+    CompletableFuture<?> reset =
+        CompletableFuture.runAsync(() -> store.returnTo("arena"), Thread::startVirtualThread);
+    tickUntil(reset::isDone);
+    reset.join();
+    tickUntil(() -> instance.getBlock(1, -1, 0).equals(Block.STONE));
+    tick();
+
+    assertThat(rows("SELECT sum(count) FROM player_items")).containsExactly("3");
+    for (int run = 0; run < 2; run++) {
+      assertThat(blockAt(0, 0, 0)).isEqualTo(Block.GLASS);
+      assertThat(blockAt(1, -1, 0)).isEqualTo(Block.STONE);
+      assertThat(onlyItemAfterLoading(0).getPosition().x()).isEqualTo(1.5);
+      restart();
+    }
   }
 
   @Test

@@ -70,6 +70,7 @@ public final class ExampleServer {
 
     Survival.install(MinecraftServer.getGlobalEventHandler(), spawnOf(world, instance));
     HistoryCommands.install(world, options::isOperator);
+    ArenaCommand.install(store, options::isOperator);
     try {
       server.start(new InetSocketAddress(options.address(), options.port()));
     } catch (RuntimeException e) {
