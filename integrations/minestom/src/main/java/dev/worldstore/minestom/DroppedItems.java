@@ -1,17 +1,17 @@
 package dev.worldstore.minestom;
 
-import java.util.List;
-import java.util.Objects;
-import dev.worldstore.RecordKey;
 import dev.worldstore.Area;
 import dev.worldstore.Player.Item;
 import dev.worldstore.Position;
+import dev.worldstore.RecordKey;
 import dev.worldstore.RecordType;
 import dev.worldstore.World;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;

@@ -1,8 +1,8 @@
 package dev.worldstore.minestom;
 
-import dev.worldstore.SavePoints;
 import dev.worldstore.Change;
 import dev.worldstore.ChunkPos;
+import dev.worldstore.SavePoints;
 import dev.worldstore.World;
 import dev.worldstore.WorldListener;
 import java.util.Collection;
@@ -20,8 +20,8 @@ import net.minestom.server.instance.InstanceContainer;
  * Keeps instances in a world: their blocks with NBT, biomes, dropped items and players. What a tick
  * changes is committed at its end, whole, and no tick waits for the disk.
  *
- * <p>Any thread may call any method. Only those that say so block. Failures
- * while saving or loading go to Minestom's exception manager.
+ * <p>Any thread may call any method. Only those that say so block. Failures while saving or loading
+ * go to Minestom's exception manager.
  */
 public final class InstanceStore implements AutoCloseable {
   private final World world;

@@ -1,6 +1,5 @@
 package dev.worldstore.minestom;
 
-import java.util.function.Supplier;
 import dev.worldstore.Change;
 import dev.worldstore.World;
 import dev.worldstore.WorldStoreException;
@@ -11,6 +10,7 @@ import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import net.minestom.server.MinecraftServer;
 import net.minestom.server.event.Event;
 import net.minestom.server.event.EventNode;

@@ -1,8 +1,8 @@
 package dev.worldstore.minestom.server;
 
-import java.util.function.Predicate;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.minestom.InstanceStore;
+import java.util.function.Predicate;
 import net.minestom.server.MinecraftServer;
 import net.minestom.server.command.builder.Command;
 import net.minestom.server.command.builder.arguments.ArgumentType;
