@@ -35,8 +35,7 @@ class WriterHeapTest {
 
   public static void main(String[] args) {
     System.setErr(System.out);
-    WorldOptions options =
-        WorldOptions.defaults().withQueueBytes(4 << 20).withCacheBytes(1 << 20).withBackups(false);
+    WorldOptions options = WorldOptions.defaults().withQueueBytes(4 << 20).withBackups(false);
     try (World world = Worlds.open(Path.of(args[0]), options)) {
       for (int i = 0; i < CHESTS; i++) {
         world.change("a").attach(BLOBS, BlockPos.of(i % 200, 0, i / 200), new byte[2000]).commit();

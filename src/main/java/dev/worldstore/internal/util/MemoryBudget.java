@@ -14,9 +14,12 @@ public final class MemoryBudget {
   /** The most that one world takes from a budget. */
   public static final long WORLD_BYTES = 32 << 20;
 
-  private static final long BYTES = Math.max(WORLD_BYTES, Runtime.getRuntime().maxMemory() / 8);
+  private static final long HEAP = Runtime.getRuntime().maxMemory();
+  private static final long BYTES = Math.max(WORLD_BYTES, HEAP / 8);
 
-  public static final MemoryBudget CACHES = new MemoryBudget(BYTES);
+  /** A cache always fills up, so it must leave most of a small heap alone. */
+  public static final MemoryBudget CACHES = new MemoryBudget(Math.min(BYTES, HEAP / 4));
+
   public static final MemoryBudget QUEUES = new MemoryBudget(BYTES);
 
   /** Smaller changes are not counted at once, so that worlds seldom meet at the counter. */
