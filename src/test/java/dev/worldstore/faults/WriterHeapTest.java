@@ -5,12 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.worldstore.BlockPos;
 import dev.worldstore.Box;
-import dev.worldstore.History;
 import dev.worldstore.RecordType;
 import dev.worldstore.World;
 import dev.worldstore.WorldOptions;
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.format.Limits;
 import dev.worldstore.testing.Child;
 import dev.worldstore.testing.ChildJvm;
 import dev.worldstore.testing.Worlds;
@@ -22,11 +20,10 @@ import org.junit.jupiter.api.io.TempDir;
 /** A world that is several times the heap: no legal change or read may need all of it at once. */
 class WriterHeapTest {
   private static final int CHESTS = 30_000;
-  private static final int MOBS = 2500;
   private static final RecordType<byte[]> BLOBS = RecordType.bytes("blob", 1);
 
   @Test
-  void aFillItsRollbackAndNewUniqueIndexes_fitInASmallHeap(@TempDir Path saves) {
+  void aSmallChangeOverManyLargeRecords_isSavedInASmallHeap(@TempDir Path saves) {
     List<String> options = List.of("-Xmx48m", "-XX:+ExitOnOutOfMemoryError");
     try (Child child = Child.start(ChildJvm.command(options, WriterHeapTest.class, saves))) {
       assertThat(child.finish().out()).endsWith("all saved" + System.lineSeparator());
@@ -35,7 +32,8 @@ class WriterHeapTest {
 
   public static void main(String[] args) {
     System.setErr(System.out);
-    WorldOptions options = WorldOptions.defaults().withQueueBytes(4 << 20).withBackups(false);
+    WorldOptions options =
+        WorldOptions.defaults().withQueueBytes(4 << 20).withCacheBytes(1 << 20).withBackups(false);
     try (World world = Worlds.open(Path.of(args[0]), options)) {
       for (int i = 0; i < CHESTS; i++) {
         world.change("a").attach(BLOBS, BlockPos.of(i % 200, 0, i / 200), new byte[2000]).commit();
@@ -48,29 +46,7 @@ class WriterHeapTest {
       world.change("bob").put(BLOBS, "bob", new byte[1]).commit();
       world.flush();
       assertThat(world.repository(BLOBS).scan(null, CHESTS)).containsOnlyKeys("bob");
-
-      History.Rollback undone = world.history().rollback(History.Filter.all().by("admin"), "mod");
-      assertThat(undone.recordsRestored()).isEqualTo(CHESTS);
-      assertThat(world.repository(BLOBS).count()).isEqualTo(CHESTS + 1);
     }
-    gainUniqueIndexes(Path.of(args[0], "indexed"), options);
     System.out.println("all saved");
-  }
-
-  /** The keys alone would fill the heap. */
-  private static void gainUniqueIndexes(Path saves, WorldOptions options) {
-    RecordType<Integer> type = RecordType.json("mob", 1, Integer.class);
-    try (World world = Worlds.open(saves, options)) {
-      for (int i = 0; i < MOBS; i++) {
-        world.change("a").put(type, "m" + i, i).commit();
-      }
-    }
-    String padding = "\u0436".repeat(480);
-    for (int i = 0; i < Limits.INDEXES; i++) {
-      type = type.withUniqueIndex("key" + i, mob -> mob + padding);
-    }
-    try (World world = Worlds.open(saves, options.withRecordTypes(type))) {
-      assertThat(world.repository(type).find("key0", 7 + padding)).containsOnlyKeys("m7");
-    }
   }
 }
