@@ -120,6 +120,7 @@ class CallbacksTest {
   @ParameterizedTest
   @MethodSource(FAILURES)
   void whatIsThrownInACallReachesTheCallerAndTheWorldIsFreed(Throwable failure) {
+    Worlds.open(folder, OPTIONS).close();
     WorldOptions cleanup =
         OPTIONS.withCleanup(
             opening -> {

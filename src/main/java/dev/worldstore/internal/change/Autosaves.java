@@ -25,6 +25,7 @@ public final class Autosaves {
   private final WriteQueue queue;
   private final Durability durability;
   private final Changes changes;
+  private final ScheduledSave leftoverMarks;
   private final List<ScheduledSave> saves = new CopyOnWriteArrayList<>();
   private final Set<DirtyRecords<?>> unsavedSets = ConcurrentHashMap.newKeySet();
 
@@ -33,22 +34,21 @@ public final class Autosaves {
     this.queue = queue;
     this.durability = durability;
     this.changes = changes;
-    // It stays the last, because the game's autosaves may mark records.
-    saves.add(
+    leftoverMarks =
         new ScheduledSave(
             access,
             queue,
             durability,
             changes,
             SaveSchedule.defaults(),
-            change -> List.copyOf(unsavedSets).forEach(set -> set.drainInto(change))));
+            change -> List.copyOf(unsavedSets).forEach(set -> set.drainInto(change)));
   }
 
   public Autosave add(SaveSchedule schedule, Consumer<? super Change> save) {
     access.requireOpen();
     access.requireWritable();
     ScheduledSave autosave = new ScheduledSave(access, queue, durability, changes, schedule, save);
-    saves.add(saves.size() - 1, autosave);
+    saves.add(autosave);
     return autosave;
   }
 
@@ -67,7 +67,7 @@ public final class Autosaves {
   public synchronized void yieldAuthority() {
     access.requireOpen();
     if (access.takesCommits()) {
-      saves.forEach(Autosave::saveNow);
+      forEachSave(Autosave::saveNow);
       queue.setMode(Mode.YIELDED);
     }
     durability.flush();
@@ -92,14 +92,23 @@ public final class Autosaves {
    * @param patience how long to wait for a callback that is already running on another thread
    */
   public void runLast(Duration patience, Deadline deadline, Consumer<Throwable> failures) {
-    for (ScheduledSave save : saves) {
-      try {
-        if (access.takesCommits()) {
-          save.saveLast(patience, deadline);
-        }
-      } catch (Throwable e) {
-        failures.accept(e);
-      }
+    forEachSave(
+        save -> {
+          try {
+            if (access.takesCommits()) {
+              save.saveLast(patience, deadline);
+            }
+          } catch (Throwable e) {
+            failures.accept(e);
+          }
+        });
+  }
+
+  /** The dirty sets come last, because the game's autosaves may mark records. */
+  private void forEachSave(Consumer<ScheduledSave> action) {
+    saves.forEach(action);
+    if (!unsavedSets.isEmpty()) {
+      action.accept(leftoverMarks);
     }
   }
 }

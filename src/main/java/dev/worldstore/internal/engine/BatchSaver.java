@@ -76,12 +76,13 @@ public final class BatchSaver {
         new RecordJournal(db, mode, before.revision(), stamps(sealed), clock.millis());
     sealed.effects().forEach(history::effects);
     RecordSaver records = new RecordSaver(db, journal, points, history, cache, blindPuts, batch);
-    Head.Counts counts =
-        before
-            .counts()
-            .plus(records.save(before.counts().attached()))
-            .plus(saveEffects(db, journal, points, sealed, before.counts().operations()));
-    try (EncodeAhead unused = new EncodeAhead(sealed.chunkWrites())) {
+    Head.Counts counts;
+    try (EncodeAhead unused = new EncodeAhead(sealed)) {
+      counts =
+          before
+              .counts()
+              .plus(records.save(before.counts().attached()))
+              .plus(saveEffects(db, journal, points, sealed, before.counts().operations()));
       chunks.save(terrain);
     }
     saveNames(db, journal, chunks.usedBlocks());

@@ -13,6 +13,7 @@ import dev.worldstore.internal.storage.StorageWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /**
  * The rows of the redo, displaced and operation logs. Within a batch, the effects on one record or
@@ -31,7 +32,12 @@ public final class EffectLog {
   public static void append(StorageWriter db, Log log, List<Item> items) {
     if (!items.isEmpty()) {
       Appender out =
-          new Appender(db, log, items.get(0).revision, items.get(items.size() - 1).revision);
+          new Appender(
+              db,
+              new Packer(db, Runnable::run),
+              log,
+              items.get(0).revision,
+              items.get(items.size() - 1).revision);
       items.forEach(item -> out.add(item.revision, item.effect));
       out.finish();
     }
@@ -76,9 +82,10 @@ public final class EffectLog {
     }
   }
 
-  /** Appends the effects of a range of revisions to a log, and holds only one row of them. */
+  /** Appends the effects of a range of revisions to a log, and holds only a few rows of them. */
   static final class Appender {
     private final StorageWriter db;
+    private final Packer packer;
     private final Log log;
     private final long last;
     private final ByteSink row = new ByteSink();
@@ -87,8 +94,9 @@ public final class EffectLog {
     private int count;
     private long bytes;
 
-    Appender(StorageWriter db, Log log, long first, long last) {
+    Appender(StorageWriter db, Packer packer, Log log, long first, long last) {
       this.db = db;
+      this.packer = packer;
       this.log = log;
       this.first = first;
       this.last = last;
@@ -103,7 +111,8 @@ public final class EffectLog {
       bytes += row.size() - before;
       count++;
       if (row.size() >= SEGMENT_BYTES) {
-        finish();
+        packer.add(takeRow(), () -> {});
+        packer.keepUp();
       }
     }
 
@@ -127,12 +136,22 @@ public final class EffectLog {
 
     /** Writes the effects that are not yet in the database. */
     void finish() {
+      packer.finish();
       if (count > 0) {
-        db.putSegment(
-            log, new Segment(nextId++, last, 0, 0, count, Compression.pack(row.toArray())));
-        row.clear();
-        count = 0;
+        takeRow().get().write(db);
       }
+    }
+
+    /** Empties the row, and returns the work of compressing it. */
+    private Supplier<Packer.Packed> takeRow() {
+      long id = nextId++;
+      int items = count;
+      byte[] raw = row.toArray();
+      row.clear();
+      count = 0;
+      return () ->
+          new Packer.Packed(
+              log, new Segment(id, last, 0, 0, items, Compression.pack(raw)), List.of());
     }
   }
 

@@ -87,8 +87,9 @@ public final class JournalWriter {
     editHashChanges = new long[stamps.size()];
     effectHashChanges = new long[stamps.size()];
     metaDigests = new long[stamps.size()];
-    redo = new EffectLog.Appender(db, Log.REDO, revision(0), revision(stamps.size() - 1));
-    displaced = new EffectLog.Appender(db, Log.DISPLACED, revision(0), revision(stamps.size() - 1));
+    redo = new EffectLog.Appender(db, packer, Log.REDO, revision(0), revision(stamps.size() - 1));
+    displaced =
+        new EffectLog.Appender(db, packer, Log.DISPLACED, revision(0), revision(stamps.size() - 1));
   }
 
   /** Notes runs of a chunk; {@code nameHash} gives the hash of a stored id's name. */
