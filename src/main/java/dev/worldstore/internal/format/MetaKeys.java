@@ -57,7 +57,10 @@ public final class MetaKeys {
 
   private MetaKeys() {}
 
-  /** Returns whether a return to a save point puts a key back. Renames stay in force. */
+  /**
+   * Returns whether a return to a save point puts a key back. Renames and history's declarations
+   * stay.
+   */
   public static boolean isInSavePoints(String key) {
     return !isLocal(key)
         && !key.equals(RETURNING_TO)

@@ -20,6 +20,7 @@ import dev.worldstore.World;
 import dev.worldstore.WorldListener;
 import dev.worldstore.WorldOptions;
 import dev.worldstore.internal.world.Inside;
+import dev.worldstore.testing.Journals;
 import dev.worldstore.testing.Worlds;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -62,6 +63,40 @@ class RecordHistoryTest {
       assertThat(gems(copy)).containsExactly("bob|10", "c|25", "eve|20");
       assertThat(copy.history().records().holders("gem")).hasSize(3).containsEntry(CRATE, 25L);
       Worlds.assertConsistent(copy);
+    }
+  }
+
+  @Test
+  void aReplayWritesTheSameHistoryAndKnowsWhatWasRolledBack() {
+    try (World world = Worlds.open(saves.resolve("a"));
+        World replayed = Worlds.open(saves.resolve("b"))) {
+      theft(world);
+      world.flush();
+      rollBack(world, Filter.all().by("eve"));
+      Journals.replay(world, replayed);
+
+      assertThat(Worlds.rows(replayed, MOVES)).hasSize(11).isEqualTo(Worlds.rows(world, MOVES));
+      assertThat(replayed.history().records().versions(CRATE).toList())
+          .isEqualTo(world.history().records().versions(CRATE).toList());
+      assertThat(gems(replayed)).containsExactly("c|55");
+      assertThat(replayed.history().previewRollback(Filter.all().by("eve")).leftItemMoves())
+          .isFalse();
+    }
+  }
+
+  @Test
+  void aRepairRebuildsBothIndexes() throws Exception {
+    Worlds.assumeFiles();
+    try (World world = Worlds.open(saves)) {
+      theft(world);
+    }
+    Worlds.byHand(Worlds.database(saves), "DELETE FROM journal_keys; DELETE FROM record_items");
+
+    assertThat(Worlds.saves(saves).care("w").repair().damage().orElseThrow().problems().toString())
+        .contains("journal_keys", "record_items");
+    try (World world = Worlds.open(saves)) {
+      assertThat(Worlds.rows(world, MOVES + "WHERE actor = 'eve'")).hasSize(4);
+      assertThat(gems(world)).containsExactly("bob|10", "c|25", "eve|20");
     }
   }
 

@@ -22,13 +22,15 @@ public final class ItemHistoryMeasure implements Measure {
     run.row(
         "Bytes of item history per move",
         Target.atMost(24, " bytes"),
-        figures.get("journal_items")
-            + figures.get("journal_changes")
-            + figures.get("journal_keys")
-            - versionKeys,
+        figures.get("journal_items") + figures.get("journal_keys") - versionKeys,
         "whole pages of "
             + format(figures.get("moves"))
-            + " moves, their index and their changes' times; without the versions below");
+            + " moves and their index; without the two rows below");
+    run.row(
+        "Bytes of the changes' times and actors per move",
+        figures.get("journal_changes"),
+        " bytes",
+        "every change has them, with or without items; the actors are UUIDs");
     run.row(
         "Bytes of the records' versions per move",
         figures.get("journal_versions") + versionKeys,
