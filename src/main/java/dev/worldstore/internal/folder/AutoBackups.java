@@ -8,7 +8,6 @@ import dev.worldstore.internal.engine.Notifier;
 import dev.worldstore.internal.engine.WorldReader;
 import dev.worldstore.internal.folder.backup.BackupFile;
 import dev.worldstore.internal.folder.backup.Backups;
-import dev.worldstore.internal.folder.backup.SegmentList;
 import dev.worldstore.internal.folder.backup.SlotFolder;
 import dev.worldstore.internal.format.Head;
 import dev.worldstore.internal.format.MetaKeys;
@@ -23,7 +22,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Takes an open world's automatic backups. */
@@ -38,7 +36,7 @@ final class AutoBackups {
   private final SlotNotes notes;
   private final Notifier notifier;
   private final BooleanSupplier held;
-  private final Supplier<SegmentList> segments;
+  private final SecondCopy copy;
   private final Runnable changed;
   private final Backups backups;
   private final Task checks = new Task(Threads.MAINTENANCE, this::check);
@@ -55,7 +53,7 @@ final class AutoBackups {
       SlotNotes notes,
       Notifier notifier,
       BooleanSupplier held,
-      Supplier<SegmentList> segments,
+      SecondCopy copy,
       Runnable changed) {
     this.folder = folder;
     this.reader = reader;
@@ -64,7 +62,7 @@ final class AutoBackups {
     this.notes = notes;
     this.notifier = notifier;
     this.held = held;
-    this.segments = segments;
+    this.copy = copy;
     this.changed = changed;
     backups = new Backups(folder, clock);
   }
@@ -109,8 +107,7 @@ final class AutoBackups {
     long now = clock.millis();
     boolean urgent =
         retryMillis == 0
-            && (BackupPolicy.lacksBase(head, newest, segments.get())
-                || BackupPolicy.hasFilledBudget(newest, segments.get()));
+            && (BackupPolicy.lacksBase(head, newest, copy.list()) || copy.hasFilledBudget(newest));
     if (urgent || Math.abs(now - checkedAt) >= Math.max(CHECK_GAP_MILLIS, retryMillis)) {
       checkedAt = now;
       checks.runNow();
@@ -151,7 +148,7 @@ final class AutoBackups {
     if (!BackupPolicy.hasChanged(head, last)) {
       return BackupPolicy.NEVER;
     }
-    if (BackupPolicy.lacksBase(head, last, segments.get())) {
+    if (BackupPolicy.lacksBase(head, last, copy.list())) {
       take(Backups.Reason.BASE, checks::isStopped);
       return BackupPolicy.SHORTEST_GAP_MILLIS;
     }
@@ -161,8 +158,8 @@ final class AutoBackups {
             clock.millis() - since.toEpochMilli(),
             last == null ? 0 : last.header().costMillis(),
             folder.database().path().toFile().length(),
-            () -> segments.get().bytesAfter(last == null ? 0 : last.revision()));
-    if (wait > 0 && !BackupPolicy.hasFilledBudget(last, segments.get())) {
+            () -> copy.list().bytesAfter(last == null ? 0 : last.revision()));
+    if (wait > 0 && !copy.hasFilledBudget(last)) {
       return wait;
     }
     take(Backups.Reason.AUTOMATIC, checks::isStopped);

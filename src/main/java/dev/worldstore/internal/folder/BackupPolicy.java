@@ -2,7 +2,6 @@ package dev.worldstore.internal.folder;
 
 import dev.worldstore.internal.folder.backup.BackupFile;
 import dev.worldstore.internal.folder.backup.SegmentList;
-import dev.worldstore.internal.folder.backup.SegmentUpkeep;
 import dev.worldstore.internal.format.Head;
 import dev.worldstore.internal.format.Mark;
 import java.util.concurrent.TimeUnit;
@@ -32,12 +31,6 @@ final class BackupPolicy {
     long revision = newest == null ? 0 : newest.revision();
     return revision < segments.redoFloor(head)
         || (revision >= head.revision() && hasChanged(head, newest));
-  }
-
-  /** At half the budget, the segments that stay still lead on from the backup before the last. */
-  static boolean hasFilledBudget(@Nullable BackupFile newest, SegmentList segments) {
-    return segments.bytesAfter(newest == null ? 0 : newest.revision())
-        >= SegmentUpkeep.budget(newest) / 2;
   }
 
   /**

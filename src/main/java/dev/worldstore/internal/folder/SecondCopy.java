@@ -16,6 +16,7 @@ import dev.worldstore.internal.util.Deadline;
 import dev.worldstore.internal.util.Task;
 import dev.worldstore.internal.util.Threads;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.Lock;
@@ -42,6 +43,9 @@ final class SecondCopy {
   private volatile SegmentList list = SegmentList.EMPTY;
   private volatile long copied;
   private volatile boolean failing;
+  private volatile long historyBytes;
+  private @Nullable BackupFile countedFrom;
+  private long editBytesThen;
 
   /** {@code changed} hears of each round that may have altered the segments. */
   SecondCopy(
@@ -72,6 +76,15 @@ final class SecondCopy {
   /** Returns the segments as of the last round. */
   SegmentList list() {
     return list;
+  }
+
+  /**
+   * Returns whether the redo since a backup takes half the budget. The segments that stay then
+   * still lead on from the backup before the last.
+   */
+  boolean hasFilledBudget(@Nullable BackupFile newest) {
+    long bytes = list.bytesAfter(newest == null ? 0 : newest.revision());
+    return bytes - historyBytes >= SegmentUpkeep.budget(newest) / 2;
   }
 
   long copiedRevision() {
@@ -119,6 +132,10 @@ final class SecondCopy {
 
   private boolean copyPiece() {
     BackupFile newest = newestBackup.get();
+    if (!Objects.equals(newest, countedFrom)) {
+      countedFrom = newest;
+      editBytesThen = segments.editBytes();
+    }
     boolean last;
     try (StorageReader db = reader.begin()) {
       // The flag may lag behind the database by one commit, which then schedules another round.
@@ -128,6 +145,12 @@ final class SecondCopy {
       last = segments.extend(db, newest == null ? 0 : newest.revision());
     }
     copied = segments.copiedRevision();
+    // Edits that stay as history make the world itself grow, so a backup would save no room.
+    Head head = reader.head();
+    historyBytes =
+        head.historyFloor() == head.revision()
+            ? 0
+            : Math.min(segments.editBytes() - editBytesThen, folder.database().bytes());
     list = upkeep.run(newest);
     changed.run();
     return last;

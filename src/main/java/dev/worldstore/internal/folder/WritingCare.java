@@ -91,7 +91,7 @@ final class WritingCare extends ReadingCare {
             notes,
             notifier,
             this::isHeld,
-            copy::list,
+            copy,
             this::backupsChanged);
     archiver =
         files.archive == null

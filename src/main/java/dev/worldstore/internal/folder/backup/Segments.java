@@ -34,6 +34,8 @@ public final class Segments {
   /** The end of the segments, if that is known to be in the world's past. */
   private @Nullable Mark tip;
 
+  private long editBytes;
+
   public Segments(SlotFolder folder) {
     this.folder = folder;
   }
@@ -71,6 +73,11 @@ public final class Segments {
     tip = null;
   }
 
+  /** Returns the size of the edits that have been copied. */
+  public long editBytes() {
+    return editBytes;
+  }
+
   /** Returns the revision up to which the journal is known to be copied. */
   public long copiedRevision() {
     return tip == null ? 0 : tip.revision();
@@ -106,11 +113,18 @@ public final class Segments {
     return to.equals(head.mark());
   }
 
-  private static void copyRows(
-      StorageReader db, long first, long last, BiConsumer<Log, Segment> out) {
+  private void copyRows(StorageReader db, long first, long last, BiConsumer<Log, Segment> out) {
     if (first <= last) {
       for (Log log : SegmentFile.LOGS) {
-        JournalReader.forEachSegment(db, log, first, last, row -> out.accept(log, row));
+        JournalReader.forEachSegment(
+            db,
+            log,
+            first,
+            last,
+            row -> {
+              editBytes += log == Log.EDITS ? row.data().length : 0;
+              out.accept(log, row);
+            });
       }
     }
   }
