@@ -110,7 +110,10 @@ public final class EffectLog {
       EffectCodec.write(row.unsigned(revision - first), effect);
       bytes += row.size() - before;
       count++;
-      if (row.size() >= SEGMENT_BYTES) {
+      if (row.size() >= 2 * SEGMENT_BYTES) {
+        // A row with a very large record does not wait in memory.
+        finish();
+      } else if (row.size() >= SEGMENT_BYTES) {
         packer.add(takeRow(), () -> {});
         packer.keepUp();
       }
