@@ -85,7 +85,7 @@ public interface SavePoints {
      */
     Set<ChunkPos> chunks();
 
-    /** Returns the records that came, went or changed. */
+    /** Returns the records that came, went or changed. Listeners hear of them too. */
     Set<RecordKey> records();
 
     /** Returns whether the log of operations was rewritten, so that it must be replayed whole. */

@@ -12,6 +12,7 @@ import dev.worldstore.SavePoints;
 import dev.worldstore.Saves;
 import dev.worldstore.Terrain;
 import dev.worldstore.World;
+import dev.worldstore.WorldListener;
 import dev.worldstore.WorldOptions;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.format.Limits;
@@ -24,7 +25,9 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -137,7 +140,17 @@ class SavePointsTest {
       } finally {
         resume.run();
       }
+      Set<RecordKey> heard = ConcurrentHashMap.newKeySet();
+      world.addListener(
+          Runnable::run,
+          new WorldListener() {
+            @Override
+            public void onRecordsChanged(Set<RecordKey> keys) {
+              heard.addAll(keys);
+            }
+          });
       SavePoints.Returned returned = world.savePoints().returnTo("start");
+      Worlds.eventually(() -> heard.equals(returned.records()));
       assertThat(returned.revision()).isEqualTo(7);
       assertThat(returned.chunks())
           .containsExactlyInAnyOrder(

@@ -197,6 +197,7 @@ public final class WorldSavePoints implements SavePoints {
       Returned returned = work.finish();
       types.recheck();
       notifier.chunksChanged(returned.chunks());
+      notifier.recordsChanged(returned.records());
       requireReached(points.get(0));
       return returned;
     } finally {
