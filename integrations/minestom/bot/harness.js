@@ -16,6 +16,7 @@ const JAVA_OPTIONS = [
   `-Dminestom.keep-alive-kick=${PATIENCE_MS}`,
   `-Dminestom.socket-timeout=${PATIENCE_MS}`
 ]
+const UP = 1
 const running = new Set()
 let failure
 
@@ -77,9 +78,20 @@ export async function join (server, username) {
   bot.once('spawn', () => { spawned = true })
   await until(`${username} sees the world`, () => spawned &&
     [[-1, -1], [-1, 0], [0, -1], [0, 0]].every(([x, z]) => bot.world.getColumn(x, z)))
-  // The answer comes after all that the server sent on the spawn.
-  await ask(bot, '/history 0 300 0', /^No edits here/)
+  await flush(bot)
   return bot
+}
+
+/** Waits until all that the bot has done is on disk, and all that the server has sent is here. */
+export function flush (bot) {
+  return ask(bot, '/history 0 300 0', /^No edits here/)
+}
+
+/** Clicks the top of the block below, without waiting for the answer. That places the held block. */
+export function place (bot, at) {
+  bot._client.write('block_place', {
+    hand: 0, location: at.offset(0, -1, 0), direction: UP, cursorX: 0.5, cursorY: 1, cursorZ: 0.5, insideBlock: false, worldBorderHit: false, sequence: 0
+  })
 }
 
 /** Runs a command, and returns the first answer that matches. */

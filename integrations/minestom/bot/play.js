@@ -1,16 +1,16 @@
-// Two bots dig and build on the example server, which is killed under them again and again.
+// Bots dig, build and rob a chest on the example server, which is killed under them again and again.
 import assert from 'node:assert/strict'
 import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import path from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { Vec3 } from 'vec3'
-import { ask, join, startServer, until } from './harness.js'
+import { STOCK, chestCount, openChest, steal, stockChest } from './chest.js'
+import { ask, flush, join, place, startServer, until } from './harness.js'
 
 const KIT = 64
 const KILLS = 3
 const HOLE = new Vec3(1, 63, 1)
-const UP = 1
 // Rows of places on the ground, for alice to the east of the spawn and for bob to the west.
 const plot = side => Array.from({ length: KIT }, (_, i) => new Vec3(side * (3 + (i >> 3)), 64, (i & 7) - 4))
 const PLOTS = { alice: plot(1), bob: plot(-1) }
@@ -20,13 +20,6 @@ const count = (bot, item) => bot.inventory.items().reduce((sum, stack) => sum + 
 const built = (bot, owner = bot.username) => PLOTS[owner].filter(at => nameAt(bot, at) === 'oak_planks')
 const free = bot => PLOTS[bot.username].filter(at => nameAt(bot, at) === 'air')
 const onGround = bot => Object.values(bot.entities).map(entity => entity.name === 'item' && entity.getDroppedItem()).filter(Boolean)
-
-/** Asks to place the held block, without waiting for the answer. */
-function place (bot, at) {
-  bot._client.write('block_place', {
-    hand: 0, location: at.offset(0, -1, 0), direction: UP, cursorX: 0.5, cursorY: 1, cursorZ: 0.5, insideBlock: false, worldBorderHit: false, sequence: 0
-  })
-}
 
 /** /history flushes before it answers, so what it lists would survive a power cut. */
 function saved (bot, at, edit) {
@@ -51,11 +44,12 @@ async function digAndDrop (alice) {
     .some(entity => entity.name === 'item' && entity.position.y < 64.01 && entity.position.z > 2))
 }
 
-/** Both build at once, and the kill comes while blocks are still on their way to the disk. */
-async function killWhileBuilding (server, bots) {
+/** All act at once, and the kill comes while blocks and items are still on their way to the disk. */
+async function killWhileBusy (server, bots, thief) {
   const places = bots.map(bot => free(bot).slice(0, 12))
   for (let i = 0; i < 12; i++) {
     bots.forEach((bot, b) => place(bot, places[b][i]))
+    if (i % 2 === 1) steal(thief)
     await sleep(15)
   }
   assert.equal(await server.stop('SIGKILL'), 'SIGKILL')
@@ -75,24 +69,43 @@ async function checkAfterRestart (bots, atLeast) {
   assert.deepEqual(onGround(bots[0]).map(item => [item.name, item.count]), [['grass_block', 1]])
 }
 
+async function checkLoot (eve, atLeast) {
+  const held = count(eve, 'oak_planks')
+  await openChest(eve)
+  console.log(`  eve: ${held - KIT} taken + ${chestCount(eve)} in the chest`)
+  assert.equal(held + chestCount(eve), KIT + STOCK, 'chest and inventory add up')
+  assert.ok(STOCK - chestCount(eve) >= atLeast, 'what was reported saved is there')
+}
+
 async function play (world) {
-  let server, alice, bob
+  let server, alice, bob, eve
   const start = async () => {
     server = await startServer(world)
-    ;[alice, bob] = await Promise.all([join(server, 'alice'), join(server, 'bob')])
+    ;[alice, bob, eve] = await Promise.all(['alice', 'bob', 'eve'].map(name => join(server, name)))
   }
   await start()
   assert.equal(nameAt(alice, HOLE), 'grass_block')
   await digAndDrop(alice)
+  await stockChest(await join(server, 'carol'))
+  await openChest(eve)
 
   for (let kill = 1; kill <= KILLS; kill++) {
     await Promise.all([build(alice, 4), build(bob, 4)])
     const atLeast = { alice: built(alice).length, bob: built(bob).length }
-    await killWhileBuilding(server, [alice, bob])
+    steal(eve)
+    await flush(eve)
+    const taken = STOCK - chestCount(eve)
+    assert.ok(taken >= kill)
+    await killWhileBusy(server, [alice, bob], eve)
     await start()
     console.log(`After kill ${kill}:`)
     await checkAfterRestart([alice, bob], atLeast)
+    await checkLoot(eve, taken)
   }
+
+  const stolen = STOCK - chestCount(eve)
+  await ask(bob, '/rollback eve force', new RegExp(`^Returned ${stolen} items`))
+  await until('the open chest is full again', () => chestCount(eve) === STOCK)
 
   const alices = built(bob, 'alice').length
   const bobs = built(bob).length
@@ -104,6 +117,9 @@ async function play (world) {
   await server.stop('SIGTERM')
   await start()
   assert.ok(undone(alice), 'the rollback is saved')
+  assert.equal(count(eve, 'oak_planks'), KIT)
+  await checkLoot(eve, 0)
+  console.log(`/rollback returned the ${stolen} items that eve took.`)
   assert.equal(built(bob).length + count(bob, 'oak_planks'), KIT)
   await ask(bob, '/rollback rollback-bob 60', new RegExp(`^Restored ${alices + 1} blocks`))
   await until('the rollback is undone', () => built(bob, 'alice').length === alices && nameAt(bob, HOLE) === 'air')

@@ -30,7 +30,11 @@ record Actor(String name, boolean byHand) {
     if (destroy instanceof BlockHandler.PlayerDestroy broken) {
       return new Actor(broken.getPlayer().getUsername(), true);
     }
-    return CURRENT.orElse(SERVER);
+    return currentOr(SERVER);
+  }
+
+  static Actor currentOr(Actor otherwise) {
+    return CURRENT.orElse(otherwise);
   }
 
   /** Runs an action whose edits are this actor's. */

@@ -4,11 +4,13 @@ import dev.worldstore.BlockPos;
 import dev.worldstore.Change;
 import dev.worldstore.RecordType;
 import dev.worldstore.importer.NbtRecord;
+import java.util.List;
 import java.util.Objects;
 import net.kyori.adventure.key.Key;
 import net.kyori.adventure.nbt.CompoundBinaryTag;
 import net.minestom.server.MinecraftServer;
 import net.minestom.server.instance.block.Block;
+import net.minestom.server.instance.block.BlockEntityType;
 import net.minestom.server.instance.block.BlockHandler;
 
 /** A block's NBT and handler as an attached record, in the importer's format. */
@@ -19,16 +21,30 @@ final class BlockEntities {
 
   /** Attaches the block's data, if it has any. */
   static void attach(Change change, BlockPos at, Block block) {
-    BlockHandler handler = block.handler();
-    if (handler == null && !block.hasNbt()) {
-      return;
+    if (block.handler() != null || block.hasNbt()) {
+      change.attach(TYPE, at, recordOf(block));
     }
+  }
+
+  static NbtRecord recordOf(Block block) {
+    BlockHandler handler = block.handler();
     CompoundBinaryTag.Builder tag = CompoundBinaryTag.builder();
     tag.put(Objects.requireNonNullElse(block.nbt(), CompoundBinaryTag.empty()));
     if (handler != null) {
       tag.putString("id", handler.getKey().asString());
     }
-    change.attach(TYPE, at, NbtRecord.of(tag.build(), MinecraftServer.DATA_VERSION));
+    return NbtRecord.of(tag.build(), MinecraftServer.DATA_VERSION);
+  }
+
+  /** Returns a block with other items. It gets its kind's handler, as Minecraft needs the id. */
+  static Block withStacks(Block block, NbtRecord record, List<NbtRecord.Stack> stacks) {
+    CompoundBinaryTag tag =
+        new NbtRecord(null, record.dataVersion(), record.countTag(), stacks, record.nbt()).toNbt();
+    Block filled = block.withNbt(tag.remove("id"));
+    BlockEntityType kind = block.registry().blockEntityType();
+    return block.handler() != null || kind == null
+        ? filled
+        : filled.withHandler(MinecraftServer.getBlockManager().getHandlerOrDummy(kind.name()));
   }
 
   /** Returns the block with a record's NBT and handler. */

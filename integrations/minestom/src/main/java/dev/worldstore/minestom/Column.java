@@ -2,11 +2,15 @@ package dev.worldstore.minestom;
 
 import dev.worldstore.BlockPos;
 import dev.worldstore.ChunkPos;
+import dev.worldstore.Position;
 import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import it.unimi.dsi.fastutil.ints.IntSet;
 import java.util.BitSet;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import net.minestom.server.coordinate.CoordConversion;
 import net.minestom.server.instance.Chunk;
 import net.minestom.server.instance.block.Block;
 import net.minestom.server.instance.block.BlockHandler;
@@ -32,6 +36,11 @@ final class Column {
     ChunkPos section(int y) {
       return new ChunkPos(dimension, x, y, z);
     }
+
+    /** Returns the id of a record that belongs to the column. */
+    String id() {
+      return "chunk:" + dimension + ":" + x + "," + z;
+    }
   }
 
   final Dimension dimension;
@@ -49,6 +58,9 @@ final class Column {
 
   /** The 64 biomes of each section that has an unknown one. */
   final Int2ObjectMap<String[]> unknownBiomes = new Int2ObjectOpenHashMap<>(0);
+
+  /** The blocks whose items the game holds as an inventory. */
+  final Int2ObjectMap<Container> containers = new Int2ObjectOpenHashMap<>(0);
 
   /** The sections that are stored whole, counted from the lowest. */
   final BitSet stored = new BitSet();
@@ -73,7 +85,7 @@ final class Column {
       Block block,
       BlockHandler.@Nullable Placement placement,
       BlockHandler.@Nullable Destroy destroy) {
-    if (!isLive() || y >> 4 < chunk.getMinSection() || y >> 4 >= chunk.getMaxSection()) {
+    if (!isLive() || !hasSection(y >> 4)) {
       saved.setUnseen(x, y, z, block, placement, destroy);
       return;
     }
@@ -87,6 +99,15 @@ final class Column {
     }
   }
 
+  boolean hasSection(int sectionY) {
+    return sectionY >= chunk.getMinSection() && sectionY < chunk.getMaxSection();
+  }
+
+  /** Returns where a record that belongs to the column lies. */
+  Position position() {
+    return new Position(key.dimension, key.x << 4, chunk.getMinSection() << 4, key.z << 4);
+  }
+
   private boolean isLive() {
     return loaded != null && chunk.isLoaded();
   }
@@ -94,12 +115,67 @@ final class Column {
   private void note(int cell, Block block, Actor actor) {
     Block before = rememberBefore(cell);
     unknownBlocks.remove(cell);
+    outdateContainer(cell, block);
     if (writtenSinceRefresh != null) {
       writtenSinceRefresh.add(cell);
     }
     // In a stored section the world itself sees when an edit is put back.
     boolean asGenerated = !isStored(cell >> 12) && block.equals(before);
     dimension.saver.blocks.set(key, cell, new UnsavedBlocks.Edit(block, asGenerated, actor));
+  }
+
+  private void outdateContainer(int cell, Block next) {
+    Container container = containers.get(cell);
+    if (container != null) {
+      boolean gone = next.id() != blockAt(cell).id();
+      container.outdate(gone);
+      if (gone) {
+        containers.remove(cell);
+      }
+    }
+  }
+
+  /** Takes a block whose container has changed some slots. */
+  void refill(int cell, Block block, Set<Integer> slots, Actor actor) {
+    Block old = blockAt(cell);
+    boolean generated = old.equals(rememberBefore(cell)) && !isStored(cell >> 12);
+    if (writtenSinceRefresh != null) {
+      writtenSinceRefresh.add(cell);
+    }
+    setData(cell, block);
+    dimension.saver.blocks.refill(
+        key, cell, new Refill(old, old, generated, Map.of()), block, slots, actor);
+  }
+
+  /** Changes a block's NBT without telling its handler, which would take it for a new block. */
+  private void setData(int cell, Block block) {
+    int index = CoordConversion.chunkBlockIndex(cell & 15, cell >> 8, cell >> 4 & 15);
+    saved.blockEntities().put(index, block);
+    saved.tickingBlocks().replace(index, block);
+  }
+
+  void setUnseen(int cell, Block block) {
+    BlockPos at = key.block(cell);
+    saved.setUnseen(at.x(), at.y(), at.z(), block, null, null);
+  }
+
+  /**
+   * Lays the forks' blocks under the edits and the stored sections, and returns whether any shows.
+   */
+  boolean layForks() {
+    boolean changed = false;
+    for (Int2ObjectMap.Entry<Block> entry : dimension.forks.blocksIn(key).int2ObjectEntrySet()) {
+      int cell = entry.getIntKey();
+      if (isStored(cell >> 12)) {
+        continue;
+      }
+      if (beforeEdit.containsKey(cell)) {
+        beforeEdit.put(cell, entry.getValue());
+      } else {
+        changed |= show(cell, entry.getValue(), null);
+      }
+    }
+    return changed;
   }
 
   /** Marks a cell as edited, and returns what it held before any edit. */
@@ -127,19 +203,21 @@ final class Column {
     } else {
       unknownBlocks.put(cell, unknownName);
     }
-    if (savesAlike(block, blockAt(cell))) {
+    Block old = blockAt(cell);
+    // Only a handler's key is saved, and the game's own object must not give way to a dummy.
+    boolean sameBlock =
+        block.stateId() == old.stateId() && handlerKey(block).equals(handlerKey(old));
+    if (sameBlock && Objects.equals(block.nbt(), old.nbt())) {
       return false;
     }
-    BlockPos at = key.block(cell);
-    saved.setUnseen(at.x(), at.y(), at.z(), block, null, null);
+    outdateContainer(cell, block);
+    if (sameBlock) {
+      setData(cell, old.withNbt(block.nbt()));
+      chunk.invalidate();
+    } else {
+      setUnseen(cell, block);
+    }
     return true;
-  }
-
-  /** Only a handler's key is saved, and the game's own object must not give way to a dummy. */
-  private static boolean savesAlike(Block a, Block b) {
-    return a.stateId() == b.stateId()
-        && Objects.equals(a.nbt(), b.nbt())
-        && handlerKey(a).equals(handlerKey(b));
   }
 
   private static String handlerKey(Block block) {
@@ -188,17 +266,27 @@ final class Column {
     }
   }
 
-  void generated() {
-    dimension.finishLoad(this);
+  /** Hears that a neighbour's generator has written into the column. */
+  void forked() {
+    boolean changed;
+    chunk.lockWriteLock();
+    try {
+      changed = layForks();
+    } finally {
+      chunk.unlockWriteLock();
+    }
+    if (changed) {
+      chunk.sendChunk();
+    }
   }
 
-  /** A neighbour's generator may write a tree over the edits. Resending is the only sign of it. */
-  void resent() {
-    chunk.lockReadLock();
-    boolean edited = !beforeEdit.isEmpty();
-    chunk.unlockReadLock();
-    if (isLive() && edited && dimension.instance.generator() != null) {
-      ColumnRefresh.start(this);
+  void endContainers() {
+    chunk.lockWriteLock();
+    try {
+      containers.values().forEach(container -> container.outdate(true));
+      containers.clear();
+    } finally {
+      chunk.unlockWriteLock();
     }
   }
 }

@@ -9,6 +9,7 @@ import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Set;
+import net.kyori.adventure.nbt.CompoundBinaryTag;
 import net.minestom.server.coordinate.CoordConversion;
 import net.minestom.server.instance.Chunk;
 import net.minestom.server.instance.LightingChunk;
@@ -23,12 +24,13 @@ final class ColumnLoad {
    *
    * @param refreshes the dimension's count of refreshes before the read
    */
-  record Outcome(long refreshes, Map<String, DroppedItems.Saved> items) {}
+  record Outcome(long refreshes, Map<String, NbtRecord> entities) {}
 
   private final Dimension dimension;
   private final UnsavedBlocks.Copy unsaved;
   private final Area area;
   private final Set<ChunkPos> stored;
+  private final CompoundBinaryTag tags;
   private final Outcome outcome;
 
   ColumnLoad(Dimension dimension, Column.Key key) {
@@ -37,15 +39,22 @@ final class ColumnLoad {
     // What the column left unsaved when it was unloaded is taken first: if it is committed before
     // the read, it is merely laid twice.
     unsaved = dimension.saver.blocks.copy(key);
-    DroppedItems.Unsaved unsavedItems = dimension.items.unsaved();
+    var entitiesIn = dimension.saver.entities.beforeRead();
+    var unsavedTags = dimension.saver.tags.unsaved(key.id());
     area = dimension.read(key);
     stored = area.storedChunks().keySet();
-    outcome = new Outcome(refreshes, unsavedItems.over(area));
+    tags = unsavedTags.orElseGet(() -> SavedTags.of(area.records(SavedTags.TYPE).get(key.id())));
+    outcome = new Outcome(refreshes, entitiesIn.apply(area));
   }
 
-  /** Returns whether the generator has nothing to add. */
+  /** Returns whether every section is stored. */
   boolean isWhole() {
     return stored.size() == area.box().chunkCount();
+  }
+
+  /** Returns whether the generator has something to add, here or next door. */
+  boolean needsGenerator() {
+    return !isWhole() || !area.records(Forks.SOURCE).isEmpty();
   }
 
   void layInto(Column column) {
@@ -54,6 +63,9 @@ final class ColumnLoad {
     try {
       layStoredSections(column);
       layBiomes(column);
+      dimension.forks.loading(column);
+      column.layForks();
+      dimension.saver.tags.watch(column.key.id(), chunk.tagHandler(), column.position(), tags);
       // From here on, what a block's handler does on being placed is the game's own edit.
       column.loaded = outcome;
       savedCells(column, area)

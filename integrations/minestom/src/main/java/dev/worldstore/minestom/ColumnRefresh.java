@@ -21,12 +21,14 @@ final class ColumnRefresh {
 
   private final Column column;
   private final IntSet newer;
+  private final boolean replacesAnother;
 
   private ColumnRefresh(Column column) {
     this.column = column;
     column.chunk.lockWriteLock();
     try {
       newer = new IntOpenHashSet(column.dimension.saver.blocks.copy(column.key).edits().keySet());
+      replacesAnother = column.writtenSinceRefresh != null;
       column.writtenSinceRefresh = newer;
     } finally {
       column.chunk.unlockWriteLock();
@@ -46,6 +48,16 @@ final class ColumnRefresh {
                   MinecraftServer.getExceptionManager().handleException(failure);
                   return null;
                 });
+  }
+
+  /** Shows at once an area that was read since the game's last commit. */
+  static void show(Column column, Area area) {
+    ColumnRefresh refresh = new ColumnRefresh(column);
+    refresh.finish(area);
+    if (refresh.replacesAnother) {
+      // That one may have been for a later rollback.
+      start(column);
+    }
   }
 
   @SuppressWarnings("ReferenceEquality") // Each refresh is known by its own set.

@@ -5,8 +5,6 @@ import dev.worldstore.Box;
 import dev.worldstore.World;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
 import net.minestom.server.instance.Chunk;
@@ -15,6 +13,7 @@ import net.minestom.server.instance.DynamicChunk;
 import net.minestom.server.instance.Instance;
 import net.minestom.server.instance.InstanceContainer;
 import net.minestom.server.instance.LightingChunk;
+import net.minestom.server.instance.generator.Generator;
 import net.minestom.server.world.DimensionType;
 import org.jspecify.annotations.Nullable;
 
@@ -27,11 +26,10 @@ final class Dimension implements ChunkLoader {
   final InstanceContainer instance;
   final BlockNames blocks;
   final BiomeLines biomes;
-  final DroppedItems items;
+  final Forks forks = new Forks();
   final TickSaver saver;
 
   private final boolean lit;
-  private final Map<Column.Key, ColumnLoad> awaitingGenerator = new ConcurrentHashMap<>();
   private final AtomicLong refreshes = new AtomicLong();
   private final Semaphore readers =
       new Semaphore(Math.min(Runtime.getRuntime().availableProcessors(), MAX_READERS));
@@ -42,7 +40,6 @@ final class Dimension implements ChunkLoader {
       InstanceContainer instance,
       BlockNames blocks,
       BiomeLines biomes,
-      DroppedItems items,
       TickSaver saver) {
     if (instance.getChunkLoader() instanceof Dimension) {
       throw new IllegalStateException("The instance is attached to a world already");
@@ -60,12 +57,16 @@ final class Dimension implements ChunkLoader {
     this.instance = instance;
     this.blocks = blocks;
     this.biomes = biomes;
-    this.items = items;
     this.saver = saver;
     lit = kind == LightingChunk.class;
   }
 
+  /** Takes the instance over, and blocks to read its tags, time and weather. */
   void install() {
+    String id = "instance:" + number;
+    saver.tags.watch(
+        id, instance.tagHandler(), null, SavedTags.of(world.get(SavedTags.TYPE, id).orElse(null)));
+    saver.times.add(new TimeAndWeather(world, number, instance));
     instance.setChunkSupplier(this::newChunk);
     instance.setChunkLoader(this);
   }
@@ -94,35 +95,38 @@ final class Dimension implements ChunkLoader {
   }
 
   @Override
-  public @Nullable Chunk loadChunk(Instance owner, int chunkX, int chunkZ) {
-    Chunk probe = instance.getChunkSupplier().createChunk(owner, chunkX, chunkZ);
-    Column column = SavedChunk.columnOf(probe);
+  public Chunk loadChunk(Instance owner, int chunkX, int chunkZ) {
+    Chunk chunk = instance.getChunkSupplier().createChunk(owner, chunkX, chunkZ);
+    Column column = SavedChunk.columnOf(chunk);
     if (column == null) {
       throw new IllegalStateException(
           "Edits would be lost: set the chunk supplier before attaching, and attach each instance");
     }
     ColumnLoad load = new ColumnLoad(this, column.key);
-    if (load.isWhole()) {
-      load.layInto(column);
-      return probe;
+    Generator generator = instance.generator();
+    if (generator != null && load.needsGenerator()) {
+      forks.add(column.key, Generation.run(generator, column)).forEach(Column::forked);
     }
-    // Minestom now runs the generator, and then calls the chunk's onGenerate.
-    awaitingGenerator.put(column.key, load);
-    return null;
+    load.layInto(column);
+    if (!load.isWhole()) {
+      chunk.onGenerate();
+    }
+    return chunk;
   }
 
-  void finishLoad(Column column) {
-    ColumnLoad load = awaitingGenerator.remove(column.key);
-    if (load != null) {
-      load.layInto(column);
-    }
+  /** Hears that a chunk is about to be unloaded. */
+  void unloading(Column column) {
+    saver.entities.unloading(this, column.chunk);
+    saver.tags.unwatch(column.key.id());
+    column.endContainers();
+    forks.unloaded(column);
   }
 
   /** Hears that a chunk is published. A rollback since its read could not have found it. */
   void published(Column column) {
     ColumnLoad.Outcome outcome = column.loaded;
     if (outcome != null) {
-      items.arrive(this, column.chunk, outcome.items());
+      saver.entities.arrive(this, column.chunk, outcome.entities());
       if (outcome.refreshes() != refreshes()) {
         ColumnRefresh.start(column);
       }
@@ -133,9 +137,14 @@ final class Dimension implements ChunkLoader {
     return refreshes.get();
   }
 
-  void refresh(Column.Key key) {
+  /** Notes that the world has changed under a column, and returns it if it is loaded. */
+  @Nullable Column outdate(Column.Key key) {
     refreshes.incrementAndGet();
-    Column column = SavedChunk.columnOf(instance.getChunk(key.x(), key.z()));
+    return SavedChunk.columnOf(instance.getChunk(key.x(), key.z()));
+  }
+
+  void refresh(Column.Key key) {
+    Column column = outdate(key);
     if (column != null) {
       ColumnRefresh.start(column);
     }

@@ -4,6 +4,11 @@ import dev.worldstore.ChunkPos;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
+import net.minestom.server.event.Event;
+import net.minestom.server.event.EventNode;
+import net.minestom.server.event.instance.InstanceChunkLoadEvent;
+import net.minestom.server.event.instance.InstanceChunkUnloadEvent;
 import net.minestom.server.instance.Chunk;
 import net.minestom.server.instance.Instance;
 import net.minestom.server.instance.InstanceContainer;
@@ -33,11 +38,18 @@ final class Dimensions {
         : null;
   }
 
-  void loaded(Chunk chunk) {
+  void listen(EventNode<Event> events) {
+    events.addListener(
+        InstanceChunkLoadEvent.class, event -> tell(event.getChunk(), Dimension::published));
+    events.addListener(
+        InstanceChunkUnloadEvent.class, event -> tell(event.getChunk(), Dimension::unloading));
+  }
+
+  private void tell(Chunk chunk, BiConsumer<Dimension, Column> listener) {
     Dimension dimension = of(chunk.getInstance());
     Column column = SavedChunk.columnOf(chunk);
     if (dimension != null && column != null) {
-      dimension.published(column);
+      listener.accept(dimension, column);
     }
   }
 

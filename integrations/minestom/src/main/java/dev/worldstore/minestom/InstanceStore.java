@@ -2,34 +2,49 @@ package dev.worldstore.minestom;
 
 import dev.worldstore.Change;
 import dev.worldstore.ChunkPos;
+import dev.worldstore.History;
+import dev.worldstore.RecordKey;
 import dev.worldstore.SavePoints;
 import dev.worldstore.World;
 import dev.worldstore.WorldListener;
 import java.util.Collection;
 import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import net.minestom.server.MinecraftServer;
+import net.minestom.server.coordinate.Point;
+import net.minestom.server.entity.Entity;
+import net.minestom.server.entity.EntityType;
 import net.minestom.server.event.Event;
 import net.minestom.server.event.EventNode;
-import net.minestom.server.event.instance.InstanceChunkLoadEvent;
 import net.minestom.server.instance.Chunk;
+import net.minestom.server.instance.Instance;
 import net.minestom.server.instance.InstanceContainer;
+import net.minestom.server.inventory.Inventory;
+import net.minestom.server.tag.Tag;
 
 /**
- * Keeps instances in a world: their blocks with NBT, biomes, dropped items and players. What a tick
- * changes is committed at its end, whole, and no tick waits for the disk.
+ * Keeps instances in a world: their blocks with NBT, biomes, containers, entities, players, tags,
+ * time and weather. What a tick changes is committed at its end, whole, and no tick waits for the
+ * disk.
  *
- * <p>Any thread may call any method. Only those that say so block. Failures while saving or loading
- * go to Minestom's exception manager.
+ * <p>Any thread may call any method. Only attaching, and those that say so, block. Failures while
+ * saving or loading go to Minestom's exception manager.
  */
 public final class InstanceStore implements AutoCloseable {
+  /** Set it to true on an entity that must not be saved, such as one spawned at every start. */
+  public static final Tag<Boolean> TRANSIENT = Tag.Transient("worldstore:transient");
+
   private final World world;
   private final Dimensions dimensions = new Dimensions();
   private final BlockNames blocks;
   private final BiomeLines biomes;
-  private final DroppedItems items;
   private final TickSaver saver;
+  private final Rollbacks rollbacks;
   private final EventNode<Event> events = EventNode.all("worldstore");
   private final AtomicBoolean closed = new AtomicBoolean();
   private final WorldListener redraw =
@@ -38,21 +53,30 @@ public final class InstanceStore implements AutoCloseable {
         public void onChunksChanged(Set<ChunkPos> chunks) {
           dimensions.refresh(chunks);
         }
+
+        @Override
+        public void onRecordsChanged(Set<RecordKey> keys) {
+          rollbacks.follow(keys);
+        }
       };
 
   private InstanceStore(World world) {
     this.world = world;
     blocks = new BlockNames(world);
     biomes = new BiomeLines(world);
-    items = new DroppedItems(world, dimensions);
-    Players players = new Players(world, dimensions);
-    saver = new TickSaver(world, new UnsavedBlocks(blocks, biomes), items, players);
+    SavedTags tags = new SavedTags(world);
+    Entities entities = new Entities(world, dimensions);
+    Players players = new Players(world, dimensions, tags);
+    saver = new TickSaver(world, new UnsavedBlocks(blocks, biomes), entities, tags, players);
+    rollbacks = new Rollbacks(world, dimensions, players, saver);
 
     // Last, so that the game's own listeners have chosen the instance and given their starter kit.
     events.setPriority(Integer.MAX_VALUE);
-    events.addListener(InstanceChunkLoadEvent.class, event -> dimensions.loaded(event.getChunk()));
-    items.listen(events);
+    dimensions.listen(events);
+    entities.listen(events);
+    saver.containers.listen(events);
     players.listen(events);
+    rollbacks.listen(events);
   }
 
   /**
@@ -75,13 +99,42 @@ public final class InstanceStore implements AutoCloseable {
    * throws as {@link #attach} does, and IllegalArgumentException for a number that is taken.
    */
   public InstanceStore addDimension(int number, InstanceContainer instance) {
-    dimensions.add(new Dimension(world, number, instance, blocks, biomes, items, saver));
+    dimensions.add(new Dimension(world, number, instance, blocks, biomes, saver));
     return this;
   }
 
   /**
-   * Runs an action whose block edits on this thread history credits to an actor. Otherwise an edit
-   * is by the player who placed or broke the block, or by {@code server}.
+   * Says how to make the game's own class of entity again; call it before chunks load. An entity of
+   * a class that was not added comes back as its nearest superclass that was, or as Minestom's.
+   * {@code create} runs off the tick, and is given the entity's type and UUID.
+   */
+  public <T extends Entity> InstanceStore addEntityClass(
+      Class<T> kind, BiFunction<EntityType, UUID, T> create) {
+    saver.entities.classes.add(kind, create);
+    return this;
+  }
+
+  /**
+   * Returns the inventory of a block, such as a chest. The first call takes a new one from {@code
+   * create} and fills it from the block's {@code Items}. What changes in it is saved with the tick,
+   * under the name of the player who clicked. When the block is broken or its chunk unloads, its
+   * windows close and it saves nothing more, so ask again each time instead of keeping it.
+   *
+   * @throws IllegalArgumentException if the block is air, or not loaded in an attached instance
+   */
+  public Inventory container(Instance instance, Point block, Supplier<? extends Inventory> create) {
+    Column column = SavedChunk.columnOf(instance.getChunkAt(block));
+    if (column == null || dimensions.of(instance) == null || !column.hasSection(block.sectionY())) {
+      throw new IllegalArgumentException(block + " is not loaded in an attached instance");
+    }
+    int cell = Column.Key.cell(block.blockX(), block.blockY(), block.blockZ());
+    return saver.containers.open(column, cell, create);
+  }
+
+  /**
+   * Runs an action whose edits, changes of containers and spawns on this thread history credits to
+   * an actor. Otherwise an edit is by the player who placed or broke the block, or by {@code
+   * server}.
    *
    * @throws IllegalArgumentException if the actor has more than 255 characters
    */
@@ -97,6 +150,16 @@ public final class InstanceStore implements AutoCloseable {
   public InstanceStore onSave(Consumer<? super Change> save) {
     saver.onSave(save);
     return this;
+  }
+
+  /**
+   * Saves what the game holds, and then rolls back off the tick, as {@link History#rollback} does.
+   * With {@link History.RollbackOption#ITEMS}, the players' clicks and the saving of ticks wait
+   * until inventories and containers show the result, so that no item is made or lost meanwhile.
+   */
+  public CompletableFuture<History.Rollback> rollback(
+      History.Filter filter, String actor, History.RollbackOption... options) {
+    return world.readAsync(same -> rollbacks.run(filter, actor, options));
   }
 
   /**
@@ -128,19 +191,14 @@ public final class InstanceStore implements AutoCloseable {
   }
 
   /**
-   * Returns the world to a save point while the ticks go on. The blocks and dropped items of loaded
-   * chunks follow, and their viewers see it; connected players keep their places and what they
-   * hold. It blocks, so call it off the tick threads.
+   * Returns the world to a save point while the ticks go on. The blocks, containers, entities and
+   * tags of loaded chunks follow, as do the time and weather; connected players keep their places,
+   * their tags and what they hold. It blocks, so call it off the tick threads.
    *
    * @throws dev.worldstore.WorldStoreException if there is no such point, or the world cannot save
    */
   public SavePoints.Returned returnTo(String name) {
-    return saver.whilePaused(
-        () -> {
-          SavePoints.Returned returned = world.savePoints().returnTo(name);
-          items.reload(world, returned.records());
-          return returned;
-        });
+    return rollbacks.returnTo(name);
   }
 
   /**

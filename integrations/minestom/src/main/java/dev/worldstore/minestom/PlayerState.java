@@ -6,8 +6,10 @@ import dev.worldstore.Position;
 import dev.worldstore.RecordType;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedMap;
+import java.util.TreeMap;
 import net.minestom.server.coordinate.Pos;
 import net.minestom.server.entity.GameMode;
 import net.minestom.server.entity.Player;
@@ -25,6 +27,7 @@ final class PlayerState {
   private final Player player;
   private final SavedInventory inventory;
   private dev.worldstore.@Nullable Player record;
+  private Map<Integer, Item> committedItems = Map.of();
   private boolean unsaved;
   private @Nullable Vitals vitals;
   private @Nullable Pos position;
@@ -38,7 +41,37 @@ final class PlayerState {
   }
 
   synchronized void loaded(dev.worldstore.Player saved) {
-    record = saved;
+    // A rollback may have brought a newer one already.
+    if (record == null) {
+      record = saved;
+      committedItems = saved.items();
+    }
+  }
+
+  /** Takes over the slots that someone else has written since the last commit. */
+  void follow(dev.worldstore.Player stored) {
+    SortedMap<Integer, Item> items;
+    synchronized (this) {
+      loaded(stored);
+      if (stored.items().equals(committedItems)) {
+        return;
+      }
+      look(false);
+      dev.worldstore.Player own = Objects.requireNonNull(record);
+      items = new TreeMap<>(own.items());
+      for (int slot = 0; slot < Math.max(own.slots(), stored.slots()); slot++) {
+        Item item = stored.items().get(slot);
+        if (!Objects.equals(item, committedItems.get(slot))) {
+          items.compute(slot, (same, old) -> item);
+        }
+      }
+      record = own.withInventory(Math.max(own.slots(), stored.slots()), items);
+      committedItems = stored.items();
+      if (dimension == null) {
+        return;
+      }
+    }
+    inventory.restore(items);
   }
 
   synchronized Optional<Position> lastPosition() {
@@ -164,6 +197,7 @@ final class PlayerState {
   }
 
   private synchronized void committed(dev.worldstore.Player written) {
+    committedItems = written.items();
     unsaved = !written.equals(record);
   }
 }

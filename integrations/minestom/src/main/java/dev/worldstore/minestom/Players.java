@@ -8,6 +8,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import net.kyori.adventure.nbt.CompoundBinaryTag;
 import net.minestom.server.MinecraftServer;
 import net.minestom.server.entity.Entity;
 import net.minestom.server.entity.Player;
@@ -31,10 +32,12 @@ final class Players {
 
   private final World world;
   private final Dimensions dimensions;
+  private final SavedTags tags;
   private final Map<UUID, Session> sessions = new ConcurrentHashMap<>();
 
-  Players(World world, Dimensions dimensions) {
+  Players(World world, Dimensions dimensions, SavedTags tags) {
     this.world = world;
+    this.tags = tags;
     this.dimensions = dimensions;
     // Registering warms the codec in the background.
     world.repository(PlayerState.TYPE);
@@ -76,6 +79,11 @@ final class Players {
           return;
         }
         world.get(PlayerState.TYPE, player.getUuid().toString()).ifPresent(session.state::loaded);
+        String id = tagsId(player);
+        CompoundBinaryTag saved =
+            tags.unsaved(id)
+                .orElseGet(() -> SavedTags.of(world.get(SavedTags.TYPE, id).orElse(null)));
+        tags.watch(id, player.tagHandler(), null, saved);
       }
     } catch (RuntimeException e) {
       // Letting them in would overwrite the record with an empty inventory.
@@ -93,6 +101,10 @@ final class Players {
         event.setSpawningInstance(Objects.requireNonNull(dimensions.get(0)).instance);
       }
     }
+  }
+
+  private static String tagsId(Player player) {
+    return SavedTags.PLAYER + player.getUuid();
   }
 
   /** Two connections with one inventory would duplicate it, so the earlier must end first. */
@@ -122,6 +134,13 @@ final class Players {
     }
   }
 
+  void follow(String id, dev.worldstore.Player stored) {
+    Session session = sessions.get(EntityClasses.uuidOf(id));
+    if (session != null) {
+      session.state.follow(stored);
+    }
+  }
+
   void markUnsaved() {
     sessions.values().forEach(session -> session.state.markUnsaved());
   }
@@ -135,6 +154,7 @@ final class Players {
   }
 
   private void end(Session session) {
+    tags.unwatch(tagsId(session.player));
     sessions.remove(session.player.getUuid(), session);
     session.ended.complete(true);
   }

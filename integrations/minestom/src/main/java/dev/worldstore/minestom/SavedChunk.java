@@ -30,6 +30,9 @@ interface SavedChunk {
   /** Returns the blocks that have NBT or a handler, by Minestom's index. */
   Int2ObjectMap<Block> blockEntities();
 
+  /** Returns those of them whose handler ticks. */
+  Int2ObjectMap<Block> tickingBlocks();
+
   static @Nullable Column columnOf(@Nullable Chunk chunk) {
     return chunk instanceof SavedChunk saved ? saved.column() : null;
   }
@@ -54,6 +57,11 @@ interface SavedChunk {
     }
 
     @Override
+    public Int2ObjectMap<Block> tickingBlocks() {
+      return tickableMap;
+    }
+
+    @Override
     public void setUnseen(
         int x,
         int y,
@@ -84,18 +92,6 @@ interface SavedChunk {
     @Override
     public void reset() {
       column.reset(super::reset);
-    }
-
-    @Override
-    public void onGenerate() {
-      column.generated();
-      super.onGenerate();
-    }
-
-    @Override
-    public void sendChunk() {
-      super.sendChunk();
-      column.resent();
     }
   }
 
@@ -119,6 +115,11 @@ interface SavedChunk {
     }
 
     @Override
+    public Int2ObjectMap<Block> tickingBlocks() {
+      return tickableMap;
+    }
+
+    @Override
     public void setUnseen(
         int x,
         int y,
@@ -149,18 +150,6 @@ interface SavedChunk {
     @Override
     public void reset() {
       column.reset(super::reset);
-    }
-
-    @Override
-    public void onGenerate() {
-      column.generated();
-      super.onGenerate();
-    }
-
-    @Override
-    public void sendChunk() {
-      super.sendChunk();
-      column.resent();
     }
   }
 }

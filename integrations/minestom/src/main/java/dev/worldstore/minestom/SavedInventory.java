@@ -29,17 +29,22 @@ final class SavedInventory {
     inventory.clear();
     inventory.setCursorItem(ItemStack.AIR);
     hidden.clear();
+    shown.clear();
+    Arrays.fill(seen, ItemStack.AIR);
     items.forEach(
         (slot, item) -> {
-          if (!Stacks.load(item).map(stack -> place(slot, stack)).orElse(false)) {
+          if (!Stacks.load(item).map(stack -> place(slot, item, stack)).orElse(false)) {
             hidden.put(slot, item);
           }
         });
   }
 
-  private boolean place(int slot, ItemStack stack) {
+  private boolean place(int slot, Item item, ItemStack stack) {
     if (slot < CURSOR) {
       inventory.setItemStack(slot, stack);
+      // Until the game changes it, it is saved in the very words that it came in.
+      seen[slot] = stack;
+      shown.put(slot, item);
       return true;
     }
     // A client that joins has no window open, and so no cursor.

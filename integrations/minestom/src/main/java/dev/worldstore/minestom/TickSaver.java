@@ -10,7 +10,6 @@ import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import net.minestom.server.MinecraftServer;
 import net.minestom.server.event.Event;
 import net.minestom.server.event.EventNode;
@@ -35,26 +34,31 @@ final class TickSaver {
   private static final long TICK_WAIT_NANOS = TimeUnit.SECONDS.toNanos(2);
 
   final UnsavedBlocks blocks;
+  final Entities entities;
+  final SavedTags tags;
+  final DataVersions versions;
+  final List<TimeAndWeather> times = new CopyOnWriteArrayList<>();
+  final Containers containers = new Containers();
 
   private final World world;
-  private final DroppedItems items;
   private final Players players;
   private final List<Consumer<? super Change>> callbacks = new CopyOnWriteArrayList<>();
   private final ReentrantLock lock = new ReentrantLock(true);
   private final Condition tickEnded = lock.newCondition();
-  // Taken before the lock, so that saves that are asked for wait until a pause has ended.
-  private final ReentrantLock pause = new ReentrantLock();
-  private boolean paused;
+  private final Condition resumed = lock.newCondition();
+  private int pauses;
   private boolean inTick;
   private long ticks;
   private long nextAttempt;
   private long nextPositions;
   private volatile boolean stopped;
 
-  TickSaver(World world, UnsavedBlocks blocks, DroppedItems items, Players players) {
+  TickSaver(World world, UnsavedBlocks blocks, Entities entities, SavedTags tags, Players players) {
     this.world = world;
     this.blocks = blocks;
-    this.items = items;
+    this.entities = entities;
+    this.tags = tags;
+    versions = new DataVersions(world);
     this.players = players;
   }
 
@@ -85,10 +89,10 @@ final class TickSaver {
   private void endTick() {
     lock.lock();
     try {
-      if (++ticks >= nextAttempt && !stopped && !paused) {
+      if (++ticks >= nextAttempt && !stopped && pauses == 0) {
         // Set first, so that a world that throws is not asked again in every tick.
         nextAttempt = ticks + RETRY_TICKS;
-        if (tryCommit(ticks >= nextPositions)) {
+        if (tryCommit(false)) {
           nextAttempt = 0;
         }
       }
@@ -97,26 +101,35 @@ final class TickSaver {
       tickEnded.signalAll();
       lock.unlock();
     }
-    items.spawnArrivals();
+    entities.spawnArrivals();
+    containers.endTick();
   }
 
-  private boolean tryCommit(boolean positions) {
+  /** With {@code exactly}, it leaves no motion and no passing of time for later. */
+  private boolean tryCommit(boolean exactly) {
     if (!world.hasAuthority()) {
       // What the game holds is not this world's, as when a read-only world serves as a lobby.
       blocks.clear();
-      items.forgetUnsaved();
+      entities.forgetUnsaved();
+      tags.forgetUnsaved();
       players.forgetLeavers();
       return true;
     }
+    boolean positions = exactly || ticks >= nextPositions;
     TickChanges changes = new TickChanges(world);
     players.writeTo(changes, positions);
-    items.writeTo(changes, positions);
+    tags.writeTo(changes);
+    times.forEach(time -> time.writeTo(changes, exactly));
+    entities.writeTo(changes, exactly);
     for (Consumer<? super Change> callback : callbacks) {
       try {
-        callback.accept(changes.by(Actor.SERVER.name()));
+        callback.accept(changes.byServer());
       } catch (RuntimeException e) {
         MinecraftServer.getExceptionManager().handleException(e);
       }
+    }
+    if (!changes.isEmpty() || !blocks.isEmpty()) {
+      versions.writeTo(changes);
     }
     if (!blocks.commitWith(changes)) {
       return false;
@@ -137,15 +150,20 @@ final class TickSaver {
   /** Commits everything, then makes a commit that returns false if the queue is full. */
   void afterUnsaved(BooleanSupplier commit) {
     while (true) {
-      pause.lock();
       lock.lock();
       try {
+        do {
+          while (pauses > 0) {
+            resumed.awaitUninterruptibly();
+          }
+          awaitTickEnd();
+        } while (pauses > 0);
         if (stopped) {
           throw new IllegalStateException("The store is closed");
         }
-        awaitTickEnd();
         if (tryCommit(true)) {
-          if (!blocks.isEmpty() || items.hasUnsaved()) {
+          if (world.hasAuthority()
+              && (!blocks.isEmpty() || entities.hasUnsaved() || tags.hasUnsaved())) {
             continue;
           }
           if (commit.getAsBoolean()) {
@@ -154,34 +172,34 @@ final class TickSaver {
         }
       } finally {
         lock.unlock();
-        pause.unlock();
       }
       world.flush();
     }
   }
 
-  /**
-   * Commits everything, then runs work that rewrites the world while no tick commits. What the
-   * ticks change meanwhile is committed afterwards, and so are the connected players.
-   */
-  <T> T whilePaused(Supplier<T> work) {
-    pause.lock();
+  /** Commits nothing until the result is run. Ticks go on, and what they change is kept. */
+  Runnable pause() {
+    addPauses(1);
+    return () -> addPauses(-1);
+  }
+
+  private void addPauses(int count) {
+    lock.lock();
     try {
-      afterUnsaved(
-          () -> {
-            paused = true;
-            return true;
-          });
-      return work.get();
+      pauses += count;
+      resumed.signalAll();
     } finally {
-      lock.lock();
-      try {
-        players.markUnsaved();
-        paused = false;
-      } finally {
-        lock.unlock();
-        pause.unlock();
-      }
+      lock.unlock();
+    }
+  }
+
+  void betweenTicks(Runnable action) {
+    lock.lock();
+    try {
+      awaitTickEnd();
+      action.run();
+    } finally {
+      lock.unlock();
     }
   }
 

@@ -8,11 +8,14 @@ import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import net.minestom.server.instance.block.Block;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The last write to each block and to each section's biomes that is not committed yet. It outlives
- * the chunks, so unloading one costs nothing. Thread-safe; its lock is taken after a chunk's.
+ * The last write to each block, container and section's biomes that is not committed yet. It
+ * outlives the chunks, so unloading one costs nothing. Thread-safe; its lock is taken after a
+ * chunk's.
  */
 final class UnsavedBlocks {
   /**
@@ -37,6 +40,7 @@ final class UnsavedBlocks {
   private final Map<Column.Key, Int2ObjectLinkedOpenHashMap<Edit>> byHand = new LinkedHashMap<>();
   private final Map<Column.Key, Int2ObjectLinkedOpenHashMap<Edit>> bulk = new LinkedHashMap<>();
   private final Map<Column.Key, Map<Integer, String[]>> biomes = new LinkedHashMap<>();
+  private final Map<Column.Key, Map<Integer, Refill>> refills = new LinkedHashMap<>();
   private boolean stopped;
 
   UnsavedBlocks(BlockNames names, BiomeLines biomeLines) {
@@ -48,6 +52,7 @@ final class UnsavedBlocks {
     if (stopped) {
       return;
     }
+    forgetRefill(key, cell);
     Int2ObjectMap<Edit> other = (edit.actor().byHand() ? bulk : byHand).get(key);
     if (other != null) {
       other.remove(cell);
@@ -55,6 +60,36 @@ final class UnsavedBlocks {
     (edit.actor().byHand() ? byHand : bulk)
         .computeIfAbsent(key, unused -> new Int2ObjectLinkedOpenHashMap<>(4))
         .put(cell, edit);
+  }
+
+  /** Notes a container's new contents. {@code first} has its old ones, in case none are noted. */
+  synchronized void refill(
+      Column.Key key, int cell, Refill first, Block block, Set<Integer> slots, Actor actor) {
+    Edit placed = editAt(byHand, key, cell);
+    placed = placed == null ? editAt(bulk, key, cell) : placed;
+    if (placed != null) {
+      // The block itself is not saved yet, so it is saved with these items in it.
+      Actor placer = placed.actor();
+      set(
+          key,
+          cell,
+          new Edit(block, false, new Actor(placer.name(), placer.byHand() || actor.byHand())));
+    } else if (!stopped) {
+      Map<Integer, Refill> column = refills.computeIfAbsent(key, unused -> new HashMap<>());
+      column.put(cell, column.getOrDefault(cell, first).then(block, slots, actor));
+    }
+  }
+
+  private static @Nullable Edit editAt(
+      Map<Column.Key, Int2ObjectLinkedOpenHashMap<Edit>> columns, Column.Key key, int cell) {
+    return columns.containsKey(key) ? columns.get(key).get(cell) : null;
+  }
+
+  private void forgetRefill(Column.Key key, int cell) {
+    Map<Integer, Refill> column = refills.get(key);
+    if (column != null && column.remove(cell) != null && column.isEmpty()) {
+      refills.remove(key);
+    }
   }
 
   synchronized void setBiomes(Column.Key key, int sectionY, String[] section) {
@@ -71,11 +106,14 @@ final class UnsavedBlocks {
     if (byHand.containsKey(key)) {
       edits.putAll(byHand.get(key));
     }
+    refills
+        .getOrDefault(key, Map.of())
+        .forEach((cell, refill) -> edits.put(cell, new Edit(refill.after(), false, Actor.SERVER)));
     return new Copy(edits, Map.copyOf(biomes.getOrDefault(key, Map.of())));
   }
 
   synchronized boolean isEmpty() {
-    return byHand.isEmpty() && bulk.isEmpty() && biomes.isEmpty();
+    return byHand.isEmpty() && bulk.isEmpty() && biomes.isEmpty() && refills.isEmpty();
   }
 
   synchronized void stop() {
@@ -87,10 +125,13 @@ final class UnsavedBlocks {
     byHand.clear();
     bulk.clear();
     biomes.clear();
+    refills.clear();
   }
 
   /** Adds a tick's worth to the changes and commits them; returns false if the queue is full. */
   synchronized boolean commitWith(TickChanges changes) {
+    refills.forEach(
+        (key, column) -> column.forEach((cell, each) -> write(changes, key, cell, each)));
     write(byHand, changes, Integer.MAX_VALUE, BY_HAND_FULLNESS);
     write(bulk, changes, BULK_EDITS_A_TICK, BULK_FULLNESS);
     writeBiomes(changes);
@@ -132,6 +173,21 @@ final class UnsavedBlocks {
     }
   }
 
+  private void write(TickChanges changes, Column.Key key, int cell, Refill refill) {
+    if (refill.isByServer() && changes.fullness() > BULK_FULLNESS) {
+      return;
+    }
+    changes.attempt(
+        () -> {
+          if (refill.generated()) {
+            // History can only show what left a chest if it has seen the chest full.
+            write(changes, key.block(cell), new Edit(refill.before(), false, Actor.SERVER));
+          }
+          refill.writeTo(changes, key.block(cell));
+        });
+    changes.afterCommit(() -> forgetRefill(key, cell));
+  }
+
   private static void removeFirst(Int2ObjectLinkedOpenHashMap<Edit> edits, int count) {
     for (int i = 0; i < count; i++) {
       edits.removeFirst();
@@ -142,7 +198,7 @@ final class UnsavedBlocks {
     if (biomes.isEmpty()) {
       return;
     }
-    Change change = changes.by(Actor.SERVER.name());
+    Change change = changes.byServer();
     for (var column : biomes.entrySet()) {
       if (changes.fullness() > BULK_FULLNESS) {
         break;

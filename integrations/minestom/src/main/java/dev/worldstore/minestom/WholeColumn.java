@@ -34,9 +34,16 @@ final class WholeColumn {
       Change change = target.world.change(Actor.of(null, null).name());
       writeSections(change);
       writeBlockEntities(change);
+      target.saver.versions.writeTo(change);
+      if (column != null
+          && column.dimension.equals(target)
+          && target.forks.reachesNeighbours(key)) {
+        change.put(Forks.SOURCE, key.id(), new Forks.Source(column.position()));
+      }
       if (change.tryCommit().isEmpty()) {
         return false;
       }
+      target.saver.versions.committed();
       if (column != null && column.dimension.equals(target)) {
         column.stored.set(0, chunk.getSections().size());
       }

@@ -66,7 +66,7 @@ class BlocksTest extends Game {
     tick();
 
     assertThat(rows("SELECT * FROM block_edits")).isEmpty();
-    assertThat(rows("SELECT * FROM records")).isEmpty();
+    assertThat(rows("SELECT * FROM records WHERE type = 'block_entity'")).isEmpty();
   }
 
   @Test
@@ -93,22 +93,6 @@ class BlocksTest extends Game {
     assertThat(blockAt(0, 0, 0)).isEqualTo(chest("gold"));
     assertThat(instance.getBiome(0, 0, 0)).isEqualTo(Biome.DESERT);
     assertThat(world.revision()).isZero();
-  }
-
-  @Test
-  void aNeighboursTreeDoesNotGrowOverAnEdit() {
-    instance.setGenerator(
-        unit -> {
-          if (unit.absoluteStart().chunkX() == 1) {
-            unit.fork(setter -> setter.setBlock(15, 0, 0, Block.OAK_LEAVES));
-          }
-        });
-    instance.setBlock(15, 0, 0, Block.GLASS);
-    tick();
-    load(1, 0);
-
-    assertThat(instance.getBlock(15, 0, 0)).isEqualTo(Block.OAK_LEAVES);
-    tickUntil(() -> instance.getBlock(15, 0, 0).equals(Block.GLASS));
   }
 
   @Test

@@ -68,7 +68,11 @@ abstract class Game {
   @BeforeEach
   void start() {
     MinecraftServer.getExceptionManager().setExceptionHandler(failures::add);
-    world = Saves.in(saves).openOrCreate("w", SPEC, options);
+    attach(Saves.in(saves).openOrCreate("w", SPEC, options));
+  }
+
+  void attach(World opened) {
+    world = opened;
     instance = newInstance();
     store = InstanceStore.attach(world, instance);
   }

@@ -69,7 +69,8 @@ public final class ExampleServer {
             });
 
     Survival.install(MinecraftServer.getGlobalEventHandler(), spawnOf(world, instance));
-    HistoryCommands.install(world, options::isOperator);
+    Chests.install(MinecraftServer.getGlobalEventHandler(), store);
+    HistoryCommands.install(world, store, options::isOperator);
     ArenaCommand.install(store, options::isOperator);
     try {
       server.start(new InetSocketAddress(options.address(), options.port()));

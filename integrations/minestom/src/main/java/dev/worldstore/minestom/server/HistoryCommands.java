@@ -3,12 +3,16 @@ package dev.worldstore.minestom.server;
 import dev.worldstore.BlockPos;
 import dev.worldstore.Box;
 import dev.worldstore.History;
+import dev.worldstore.History.RollbackOption;
+import dev.worldstore.RecordHistory;
 import dev.worldstore.World;
+import dev.worldstore.minestom.InstanceStore;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -28,14 +32,24 @@ final class HistoryCommands {
   private static final int LINES = 10;
   private static final int NEARBY = 8;
 
-  private final World world;
+  /** Building uses items up and digging makes them, so those shortfalls are not worth a line. */
+  private static final Map<RecordHistory.Reason, String> SHORTFALLS =
+      Map.of(
+          RecordHistory.Reason.SPENT, "%s %s are no longer in %s.",
+          RecordHistory.Reason.FULL, "%s %s do not fit into %s.",
+          RecordHistory.Reason.GONE, "%s %s came from %s, which is gone.",
+          RecordHistory.Reason.REMOVED, "%s %s went away with %s.");
 
-  private HistoryCommands(World world) {
+  private final World world;
+  private final InstanceStore store;
+
+  private HistoryCommands(World world, InstanceStore store) {
     this.world = world;
+    this.store = store;
   }
 
-  static void install(World world, Predicate<String> isOperator) {
-    HistoryCommands commands = new HistoryCommands(world);
+  static void install(World world, InstanceStore store, Predicate<String> isOperator) {
+    HistoryCommands commands = new HistoryCommands(world, store);
     MinecraftServer.getCommandManager().register(commands.history(), commands.rollback(isOperator));
   }
 
@@ -91,9 +105,10 @@ final class HistoryCommands {
   private Command rollback(Predicate<String> isOperator) {
     Command command = new Command("rollback");
     var actor = ArgumentType.String("player");
+    var force = ArgumentType.Literal("force");
     var minutes = ArgumentType.Integer("minutes").min(1);
     command.setDefaultExecutor(
-        (sender, context) -> sender.sendMessage("Usage: /rollback PLAYER [MINUTES]"));
+        (sender, context) -> sender.sendMessage("Usage: /rollback PLAYER [MINUTES] [force]"));
     CommandExecutor executor =
         (sender, context) -> {
           if (!(sender instanceof Player player) || !isOperator.test(player.getUsername())) {
@@ -105,27 +120,43 @@ final class HistoryCommands {
               context.has(minutes)
                   ? all.since(Instant.now().minus(Duration.ofMinutes(context.get(minutes))))
                   : all;
+          RollbackOption[] options =
+              context.has(force)
+                  ? new RollbackOption[] {RollbackOption.ITEMS, RollbackOption.FORCE}
+                  : new RollbackOption[] {RollbackOption.ITEMS};
           // An actor of its own, so that it can be undone without the operator's other edits.
+          String as = "rollback-" + player.getUsername();
           answer(
               sender,
-              history ->
-                  describe(
-                      history.rollback(
-                          history.resolve(filter), "rollback-" + player.getUsername())));
+              history -> describe(store.rollback(history.resolve(filter), as, options).join()));
         };
     command.addSyntax(executor, actor);
+    command.addSyntax(executor, actor, force);
     command.addSyntax(executor, actor, minutes);
+    command.addSyntax(executor, actor, minutes, force);
     return command;
   }
 
   private static List<String> describe(History.Rollback result) {
     List<String> lines = new ArrayList<>();
     lines.add("Restored " + result.restored() + " blocks.");
+    lines.add("Returned " + result.itemsReturned() + " items.");
+    result.shortfalls().stream()
+        .filter(each -> SHORTFALLS.containsKey(each.reason()))
+        .limit(LINES)
+        .map(
+            each ->
+                String.format(
+                    Objects.requireNonNull(SHORTFALLS.get(each.reason())),
+                    each.count(),
+                    each.item(),
+                    each.key()))
+        .forEach(lines::add);
     if (result.kept() > 0) {
       lines.add(
           "Kept "
               + result.kept()
-              + " that others have changed since: "
+              + " that others have changed since, which force would overwrite: "
               + result.keptByActor().keySet().stream()
                   .limit(LINES)
                   .collect(Collectors.joining(", ")));

@@ -2,7 +2,9 @@ package dev.worldstore.minestom.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.worldstore.minestom.InstanceStore;
 import java.time.Duration;
+import java.util.List;
 import java.util.UUID;
 import net.minestom.server.coordinate.Point;
 import net.minestom.server.coordinate.Pos;
@@ -21,9 +23,13 @@ import net.minestom.server.item.ItemStack;
 import net.minestom.server.item.Material;
 import net.minestom.server.network.player.GameProfile;
 
-/** The rules of the game: a dug block goes into the inventory, and items can be dropped. */
+/**
+ * The rules of the game: a dug block goes into the inventory, items can be dropped, and chests hold
+ * them.
+ */
 final class Survival {
-  private static final ItemStack STARTER_KIT = ItemStack.of(Material.OAK_PLANKS, 64);
+  private static final List<ItemStack> STARTER_KIT =
+      List.of(ItemStack.of(Material.OAK_PLANKS, 64), ItemStack.of(Material.CHEST, 4));
 
   private Survival() {}
 
@@ -34,7 +40,7 @@ final class Survival {
     // The store then replaces it with the inventory of a player who has been here before.
     events.addListener(
         PlayerSpawnEvent.class,
-        event -> event.getPlayer().getInventory().addItemStack(STARTER_KIT));
+        event -> STARTER_KIT.forEach(event.getPlayer().getInventory()::addItemStack));
     events.addListener(PlayerBlockBreakEvent.class, Survival::collect);
     events.addListener(
         ItemDropEvent.class,
@@ -59,9 +65,16 @@ final class Survival {
 
   private static void collect(PlayerBlockBreakEvent event) {
     Material material = event.getBlock().registry().material();
-    if (material != null
-        && !event.getPlayer().getInventory().addItemStack(ItemStack.of(material))) {
-      drop(event.getPlayer(), ItemStack.of(material), event.getBlockPosition().add(0.5), Vec.ZERO);
+    if (material != null) {
+      give(event.getPlayer(), ItemStack.of(material), event.getBlockPosition());
+    }
+  }
+
+  /** What does not fit into the inventory falls out of the block. */
+  static void give(Player player, ItemStack stack, Point block) {
+    if (!player.getInventory().addItemStack(stack)) {
+      InstanceStore.editAs(
+          player.getUsername(), () -> drop(player, stack, block.add(0.5), Vec.ZERO));
     }
   }
 
