@@ -180,20 +180,6 @@ class ContainersTest extends Game {
     assertAllIsInTheChest(eve);
   }
 
-  /** The example of docs/minestom.md. */
-  @Test
-  void aPlayerOpensAChest() {
-    Player player = join("alice");
-    BlockVec block = AT;
-    instance.setBlock(block, Block.CHEST);
-
-    Inventory chest =
-        store.container(instance, block, () -> new Inventory(InventoryType.CHEST_3_ROW, "Chest"));
-    player.openInventory(chest);
-
-    assertThat(chest()).isSameAs(player.getOpenInventory());
-  }
-
   @Test
   void aBrokenChestGivesNothingMoreAndCloses() {
     Player alice = join("alice");

@@ -8,18 +8,30 @@ import dev.worldstore.World;
 import dev.worldstore.WorldSpec;
 import java.nio.file.Path;
 import net.minestom.server.MinecraftServer;
+import net.minestom.server.coordinate.BlockVec;
+import net.minestom.server.entity.Player;
 import net.minestom.server.instance.InstanceContainer;
 import net.minestom.server.instance.LightingChunk;
 import net.minestom.server.instance.block.Block;
-import org.junit.jupiter.api.BeforeAll;
+import net.minestom.server.inventory.Inventory;
+import net.minestom.server.inventory.InventoryType;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Runs the example of docs/minestom.md. */
-class ManualTest {
-  @BeforeAll
-  static void startMinestom() {
-    Game.startMinestom();
+/** Runs the examples of docs/minestom.md. */
+class ManualTest extends Game {
+  @Test
+  void openingAChest() {
+    Player player = join("alice");
+    BlockVec block = new BlockVec(3, 0, 3);
+    instance.setBlock(block, Block.CHEST);
+
+    Inventory chest =
+        store.container(instance, block, () -> new Inventory(InventoryType.CHEST_3_ROW, "Chest"));
+    player.openInventory(chest);
+
+    assertThat(store.container(instance, block, () -> new Inventory(InventoryType.HOPPER, "")))
+        .isSameAs(player.getOpenInventory());
   }
 
   @Test
