@@ -27,6 +27,8 @@
     <tools.cli>dev/worldstore/cli/**</tools.cli>
     <tools.lab>dev/worldstore/lab/**</tools.lab>
 
+    <!-- These tests run in .ci/stages/slow, so that a build stays short. -->
+    <excludedGroups>slow</excludedGroups>
     <codegen.url>jdbc:sqlite:${project.build.directory}/codegen.db</codegen.url>
     <!-- Named one by one, so that a newer JDK's new warnings do not fail the build. -->
     <lint.javac>-Xlint:cast,deprecation,divzero,empty,fallthrough,finally,overrides,rawtypes,removal,static,unchecked</lint.javac>

@@ -42,7 +42,10 @@ public record NbtRecord(
   public static final RecordType<NbtRecord> ENTITY =
       type("entity", 1).withPosition(NbtRecord::position);
 
-  /** What a {@link Player} has no field for, under the same id. Its stacks are the ender chest. */
+  /**
+   * What a {@link dev.worldstore.Player} has no field for, under the same id. Its stacks are the
+   * ender chest.
+   */
   public static final RecordType<NbtRecord> PLAYER_DATA = type("player_data", 1);
 
   private static final String ITEMS = "Items";

@@ -14,7 +14,7 @@ import dev.worldstore.testing.ChildJvm;
 import dev.worldstore.testing.Worlds;
 import java.nio.file.Path;
 import java.util.List;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * Jobs over more records than the heap can hold. They are slow, so the stage {@code heap} runs
  * them.
  */
-@EnabledIfSystemProperty(named = "worldstore.test.heap", matches = "true")
+@Tag("slow")
 class BulkHeapTest {
   private static final int CHESTS = 30_000;
   private static final int MOBS = 2500;

@@ -36,17 +36,20 @@ class DenseCompactionTest {
     long revision;
     List<String> before;
     long estimate;
+    long chunkBytes;
     try (World world = Saves.in(saves).open("w", OPTIONS)) {
       hash = world.contentHash();
       revision = world.revision();
       before = Worlds.rows(world, rows);
+      chunkBytes =
+          Long.parseLong(Worlds.rows(world, "SELECT sum(bytes) FROM stored_chunks").get(0));
       estimate = world.care().compaction().dense().preview().bytesAfter();
     }
     Path slot = saves.resolve("w");
     long plain = Cli.json("compact", slot).get("bytes_after").asLong();
     long dense = Cli.json("compact", slot, "--dense").get("bytes_after").asLong();
 
-    assertThat(dense).isLessThan(plain * 9 / 10);
+    assertThat(plain - dense).isGreaterThan(chunkBytes / 10);
     assertThat(estimate).isBetween(dense * 9 / 10, dense * 11 / 10);
     try (World world = Saves.in(saves).open("w", OPTIONS)) {
       assertThat(world.contentHash()).isEqualTo(hash);

@@ -12,10 +12,12 @@ import dev.worldstore.testing.ChildJvm;
 import dev.worldstore.testing.Worlds;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Maintenance works on more records than the heap can hold. */
+@Tag("slow")
 class MaintenanceHeapTest {
   private static final int CHESTS = 64;
 

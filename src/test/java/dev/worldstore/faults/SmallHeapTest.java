@@ -37,10 +37,12 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What is past a limit is refused before it can fill a 128 MB heap, even with a true checksum. */
+@Tag("slow")
 class SmallHeapTest {
   private static final RecordType<Object> ANY = RecordType.json("any", 1, Object.class);
   private static final RecordType<byte[]> BLOBS = RecordType.bytes("blob", 1);

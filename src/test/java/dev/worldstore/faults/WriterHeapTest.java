@@ -14,10 +14,12 @@ import dev.worldstore.testing.ChildJvm;
 import dev.worldstore.testing.Worlds;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A world that is several times the heap: no legal change or read may need all of it at once. */
+@Tag("slow")
 class WriterHeapTest {
   private static final int CHESTS = 30_000;
   private static final RecordType<byte[]> BLOBS = RecordType.bytes("blob", 1);

@@ -22,10 +22,12 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A plugin that bundles the library and all its dependencies leaves nothing behind. */
+@Tag("slow")
 class UnloadTest {
   @TempDir Path folder;
 

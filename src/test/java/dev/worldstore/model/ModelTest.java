@@ -56,6 +56,7 @@ class ModelTest {
 
   @ParameterizedTest(name = "seed {0}")
   @ValueSource(longs = {1, 2, 3, 4})
+  @Tag("slow")
   void onePlayer_matchesTheModelAcrossReopenings(long seed) {
     Random random = new Random(seed);
     RandomPlayer player = new RandomPlayer(seed, -1, seed % 2 == 0);

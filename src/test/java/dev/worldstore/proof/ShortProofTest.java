@@ -7,10 +7,12 @@ import dev.worldstore.testing.Outcome;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A short, seeded run of each proof. {@code bin/prove} has the long ones. */
+@Tag("slow")
 class ShortProofTest {
   private static final long SEED = 1;
 

@@ -31,6 +31,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @Tag("contract")
+@Tag("slow")
 class ShardTest {
   private static final Position TOWN = Position.of(-5.5, 10, 20);
 

@@ -5,6 +5,7 @@ import dev.worldstore.ChunkPos;
 import dev.worldstore.RecordKey;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.engine.queue.Batch;
+import dev.worldstore.internal.engine.queue.Mutation;
 import dev.worldstore.internal.engine.queue.RecordWrites;
 import dev.worldstore.internal.format.Cells;
 import dev.worldstore.internal.format.Effect;
@@ -48,6 +49,7 @@ final class RecordSaver {
   private final List<WorldStoreException.Damaged> overwritten = new ArrayList<>();
   private final Set<StoredRecord> badRows = Collections.newSetFromMap(new IdentityHashMap<>());
   private final List<RecordWrite> writes = new ArrayList<>();
+  private long storedBytes;
   private long records;
   private long attached;
 
@@ -121,6 +123,7 @@ final class RecordSaver {
   private void writeRows() {
     db.writeRecords(writes);
     writes.clear();
+    storedBytes = 0;
     batch.madeProgress();
   }
 
@@ -165,7 +168,9 @@ final class RecordSaver {
             inPlace);
     writes.add(write);
     points.record(key, saved, now);
-    if (writes.size() == StorageReader.RECORD_PAGE_KEYS) {
+    storedBytes += Mutation.weight(saved);
+    if (writes.size() == StorageReader.RECORD_PAGE_KEYS
+        || storedBytes >= StorageReader.RECORD_PAGE_BYTES) {
       writeRows();
     }
     // Past this many, the cache is emptied instead.

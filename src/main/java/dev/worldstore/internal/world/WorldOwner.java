@@ -276,7 +276,10 @@ public final class WorldOwner {
       try {
         close(null);
       } catch (Throwable alsoFailed) {
-        e.addSuppressed(alsoFailed);
+        // A callback may throw the same exception again, which cannot suppress itself.
+        if (!alsoFailed.equals(e)) {
+          e.addSuppressed(alsoFailed);
+        }
       }
       throw e;
     }

@@ -93,7 +93,12 @@ class SurveyTest {
     try (World game = Worlds.open(saves, options)) {
       game.change("alice").fill(BOX, game.blockId("sand")).commit();
     }
-    Clock later = Clock.offset(Clock.systemUTC(), Duration.ofDays(365));
+    Clock nextYear = Clock.offset(Clock.systemUTC(), Duration.ofDays(365));
+    try (World game = Worlds.open(saves, options.withClock(nextYear))) {
+      game.change("bob").setBlock(1000, 0, 0, game.blockId("sand")).commit();
+    }
+    // History trusts a clock that has jumped only once it has gone on from a save.
+    Clock later = Clock.offset(nextYear, Duration.ofDays(365));
     try (World game = Worlds.open(saves, options.withClock(later))) {
       AtomicBoolean trimmed = new AtomicBoolean();
       Runnable trim =
