@@ -15,11 +15,13 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A JVM that ends in order saves what is committed, though the game has closed nothing. */
+@Tag("slow")
 class ExitTest {
   private static final int CHANGES = 100;
   private static final WorldOptions OPTIONS = WorldOptions.defaults().withBackups(false);

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -31,6 +32,7 @@ class ImportCommandTest {
     "1.21-survival, 210, 462",
     "1.21-vanilla, 253, 419"
   })
+  @Tag("slow")
   void aRealAnvilWorldMatchesAndShrinks(String name, int finished, int unfinished)
       throws IOException {
     Path source = SharedData.path("anvil/" + name);
@@ -55,6 +57,7 @@ class ImportCommandTest {
 
   @ParameterizedTest
   @CsvSource({"lit, 215", "lit-earlier, 162", "partly-lit, 238", "chunks-only, 866"})
+  @Tag("slow")
   void aRealPyriteSaveMatchesAndShrinks(String name, int chunks) throws IOException {
     Path source = SharedData.path("pyrite/" + name + ".db");
     Path expected = source.resolveSibling(name + ".expected.csv");

@@ -7,6 +7,7 @@ import dev.worldstore.Blocks;
 import dev.worldstore.Box;
 import dev.worldstore.Change;
 import dev.worldstore.ChunkPos;
+import dev.worldstore.Property;
 import dev.worldstore.StoredChunk;
 import dev.worldstore.World;
 import dev.worldstore.WorldOptions;
@@ -92,10 +93,14 @@ class SurveyTest {
     WorldOptions options = WorldOptions.defaults().withBackups(false);
     try (World game = Worlds.open(saves, options)) {
       game.change("alice").fill(BOX, game.blockId("sand")).commit();
+      // The journal is trimmed by whole rows, so this one must be too full for the later save.
+      for (int x = 1000; x < 1600; x++) {
+        game.change("alice").setBlock(x, 0, 0, game.blockId("sand")).commit();
+      }
     }
     Clock nextYear = Clock.offset(Clock.systemUTC(), Duration.ofDays(365));
     try (World game = Worlds.open(saves, options.withClock(nextYear))) {
-      game.change("bob").setBlock(1000, 0, 0, game.blockId("sand")).commit();
+      game.change("bob").set(Property.DISPLAY_NAME, "Later").commit();
     }
     // History trusts a clock that has jumped only once it has gone on from a save.
     Clock later = Clock.offset(nextYear, Duration.ofDays(365));
