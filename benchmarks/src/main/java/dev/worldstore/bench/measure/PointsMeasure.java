@@ -15,8 +15,9 @@ public final class PointsMeasure implements Measure {
   @Override
   public void run(Run run) throws Exception {
     int chunks = run.size(50_000, 2_000);
+    int fewChunks = chunks / 10;
     int matches = run.size(15, 3);
-    Figures small = run.fork(PointsTrial.class, chunks / 10, matches);
+    Figures small = run.fork(PointsTrial.class, fewChunks, matches);
     Figures large = run.fork(PointsTrial.class, chunks, matches);
     run.row(
         "Undoing a match in a world ten times the size",
@@ -27,7 +28,7 @@ public final class PointsMeasure implements Measure {
                 Figures.format(large.get("return")),
                 Figures.format(chunks),
                 Figures.format(small.get("return")),
-                Figures.format(chunks / 10),
+                Figures.format(fewChunks),
                 matches));
     run.row(
         "Undoing a match, against copying and reopening the world",
