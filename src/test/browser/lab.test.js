@@ -154,7 +154,9 @@ test('every view of the demo world', async () => {
   await page.locator('.player', { hasText: 'ada' }).waitFor({ state: 'detached' });
   await page.locator('.player a').click();
   await see('.block-name');
-  await visit('Records', '.record', 'ada');
+  await visit('Records', '.record');
+  await page.getByRole('link', { name: /^player/ }).click();
+  await see('.record', 'ada');
   await page.locator('.record strong').first().click();
   await see('.record pre', '"health"');
   await visit('SQL', '.result', 'demo-hills');

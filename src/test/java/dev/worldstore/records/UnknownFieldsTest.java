@@ -264,7 +264,13 @@ class UnknownFieldsTest {
     int angle;
 
     @JsonUnwrapped(prefix = "held_")
-    Stack held;
+    Held held;
+  }
+
+  /** No record, because Jackson 2.15 cannot unwrap one under a prefix. */
+  static class Held {
+    String item;
+    int count;
   }
 
   static class Wall {

@@ -45,6 +45,10 @@ class PostgresUpgradeTest {
     assertThat(saves.list()).extracting(Slot::state).containsExactly(Slot.State.OK, Slot.State.OK);
     try (World follower = saves.openReadOnly("golden")) {
       assertThat(Frozen.answers(follower)).isEqualTo(GOLDEN.text("queries.txt"));
+      assertThatThrownBy(() -> follower.savePoints().list())
+          .isInstanceOf(WorldStoreException.NeedsUpgrade.class);
+      assertThatThrownBy(() -> follower.care().verify())
+          .isInstanceOf(WorldStoreException.NeedsUpgrade.class);
       assertThat(Postgres.query(url, VERSION)).containsExactly("1");
 
       try (World other = saves.open("other")) {
@@ -62,7 +66,13 @@ class PostgresUpgradeTest {
     assertThat(saves.care("golden").verify().problems()).isEmpty();
     assertThat(Postgres.query(url, VIEWS))
         .containsExactlyInAnyOrder(
-            "world_info", "block_edits", "stored_chunks", "records", "players", "player_items");
+            "world_info",
+            "block_edits",
+            "stored_chunks",
+            "records",
+            "players",
+            "player_items",
+            "item_stacks");
   }
 
   @Test

@@ -16,7 +16,9 @@ import dev.worldstore.internal.storage.StorageReader;
 import dev.worldstore.internal.storage.StorageWriter;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -25,6 +27,16 @@ import org.jspecify.annotations.Nullable;
 /** One world in PostgreSQL. It holds no connection between transactions. */
 final class PostgresStorage implements Storage {
   private static final int BYTES_BESIDE_DATA = 72;
+
+  private static final String UNDEFINED_TABLE = "42P01";
+  private static final Set<SqlTable> SINCE_FORMAT_2 =
+      EnumSet.of(
+          SqlTable.SAVE_POINTS,
+          SqlTable.ACTOR_INDEX,
+          SqlTable.JOURNAL_ITEMS,
+          SqlTable.JOURNAL_VERSIONS,
+          SqlTable.KEY_INDEX,
+          SqlTable.HOLDERS);
 
   private final Database database;
   private final String slot;
@@ -97,6 +109,11 @@ final class PostgresStorage implements Storage {
     if (lease != null) {
       return lease.error(e);
     }
+    if (format < PostgresSchema.VERSION && UNDEFINED_TABLE.equals(e.getSQLState())) {
+      return new WorldStoreException.NeedsUpgrade(
+          "%s is in format %s, and this needs format %s. Opening any of its worlds for writing upgrades it"
+              .formatted(database, format, PostgresSchema.VERSION));
+    }
     return Database.FENCED.equals(e.getSQLState())
         ? new WorldStoreException.NotFound("World '" + slot + "' has been deleted")
         : database.error(e);
@@ -151,6 +168,7 @@ final class PostgresStorage implements Storage {
   public long bytes() {
     String sum =
         Stream.of(SqlTable.values())
+            .filter(table -> format > 1 || !SINCE_FORMAT_2.contains(table))
             .map(
                 table ->
                     "(SELECT coalesce(sum(%s), 0) FROM worldstore.%s t WHERE world = %s)"
