@@ -403,7 +403,7 @@
         <version>3.5.4</version>
         <configuration>
           <!-- The tests are short, so the optimizing compiler would cost more than it saves. -->
-          <argLine>--enable-native-access=ALL-UNNAMED -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <argLine>--enable-native-access=ALL-UNNAMED -Xmx2g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           <forkCount>2</forkCount>
           <useModulePath>false</useModulePath>
           <!-- Child JVMs take their class path from this one's. -->

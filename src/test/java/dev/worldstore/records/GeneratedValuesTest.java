@@ -41,7 +41,7 @@ class GeneratedValuesTest {
     // Once the worlds are closed, nothing may keep a plugin's classes from being unloaded.
     Worlds.eventually(
         () -> {
-          System.gc();
+          collectSoftReferencesToo();
           return plugin.refersTo(null);
         });
   }
@@ -89,5 +89,17 @@ class GeneratedValuesTest {
       assertThat(refused).isPositive();
       return new WeakReference<>(shapes.load("Tool").getClassLoader());
     }
+  }
+
+  /** Later JDKs keep their method handles softly, and let go of those only when memory is short. */
+  private static void collectSoftReferencesToo() {
+    int longs =
+        (int) Math.min(Integer.MAX_VALUE - 8, Runtime.getRuntime().maxMemory() / Long.BYTES);
+    try {
+      assertThat(new long[longs]).isNotEmpty();
+    } catch (OutOfMemoryError expected) {
+      // The collector has freed all that it could.
+    }
+    System.gc();
   }
 }
