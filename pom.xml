@@ -6,7 +6,7 @@
 
   <groupId>dev.worldstore</groupId>
   <artifactId>worldstore</artifactId>
-  <version>1.0.0</version>
+  <version>2.0.0</version>
 
   <name>worldstore</name>
   <description>The save system a Java game embeds: one SQLite file behind a bounded write-behind queue.</description>

@@ -6,7 +6,7 @@
 
   <groupId>dev.worldstore</groupId>
   <artifactId>worldstore-benchmarks</artifactId>
-  <version>1.0.0</version>
+  <version>2.0.0</version>
 
   <name>worldstore benchmarks</name>
   <description>A project of its own, so that no peer is a dependency of the library. Start it with benchmarks/run.</description>

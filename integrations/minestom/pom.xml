@@ -6,7 +6,7 @@
 
   <groupId>dev.worldstore</groupId>
   <artifactId>worldstore-minestom</artifactId>
-  <version>1.0.0</version>
+  <version>2.0.0</version>
 
   <name>worldstore for Minestom</name>
   <description>Saves Minestom instances in a worldstore world. The library's build checks the format of these sources, since the formatter needs an older JDK.</description>
