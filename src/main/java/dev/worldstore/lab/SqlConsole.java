@@ -2,6 +2,7 @@ package dev.worldstore.lab;
 
 import dev.worldstore.World;
 import dev.worldstore.cli.output.CsvTable;
+import dev.worldstore.cli.output.Text;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -73,7 +74,7 @@ final class SqlConsole {
     String text =
         value instanceof byte[] bytes
             ? HexFormat.of().formatHex(bytes, 0, Math.min(bytes.length, CELL_CHARS))
-            : value.toString();
+            : Text.of(value);
     return text.length() > CELL_CHARS ? text.substring(0, CELL_CHARS) + "\u2026" : text;
   }
 

@@ -17,7 +17,9 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.StringWriter;
 import java.io.Writer;
+import java.math.BigDecimal;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class OutputTest {
@@ -36,6 +38,23 @@ class OutputTest {
 
     assertThat(printed(table))
         .isEqualTo("'=h,b,c\n-3,-1.5e3,\n'=1+1,'-2+3,' @x\n\"a,\"\"b\"\"\nc\",\"x;=1\",01ff\n");
+  }
+
+  @Test
+  void everyFormatWritesNumbersWithoutAnExponent() {
+    for (TableFormat.Format format : TableFormat.Format.values()) {
+      Table table = new TableFormat().start(terminal, List.of("a", "b", "c"), format);
+      table.add(12345678.5, -3e7, 0.00001);
+      assertThat(printed(table))
+          .contains("12345678.5", "-30000000.0", "0.00001")
+          .doesNotContain("E", "'");
+      out.getBuffer().setLength(0);
+    }
+    assertThat(
+            Stream.of(1e300, 1e-300, -0.0, 2.5f, 3e7f, new BigDecimal("1E-7"), 1 / 0.0)
+                .map(Text::of))
+        .containsExactly(
+            "1.0E300", "1.0E-300", "-0.0", "2.5", "30000000.0", "0.0000001", "Infinity");
   }
 
   @Test

@@ -6,12 +6,12 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.worldstore.RawRecord;
+import dev.worldstore.cli.output.JsonDifference;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Base64;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Says field by field how two versions of a record differ. */
@@ -23,7 +23,8 @@ final class RecordDifference {
 
   static List<String> between(@Nullable RawRecord now, RawRecord then) throws IOException {
     List<String> lines = new ArrayList<>();
-    compare("", now == null ? MissingNode.getInstance() : value(now), value(then), lines);
+    JsonNode present = now == null ? MissingNode.getInstance() : value(now);
+    JsonDifference.between(present, value(then)).forEach(field -> lines.add(line(field)));
     if (now != null && now.version() != then.version()) {
       lines.add("the type's version: " + now.version() + " -> " + then.version());
     }
@@ -39,25 +40,11 @@ final class RecordDifference {
     return Base64.getEncoder().encodeToString(record.bytes());
   }
 
-  private static void compare(String path, JsonNode now, JsonNode then, List<String> lines) {
-    if (now.isObject() && then.isObject()) {
-      Set<String> fields = new LinkedHashSet<>();
-      now.fieldNames().forEachRemaining(fields::add);
-      then.fieldNames().forEachRemaining(fields::add);
-      for (String field : fields) {
-        compare(
-            path.isEmpty() ? field : path + "." + field, now.path(field), then.path(field), lines);
-      }
-    } else if (now.isArray() && then.isArray()) {
-      for (int i = 0; i < Math.max(now.size(), then.size()); i++) {
-        compare(path + "[" + i + "]", now.path(i), then.path(i), lines);
-      }
-    } else if (!now.equals(then)) {
-      lines.add((path.isEmpty() ? "the record" : path) + ": " + shown(now) + " -> " + shown(then));
-    }
-  }
-
-  private static String shown(JsonNode value) {
-    return value.isMissingNode() ? "(none)" : value.toString();
+  private static String line(JsonDifference field) {
+    return "%s: %s -> %s"
+        .formatted(
+            field.path().isEmpty() ? "the record" : field.path(),
+            Objects.toString(field.from(), "(none)"),
+            Objects.toString(field.to(), "(none)"));
   }
 }

@@ -25,7 +25,7 @@ public final class CsvTable implements Table {
   public static String line(List<? extends @Nullable Object> values) {
     StringJoiner line = new StringJoiner(",");
     for (Object value : values) {
-      line.add(value instanceof Number ? value.toString() : cell(Text.of(value)));
+      line.add(value instanceof Number ? Text.of(value) : cell(Text.of(value)));
     }
     // Readers skip an empty line, and would lose the row.
     return line.length() == 0 ? "\"\"\n" : line + "\n";

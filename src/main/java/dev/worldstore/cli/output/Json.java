@@ -4,9 +4,12 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
+import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.SerializerProvider;
+import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -16,6 +19,7 @@ public final class Json {
   public static final ObjectMapper MAPPER =
       new ObjectMapper()
           .registerModule(new JavaTimeModule())
+          .registerModule(new SimpleModule().addSerializer(Double.class, new PlainDouble()))
           .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS);
 
   static final ObjectWriter ONE_LINE = MAPPER.writer();
@@ -37,6 +41,19 @@ public final class Json {
     @Override
     public void writeObjectFieldValueSeparator(JsonGenerator out) throws IOException {
       out.writeRaw(": ");
+    }
+  }
+
+  /** Writes a number with the same digits as a table does. */
+  private static final class PlainDouble extends JsonSerializer<Double> {
+    @Override
+    public void serialize(Double value, JsonGenerator out, SerializerProvider unused)
+        throws IOException {
+      if (Double.isFinite(value)) {
+        out.writeNumber(Text.of(value));
+      } else {
+        out.writeNumber(value);
+      }
     }
   }
 

@@ -3,6 +3,7 @@ package dev.worldstore.cli.output;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.File;
+import java.math.BigDecimal;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -22,7 +23,21 @@ public final class Text {
     if (value instanceof byte[] bytes) {
       return HexFormat.of().formatHex(bytes);
     }
+    if (value instanceof Double || value instanceof Float || value instanceof BigDecimal) {
+      return decimal((Number) value);
+    }
     return value == null ? "" : value.toString();
+  }
+
+  /** Java takes to exponents at ten million. Here only a number of over 21 places keeps one. */
+  private static String decimal(Number value) {
+    String text = value.toString();
+    double size = Math.abs(value.doubleValue());
+    if (!text.contains("E") || size >= 1e21 || (size > 0 && size < 1e-21)) {
+      return text;
+    }
+    BigDecimal exact = new BigDecimal(text).stripTrailingZeros();
+    return exact.setScale(Math.max(1, exact.scale())).toPlainString();
   }
 
   /** Returns whether a terminal would obey this character, or reorder the line for it. */
