@@ -584,6 +584,7 @@
                   <include>src/**/*.java</include>
                   <include>benchmarks/src/**/*.java</include>
                   <include>integrations/*/src/**/*.java</include>
+                  <include>examples/**/*.java</include>
                   <include>.mvn/*.java</include>
                 </includes>
                 <googleJavaFormat>

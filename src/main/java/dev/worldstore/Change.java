@@ -36,6 +36,11 @@ public sealed interface Change permits ChangeBuilder {
   /** Sets a block. {@link World#NO_BLOCK} removes the edit. */
   Change setBlock(int dimension, int x, int y, int z, int block);
 
+  /** Sets the block at a position, in that position's dimension. */
+  default Change setBlock(BlockPos at, int block) {
+    return setBlock(at.dimension(), at.x(), at.y(), at.z(), block);
+  }
+
   /** Removes an edit in dimension 0, so that what lies under it shows again. */
   default Change removeEdit(int x, int y, int z) {
     return setBlock(0, x, y, z, World.NO_BLOCK);
@@ -134,6 +139,11 @@ public sealed interface Change permits ChangeBuilder {
 
   /** Reads a block through the change. */
   int getBlock(int dimension, int x, int y, int z);
+
+  /** Reads the block at a position through the change. */
+  default int getBlock(BlockPos at) {
+    return getBlock(at.dimension(), at.x(), at.y(), at.z());
+  }
 
   /** Reads a record through the change. */
   <T> Optional<T> get(RecordType<T> type, String id);

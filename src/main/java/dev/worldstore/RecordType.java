@@ -108,14 +108,15 @@ public sealed interface RecordType<T> permits RecordDefinition {
   /**
    * Has {@link WorldOptions#withItemRename item renames} apply to loaded values, before their
    * check. {@code rename} gets a value and what gives an item's name of today, and returns the
-   * value to use.
+   * value to use. Items in {@linkplain #withStacks declared stacks} are renamed without it.
    */
   RecordType<T> withItems(BiFunction<T, UnaryOperator<String>, T> rename);
 
   /**
    * Declares where its JSON holds items, so that {@link RecordHistory} has their moves and a
    * rollback can undo them. A version is kept whenever the stacks change, and none for other
-   * changes, such as motion. {@link Player} has this built in.
+   * changes, such as motion. {@link WorldOptions#withItemRename Item renames} apply to the stacks
+   * as they load. {@link Player} has this built in.
    *
    * @param list the field with the list of stacks; a nested one is written {@code bag.stacks}
    * @param item the field of a stack that names its item

@@ -18,9 +18,9 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An open world. Reads see every committed change, saved or not. Close it before the JVM ends: its
- * threads are daemons, so what is not yet durable would be lost. {@link Autosave#closeOnShutdown}
- * sees to that.
+ * An open world. Reads see every committed change, saved or not. Close it when the game is done
+ * with it. If the JVM ends in order first, what is committed is still saved, but the autosaves run
+ * only with {@link Autosave#closeOnShutdown}.
  *
  * <p><b>Threads.</b> Any thread may call any method.
  *
@@ -123,6 +123,11 @@ public interface World extends AutoCloseable {
 
   /** <i>Reads</i> a block: its edit, else its stored chunk's, else the terrain's, else none. */
   int getBlock(int dimension, int x, int y, int z);
+
+  /** <i>Reads</i> the block at a position, in that position's dimension. */
+  default int getBlock(BlockPos at) {
+    return getBlock(at.dimension(), at.x(), at.y(), at.z());
+  }
 
   /**
    * <i>Reads</i> the blocks of a chunk, column or box.

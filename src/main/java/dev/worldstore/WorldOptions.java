@@ -112,7 +112,10 @@ public sealed interface WorldOptions permits Settings {
    */
   WorldOptions withBlockRename(String from, String to);
 
-  /** As {@link #withBlockRename}, for the items of players and of {@link RecordType#withItems}. */
+  /**
+   * As {@link #withBlockRename}, for the items of players, of {@link RecordType#withStacks} and of
+   * {@link RecordType#withItems}.
+   */
   WorldOptions withItemRename(String from, String to);
 
   /**

@@ -89,6 +89,19 @@ class EmbeddingTest {
     }
   }
 
+  @Test
+  void aPositionNamesItsDimension() {
+    BlockPos at = new BlockPos(-1, 10, 64, -3);
+    try (World world = Worlds.open(folder)) {
+      int lava = world.blockId("lava");
+      Change change = world.change("alice").setBlock(at, lava);
+      assertThat(change.getBlock(at)).isEqualTo(lava);
+      change.commit();
+      assertThat(world.getBlock(at)).isEqualTo(world.getBlock(-1, 10, 64, -3)).isEqualTo(lava);
+      assertThat(world.getBlock(10, 64, -3)).isEqualTo(World.NO_BLOCK);
+    }
+  }
+
   private static Terrain hills(Seed seed) {
     return (dimension, x, y, z) -> y < 60 + (seed.value32() & 3) ? 1 : 0;
   }

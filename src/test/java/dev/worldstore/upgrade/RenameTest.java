@@ -72,6 +72,37 @@ class RenameTest {
   }
 
   @Test
+  void declaredStacks_areRenamedWithNoCodeOfTheGames() {
+    enum Wood {
+      plank,
+      stick
+    }
+    record Stack<T>(T item, int count, String label) {}
+    record Bag<T>(List<Stack<T>> stacks) {}
+    record Before(Bag<String> bag) {}
+    record After(Bag<Wood> bag) {}
+    record Numbered(List<Stack<Integer>> stacks) {}
+    RecordType<Numbered> numbered =
+        RecordType.json("numbered", 1, Numbered.class).withStacks("stacks", "item", "count");
+    try (World world = Worlds.open(saves)) {
+      Bag<String> bag =
+          new Bag<>(List.of(new Stack<>("board", 3, "board"), new Stack<>("stick", 1, null)));
+      world
+          .change("alice")
+          .put(RecordType.json("mule", 1, Before.class), "m", new Before(bag))
+          .put(numbered, "n", new Numbered(List.of(new Stack<>(5, 5, "5"))))
+          .commit();
+    }
+    RecordType<After> mules =
+        RecordType.json("mule", 1, After.class).withStacks("bag.stacks", "item", "count");
+    try (World world = Worlds.open(saves, RENAMED.withItemRename("5", "7"))) {
+      assertThat(world.get(mules, "m").orElseThrow().bag().stacks())
+          .containsExactly(new Stack<>(Wood.plank, 3, "board"), new Stack<>(Wood.stick, 1, null));
+      assertThat(world.get(numbered, "n")).contains(new Numbered(List.of(new Stack<>(7, 5, "5"))));
+    }
+  }
+
+  @Test
   void renamesShowEverywhereAndRewriteNothing() {
     try (World world = Worlds.open(saves, RENAMED)) {
       assertRenamed(world);

@@ -2,6 +2,7 @@ package dev.worldstore.internal.record;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.worldstore.internal.format.StackLayout;
 import dev.worldstore.internal.record.json.Classes;
 import dev.worldstore.internal.record.json.FieldNotes;
 import dev.worldstore.internal.record.json.UnknownFields;
@@ -13,10 +14,42 @@ import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Has the game rename a value's items, and keeps unknown fields with the objects it rebuilds. */
+/** Renames the items of a record as it loads. */
 final class ItemRenames {
   private ItemRenames() {}
 
+  /** Renames the items in a type's declared stacks, before the game's class sees the JSON. */
+  static byte[] inStacks(RecordDefinition<?> type, byte[] json, Map<String, String> aliases)
+      throws IOException {
+    StackLayout layout = type.traits().tracking().stacks();
+    if (layout == null
+        || aliases.isEmpty()
+        || layout.counts(json).keySet().stream().noneMatch(aliases::containsKey)) {
+      return json;
+    }
+    Object tree = JsonTrees.read(json);
+    Object stacks = tree;
+    for (String field : layout.list().split("\\.", -1)) {
+      stacks = requireNonNull(JsonTrees.object(stacks)).get(field);
+    }
+    for (Object element : (List<?>) requireNonNull(stacks)) {
+      Map<String, Object> stack = JsonTrees.object(element);
+      if (stack != null) {
+        stack.computeIfPresent(layout.item(), (field, item) -> renamed(item, aliases));
+      }
+    }
+    return JsonTrees.write(tree);
+  }
+
+  private static Object renamed(Object item, Map<String, String> aliases) {
+    String name = aliases.get(item.toString());
+    if (name == null) {
+      return item;
+    }
+    return item instanceof Long && name.matches("-?\\d{1,18}") ? Long.valueOf(name) : name;
+  }
+
+  /** Has the game rename a value's items, and keeps unknown fields with the objects it rebuilds. */
   static <T> T apply(
       RecordDefinition<T> type, T value, Map<String, String> aliases, boolean hasUnknownFields)
       throws IOException {

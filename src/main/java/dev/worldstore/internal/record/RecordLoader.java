@@ -121,12 +121,13 @@ public final class RecordLoader {
 
   private <T> T decode(RecordDefinition<T> type, StoredRecord record, FieldNotes found) {
     try {
-      byte[] bytes = type.evolution().apply(record, type.version());
+      Map<String, String> aliases = itemAliases.get();
+      byte[] bytes =
+          ItemRenames.inStacks(type, type.evolution().apply(record, type.version()), aliases);
       T value =
           type.codec() instanceof JsonFormat<T> json
               ? json.decode(bytes, found)
               : requireNonNull(type.codec().decode(bytes), "its value is null");
-      Map<String, String> aliases = itemAliases.get();
       if (!aliases.isEmpty()) {
         value = ItemRenames.apply(type, value, aliases, !found.unknown().isEmpty());
       }
