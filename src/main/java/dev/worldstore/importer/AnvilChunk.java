@@ -49,6 +49,9 @@ final class AnvilChunk {
     "starlight.light_version"
   };
 
+  private static final List<String> TICKS =
+      List.of("block_ticks", "fluid_ticks", "TileTicks", "LiquidTicks");
+
   private static final Paletted AIR =
       new Paletted(List.of(Paletted.AIR), new char[ChunkPos.VOLUME]);
 
@@ -102,13 +105,18 @@ final class AnvilChunk {
       throw new Unreadable("its place in the file holds chunk " + x + "," + z);
     }
     ListBinaryTag blockEntities = level.getList(classic ? "TileEntities" : "block_entities");
+    CompoundBinaryTag rest = Nbt.without(level, TAKEN);
     ChunkPos at = new ChunkPos(dimension, x, 0, z);
     if (file.knowsPosition() && (x != file.chunkX(slot) || z != file.chunkZ(slot))) {
       tally.note("A region file was renamed. As in Minecraft, its name decides where it lies.");
       at = new ChunkPos(dimension, file.chunkX(slot), 0, file.chunkZ(slot));
-      blockEntities = moved(blockEntities, 16 * (at.x() - x), 16 * (at.z() - z));
+      blockEntities = Moved.blocks(blockEntities, 16 * (at.x() - x), 16 * (at.z() - z));
+      for (String key : TICKS) {
+        if (rest.get(key) instanceof ListBinaryTag ticks) {
+          rest = rest.put(key, Moved.blocks(ticks, 16 * (at.x() - x), 16 * (at.z() - z)));
+        }
+      }
     }
-    CompoundBinaryTag rest = Nbt.without(level, TAKEN);
     return new Column(
         at,
         file.savedAt(slot),
@@ -130,20 +138,27 @@ final class AnvilChunk {
     throw new Unreadable("its " + key + " is missing or out of range");
   }
 
-  private static ListBinaryTag moved(ListBinaryTag blockEntities, int byX, int byZ) {
-    return Nbt.list(
-        blockEntities.stream()
-            .map(
-                entry ->
-                    entry instanceof CompoundBinaryTag tag && tag.get("x") != null
-                        ? tag.putInt("x", tag.getInt("x") + byX).putInt("z", tag.getInt("z") + byZ)
-                        : entry)
-            .toList());
+  /** The entities of before 1.17, which also stay here through an upgrade until the chunk loads. */
+  ListBinaryTag entities(ChunkPos at) {
+    return placed(
+        level.getList("Entities", level.getList("entities")),
+        at.x() - level.getInt("xPos", at.x()),
+        at.z() - level.getInt("zPos", at.z()));
   }
 
-  /** The entities of before 1.17, which also stay here through an upgrade until the chunk loads. */
-  ListBinaryTag entities() {
-    return level.getList("Entities", level.getList("entities"));
+  /** The entities of a chunk in {@code entities/}, where its slot of the file places them. */
+  static ListBinaryTag entities(CompoundBinaryTag chunk, RegionFile file, int slot) {
+    int[] saved = chunk.getIntArray("Position");
+    ListBinaryTag entities = chunk.getList("Entities");
+    return file.knowsPosition() && saved.length == 2
+        ? placed(entities, file.chunkX(slot) - saved[0], file.chunkZ(slot) - saved[1])
+        : entities;
+  }
+
+  private static ListBinaryTag placed(ListBinaryTag entities, int chunksX, int chunksZ) {
+    return chunksX == 0 && chunksZ == 0
+        ? entities
+        : Moved.entities(entities, 16.0 * chunksX, 0, 16.0 * chunksZ);
   }
 
   /** Every section of the world's height, from the bottom up; those that it omits are air. */

@@ -12,6 +12,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.BiFunction;
@@ -174,7 +175,11 @@ final class AnvilExport {
           LevelFile.NAME,
           () -> {
             if (world.get(players, owner).isPresent()) {
-              data.put("Player", player(owner).write(dimensions));
+              CompoundBinaryTag now = player(owner).write(dimensions);
+              if (!Optional.of(now)
+                  .equals(world.get(LevelFile.TYPE, LevelFile.OWNER).map(NbtRecord::toNbt))) {
+                data.put("Player", now);
+              }
             }
           });
     }

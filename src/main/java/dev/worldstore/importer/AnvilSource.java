@@ -65,7 +65,7 @@ final class AnvilSource implements Source {
               CompoundBinaryTag chunk = file.chunk(slot);
               writer.putEntities(
                   number,
-                  chunk.getList("Entities"),
+                  AnvilChunk.entities(chunk, file, slot),
                   chunk.getInt("DataVersion"),
                   file.describe(slot));
             });
@@ -128,7 +128,26 @@ final class AnvilSource implements Source {
       tally.attempt(
           "players",
           root.resolve("level.dat") + ", Player",
-          () -> copyPlayer(world, Nbt.uuid(owner), owner, dimensions));
+          () -> copyOwner(world, owner, dimensions));
+    }
+  }
+
+  /** A server saves only the owner's own file, so that is the newer where the two differ. */
+  private void copyOwner(World world, CompoundBinaryTag owner, Dimensions dimensions)
+      throws Unreadable {
+    String id = Nbt.uuid(owner);
+    if (world.get(PlayerFile.TYPE, id).isEmpty()) {
+      copyPlayer(world, id, owner, dimensions);
+      return;
+    }
+    CompoundBinaryTag imported =
+        new PlayerFile(
+                world.get(PlayerFile.TYPE, id).orElseThrow(),
+                world.get(NbtRecord.PLAYER_DATA, id).orElseThrow())
+            .write(dimensions);
+    if (!imported.equals(owner)) {
+      tally.note("The player in level.dat differs from their own file, which is the one loaded.");
+      world.change(ACTOR).put(LevelFile.TYPE, LevelFile.OWNER, NbtRecord.of(imported, 0)).commit();
     }
   }
 

@@ -12,9 +12,11 @@ import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.IntSummaryStatistics;
 import java.util.List;
+import java.util.function.Predicate;
 import net.kyori.adventure.nbt.CompoundBinaryTag;
 import net.kyori.adventure.nbt.ListBinaryTag;
 import org.jspecify.annotations.Nullable;
@@ -118,9 +120,10 @@ final class ColumnExport {
             .filter(time -> edited.getCount() == 0)
             .orElseGet(Instant::now);
     Column column =
-        new Column(at, savedAt.getEpochSecond(), version, sections, blockEntities(area), rest);
-    ListBinaryTag inside =
-        entities(at, ChunkTags.isClassic(rest) && version < DataVersions.ENTITY_FILES);
+        new Column(
+            at, savedAt.getEpochSecond(), version, sections, blockEntities(area, version), rest);
+    boolean holdsEntities = ChunkTags.isClassic(rest) && version < DataVersions.ENTITY_FILES;
+    ListBinaryTag inside = entities(at, holdsEntities);
     regions.add(RegionFolders.CHUNKS, at, ChunkTags.write(column, rest, inside), savedAt);
     tally.imported(Tally.CHUNKS, 1);
     return true;
@@ -136,19 +139,27 @@ final class ColumnExport {
 
   /** Writes a column's entities, but returns those that belong in a chunk of before 1.17. */
   private ListBinaryTag entities(ChunkPos at, boolean oldChunk) throws IOException {
+    Box column = box(at, Integer.MIN_VALUE, Integer.MAX_VALUE);
+    Collection<NbtRecord> entities = world.repository(NbtRecord.ENTITY).in(column).values();
+    Predicate<NbtRecord> old = each -> oldChunk && each.dataVersion() < DataVersions.ENTITY_FILES;
+    // The oldest, so that Minecraft upgrades those that need it.
+    int version =
+        entities.stream()
+            .filter(old.negate())
+            .mapToInt(each -> each.dataVersion() > 0 ? each.dataVersion() : newestVersion)
+            .min()
+            .orElse(newestVersion);
     List<CompoundBinaryTag> inside = new ArrayList<>();
     List<CompoundBinaryTag> apart = new ArrayList<>();
-    IntSummaryStatistics versions = new IntSummaryStatistics();
-    Box column = box(at, Integer.MIN_VALUE, Integer.MAX_VALUE);
-    for (NbtRecord entity : world.repository(NbtRecord.ENTITY).in(column).values()) {
+    for (NbtRecord entity : entities) {
       tally.attempt(
           "entities",
           describe(at),
           () -> {
-            boolean old = oldChunk && entity.dataVersion() < DataVersions.ENTITY_FILES;
-            (old ? inside : apart).add(entity.toNbt());
-            if (!old) {
-              versions.accept(entity.dataVersion() > 0 ? entity.dataVersion() : newestVersion);
+            if (old.test(entity)) {
+              inside.add(ItemTags.of(entity, entity.dataVersion(), tally));
+            } else {
+              apart.add(ItemTags.of(entity, version, tally));
             }
             tally.imported("entities", 1);
           });
@@ -156,7 +167,7 @@ final class ColumnExport {
     if (!apart.isEmpty()) {
       CompoundBinaryTag chunk =
           CompoundBinaryTag.builder()
-              .putInt("DataVersion", versions.getMin())
+              .putInt("DataVersion", version)
               .putIntArray("Position", new int[] {at.x(), at.z()})
               .put("Entities", Nbt.list(apart))
               .build();
@@ -165,7 +176,7 @@ final class ColumnExport {
     return Nbt.list(inside);
   }
 
-  private ListBinaryTag blockEntities(Area area) throws IOException {
+  private ListBinaryTag blockEntities(Area area, int version) throws IOException {
     List<CompoundBinaryTag> tags = new ArrayList<>();
     for (RawRecord record : area.rawRecords()) {
       BlockPos at = record.attachedTo();
@@ -174,8 +185,9 @@ final class ColumnExport {
             "block_entities",
             record.key().toString(),
             () -> {
-              CompoundBinaryTag tag =
-                  world.repository(NbtRecord.BLOCK_ENTITY).attachedTo(at).orElseThrow().toNbt();
+              NbtRecord saved =
+                  world.repository(NbtRecord.BLOCK_ENTITY).attachedTo(at).orElseThrow();
+              CompoundBinaryTag tag = ItemTags.of(saved, version, tally);
               tags.add(tag.putInt("x", at.x()).putInt("y", at.y()).putInt("z", at.z()));
               tally.imported("block_entities", 1);
             });

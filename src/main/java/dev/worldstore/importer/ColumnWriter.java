@@ -38,8 +38,9 @@ final class ColumnWriter {
       tally.leftOut(Tally.UNFINISHED, 1);
       return;
     }
-    put(chunk.column(dimension, file, slot, tally), file.describe(slot));
-    putEntities(dimension, chunk.entities(), chunk.dataVersion(), file.describe(slot));
+    Column column = chunk.column(dimension, file, slot, tally);
+    put(column, file.describe(slot));
+    putEntities(dimension, chunk.entities(column.at()), chunk.dataVersion(), file.describe(slot));
   }
 
   /** {@code where} names the chunk in a message. */

@@ -21,10 +21,16 @@ import org.jspecify.annotations.Nullable;
  * @param file all its tags, or none if the world has no such file
  */
 record LevelFile(CompoundBinaryTag file, Seed seed) {
-  /** The type of the one record that keeps the file, whose id is {@link #NAME}. */
+  /** The type of the record that keeps the file, whose id is {@link #NAME}. */
   static final RecordType<NbtRecord> TYPE = RecordType.json("minecraft_level", 1, NbtRecord.class);
 
   static final String NAME = "level.dat";
+
+  /**
+   * The id of a record with the owner as imported, if level.dat has them otherwise. While they stay
+   * so, an export leaves level.dat's copy alone.
+   */
+  static final String OWNER = "owner";
 
   /** Whether the world has the folders of 26.1 and later. */
   static final Property<Boolean> NESTED = Property.ofBoolean("nested_folders");

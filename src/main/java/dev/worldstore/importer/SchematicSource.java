@@ -82,10 +82,8 @@ final class SchematicSource implements Source {
     } catch (Unreadable | EOFException e) {
       throw damaged(e);
     }
-    List<CompoundBinaryTag> entities =
-        root.getList("Entities").stream().map(SchematicSource::flat).toList();
-    writer.putEntities(
-        0, Nbt.list(entities.stream().map(this::placed).toList()), dataVersion, path.toString());
+    List<CompoundBinaryTag> entities = root.getList("Entities").stream().map(this::placed).toList();
+    writer.putEntities(0, Nbt.list(entities), dataVersion, path.toString());
     writer.finish(path);
   }
 
@@ -157,17 +155,23 @@ final class SchematicSource implements Source {
     return flat.putString("id", tag.getString("Id", flat.getString("id")));
   }
 
-  /** In version 2, WorldEdit gives an entity's position in the world that it was copied from. */
-  private CompoundBinaryTag placed(CompoundBinaryTag entity) {
-    int[] offset = root.getIntArray("Offset");
+  /** An entity's own tags tell of the world that it was copied from. In version 2, Pos may too. */
+  private CompoundBinaryTag placed(BinaryTag entry) {
+    CompoundBinaryTag entity = flat(entry);
     ListBinaryTag at = entity.getList("Pos");
-    if (root.getInt("Version") == 3 || offset.length != 3 || at.size() != 3) {
+    if (at.size() != 3 || !(entry instanceof CompoundBinaryTag tag)) {
       return entity;
     }
-    double x = at.getDouble(0) - offset[0];
-    double y = at.getDouble(1) - offset[1];
-    double z = at.getDouble(2) - offset[2];
-    return contains(x, y, z) ? entity.put("Pos", Nbt.doubles(x, y, z)) : entity;
+    double x = at.getDouble(0);
+    double y = at.getDouble(1);
+    double z = at.getDouble(2);
+    int[] offset = root.getIntArray("Offset");
+    if (root.getInt("Version") < 3
+        && offset.length == 3
+        && contains(x - offset[0], y - offset[1], z - offset[2])) {
+      return Moved.entity(entity, x - offset[0], y - offset[1], z - offset[2]);
+    }
+    return Moved.entity(entity.put("Pos", tag.getCompound("Data").getList("Pos", at)), x, y, z);
   }
 
   private boolean contains(double x, double y, double z) {

@@ -22,38 +22,62 @@ final class Sources {
     if (!Files.exists(path)) {
       throw new NoSuchFileException(path.toString());
     }
-    if (Files.isDirectory(path)) {
-      return openFolder(path, tally);
-    }
-    return Files.isRegularFile(path) && SourceFiles.start(path).startsWith(ZIP_MAGIC)
-        ? ZippedSource.open(path, tally)
-        : openFile(path, tally);
+    Path found = Files.isDirectory(path) ? find(path, tally) : path;
+    return isZip(found) ? ZippedSource.open(found, tally) : openFound(found, tally);
   }
 
-  static Source openFolder(Path folder, Tally tally) throws IOException {
+  /** Opens what a zip file held. Each further zip file would multiply the limit on its size. */
+  static Source openUnpacked(Path folder, Tally tally) throws IOException {
+    Path found = find(folder, tally);
+    if (isZip(found)) {
+      throw new WorldStoreException.UnsupportedFormat(
+          tally.named(found + " is a zip file inside a zip file; unpack the outer one first"));
+    }
+    return openFound(found, tally);
+  }
+
+  private static boolean isZip(Path path) throws IOException {
+    return Files.isRegularFile(path) && SourceFiles.start(path).startsWith(ZIP_MAGIC);
+  }
+
+  /** Returns the folder of the Minecraft world in a folder, or else the file of its one save. */
+  private static Path find(Path folder, Tally tally) throws IOException {
     Path world = WorldFolders.find(folder, tally);
     if (world != null) {
-      return new AnvilSource(world, AnvilLayout.ofFolder(world, tally), tally);
+      return world;
     }
-    List<Path> entries = SourceFiles.list(folder);
-    if (entries.size() == 1 && Files.isDirectory(entries.get(0), LinkOption.NOFOLLOW_LINKS)) {
-      return openFolder(entries.get(0), tally);
-    }
-    List<Path> saves =
-        entries.stream()
-            .filter(
-                file -> SINGLE_FILES.stream().anyMatch(end -> SourceFiles.hasExtension(file, end)))
-            .filter(Files::isRegularFile)
+    // File managers leave hidden files everywhere.
+    List<Path> entries =
+        SourceFiles.list(folder).stream()
+            .filter(entry -> !SourceFiles.name(entry).startsWith("."))
             .toList();
+    List<Path> saves = files(entries, SINGLE_FILES);
+    saves = saves.isEmpty() ? files(entries, List.of(".zip")) : saves;
     if (saves.size() > 1) {
       throw new WorldStoreException.UnsupportedFormat(
           tally.named(
               folder + " holds " + saves.size() + " saves; name one, such as " + saves.get(0)));
     }
-    if (saves.isEmpty()) {
-      throw unknown(folder, tally);
+    if (saves.size() == 1) {
+      return saves.get(0);
     }
-    return openFile(saves.get(0), tally);
+    if (entries.size() == 1 && Files.isDirectory(entries.get(0), LinkOption.NOFOLLOW_LINKS)) {
+      return find(entries.get(0), tally);
+    }
+    throw unknown(folder, tally);
+  }
+
+  private static List<Path> files(List<Path> entries, List<String> extensions) {
+    return entries.stream()
+        .filter(file -> extensions.stream().anyMatch(end -> SourceFiles.hasExtension(file, end)))
+        .filter(Files::isRegularFile)
+        .toList();
+  }
+
+  private static Source openFound(Path path, Tally tally) throws IOException {
+    return Files.isDirectory(path)
+        ? new AnvilSource(path, AnvilLayout.ofFolder(path, tally), tally)
+        : openFile(path, tally);
   }
 
   private static Source openFile(Path file, Tally tally) throws IOException {

@@ -33,7 +33,11 @@ final class Stacks {
         .flatMap(item -> item instanceof CompoundBinaryTag tag ? tag.keySet().stream() : null)
         .filter(key -> key.equals(COUNT) || key.equals(OLD_COUNT))
         .findFirst()
-        .orElse(dataVersion < DataVersions.ITEM_COMPONENTS ? OLD_COUNT : COUNT);
+        .orElse(countTag(dataVersion));
+  }
+
+  static String countTag(int dataVersion) {
+    return dataVersion < DataVersions.ITEM_COMPONENTS ? OLD_COUNT : COUNT;
   }
 
   /** Adds a list's items to {@code stacks}, and returns the entries that make no stack. */

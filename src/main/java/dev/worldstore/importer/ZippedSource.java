@@ -28,7 +28,7 @@ record ZippedSource(Source inner, Path scratch) implements Source {
     tally.alias(scratch, zip);
     try {
       unpack(zip, scratch, tally);
-      return new ZippedSource(Sources.openFolder(scratch, tally), scratch);
+      return new ZippedSource(Sources.openUnpacked(scratch, tally), scratch);
     } catch (IOException | RuntimeException e) {
       Folders.discard(scratch);
       throw e;

@@ -141,6 +141,67 @@ class AnvilExportTest {
   }
 
   @Test
+  void todaysItemsGoIntoAnOldWorldInItsOwnWords() throws IOException, Unreadable {
+    Path source = temp.resolve("source");
+    int v119 = 3337;
+    new Region()
+        .add(0, 0, Chunks.of(0, 0, "chest").putInt("DataVersion", v119))
+        .write(source.resolve("region/r.0.0.mca"));
+    Importer.run(source, saves(), "w");
+    String gem = "{id: gem, count: 9}";
+    try (World world = saves().open("w")) {
+      NbtRecord chest =
+          NbtRecord.of(snbt("{id: chest, Items: [{Slot: 5b, id: gem, count: 9}]}"), 4440);
+      NbtRecord mob = NbtRecord.of(snbt("{Health: 1f, equipment: {offhand: " + gem + "}}"), v119);
+      NbtRecord drop = NbtRecord.of(snbt("{Item: " + gem + "}"), 4440);
+      world
+          .change("a")
+          .attach(NbtRecord.BLOCK_ENTITY, BlockPos.of(1, 2, 3), chest)
+          .put(NbtRecord.ENTITY, "mob", mob.withPosition(Position.of(1, 2, 3)))
+          .put(NbtRecord.ENTITY, "drop", drop.withPosition(Position.of(1, 2, 3)))
+          .commit();
+    }
+    AnvilExporter.run(saves(), "w", out());
+
+    assertThat(read("region", 0).getList("block_entities")).containsExactly(CHEST);
+    assertThat(read("entities", 0).getInt("DataVersion")).isEqualTo(v119);
+    assertThat(read("entities", 0).getList("Entities"))
+        .containsExactlyInAnyOrder(
+            snbt("{Pos: [1d, 2d, 3d], Item: {id: gem, Count: 9b}}"),
+            snbt(
+                "{Pos: [1d, 2d, 3d], Health: 1f, HandItems: [{}, {id: gem, Count: 9b}], ArmorItems: [{}, {}, {}, {}]}"));
+  }
+
+  @Test
+  void theOwnerInLevelDatIsReplacedOnlyOnceTheyHavePlayed() throws IOException, Unreadable {
+    Path source = temp.resolve("source");
+    new Region().add(0, 0, Chunks.of(0, 0, "a")).write(source.resolve("region/r.0.0.mca"));
+    CompoundBinaryTag owner = snbt("{UUID: [I; 1, 2, 3, 4], Pos: [1d, 2d, 3d], Health: 5f}");
+    Region.writeDat(source.resolve("level.dat"), "Data", tag().put("Player", owner).build());
+    Files.write(
+        SourceFiles.createParents(source.resolve("playerdata/" + ALICE + ".dat")),
+        Nbt.write(owner.putFloat("Health", 6), Nbt.GZIP));
+    assertThat(Importer.run(source, saves(), "w").notes())
+        .anyMatch(note -> note.contains("differs"));
+    AnvilExporter.run(saves(), "w", out());
+    assertThat((Object) ownerIn(out())).isEqualTo(owner);
+
+    try (World world = saves().open("w")) {
+      Player alice = world.get(PlayerFile.TYPE, ALICE).orElseThrow();
+      assertThat(alice.health()).isEqualTo(6);
+      world.change("a").put(PlayerFile.TYPE, ALICE, alice.withHealth(7)).commit();
+    }
+    AnvilExporter.run(saves(), "w", temp.resolve("played"));
+    assertThat(ownerIn(temp.resolve("played")).getFloat("Health")).isEqualTo(7);
+  }
+
+  private static CompoundBinaryTag ownerIn(Path folder) throws IOException, Unreadable {
+    return Nbt.read(folder.resolve("level.dat"), Nbt.GZIP)
+        .getCompound("Data")
+        .getCompound("Player");
+  }
+
+  @Test
   void aRunningWorldGoesOutAsItWasWhenTheExportBegan() throws IOException, Unreadable {
     WorldOptions options =
         WorldOptions.defaults()

@@ -3,6 +3,7 @@ package dev.worldstore.importer;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
 import dev.worldstore.Saves;
@@ -93,6 +94,33 @@ class ImportCommandTest {
 
     assertThat(Cli.run("import", world(), file).refusal(1)).contains("exists");
     assertThat(Cli.run("get", world(), 0, 0, 0).successfulLines()).containsExactly("test:a");
+  }
+
+  @Test
+  void aChestPrintsAsJsonAndTheManualsQueryFindsItsDiamonds() throws IOException {
+    String chest =
+        "{id: chest, x: 1, y: 2, z: 3, Lock: key, Items: [{Slot: 4b, id: 'minecraft:diamond', count: 9}]}";
+    Path file =
+        new Region()
+            .add(
+                0,
+                0,
+                Chunks.of(0, 0, "chest").put("block_entities", Chunks.list(Chunks.snbt(chest))))
+            .write(temp.resolve("source/r.0.0.mca"));
+    Cli.run("import", world(), file).successfulOutput();
+
+    JsonNode printed =
+        new ObjectMapper()
+            .readTree(Cli.run("record", world(), "block_entity", "@0:1,2,3").successfulOutput());
+    assertThat(printed.at("/nbt/Lock").asText()).isEqualTo("key");
+    assertThat(printed.at("/stacks/0/item").asText()).isEqualTo("minecraft:diamond");
+
+    String query =
+        Files.readString(Path.of("docs/import.md")).replaceFirst("(?s).*?```sql(.*?)```.*", "$1");
+    assertThat(Cli.run("sql", world(), query).successfulLines())
+        .last()
+        .asString()
+        .isEqualToNormalizingWhitespace("0 1.0 2.0 3.0 4 9");
   }
 
   @Test

@@ -6,6 +6,7 @@ import static dev.worldstore.importer.Chunks.modern;
 import static dev.worldstore.importer.Chunks.pack;
 import static dev.worldstore.importer.Chunks.palette;
 import static dev.worldstore.importer.Chunks.section;
+import static dev.worldstore.importer.Chunks.snbt;
 import static dev.worldstore.importer.Chunks.tag;
 import static dev.worldstore.importer.Region.NONE;
 import static dev.worldstore.importer.Region.ZLIB;
@@ -15,6 +16,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
 import dev.worldstore.BlockPos;
+import dev.worldstore.Box;
 import dev.worldstore.ChunkPos;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -169,6 +171,31 @@ class RegionFileTest {
               imported.world.repository(NbtRecord.BLOCK_ENTITY).attachedTo(BlockPos.of(509, 4, 33)))
           .isPresent();
       assertThat(imported.report.notes()).anyMatch(note -> note.contains("renamed"));
+    }
+  }
+
+  @Test
+  void entitiesMoveWithARenamedRegion() throws IOException {
+    String frame = "[{id: %s, Pos: [%s.5d, 4.5d, 33.03d], TileX: %s, TileY: 4, TileZ: 33}]";
+    new Region()
+        .add(
+            -1,
+            2,
+            Chunks.of(-1, 2, "a").put(snbt("{entities: " + frame.formatted("old", -2, -3) + "}")))
+        .write(temp.resolve("a/region/r.0.0.mca"));
+    new Region()
+        .add(
+            -1, 2, snbt("{Position: [I; -1, 2], Entities: " + frame.formatted("new", -2, -3) + "}"))
+        .write(temp.resolve("a/entities/r.0.0.mca"));
+    try (Imported imported = new Imported(temp.resolve("a"), temp)) {
+      assertThat(
+              imported
+                  .world
+                  .repository(NbtRecord.ENTITY)
+                  .in(Box.of(509, 4, 33, 509, 4, 33))
+                  .values())
+          .map(entity -> entity.nbt().get("TileX"))
+          .containsExactly(509, 509);
     }
   }
 }

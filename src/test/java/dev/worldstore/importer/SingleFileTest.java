@@ -50,6 +50,43 @@ class SingleFileTest {
   }
 
   @Test
+  void aZipIsFoundInAFolderButNotInAnotherZip() throws IOException {
+    Path region = new Region().add(0, 0, Chunks.of(0, 0, "test:a")).write(temp.resolve("r"));
+    Path folder = Files.createDirectories(temp.resolve("download/maps"));
+    Files.createFile(folder.resolveSibling(".DS_Store"));
+    Path zip =
+        Files.move(
+            zip(Map.of("region/r.0.0.mca", Files.readAllBytes(region))), folder.resolve("a.zip"));
+    try (Imported imported = new Imported(folder.getParent(), temp)) {
+      assertThat(imported.block(0, 0, 0)).isEqualTo("test:a");
+    }
+    Path outer = zip(Map.of("a.zip", Files.readAllBytes(zip)));
+    assertThat(Imported.refusal(outer, temp)).startsWith(outer.toString()).contains("inside a zip");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          2 | Pos: [100.5d, 60.5d, 1.03d], Facing: 3b, TileX: 100, TileY: 60, TileZ: 1 | Pos: [0.5d, 0.5d, 1.03d], Facing: 3b, TileX: 0, TileY: 0, TileZ: 1
+          2 | Pos: [101d, 61d, 1.03d], Facing: 0b, TileX: 100, TileY: 60, TileZ: 1 | Pos: [1d, 1d, 1.03d], Facing: 0b, TileX: 0, TileY: 0, TileZ: 1
+          3 | Pos: [1d, 1d, 1.97d], Data: {facing: 2b, block_pos: [I; 7, 8, 9]} | Pos: [1d, 1d, 1.97d], facing: 2b, block_pos: [I; 1, 0, 1]
+          3 | Pos: [1d, 0d, 1d], Data: {Pos: [9d, 9d, 9d], Passengers: [{Pos: [9d, 10d, 9d]}]} | Pos: [1d, 0d, 1d], Passengers: [{Pos: [1d, 1d, 1d]}]
+          """)
+  void framesPaintingsAndRidersMoveWithASchematic(int version, String saved, String placed)
+      throws IOException {
+    String text =
+        "{Version: %d, Width: 2s, Height: 2s, Length: 2s, Offset: [I; 100, 60, 0], Palette: {air: 0}, BlockData: [B; 0b, 0b, 0b, 0b, 0b, 0b, 0b, 0b], Entities: [{Id: a, %s}]}";
+    try (Imported imported = new Imported(schematic(text.formatted(version, saved)), temp)) {
+      assertThat(
+              imported.world.readArea(Box.of(0, 0, 0, 1, 1, 1)).records(NbtRecord.ENTITY).values())
+          .map(NbtRecord::toNbt)
+          .containsExactly(snbt("{id: a, " + placed + "}"));
+    }
+  }
+
+  @Test
   void aBadZipIsRefusedWithItsCause() throws IOException {
     Path outside = temp.resolve("outside");
     for (String name : List.of("../" + outside.getFileName(), "a\\..\\..\\b", outside.toString())) {
