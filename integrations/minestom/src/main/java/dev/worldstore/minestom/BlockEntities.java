@@ -5,17 +5,21 @@ import dev.worldstore.Change;
 import dev.worldstore.RecordType;
 import dev.worldstore.importer.NbtRecord;
 import java.util.List;
-import java.util.Objects;
+import java.util.Optional;
 import net.kyori.adventure.key.Key;
 import net.kyori.adventure.nbt.CompoundBinaryTag;
 import net.minestom.server.MinecraftServer;
 import net.minestom.server.instance.block.Block;
 import net.minestom.server.instance.block.BlockEntityType;
 import net.minestom.server.instance.block.BlockHandler;
+import net.minestom.server.item.ItemStack;
 
 /** A block's NBT and handler as an attached record, in the importer's format. */
 final class BlockEntities {
   static final RecordType<NbtRecord> TYPE = NbtRecord.BLOCK_ENTITY;
+
+  /** The handler's key, or empty for none, where that is not the block entity's id. */
+  private static final String HANDLER = "worldstore:handler";
 
   private BlockEntities() {}
 
@@ -28,23 +32,34 @@ final class BlockEntities {
 
   static NbtRecord recordOf(Block block) {
     BlockHandler handler = block.handler();
-    CompoundBinaryTag.Builder tag = CompoundBinaryTag.builder();
-    tag.put(Objects.requireNonNullElse(block.nbt(), CompoundBinaryTag.empty()));
-    if (handler != null) {
-      tag.putString("id", handler.getKey().asString());
+    BlockEntityType kind = block.registry().blockEntityType();
+    String key = handler == null ? "" : handler.getKey().asString();
+    // Minecraft drops a block entity, with its items, unless the id is that of its kind.
+    String id = kind == null ? key : kind.name();
+    CompoundBinaryTag.Builder tag = CompoundBinaryTag.builder().put(block.nbtOrEmpty());
+    if (!id.isEmpty()) {
+      tag.putString("id", id);
+    }
+    if (!id.equals(key)) {
+      tag.putString(HANDLER, key);
     }
     return NbtRecord.of(tag.build(), MinecraftServer.DATA_VERSION);
   }
 
-  /** Returns a block with other items. It gets its kind's handler, as Minecraft needs the id. */
+  /** Returns a block with other items. */
   static Block withStacks(Block block, NbtRecord record, List<NbtRecord.Stack> stacks) {
     CompoundBinaryTag tag =
         new NbtRecord(null, record.dataVersion(), record.countTag(), stacks, record.nbt()).toNbt();
-    Block filled = block.withNbt(tag.remove("id"));
-    BlockEntityType kind = block.registry().blockEntityType();
-    return block.handler() != null || kind == null
-        ? filled
-        : filled.withHandler(MinecraftServer.getBlockManager().getHandlerOrDummy(kind.name()));
+    return block.withNbt(tag.remove("id").remove(HANDLER));
+  }
+
+  /** Returns all that a block holds, or nothing if this version does not know some of it. */
+  static Optional<List<ItemStack>> itemsIn(Block block) {
+    NbtRecord record = recordOf(block);
+    List<ItemStack> known =
+        record.stacks().stream().map(Stacks::load).flatMap(Optional::stream).toList();
+    boolean unread = record.nbt().get("Items") instanceof List<?> left && !left.isEmpty();
+    return unread || known.size() < record.stacks().size() ? Optional.empty() : Optional.of(known);
   }
 
   /** Returns the block with a record's NBT and handler. */
@@ -52,11 +67,14 @@ final class BlockEntities {
     CompoundBinaryTag tag = record.toNbt();
     CompoundBinaryTag.Builder rest = CompoundBinaryTag.builder().put(tag);
     rest.remove("x").remove("y").remove("z").remove("keepPacked");
-    String id = tag.getString("id");
+    if (tag.get(HANDLER) != null) {
+      rest.remove("id").remove(HANDLER);
+    }
+    String key = tag.getString(HANDLER, tag.getString("id"));
     Block result = block;
-    if (!id.isEmpty() && Key.parseable(id)) {
+    if (!key.isEmpty() && Key.parseable(key)) {
       rest.remove("id");
-      result = block.withHandler(MinecraftServer.getBlockManager().getHandlerOrDummy(id));
+      result = block.withHandler(MinecraftServer.getBlockManager().getHandlerOrDummy(key));
     }
     CompoundBinaryTag nbt = rest.build();
     return nbt.isEmpty() ? result : result.withNbt(nbt);

@@ -25,6 +25,10 @@ import org.jspecify.annotations.Nullable;
 final class Column {
   /** Where a column is. */
   record Key(int dimension, int x, int z) {
+    static Key of(ChunkPos section) {
+      return new Key(section.dimension(), section.x(), section.z());
+    }
+
     static int cell(int x, int y, int z) {
       return y << 8 | (z & 15) << 4 | (x & 15);
     }

@@ -24,7 +24,7 @@ final class ColumnLoad {
    *
    * @param refreshes the dimension's count of refreshes before the read
    */
-  record Outcome(long refreshes, Map<String, NbtRecord> entities) {}
+  record Outcome(long refreshes, Entities.Found entities) {}
 
   private final Dimension dimension;
   private final UnsavedBlocks.Copy unsaved;

@@ -9,6 +9,7 @@ import it.unimi.dsi.fastutil.ints.IntOpenHashSet;
 import it.unimi.dsi.fastutil.ints.IntSet;
 import net.minestom.server.MinecraftServer;
 import net.minestom.server.coordinate.BlockVec;
+import net.minestom.server.coordinate.CoordConversion;
 import net.minestom.server.instance.Chunk;
 import net.minestom.server.network.packet.server.play.BlockChangePacket;
 
@@ -70,6 +71,7 @@ final class ColumnRefresh {
       if (column.writtenSinceRefresh != newer || !chunk.isLoaded()) {
         return;
       }
+      markStoredBlockEntities();
       Int2ObjectMap<BlockNames.Shown> cells = ColumnLoad.savedCells(column, area);
       for (int cell : column.beforeEdit.keySet().toIntArray()) {
         if (!cells.containsKey(cell) && !newer.contains(cell)) {
@@ -88,6 +90,16 @@ final class ColumnRefresh {
       send(changed, entities);
     } finally {
       chunk.unlockWriteLock();
+    }
+  }
+
+  /** In a stored section, a block's NBT comes from a record alone, which may be gone. */
+  private void markStoredBlockEntities() {
+    for (int index : column.saved.blockEntities().keySet()) {
+      var at = CoordConversion.chunkBlockIndexGetGlobal(index, column.key.x(), column.key.z());
+      if (column.isStored(at.blockY() >> 4)) {
+        column.rememberBefore(Column.Key.cell(at.blockX(), at.blockY(), at.blockZ()));
+      }
     }
   }
 

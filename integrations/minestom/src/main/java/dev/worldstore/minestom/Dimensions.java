@@ -55,7 +55,7 @@ final class Dimensions {
 
   void refresh(Set<ChunkPos> chunks) {
     chunks.stream()
-        .map(chunk -> new Column.Key(chunk.dimension(), chunk.x(), chunk.z()))
+        .map(Column.Key::of)
         .distinct()
         .forEach(
             key -> {

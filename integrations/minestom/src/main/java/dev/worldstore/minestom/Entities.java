@@ -38,6 +38,9 @@ final class Entities {
   /** Each tick looks closely at one entity in so many. */
   private static final int LOOKS_TICKS = 16;
 
+  /** The records of a chunk's entities, read after so many returns to a save point. */
+  record Found(int returns, Map<String, NbtRecord> records) {}
+
   private record Drop(ItemStack stack, String player) {}
 
   final EntityClasses classes = new EntityClasses();
@@ -49,6 +52,7 @@ final class Entities {
   private final List<Drop> drops = new ArrayList<>();
   private final Queue<Runnable> arrivals = new ConcurrentLinkedQueue<>();
   private int ticks;
+  private volatile int returns;
 
   Entities(World world, Dimensions dimensions) {
     this.dimensions = dimensions;
@@ -204,7 +208,7 @@ final class Entities {
     Dimension in = at == null ? null : dimensions.get(at.dimension());
     Chunk chunk = in == null || at == null ? null : in.instance.getChunkAt(at.x(), at.z());
     if (record != null && in != null && chunk != null) {
-      arrive(in, chunk, Map.of(id, record));
+      arrive(in, chunk, new Found(returns, Map.of(id, record)));
     }
   }
 
@@ -220,15 +224,22 @@ final class Entities {
   }
 
   /** Call it before a read; the result gives the entities of the area that are not live. */
-  synchronized Function<Area, Map<String, NbtRecord>> beforeRead() {
+  synchronized Function<Area, Found> beforeRead() {
     Map<String, UnsavedEntities.Write> writes = unsaved.copy();
     Set<String> ids = Set.copyOf(byId.keySet());
-    return area -> unsaved.in(area, writes, ids);
+    int before = returns;
+    return area -> new Found(before, unsaved.in(area, writes, ids));
+  }
+
+  /** Hears of a return, after which the entities of the chunks that are loading may be gone. */
+  synchronized void outdateReads() {
+    returns++;
   }
 
   /** Has a loaded chunk's entities spawned when the tick ends. */
-  void arrive(Dimension dimension, Chunk chunk, Map<String, NbtRecord> records) {
-    records.forEach(
+  void arrive(Dimension dimension, Chunk chunk, Found found) {
+    List<EntityState> states = new ArrayList<>();
+    found.records.forEach(
         (id, record) -> {
           try {
             EntityState state = new EntityState(id, record, classes);
@@ -236,7 +247,7 @@ final class Entities {
               // A rollback has taken its item.
               unsaved.put(id, null, Actor.SERVER.name());
             } else {
-              arrivals.add(() -> spawn(dimension, chunk, state));
+              states.add(state);
             }
           } catch (RuntimeException e) {
             LOG.warn(
@@ -244,6 +255,16 @@ final class Entities {
                 id,
                 record.nbt().get("id"),
                 e.toString());
+          }
+        });
+    arrivals.add(
+        () -> {
+          if (found.returns == returns) {
+            states.forEach(state -> spawn(dimension, chunk, state));
+          } else {
+            Column.Key key = new Column.Key(dimension.number, chunk.getChunkX(), chunk.getChunkZ());
+            Thread.startVirtualThread(
+                () -> arrive(dimension, chunk, beforeRead().apply(dimension.read(key))));
           }
         });
   }

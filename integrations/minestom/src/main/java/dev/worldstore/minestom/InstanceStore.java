@@ -8,6 +8,8 @@ import dev.worldstore.SavePoints;
 import dev.worldstore.World;
 import dev.worldstore.WorldListener;
 import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -24,7 +26,9 @@ import net.minestom.server.event.EventNode;
 import net.minestom.server.instance.Chunk;
 import net.minestom.server.instance.Instance;
 import net.minestom.server.instance.InstanceContainer;
+import net.minestom.server.instance.block.Block;
 import net.minestom.server.inventory.Inventory;
+import net.minestom.server.item.ItemStack;
 import net.minestom.server.tag.Tag;
 
 /**
@@ -132,6 +136,15 @@ public final class InstanceStore implements AutoCloseable {
   }
 
   /**
+   * Returns every item in a block's NBT, for a game to drop when the block is broken. That includes
+   * slots past the end of its inventory. The result is absent if the block holds an item that this
+   * version of Minestom does not know, and that breaking it would destroy.
+   */
+  public static Optional<List<ItemStack>> itemsIn(Block block) {
+    return BlockEntities.itemsIn(block);
+  }
+
+  /**
    * Runs an action whose edits, changes of containers and spawns on this thread history credits to
    * an actor. Otherwise an edit is by the player who placed or broke the block, or by {@code
    * server}.
@@ -192,8 +205,10 @@ public final class InstanceStore implements AutoCloseable {
 
   /**
    * Returns the world to a save point while the ticks go on. The blocks, containers, entities and
-   * tags of loaded chunks follow, as do the time and weather; connected players keep their places,
-   * their tags and what they hold. It blocks, so call it off the tick threads.
+   * tags of loaded chunks follow, as do the time and weather. So that no item is doubled, each
+   * player gets the inventory that they had at the point, which is empty if they came later.
+   * Connected players keep their places, health and tags. It blocks, so call it off the tick
+   * threads.
    *
    * @throws dev.worldstore.WorldStoreException if there is no such point, or the world cannot save
    */

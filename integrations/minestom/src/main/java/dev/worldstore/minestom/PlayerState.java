@@ -29,6 +29,7 @@ final class PlayerState {
   private dev.worldstore.@Nullable Player record;
   private Map<Integer, Item> committedItems = Map.of();
   private boolean unsaved;
+  private boolean returned;
   private @Nullable Vitals vitals;
   private @Nullable Pos position;
   private @Nullable Dimension dimension;
@@ -41,8 +42,8 @@ final class PlayerState {
   }
 
   synchronized void loaded(dev.worldstore.Player saved) {
-    // A rollback may have brought a newer one already.
-    if (record == null) {
+    // A rollback or a return may have brought a newer one already.
+    if (record == null && !returned) {
       record = saved;
       committedItems = saved.items();
     }
@@ -67,6 +68,23 @@ final class PlayerState {
       }
       record = own.withInventory(Math.max(own.slots(), stored.slots()), items);
       committedItems = stored.items();
+      if (dimension == null) {
+        return;
+      }
+    }
+    inventory.restore(items);
+  }
+
+  /** Takes the inventory of a save point, at which the player may have had no record. */
+  void returnTo(dev.worldstore.@Nullable Player atPoint) {
+    SortedMap<Integer, Item> items = atPoint == null ? new TreeMap<>() : atPoint.items();
+    synchronized (this) {
+      returned = true;
+      committedItems = items;
+      record =
+          record == null
+              ? atPoint
+              : record.withInventory(Objects.requireNonNullElse(atPoint, record).slots(), items);
       if (dimension == null) {
         return;
       }

@@ -134,10 +134,11 @@ final class Players {
     }
   }
 
-  void follow(String id, dev.worldstore.Player stored) {
+  /** Runs an action on the player of a record, if they are connected. */
+  void ifConnected(String id, Consumer<PlayerState> action) {
     Session session = sessions.get(EntityClasses.uuidOf(id));
     if (session != null) {
-      session.state.follow(stored);
+      action.accept(session.state);
     }
   }
 

@@ -8,13 +8,13 @@ import dev.worldstore.SavePoints;
 import dev.worldstore.World;
 import dev.worldstore.importer.NbtRecord;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import net.kyori.adventure.nbt.CompoundBinaryTag;
 import net.minestom.server.event.Event;
 import net.minestom.server.event.EventNode;
@@ -67,27 +67,35 @@ final class Rollbacks {
     return whileItemsRest(
         () -> {
           SavePoints.Returned returned = world.savePoints().returnTo(name);
-          List<Runnable> steps = new ArrayList<>(showContainers(returned.records()));
+          List<Runnable> steps = new ArrayList<>(List.of(saver.entities::outdateReads));
+          // Before the players' actions go on, or they could dig up what they have got back.
+          steps.addAll(show(returned.chunks().stream().map(Column.Key::of)));
           for (RecordKey key : returned.records()) {
-            String id = key.id();
-            if (key.type().equals(NbtRecord.ENTITY.name())) {
-              NbtRecord entity = world.get(NbtRecord.ENTITY, id).orElse(null);
-              steps.add(() -> saver.entities.replace(id, entity));
-            } else if (key.type().equals(SavedTags.TYPE.name())) {
-              CompoundBinaryTag tags = SavedTags.of(world.get(SavedTags.TYPE, id).orElse(null));
-              steps.add(() -> saver.tags.replace(id, tags));
-            } else if (key.type().equals(TimeAndWeather.TYPE.name())) {
-              world
-                  .get(TimeAndWeather.TYPE, id)
-                  .ifPresent(
-                      time -> steps.add(() -> saver.times.forEach(each -> each.replace(id, time))));
-            }
+            steps.add(stepOfReturn(key.type(), key.id()));
           }
           players.markUnsaved();
           saver.versions.markUnsaved();
           saver.betweenTicks(() -> steps.forEach(Runnable::run));
           return returned;
         });
+  }
+
+  /** Reads a record that a return has written, and returns what shows it. */
+  private Runnable stepOfReturn(String type, String id) {
+    if (type.equals(PlayerState.TYPE.name())) {
+      var player = world.get(PlayerState.TYPE, id).orElse(null);
+      return () -> players.ifConnected(id, state -> state.returnTo(player));
+    } else if (type.equals(NbtRecord.ENTITY.name())) {
+      NbtRecord entity = world.get(NbtRecord.ENTITY, id).orElse(null);
+      return () -> saver.entities.replace(id, entity);
+    } else if (type.equals(SavedTags.TYPE.name())) {
+      CompoundBinaryTag tags = SavedTags.of(world.get(SavedTags.TYPE, id).orElse(null));
+      return () -> saver.tags.replace(id, tags);
+    } else if (type.equals(TimeAndWeather.TYPE.name())) {
+      var time = world.get(TimeAndWeather.TYPE, id);
+      return () -> time.ifPresent(then -> saver.times.forEach(each -> each.replace(id, then)));
+    }
+    return () -> {};
   }
 
   /** Commits everything, then runs work while no tick is saved and no player can move an item. */
@@ -109,12 +117,15 @@ final class Rollbacks {
   synchronized void follow(Set<RecordKey> keys) {
     Runnable resume = saver.pause();
     try {
-      List<Runnable> steps = new ArrayList<>(showContainers(keys));
+      List<Runnable> steps = new ArrayList<>(show(keys.stream().flatMap(Rollbacks::columnOf)));
       for (RecordKey key : keys) {
         if (key.type().equals(PlayerState.TYPE.name())) {
           world
               .get(PlayerState.TYPE, key.id())
-              .ifPresent(player -> steps.add(() -> players.follow(key.id(), player)));
+              .ifPresent(
+                  player ->
+                      steps.add(
+                          () -> players.ifConnected(key.id(), state -> state.follow(player))));
         } else if (key.type().equals(NbtRecord.ENTITY.name())) {
           world
               .get(NbtRecord.ENTITY, key.id())
@@ -127,23 +138,21 @@ final class Rollbacks {
     }
   }
 
-  /**
-   * Reads the loaded columns that have any of these block entities, and returns what shows them.
-   */
-  private List<Runnable> showContainers(Set<RecordKey> keys) {
-    Set<Column.Key> columns = new HashSet<>();
-    for (RecordKey key : keys) {
-      Matcher block = ATTACHED_ID.matcher(key.id());
-      if (key.type().equals(BlockEntities.TYPE.name()) && block.matches()) {
-        columns.add(
+  private static Stream<Column.Key> columnOf(RecordKey key) {
+    Matcher block = ATTACHED_ID.matcher(key.id());
+    return key.type().equals(BlockEntities.TYPE.name()) && block.matches()
+        ? Stream.of(
             new Column.Key(
                 Integer.parseInt(block.group(1)),
                 Integer.parseInt(block.group(2)) >> 4,
-                Integer.parseInt(block.group(3)) >> 4));
-      }
-    }
+                Integer.parseInt(block.group(3)) >> 4))
+        : Stream.empty();
+  }
+
+  /** Reads those of the columns that are loaded, and returns what shows them. */
+  private List<Runnable> show(Stream<Column.Key> columns) {
     List<Runnable> steps = new ArrayList<>();
-    for (Column.Key key : columns) {
+    for (Column.Key key : columns.distinct().toList()) {
       Dimension dimension = dimensions.get(key.dimension());
       Column column = dimension == null ? null : dimension.outdate(key);
       if (column != null) {

@@ -10,12 +10,14 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import net.kyori.adventure.nbt.CompoundBinaryTag;
+import net.minestom.server.MinecraftServer;
 import net.minestom.server.adventure.MinestomAdventure;
 import net.minestom.server.coordinate.BlockVec;
 import net.minestom.server.coordinate.Pos;
 import net.minestom.server.entity.ItemEntity;
 import net.minestom.server.entity.Player;
 import net.minestom.server.instance.block.Block;
+import net.minestom.server.instance.block.BlockHandler;
 import net.minestom.server.inventory.Inventory;
 import net.minestom.server.inventory.InventoryType;
 import net.minestom.server.inventory.TransactionOption;
@@ -178,6 +180,66 @@ class ContainersTest extends Game {
     tickUntil(() -> !chest().getItemStack(0).isAir());
 
     assertAllIsInTheChest(eve);
+  }
+
+  @Test
+  void aReturnDoublesNoItem() {
+    Player alice = join("alice");
+    alice.getInventory().addItemStack(GOLD);
+    fullChest();
+    store.savePoint("arena");
+    Player bob = join("bob");
+    take(alice, 0);
+    take(bob, 1);
+    tick();
+    store.returnTo("arena");
+    tick();
+
+    for (int run = 0; run < 2; run++) {
+      assertThat(chest().getItemStacks()).containsOnly(GEMS, GOLD, ItemStack.AIR);
+      assertThat(alice.getInventory().getItemStacks()).containsOnly(GOLD, ItemStack.AIR);
+      assertThat(bob.getInventory().getItemStacks()).containsOnly(ItemStack.AIR);
+      restart();
+      alice = join("alice");
+      bob = join("bob");
+    }
+  }
+
+  @Test
+  void aReturnEmptiesAStoredChestThatHadNoRecord() {
+    instance.setBlock(AT, Block.CHEST);
+    store.storeWhole(List.of(load(0, 0)));
+    store.savePoint("arena");
+    chest().setItemStack(0, GEMS);
+    restart();
+    assertThat(chest().getItemStack(0)).isEqualTo(GEMS);
+    store.returnTo("arena");
+    tick();
+
+    assertThat(chest().getItemStacks()).containsOnly(ItemStack.AIR);
+  }
+
+  @Test
+  void aBlockGivesAllItsItemsOrSaysThatItCannot() throws IOException {
+    assertThat(InstanceStore.itemsIn(Block.STONE)).contains(List.of());
+    assertThat(InstanceStore.itemsIn(chestWith("[{Slot:27b,id:'minecraft:diamond',Count:9b}]")))
+        .contains(List.of(GEMS));
+    assertThat(InstanceStore.itemsIn(chestWith("[{Slot:0b,id:'mod:wand',count:1}]"))).isEmpty();
+    assertThat(InstanceStore.itemsIn(chestWith("[{id:'minecraft:diamond',count:1}]"))).isEmpty();
+  }
+
+  @Test
+  void aChestIsSavedWithMinecraftsIdWhateverItsHandler() throws IOException {
+    Block plain = chestWith("[]");
+    BlockHandler own = MinecraftServer.getBlockManager().getHandlerOrDummy("game:safe");
+    for (Block block : List.of(plain, plain.withHandler(own))) {
+      instance.setBlock(AT, block);
+      restart();
+
+      assertThat(rows("SELECT data->>'$.nbt.id' FROM records WHERE type = 'block_entity'"))
+          .containsExactly("minecraft:chest");
+      assertThat(blockAt(3, 0, 3)).isEqualTo(block);
+    }
   }
 
   @Test

@@ -54,7 +54,7 @@ class EntitiesTest extends Game {
   }
 
   @Test
-  void aReturnResetsLoadedBlocksAndItems_andLeavesConnectedPlayersAsTheyAre() {
+  void aReturnResetsLoadedBlocksAndItems_andEmptiesTheHandsOfANewcomer() {
     ItemEntity prize = drop(new Pos(1.5, 0, 2.5));
     instance.setBlock(0, 0, 0, Block.GLASS);
     instance.setTime(1_000_000);
@@ -72,10 +72,12 @@ class EntitiesTest extends Game {
         CompletableFuture.runAsync(() -> store.returnTo("arena"), Thread::startVirtualThread);
     tickUntil(reset::isDone);
     reset.join();
-    tickUntil(() -> instance.getBlock(1, -1, 0).equals(Block.STONE));
+    assertThat(instance.getBlock(1, -1, 0)).isEqualTo(Block.STONE);
     tick();
 
-    assertThat(rows("SELECT sum(count) FROM player_items")).containsExactly("3");
+    assertThat(player.getInventory().getItemStacks()).containsOnly(ItemStack.AIR);
+    assertThat(rows("SELECT count(*) FROM players")).containsExactly("1");
+    assertThat(rows("SELECT * FROM player_items")).isEmpty();
     for (int run = 0; run < 2; run++) {
       assertThat(blockAt(0, 0, 0)).isEqualTo(Block.GLASS);
       assertThat(blockAt(1, -1, 0)).isEqualTo(Block.STONE);
@@ -84,6 +86,19 @@ class EntitiesTest extends Game {
       assertThat(instance.getTag(Tag.String("winner"))).isNull();
       restart();
     }
+  }
+
+  @Test
+  void aChunkThatLoadsDuringAReturnGetsTheEntitiesOfThePoint() {
+    drop(new Pos(1.5, 0, 2.5));
+    store.savePoint("arena");
+    drop(new Pos(9.5, 0, 9.5));
+    restart();
+    // Its entities are read, and wait for a tick.
+    load(0, 0);
+    store.returnTo("arena");
+
+    assertThat(onlyItemAfterLoading(0).getPosition().x()).isEqualTo(1.5);
   }
 
   @Test

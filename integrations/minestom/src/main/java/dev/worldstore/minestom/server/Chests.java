@@ -1,9 +1,11 @@
 package dev.worldstore.minestom.server;
 
 import dev.worldstore.minestom.InstanceStore;
+import java.util.List;
 import java.util.Set;
 import net.kyori.adventure.text.Component;
 import net.minestom.server.coordinate.Point;
+import net.minestom.server.entity.Player;
 import net.minestom.server.event.Event;
 import net.minestom.server.event.EventNode;
 import net.minestom.server.event.player.PlayerBlockBreakEvent;
@@ -14,7 +16,7 @@ import net.minestom.server.inventory.Inventory;
 import net.minestom.server.inventory.InventoryType;
 import net.minestom.server.item.ItemStack;
 
-/** Chests and barrels open, and give their items to whoever breaks them. */
+/** Chests and barrels open, and any block gives its items to whoever breaks it. */
 final class Chests {
   private static final Set<Block> KINDS = Set.of(Block.CHEST, Block.TRAPPED_CHEST, Block.BARREL);
 
@@ -27,7 +29,7 @@ final class Chests {
   static void install(EventNode<Event> events, InstanceStore store) {
     Chests chests = new Chests(store);
     events.addListener(PlayerBlockInteractEvent.class, chests::open);
-    events.addListener(PlayerBlockBreakEvent.class, chests::empty);
+    events.addListener(PlayerBlockBreakEvent.class, Chests::empty);
   }
 
   private void open(PlayerBlockInteractEvent event) {
@@ -37,14 +39,14 @@ final class Chests {
     }
   }
 
-  private void empty(PlayerBlockBreakEvent event) {
-    if (isChest(event.getBlock())) {
-      Point at = event.getBlockPosition();
-      for (ItemStack stack : inventoryAt(event.getInstance(), at).getItemStacks()) {
-        if (!stack.isAir()) {
-          Survival.give(event.getPlayer(), stack, at);
-        }
-      }
+  private static void empty(PlayerBlockBreakEvent event) {
+    Player player = event.getPlayer();
+    List<ItemStack> items = InstanceStore.itemsIn(event.getBlock()).orElse(null);
+    if (items == null) {
+      event.setCancelled(true);
+      player.sendMessage("That holds an item which this server does not know, so it stays.");
+    } else {
+      items.forEach(stack -> Survival.give(player, stack, event.getBlockPosition()));
     }
   }
 

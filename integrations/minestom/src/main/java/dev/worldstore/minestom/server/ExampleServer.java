@@ -68,8 +68,9 @@ public final class ExampleServer {
               }
             });
 
-    Survival.install(MinecraftServer.getGlobalEventHandler(), spawnOf(world, instance));
+    // First, since it may refuse to let a block be broken.
     Chests.install(MinecraftServer.getGlobalEventHandler(), store);
+    Survival.install(MinecraftServer.getGlobalEventHandler(), spawnOf(world, instance));
     HistoryCommands.install(world, store, options::isOperator);
     ArenaCommand.install(store, options::isOperator);
     try {
