@@ -1,5 +1,7 @@
 package dev.worldstore;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * Names one record: its type's name and its id. Keys are ordered by type, then id, by code point as
  * in the database. A plain value.
@@ -19,6 +21,17 @@ public record RecordKey(String type, String id) implements Comparable<RecordKey>
       }
     }
     return a.length() - b.length();
+  }
+
+  // The generated ones go through method handles, which are slow until the JIT has inlined them.
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof RecordKey that && id.equals(that.id) && type.equals(that.type);
+  }
+
+  @Override
+  public int hashCode() {
+    return 31 * type.hashCode() + id.hashCode();
   }
 
   @Override

@@ -96,7 +96,7 @@ final class Drain<T> {
       return null;
     }
     StoredRecord record = RecordMapper.encode(type, put.mark.id, requireNonNull(put.value), null);
-    return record.links().indexKeys().stream()
+    return record.indexKeys().stream()
         .filter(type::isUnique)
         .flatMap(key -> change.records().find(RecordQuery.byIndex(type.name(), key)).stream())
         .map(StoredRecord::key)

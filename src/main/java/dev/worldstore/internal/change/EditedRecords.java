@@ -60,7 +60,7 @@ public final class EditedRecords {
     if (at == null || at.equals(record.position())) {
       return false;
     }
-    var links = new StoredRecord.Links(at, false, record.parent(), record.links().indexKeys());
+    var links = new StoredRecord.Links(at, false, record.parent(), record.indexKeys());
     draft
         .mutation()
         .write(

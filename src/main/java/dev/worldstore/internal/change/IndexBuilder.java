@@ -123,7 +123,7 @@ public final class IndexBuilder {
         !page.isEmpty();
         page = page(type, page.get(page.size() - 1).key())) {
       page.stream()
-          .flatMap(record -> record.links().indexKeys().stream())
+          .flatMap(record -> record.indexKeys().stream())
           .filter(type::isUnique)
           .forEach(
               indexKey -> {

@@ -108,7 +108,7 @@ public final class RecordChanges {
         RecordLoader.requireNotNewer(type, stored);
       }
     }
-    for (String indexKey : record.links().indexKeys()) {
+    for (String indexKey : record.indexKeys()) {
       if (type.isUnique(indexKey)) {
         requireFree(record.key(), indexKey, yielding);
       }
@@ -137,7 +137,7 @@ public final class RecordChanges {
    */
   public boolean restore(StoredRecord saved, @Nullable RecordDefinition<?> type) {
     StoredRecord record = type == null ? saved : IndexBuilder.withKeys(loader, type, saved);
-    List<String> keys = record.links().indexKeys();
+    List<String> keys = record.indexKeys();
     String noteKey = MetaKeys.INDEXES + record.key().type();
     String signature = type == null ? draft.committedMeta(noteKey) : type.indexSignature();
     List<String> indexes = signature == null ? List.of() : List.of(signature.split(" "));

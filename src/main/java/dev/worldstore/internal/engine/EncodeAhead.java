@@ -1,14 +1,13 @@
 package dev.worldstore.internal.engine;
 
 import dev.worldstore.internal.engine.queue.Batch;
-import dev.worldstore.internal.engine.queue.RecordWrites;
 import dev.worldstore.internal.format.Effect;
 import dev.worldstore.internal.util.Threads;
 import java.util.List;
 
 /**
- * Has another thread digest a large batch's records and encode its stored blocks while the writer
- * saves it. The writer never waits for that: what it finds not yet encoded, it encodes itself.
+ * Has another thread encode a large batch's stored blocks while the writer saves it. The writer
+ * never waits for that: what it finds not yet encoded, it encodes itself.
  */
 final class EncodeAhead implements AutoCloseable {
   private static final int FEWEST_WRITES = 64;
@@ -16,21 +15,14 @@ final class EncodeAhead implements AutoCloseable {
   private volatile boolean closed;
 
   EncodeAhead(Batch.Sealed batch) {
-    if (batch.records().size() + batch.chunkWrites().size() >= FEWEST_WRITES) {
+    if (batch.chunkWrites().size() >= FEWEST_WRITES) {
       Threads.ENCODERS.offer(() -> encode(batch));
     }
   }
 
   /** It goes from the far end, so that the two threads seldom take the same thing at once. */
   private void encode(Batch.Sealed batch) {
-    List<RecordWrites.Version> records = List.copyOf(batch.records());
-    for (int i = records.size() - 1; i >= 0 && !closed; i--) {
-      for (var version = records.get(i); version != null; version = version.earlier()) {
-        if (version.record() != null) {
-          version.record().digest();
-        }
-      }
-    }
+
     List<Effect.OnChunk> writes = batch.chunkWrites();
     for (int i = writes.size() - 1; i >= 0 && !closed; i--) {
       if (writes.get(i) instanceof Effect.PutBlocks put) {

@@ -162,7 +162,7 @@ final class RecordSaver {
     RecordWrite write =
         new RecordWrite(
             key,
-            saved == null ? List.of() : saved.links().indexKeys(),
+            saved == null ? List.of() : saved.indexKeys(),
             saved == null || isBad(saved) ? null : saved,
             now,
             inPlace);

@@ -3,7 +3,9 @@ package dev.worldstore.internal.format;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.worldstore.ChunkPos;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.zip.CRC32C;
 
 /** A growing array of bytes, written in the format's primitive forms. */
 public final class ByteSink {
@@ -55,9 +57,8 @@ public final class ByteSink {
   /** Writes eight bytes, the highest first. */
   public ByteSink fixed(long value) {
     reserve(Long.BYTES);
-    for (int shift = 56; shift >= 0; shift -= 8) {
-      bytes[size++] = (byte) (value >> shift);
-    }
+    ByteBuffer.wrap(bytes).putLong(size, value);
+    size += Long.BYTES;
     return this;
   }
 
@@ -83,6 +84,12 @@ public final class ByteSink {
     System.arraycopy(value, 0, bytes, size, value.length);
     size += value.length;
     return this;
+  }
+
+  public int crc32c() {
+    CRC32C crc = new CRC32C();
+    crc.update(bytes, 0, size);
+    return (int) crc.getValue();
   }
 
   public byte[] toArray() {

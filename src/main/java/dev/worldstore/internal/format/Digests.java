@@ -50,6 +50,15 @@ public final class Digests {
     return combine(hash, 1);
   }
 
+  /** Returns {@link #text} of a range of ASCII bytes. */
+  static long ascii(byte[] text, int start, int end) {
+    long hash = end - start;
+    for (int i = start; i < end; i++) {
+      hash = Long.rotateLeft((hash ^ text[i]) * GOLDEN, 29);
+    }
+    return combine(hash, 1);
+  }
+
   public static long bytes(byte[] bytes) {
     ByteBuffer buffer = ByteBuffer.wrap(bytes);
     long hash = bytes.length;

@@ -12,11 +12,14 @@ import java.math.BigDecimal;
 final class JsonDigest {
   private static final JsonFactory JSON = JsonFactories.builder().build();
 
-  private static final int LONG_DIGITS = 18;
-
   private JsonDigest() {}
 
   static long of(byte[] json) {
+    long hash = CompactJsonDigest.of(json);
+    return hash != 0 ? hash : parsed(json);
+  }
+
+  static long parsed(byte[] json) {
     try (JsonParser parser = JSON.createParser(json)) {
       parser.nextToken();
       return value(parser);
@@ -39,43 +42,49 @@ final class JsonDigest {
           parser.nextToken();
           hash += Digests.combine(name, value(parser));
         }
-        return Digests.combine(1, hash);
+        return object(hash);
       }
       case START_ARRAY -> {
         while (parser.nextToken() != JsonToken.END_ARRAY) {
           hash = Digests.combine(hash, value(parser));
         }
-        return Digests.combine(2, hash);
+        return array(hash);
       }
-      case VALUE_STRING -> hash = Digests.combine(3, Digests.text(parser.getText()));
+      case VALUE_STRING -> hash = string(Digests.text(parser.getText()));
       case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> hash = number(parser);
-      default -> hash = Digests.combine(4, Digests.text(parser.getText()));
+      default -> hash = word(parser.getText());
     }
     return hash;
   }
 
-  /** Positions are most of what a game saves, so plain decimals are read without a BigDecimal. */
   private static long number(JsonParser parser) throws IOException {
-    char[] text = parser.getTextCharacters();
-    int start = parser.getTextOffset();
-    int end = start + parser.getTextLength();
-    long unscaled = 0;
-    int digits = 0;
-    int scale = 0;
-    for (int i = text[start] == '-' ? start + 1 : start; i < end; i++) {
-      if (text[i] == '.') {
-        scale = end - i - 1;
-      } else if (text[i] > '9' || ++digits > LONG_DIGITS) {
-        BigDecimal number = parser.getDecimalValue().stripTrailingZeros();
-        return Digests.combine(Digests.bytes(number.unscaledValue().toByteArray()), number.scale());
-      } else {
-        unscaled = 10 * unscaled + text[i] - '0';
-      }
-    }
+    BigDecimal number = parser.getDecimalValue().stripTrailingZeros();
+    return Digests.combine(Digests.bytes(number.unscaledValue().toByteArray()), number.scale());
+  }
+
+  /** Returns what {@link #number} gives for a decimal whose digits fit in a long. */
+  static long decimal(long digits, int decimals) {
+    long unscaled = digits;
+    int scale = decimals;
     for (; unscaled != 0 && unscaled % 10 == 0; scale--) {
       unscaled /= 10;
     }
-    return Digests.combine(
-        Digests.integer(text[start] == '-' ? -unscaled : unscaled), unscaled == 0 ? 0 : scale);
+    return Digests.combine(Digests.integer(unscaled), unscaled == 0 ? 0 : scale);
+  }
+
+  static long object(long sumOfFields) {
+    return Digests.combine(1, sumOfFields);
+  }
+
+  static long array(long elements) {
+    return Digests.combine(2, elements);
+  }
+
+  static long string(long text) {
+    return Digests.combine(3, text);
+  }
+
+  static long word(String word) {
+    return Digests.combine(4, Digests.text(word));
   }
 }

@@ -29,7 +29,7 @@ public final class RecordBytes {
     if (parent != null) {
       writeKey(out, parent);
     }
-    return writeIndexKeys(out, record.links().indexKeys()).sized(record.value());
+    return writeIndexKeys(out, record.indexKeys()).sized(record.value());
   }
 
   public static StoredRecord read(ByteSource in) {

@@ -60,7 +60,7 @@ public record RecordQuery(
     if (record.parent() != null) {
       lookups.add(new ChildrenOf(record.parent()));
     }
-    for (String key : record.links().indexKeys()) {
+    for (String key : record.indexKeys()) {
       lookups.add(new IndexEntry(record.key().type(), key));
     }
     return lookups;
@@ -71,7 +71,7 @@ public record RecordQuery(
     return (type == null || type.equals(record.key().type()))
         && (box == null || (at != null && box.contains(at.block())))
         && (parent == null || parent.equals(record.parent()))
-        && (indexKey == null || record.links().indexKeys().contains(indexKey))
+        && (indexKey == null || record.indexKeys().contains(indexKey))
         && (after == null || after.compareTo(record.key()) < 0);
   }
 

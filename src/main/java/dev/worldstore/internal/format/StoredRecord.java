@@ -3,7 +3,6 @@ package dev.worldstore.internal.format;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.worldstore.BlockPos;
-import dev.worldstore.ChunkPos;
 import dev.worldstore.Position;
 import dev.worldstore.RawRecord;
 import dev.worldstore.RecordKey;
@@ -30,33 +29,44 @@ public final class StoredRecord implements RawRecord {
       @Nullable RecordKey parent,
       List<String> indexKeys) {
     public static final Links NONE = new Links(null, false, null, List.of());
-
-    public Links {
-      if (position != null) {
-        // Adding zero turns -0.0 into 0.0, as SQLite does.
-        position =
-            new Position(
-                position.dimension(), position.x() + 0.0, position.y() + 0.0, position.z() + 0.0);
-      }
-    }
   }
 
-  private final RecordKey key;
+  // The key and the links are held flat. A busy queue holds a hundred thousand records, and the
+  // garbage collector and the writer pay for each object.
+  private final String type;
+  private final String id;
   private final int version;
   private final boolean isJson;
   private final byte[] value;
-  private final Links links;
+  private final boolean positioned;
+  private final int dimension;
+  private final double x;
+  private final double y;
+  private final double z;
+  private final boolean attached;
+  private final @Nullable RecordKey parent;
+  private final List<String> indexKeys;
   private volatile long digest;
   private boolean blindPut;
 
   /** Takes ownership of the value. A digest of 0 is worked out when it is first needed. */
   public StoredRecord(
       RecordKey key, int version, boolean isJson, byte[] value, Links links, long digest) {
-    this.key = key;
+    type = key.type();
+    id = key.id();
     this.version = version;
     this.isJson = isJson;
     this.value = value;
-    this.links = links;
+    Position at = links.position;
+    positioned = at != null;
+    dimension = at == null ? 0 : at.dimension();
+    // Adding zero turns -0.0 into 0.0, as SQLite does.
+    x = at == null ? 0 : at.x() + 0.0;
+    y = at == null ? 0 : at.y() + 0.0;
+    z = at == null ? 0 : at.z() + 0.0;
+    attached = links.attached;
+    parent = links.parent;
+    indexKeys = List.copyOf(links.indexKeys);
     this.digest = digest;
   }
 
@@ -87,7 +97,7 @@ public final class StoredRecord implements RawRecord {
 
   @Override
   public RecordKey key() {
-    return key;
+    return new RecordKey(type, id);
   }
 
   @Override
@@ -115,40 +125,44 @@ public final class StoredRecord implements RawRecord {
   }
 
   public Links links() {
-    return links;
+    return new Links(position(), attached, parent, indexKeys);
+  }
+
+  public List<String> indexKeys() {
+    return indexKeys;
   }
 
   @Override
   public @Nullable Position position() {
-    return links.position;
+    return positioned ? new Position(dimension, x, y, z) : null;
   }
 
   public boolean attached() {
-    return links.attached;
+    return attached;
   }
 
   @Override
   public @Nullable BlockPos attachedTo() {
-    return links.attached && links.position != null ? links.position.block() : null;
+    return attached && positioned ? block() : null;
   }
 
   @Override
   public @Nullable RecordKey parent() {
-    return links.parent;
+    return parent;
   }
 
   /** Returns whether it differs from another only in its value and its position within a chunk. */
   public boolean isIndexedAs(StoredRecord other) {
-
     return version == other.version
-        && links.attached == other.links.attached
-        && Objects.equals(links.parent, other.links.parent)
-        && links.indexKeys.equals(other.links.indexKeys)
-        && Objects.equals(chunk(), other.chunk());
+        && positioned == other.positioned
+        && attached == other.attached
+        && Objects.equals(parent, other.parent)
+        && indexKeys.equals(other.indexKeys)
+        && block().chunk().equals(other.block().chunk());
   }
 
-  private @Nullable ChunkPos chunk() {
-    return links.position == null ? null : links.position.block().chunk();
+  private BlockPos block() {
+    return new Position(dimension, x, y, z).block();
   }
 
   /** Notes, before it is committed, that nobody has looked at the row which it will replace. */
@@ -172,16 +186,15 @@ public final class StoredRecord implements RawRecord {
 
   /** Works its term out afresh, whatever was stored. */
   public long computeDigest() {
-    long hash = Digests.combine(digestOf(key), version);
+    long hash = Digests.combine(digestOf(key()), version);
     hash = Digests.combine(hash, isJson ? JsonDigest.of(value) : Digests.bytes(value));
-    Position at = links.position;
-    if (at != null) {
-      hash = Digests.combine(Digests.combine(hash, links.attached ? 2 : 1), at.dimension());
-      hash = Digests.combine(hash, Double.doubleToLongBits(at.x()));
-      hash = Digests.combine(hash, Double.doubleToLongBits(at.y()));
-      hash = Digests.combine(hash, Double.doubleToLongBits(at.z()));
+    if (positioned) {
+      hash = Digests.combine(Digests.combine(hash, attached ? 2 : 1), dimension);
+      hash = Digests.combine(hash, Double.doubleToLongBits(x));
+      hash = Digests.combine(hash, Double.doubleToLongBits(y));
+      hash = Digests.combine(hash, Double.doubleToLongBits(z));
     }
-    return links.parent == null ? hash : Digests.combine(hash, digestOf(links.parent));
+    return parent == null ? hash : Digests.combine(hash, digestOf(parent));
   }
 
   private static long digestOf(RecordKey key) {
@@ -190,8 +203,8 @@ public final class StoredRecord implements RawRecord {
 
   /** Returns about the memory that it holds while it waits in the queue. */
   public int weight() {
-    int weight = 256 + value.length + key.id().length();
-    for (String indexKey : links.indexKeys) {
+    int weight = 256 + value.length + id.length();
+    for (String indexKey : indexKeys) {
       weight += 64 + indexKey.length();
     }
     return weight;
@@ -200,20 +213,22 @@ public final class StoredRecord implements RawRecord {
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof StoredRecord that
-        && key.equals(that.key)
-        && version == that.version
+        && x == that.x
+        && y == that.y
+        && z == that.z
         && isJson == that.isJson
         && Arrays.equals(value, that.value)
-        && links.equals(that.links);
+        && isIndexedAs(that)
+        && key().equals(that.key());
   }
 
   @Override
   public int hashCode() {
-    return key.hashCode();
+    return key().hashCode();
   }
 
   @Override
   public String toString() {
-    return key + " v" + version + " " + (isJson ? json() : "(" + value.length + " bytes)");
+    return key() + " v" + version + " " + (isJson ? json() : "(" + value.length + " bytes)");
   }
 }

@@ -60,8 +60,8 @@ public final class Untrusted {
     if (parent != null && Limits.key(parent).equals(record.key())) {
       throw new WorldStoreException.Invalid("Record " + parent + " is its own parent");
     }
-    Limits.range("The number of index keys", record.links().indexKeys().size(), 0, Limits.INDEXES);
-    for (String indexKey : record.links().indexKeys()) {
+    Limits.range("The number of index keys", record.indexKeys().size(), 0, Limits.INDEXES);
+    for (String indexKey : record.indexKeys()) {
       int equals = indexKey.indexOf('=');
       Limits.identifier("The index", indexKey.substring(0, Math.max(0, equals)));
       Limits.text("An index key", indexKey.substring(equals + 1), 0, Limits.INDEX_KEY_CHARS);

@@ -1,6 +1,9 @@
 package dev.worldstore.internal.jdbc;
 
 import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.format.ByteSink;
+import dev.worldstore.internal.format.RecordBytes;
+import dev.worldstore.internal.format.StoredRecord;
 import java.nio.ByteBuffer;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -9,7 +12,7 @@ import java.util.function.Supplier;
 import java.util.zip.CRC32C;
 
 /** A row's checksum: the CRC-32C of its key and its values, as a signed 32-bit number. */
-final class Checksums {
+public final class Checksums {
   private Checksums() {}
 
   /** Returns the checksum of the numbers, eight bytes each and highest first, then the data. */
@@ -22,6 +25,11 @@ final class Checksums {
     crc.update(header.array());
     crc.update(data);
     return (int) crc.getValue();
+  }
+
+  public static int of(StoredRecord record) {
+    ByteSink bytes = new ByteSink(record.value().length + 128).fixed(record.digest());
+    return RecordBytes.write(bytes, record).crc32c();
   }
 
   static void check(long stored, int computed, Supplier<String> what) {

@@ -1,5 +1,6 @@
 package dev.worldstore.internal.jdbc;
 
+import dev.worldstore.internal.format.StoredRecord;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
@@ -55,12 +56,12 @@ public interface Dialect {
       throws SQLException;
 
   /**
-   * As {@link #upsert} of records, where only the values and the positions within a chunk have
-   * changed. A database that does not notice by itself that the indexes stay the same can use that.
+   * Updates records of which only the values and the positions within a chunk have changed, so that
+   * no index is touched. Returns false if they must be upserted: because a row was not there, or
+   * because the database notices by itself that the indexes stay the same.
    */
-  default void updateRecords(Session db, int count, IntFunction<@Nullable Object[]> rows)
-      throws SQLException {
-    upsert(db, SqlTable.RECORDS, count, rows);
+  default boolean updateRecords(Session db, List<StoredRecord> records) throws SQLException {
+    return false;
   }
 
   /** Deletes the rows that have these keys. */

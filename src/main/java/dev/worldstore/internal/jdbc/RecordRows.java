@@ -162,7 +162,7 @@ final class RecordRows {
   }
 
   private static void check(ResultSet row, StoredRecord record) throws SQLException {
-    Checksums.check(row.getLong(16), checksum(record), () -> "Record " + record.key());
+    Checksums.check(row.getLong(16), Checksums.of(record), () -> "Record " + record.key());
   }
 
   private static StoredRecord readUnchecked(ResultSet row, byte[] indexKeys) throws SQLException {
@@ -199,7 +199,7 @@ final class RecordRows {
     List<StoredRecord> updated = new ArrayList<>();
     for (RecordWrite write : writes) {
       StoredRecord record = write.record();
-      List<String> indexKeys = record == null ? List.of() : record.links().indexKeys();
+      List<String> indexKeys = record == null ? List.of() : record.indexKeys();
       addEntries(write.key(), write.storedIndexKeys(), indexKeys, oldEntries);
       addEntries(write.key(), indexKeys, write.storedIndexKeys(), newEntries);
       if (record == null) {
@@ -211,8 +211,10 @@ final class RecordRows {
     db.delete(SqlTable.RECORD_KEYS, oldEntries);
     db.upsert(SqlTable.RECORD_KEYS, newEntries.size(), newEntries::get);
     db.delete(SqlTable.RECORDS, deleted);
+    if (!updated.isEmpty() && !db.updateRecords(updated)) {
+      put.addAll(updated);
+    }
     db.upsert(SqlTable.RECORDS, put.size(), i -> values(put.get(i)));
-    db.updateRecords(updated.size(), i -> values(updated.get(i)));
   }
 
   private static void addEntries(
@@ -245,7 +247,7 @@ final class RecordRows {
           values, at.dimension(), chunk.x(), chunk.z(), chunk.y(), at.x(), at.y(), at.z());
     }
     RecordKey parent = record.parent();
-    List<String> indexKeys = record.links().indexKeys();
+    List<String> indexKeys = record.indexKeys();
     values.add(parent == null ? null : parent.type());
     values.add(parent == null ? null : parent.id());
     values.add(
@@ -253,15 +255,9 @@ final class RecordRows {
             ? null
             : RecordBytes.writeIndexKeys(new ByteSink(), indexKeys).toArray());
     values.add(record.digest());
-    values.add(checksum(record));
+    values.add(Checksums.of(record));
     values.add(record.json());
     values.add(record.isJson() ? null : record.value());
     return values.toArray();
-  }
-
-  private static int checksum(StoredRecord record) {
-    return Checksums.of(
-        RecordBytes.write(new ByteSink(record.value().length + 128), record).toArray(),
-        record.digest());
   }
 }

@@ -1,6 +1,7 @@
 package dev.worldstore.internal.jdbc;
 
 import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.format.StoredRecord;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -129,12 +130,8 @@ public class Session {
         });
   }
 
-  void updateRecords(int count, IntFunction<@Nullable Object[]> rows) {
-    call(
-        () -> {
-          dialect.updateRecords(this, count, rows);
-          return true;
-        });
+  boolean updateRecords(List<StoredRecord> records) {
+    return call(() -> dialect.updateRecords(this, records));
   }
 
   void upsertOne(SqlTable table, Object... row) {

@@ -113,11 +113,7 @@ public enum SqlTable {
     return columns;
   }
 
-  /** Returns the places of some columns in a row. */
-  public int[] indexesOf(String... names) {
-    List<String> all = columns.stream().map(Column::name).toList();
-    return Arrays.stream(names).mapToInt(all::indexOf).toArray();
-  }
+
 
   public List<Column> key() {
     return columns.subList(0, keySize);

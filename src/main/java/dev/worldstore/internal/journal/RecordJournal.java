@@ -109,7 +109,7 @@ public final class RecordJournal {
       }
       trackings.put(type, byChange);
     }
-    return requireNonNull(byChange.floorEntry(change)).getValue();
+    return requireNonNull(byChange.get(byChange.size() == 1 ? -1 : byChange.floorKey(change)));
   }
 
   /** Saving a renamed item under its new name moves nothing. */

@@ -41,7 +41,7 @@ final class Lookups implements Inspection.Sink {
   @Override
   public void record(StoredRecord record) {
     require(record.equals(db.record(record.key())), record.key());
-    for (String indexKey : record.links().indexKeys()) {
+    for (String indexKey : record.indexKeys()) {
       require(world.isIndexed(record.key(), indexKey), record.key());
     }
   }

@@ -158,8 +158,7 @@ public final class RecordUpgrade {
     return copy(
         child,
         child.key(),
-        new StoredRecord.Links(
-            child.position(), child.attached(), parent, child.links().indexKeys()));
+        new StoredRecord.Links(child.position(), child.attached(), parent, child.indexKeys()));
   }
 
   private static StoredRecord copy(StoredRecord record, RecordKey key, StoredRecord.Links links) {

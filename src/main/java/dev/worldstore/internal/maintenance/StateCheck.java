@@ -89,7 +89,7 @@ final class StateCheck implements Inspection.Sink {
       storedDigests += record.digest();
       skipped = skipped.plus(new Head.Counts(0, 0, 0, 1, record.attached() ? 1 : 0, 0));
     }
-    for (String indexKey : Set.copyOf(record.links().indexKeys())) {
+    for (String indexKey : Set.copyOf(record.indexKeys())) {
       indexEntries++;
       if (!world.isIndexed(record.key(), indexKey)) {
         findings.badRow(record.key(), "record_keys lacks " + indexKey + " of " + record.key());
@@ -139,7 +139,7 @@ final class StateCheck implements Inspection.Sink {
       world.forEachIndexEntry(
           (key, indexKey) -> {
             StoredRecord record = world.db().record(key);
-            if (record == null || !record.links().indexKeys().contains(indexKey)) {
+            if (record == null || !record.indexKeys().contains(indexKey)) {
               findings.badRow(key, "record_keys wrongly lists " + key + " under " + indexKey);
             }
           });

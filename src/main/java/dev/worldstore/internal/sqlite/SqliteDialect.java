@@ -2,6 +2,9 @@ package dev.worldstore.internal.sqlite;
 
 import static dev.worldstore.internal.jdbc.SqlTable.names;
 
+import dev.worldstore.Position;
+import dev.worldstore.internal.format.StoredRecord;
+import dev.worldstore.internal.jdbc.Checksums;
 import dev.worldstore.internal.jdbc.Dialect;
 import dev.worldstore.internal.jdbc.Jooq;
 import dev.worldstore.internal.jdbc.Select;
@@ -35,10 +38,7 @@ final class SqliteDialect implements Dialect {
       "save_point_rows WHERE point = k.column2 AND key = k.column3";
 
   private static final String UPDATE_RECORD =
-      "UPDATE record_rows SET x = ?, y = ?, z = ?, digest = ?, checksum = ?, data = ?, bytes = ? WHERE type = ? AND id = ?";
-  private static final int[] UPDATED_COLUMNS =
-      SqlTable.RECORDS.indexesOf(
-          "x", "y", "z", "digest", "checksum", "data", "bytes", "type", "id");
+      "UPDATE record_rows SET x = ?, y = ?, z = ?, digest = ?, checksum = ?, data = CAST(? AS TEXT), bytes = ? WHERE type = ? AND id = ?";
 
   private final Map<Lookup, String[]> lookups = new ConcurrentHashMap<>();
   private final Map<SqlTable, String[]> upserts = new ConcurrentHashMap<>();
@@ -145,23 +145,23 @@ final class SqliteDialect implements Dialect {
   }
 
   @Override
-  public void updateRecords(Session db, int count, IntFunction<@Nullable Object[]> rows)
-      throws SQLException {
-    if (count == 0) {
-      return;
-    }
+  public boolean updateRecords(Session db, List<StoredRecord> records) throws SQLException {
     PreparedStatement update = db.prepared(UPDATE_RECORD);
-    for (int i = 0; i < count; i++) {
-      @Nullable Object[] row = rows.apply(i);
-      for (int parameter = 0; parameter < UPDATED_COLUMNS.length; parameter++) {
-        update.setObject(parameter + 1, row[UPDATED_COLUMNS[parameter]]);
-      }
+    for (StoredRecord record : records) {
+      Position at = record.position();
+      update.setObject(1, at == null ? null : at.x());
+      update.setObject(2, at == null ? null : at.y());
+      update.setObject(3, at == null ? null : at.z());
+      update.setLong(4, record.digest());
+      update.setInt(5, Checksums.of(record));
+      update.setBytes(6, record.isJson() ? record.value() : null);
+      update.setBytes(7, record.isJson() ? null : record.value());
+      update.setString(8, record.key().type());
+      update.setString(9, record.key().id());
       update.addBatch();
     }
-    if (Arrays.stream(update.executeBatch()).sum() != count) {
-      // Another program has deleted a row.
-      upsert(db, SqlTable.RECORDS, count, rows);
-    }
+    // Another program may have deleted a row.
+    return Arrays.stream(update.executeBatch()).sum() == records.size();
   }
 
   @Override

@@ -25,4 +25,25 @@ class JsonDigestTest {
           .isEqualTo(JsonDigest.of((plain + "e0").getBytes(UTF_8)));
     }
   }
+
+  @Test
+  void theScanAgreesWithTheParserAlsoOnDamagedJson() {
+    String sound =
+        "{\"kind\":\"zombie\",\"x\":-0.30000000000000004,\"n\":[0,100,-0.0,1.50,[],{}],"
+            + "\"on\":true,\"off\":false,\"none\":null,\"big\":123456789012345678}";
+    assertThat(CompactJsonDigest.of(sound.getBytes(UTF_8))).isNotZero();
+    String letters = "{}[]\",:.-+0019eE tfn\\\u00e9\n";
+    Random random = new Random(11);
+    for (int i = 0; i < 20_000; i++) {
+      StringBuilder text = new StringBuilder(sound);
+      for (int edits = random.nextInt(3); edits > 0; edits--) {
+        int at = random.nextInt(text.length());
+        int letter = random.nextInt(letters.length());
+        text.replace(
+            at, at + random.nextInt(3), letters.substring(letter, letter + random.nextInt(2)));
+      }
+      byte[] json = text.toString().getBytes(UTF_8);
+      assertThat(JsonDigest.of(json)).as("%s", text).isEqualTo(JsonDigest.parsed(json));
+    }
+  }
 }

@@ -1,8 +1,11 @@
 package dev.worldstore.bench.store;
 
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.ObjectWriter;
+import com.fasterxml.jackson.databind.json.JsonMapper;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -21,7 +24,11 @@ import org.sqlite.SQLiteConfig;
 public final class HandWrittenEntities implements EntityStore {
   private static final int TICKS_A_SAVE = 10;
 
-  private final ObjectMapper json = new ObjectMapper();
+  private final ObjectMapper json =
+      JsonMapper.builder()
+          .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
+          .enable(StreamReadFeature.USE_FAST_DOUBLE_PARSER)
+          .build();
   private final ObjectWriter writer = json.writerFor(Mob.class);
   private final ObjectReader reader = json.readerFor(Mob.class);
   private final Map<String, Mob> dirty = new HashMap<>();

@@ -70,10 +70,10 @@ public final class RecordWrites {
         newest.compute(
             key,
             (unused, earlier) ->
-                new Version(
-                    key, change, record, earlier == null ? null : earlier.upTo(change - 1))));
-    hasLookups |=
-        record != null && (record.parent() != null || !record.links().indexKeys().isEmpty());
+                earlier == null
+                    ? new Version(key, change, record, null)
+                    : new Version(earlier.key, change, record, earlier.upTo(change - 1))));
+    hasLookups |= record != null && (record.parent() != null || !record.indexKeys().isEmpty());
     if (change == 0 && written.size() > 2 * newest.size()) {
       // One change has put the same records again and again, and only the last puts count.
       written.clear();
