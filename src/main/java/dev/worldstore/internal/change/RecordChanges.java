@@ -28,7 +28,7 @@ public final class RecordChanges {
   private final RecordLoader loader;
   private final ChangeReads reads;
   private final Trees trees;
-  private String lastDeclared = "";
+  private @Nullable RecordDefinition<?> lastDeclared;
   private final UnknownFieldChanges unknownFields;
 
   RecordChanges(Draft draft, RecordReads committed, RecordLoader loader) {
@@ -101,7 +101,7 @@ public final class RecordChanges {
   /** The unique keys of the {@code yielding} records count as free. */
   private void put(RecordDefinition<?> type, StoredRecord record, Set<RecordKey> yielding) {
     RecordWrites.Version own = draft.mutation().records().newest(record.key());
-    int highest = highestVersion(type);
+    int highest = type == lastDeclared ? type.version() : highestVersion(type);
     if (own == null && highest > type.version()) {
       StoredRecord stored = reads.committed().get(record.key());
       if (stored != null) {
@@ -117,10 +117,8 @@ public final class RecordChanges {
     boolean moved = parent != null && !parent.equals(Trees.parentOf(get(record.key())));
     boolean awaited = parent != null && moved && !trees.checkPlace(record.key(), parent);
     draft.reserve(Mutation.weight(record), 0);
-    draft.ensureMeta(MetaKeys.INDEXES + type.name(), type.indexSignature());
-    declare(type);
-    if (highest < type.version()) {
-      draft.ensureMeta(MetaKeys.RECORD_VERSION + type.name(), Integer.toString(type.version()));
+    if (type != lastDeclared) {
+      declare(type, highest);
     }
     draft.mutation().write(record.key(), record);
     if (moved) {
@@ -167,13 +165,18 @@ public final class RecordChanges {
     return true;
   }
 
-  /** Saves what history is to keep of a type with the first change that puts one. */
-  private void declare(RecordDefinition<?> type) {
+  /** Saves a type's indexes, version and kind of history with the first change that puts one. */
+  private void declare(RecordDefinition<?> type, int highestVersion) {
+    draft.ensureMeta(MetaKeys.INDEXES + type.name(), type.indexSignature());
     Tracking tracking = type.traits().tracking();
-    if (tracking.keepsVersions() && !type.name().equals(lastDeclared)) {
+    if (tracking.keepsVersions()) {
       draft.ensureMeta(MetaKeys.TRACKING + type.name(), tracking.text());
-      lastDeclared = type.name();
     }
+    if (highestVersion < type.version()) {
+      draft.ensureMeta(MetaKeys.RECORD_VERSION + type.name(), Integer.toString(type.version()));
+    }
+    // Where a later version has written, every put must check the row that it replaces.
+    lastDeclared = highestVersion <= type.version() ? type : null;
   }
 
   /** Returns whether the game could load a record. */

@@ -20,6 +20,7 @@ import dev.worldstore.internal.storage.StorageWriter;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -36,6 +37,8 @@ final class RecordSaver {
   private static final int FEW_ATTACHED = 1 << 16;
 
   private record Result(RecordKey key, @Nullable StoredRecord record) {}
+
+  private record Cached(RecordWrites.Version newest, @Nullable StoredRecord saved, int row) {}
 
   private final StorageWriter db;
   private final JournalWriter journal;
@@ -76,14 +79,19 @@ final class RecordSaver {
       removeDisplaced(attachedBefore);
     }
     List<RecordKey> uncached = new ArrayList<>();
+    List<Cached> cached = new ArrayList<>();
     for (RecordWrites.Version newest : batch.sealed().records()) {
-      StateCache.RecordState cached = cache.get(newest.key());
-      if (cached == null) {
+      StateCache.RecordState state = cache.get(newest.key());
+      if (state == null) {
         uncached.add(newest.key());
       } else {
-        save(newest.key(), newest, cached.record());
+        StoredRecord saved = state.record();
+        cached.add(new Cached(newest, saved, saved == null ? 0 : saved.rowHint()));
       }
     }
+    // In the table's own order, each page is visited once.
+    cached.sort(Comparator.comparingInt(Cached::row));
+    cached.forEach(each -> save(each.newest.key(), each.newest, each.saved));
     Collections.sort(uncached);
     readAndSave(uncached);
     writeRows();

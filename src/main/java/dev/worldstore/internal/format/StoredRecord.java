@@ -48,6 +48,7 @@ public final class StoredRecord implements RawRecord {
   private final List<String> indexKeys;
   private volatile long digest;
   private boolean blindPut;
+  private int rowHint;
 
   /** Takes ownership of the value. A digest of 0 is worked out when it is first needed. */
   public StoredRecord(
@@ -172,6 +173,15 @@ public final class StoredRecord implements RawRecord {
 
   public boolean isBlindPut() {
     return blindPut;
+  }
+
+  /** Returns where the writer last found its row, or 0. The row may have moved since. */
+  public int rowHint() {
+    return rowHint;
+  }
+
+  public void setRowHint(int row) {
+    rowHint = row;
   }
 
   /** Returns its term of the content hash. */

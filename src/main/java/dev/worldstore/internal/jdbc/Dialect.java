@@ -1,6 +1,6 @@
 package dev.worldstore.internal.jdbc;
 
-import dev.worldstore.internal.format.StoredRecord;
+import dev.worldstore.internal.storage.RecordWrite;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
@@ -60,7 +60,7 @@ public interface Dialect {
    * no index is touched. Returns false if they must be upserted: because a row was not there, or
    * because the database notices by itself that the indexes stay the same.
    */
-  default boolean updateRecords(Session db, List<StoredRecord> records) throws SQLException {
+  default boolean updateRecords(Session db, List<RecordWrite> writes) throws SQLException {
     return false;
   }
 

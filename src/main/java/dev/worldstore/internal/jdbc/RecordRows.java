@@ -1,5 +1,7 @@
 package dev.worldstore.internal.jdbc;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.worldstore.BlockPos;
 import dev.worldstore.Box;
 import dev.worldstore.ChunkPos;
@@ -196,7 +198,7 @@ final class RecordRows {
     List<Object[]> newEntries = new ArrayList<>();
     List<Object[]> deleted = new ArrayList<>();
     List<StoredRecord> put = new ArrayList<>();
-    List<StoredRecord> updated = new ArrayList<>();
+    List<RecordWrite> updated = new ArrayList<>();
     for (RecordWrite write : writes) {
       StoredRecord record = write.record();
       List<String> indexKeys = record == null ? List.of() : record.indexKeys();
@@ -204,15 +206,17 @@ final class RecordRows {
       addEntries(write.key(), indexKeys, write.storedIndexKeys(), newEntries);
       if (record == null) {
         deleted.add(key(write.key()));
+      } else if (write.inPlace()) {
+        updated.add(write);
       } else {
-        (write.inPlace() ? updated : put).add(record);
+        put.add(record);
       }
     }
     db.delete(SqlTable.RECORD_KEYS, oldEntries);
     db.upsert(SqlTable.RECORD_KEYS, newEntries.size(), newEntries::get);
     db.delete(SqlTable.RECORDS, deleted);
     if (!updated.isEmpty() && !db.updateRecords(updated)) {
-      put.addAll(updated);
+      updated.forEach(write -> put.add(requireNonNull(write.record())));
     }
     db.upsert(SqlTable.RECORDS, put.size(), i -> values(put.get(i)));
   }

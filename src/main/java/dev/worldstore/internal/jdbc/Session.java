@@ -1,7 +1,7 @@
 package dev.worldstore.internal.jdbc;
 
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.format.StoredRecord;
+import dev.worldstore.internal.storage.RecordWrite;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -130,8 +130,8 @@ public class Session {
         });
   }
 
-  boolean updateRecords(List<StoredRecord> records) {
-    return call(() -> dialect.updateRecords(this, records));
+  boolean updateRecords(List<RecordWrite> writes) {
+    return call(() -> dialect.updateRecords(this, writes));
   }
 
   void upsertOne(SqlTable table, Object... row) {

@@ -2,7 +2,6 @@ package dev.worldstore.internal.jdbc;
 
 import dev.worldstore.internal.storage.Log;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.StringJoiner;
 
@@ -112,8 +111,6 @@ public enum SqlTable {
   public List<Column> columns() {
     return columns;
   }
-
-
 
   public List<Column> key() {
     return columns.subList(0, keySize);

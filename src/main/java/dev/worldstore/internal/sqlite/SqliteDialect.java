@@ -2,18 +2,15 @@ package dev.worldstore.internal.sqlite;
 
 import static dev.worldstore.internal.jdbc.SqlTable.names;
 
-import dev.worldstore.Position;
-import dev.worldstore.internal.format.StoredRecord;
-import dev.worldstore.internal.jdbc.Checksums;
 import dev.worldstore.internal.jdbc.Dialect;
 import dev.worldstore.internal.jdbc.Jooq;
 import dev.worldstore.internal.jdbc.Select;
 import dev.worldstore.internal.jdbc.Session;
 import dev.worldstore.internal.jdbc.SqlTable;
+import dev.worldstore.internal.storage.RecordWrite;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -36,9 +33,6 @@ final class SqliteDialect implements Dialect {
 
   private static final String POINT_ROW =
       "save_point_rows WHERE point = k.column2 AND key = k.column3";
-
-  private static final String UPDATE_RECORD =
-      "UPDATE record_rows SET x = ?, y = ?, z = ?, digest = ?, checksum = ?, data = CAST(? AS TEXT), bytes = ? WHERE type = ? AND id = ?";
 
   private final Map<Lookup, String[]> lookups = new ConcurrentHashMap<>();
   private final Map<SqlTable, String[]> upserts = new ConcurrentHashMap<>();
@@ -145,23 +139,8 @@ final class SqliteDialect implements Dialect {
   }
 
   @Override
-  public boolean updateRecords(Session db, List<StoredRecord> records) throws SQLException {
-    PreparedStatement update = db.prepared(UPDATE_RECORD);
-    for (StoredRecord record : records) {
-      Position at = record.position();
-      update.setObject(1, at == null ? null : at.x());
-      update.setObject(2, at == null ? null : at.y());
-      update.setObject(3, at == null ? null : at.z());
-      update.setLong(4, record.digest());
-      update.setInt(5, Checksums.of(record));
-      update.setBytes(6, record.isJson() ? record.value() : null);
-      update.setBytes(7, record.isJson() ? null : record.value());
-      update.setString(8, record.key().type());
-      update.setString(9, record.key().id());
-      update.addBatch();
-    }
-    // Another program may have deleted a row.
-    return Arrays.stream(update.executeBatch()).sum() == records.size();
+  public boolean updateRecords(Session db, List<RecordWrite> writes) throws SQLException {
+    return RecordUpdates.run(db, writes);
   }
 
   @Override

@@ -1,15 +1,13 @@
 package dev.worldstore.internal.record.json;
 
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What one read or write of a value met on its way. */
 public final class FieldNotes {
   private final List<UnknownField> unknown = new ArrayList<>();
-  private final Set<String> notices = new LinkedHashSet<>();
+  private final List<String> notices = new ArrayList<>();
   private final List<UnknownField> inherited;
   private final @Nullable List<Object> objects;
   private @Nullable Object root;
@@ -43,7 +41,7 @@ public final class FieldNotes {
   }
 
   /** Returns what the game's author should be told. */
-  public Set<String> notices() {
+  public List<String> notices() {
     return notices;
   }
 

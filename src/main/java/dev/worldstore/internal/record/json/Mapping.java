@@ -172,6 +172,16 @@ public final class Mapping {
   private static final class BoundedOutput extends ByteArrayOutputStream {
     private boolean overrun;
 
+    BoundedOutput() {
+      super(0);
+    }
+
+    /** Jackson hands a small value over in one write, which leaves the buffer just its size. */
+    @Override
+    public synchronized byte[] toByteArray() {
+      return count == buf.length ? buf : super.toByteArray();
+    }
+
     @Override
     public synchronized void write(byte[] bytes, int offset, int length) {
       overrun |= count + (long) length > 2L * Limits.RECORD_BYTES;
