@@ -37,13 +37,16 @@ public record ChangeLog(Mark before, long chainAfter, List<Stamp> stamps) {
   /** Returns its rows in the index of actors. */
   public Set<ActorSpan> actorSpans() {
     Set<ActorSpan> rows = new HashSet<>();
-    ActorSpan last = null;
+    Set<String> actorsOfSpan = new HashSet<>();
+    long span = -1;
     for (int i = 0; i < stamps.size(); i++) {
+      if (span != ActorSpan.spanOf(before.revision() + 1 + i)) {
+        span = ActorSpan.spanOf(before.revision() + 1 + i);
+        actorsOfSpan.clear();
+      }
       String actor = stamps.get(i).actor;
-      long span = ActorSpan.spanOf(before.revision() + 1 + i);
-      if (last == null || last.span() != span || !last.actor().equals(actor)) {
-        last = new ActorSpan(actor, span);
-        rows.add(last);
+      if (actorsOfSpan.add(actor)) {
+        rows.add(new ActorSpan(actor, span));
       }
     }
     return rows;
