@@ -101,7 +101,7 @@ public final class RecordChanges {
   /** The unique keys of the {@code yielding} records count as free. */
   private void put(RecordDefinition<?> type, StoredRecord record, Set<RecordKey> yielding) {
     RecordWrites.Version own = draft.mutation().records().newest(record.key());
-    int highest = type == lastDeclared ? type.version() : highestVersion(type);
+    int highest = type.equals(lastDeclared) ? type.version() : highestVersion(type);
     if (own == null && highest > type.version()) {
       StoredRecord stored = reads.committed().get(record.key());
       if (stored != null) {
@@ -117,7 +117,7 @@ public final class RecordChanges {
     boolean moved = parent != null && !parent.equals(Trees.parentOf(get(record.key())));
     boolean awaited = parent != null && moved && !trees.checkPlace(record.key(), parent);
     draft.reserve(Mutation.weight(record), 0);
-    if (type != lastDeclared) {
+    if (!type.equals(lastDeclared)) {
       declare(type, highest);
     }
     draft.mutation().write(record.key(), record);
