@@ -52,7 +52,7 @@ public final class Digests {
 
   /** Returns {@link #text} of a range of ASCII bytes. */
   static long ascii(byte[] text, int start, int end) {
-    long hash = end - start;
+    long hash = (long) end - start;
     for (int i = start; i < end; i++) {
       hash = Long.rotateLeft((hash ^ text[i]) * GOLDEN, 29);
     }
