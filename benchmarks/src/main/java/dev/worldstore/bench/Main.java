@@ -84,10 +84,7 @@ public final class Main {
   private boolean run() throws IOException {
     Path target = root.resolve("benchmarks/target");
     Path folder = out == null && quick ? target.resolve("quick") : out;
-    Report report =
-        folder == null
-            ? new Report(root.resolve("benchmarks/results.json"), root.resolve("docs"))
-            : new Report(folder.resolve("results.json"), folder);
+    Report report = new Report(folder == null ? root.resolve("docs") : folder);
     List<Measure> measures = chosen.isEmpty() ? Measures.ALL : chosen;
     List<String> failed = new ArrayList<>();
     for (Measure measure : measures) {
@@ -103,12 +100,13 @@ public final class Main {
           failed.add(measure.name());
           run.skipped(measure.name(), "it failed");
         }
-        report.put(measure.name(), run);
+        report.write(measure.name(), run);
+        System.out.println(Report.withTargets(run));
       }
-      report.write(names(Measures.ALL));
+
       System.err.println("   " + (System.nanoTime() - start) / 1_000_000_000 + " s");
     }
-    System.out.println(report.markdown(names(measures)));
+
     System.err.println("Written to " + report.page());
     if (!failed.isEmpty()) {
       System.err.println("Failed: " + String.join(" ", failed));

@@ -116,17 +116,17 @@ public final class Run {
   /** Adds a row with a target. {@code detail} gives the figures that the value comes from. */
   public void row(String measure, Target target, double value, String detail) {
     String measured = Figures.format(value) + target.unit();
-    String verdict = target.isMetBy(value) ? "met" : "**missed**";
-    rows.add(new Results.Row(measure, target.describe(), measured, verdict, detail));
+    String verdict = target.isMetBy(value) ? ", met" : ", MISSED";
+    rows.add(new Results.Row(measure, measured, detail, target.describe() + verdict));
   }
 
   /** Adds a row that is only shown. */
   public void row(String measure, double value, String unit, String detail) {
-    rows.add(new Results.Row(measure, "", Figures.format(value) + unit, "", detail));
+    rows.add(new Results.Row(measure, Figures.format(value) + unit, detail, ""));
   }
 
   public void skipped(String measure, String why) {
-    rows.add(new Results.Row(measure, "", "", "not measured", why));
+    rows.add(new Results.Row(measure, "not measured", why, ""));
   }
 
   /** Adds a table, and returns it to be filled. */

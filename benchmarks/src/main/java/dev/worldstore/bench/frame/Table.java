@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Figures behind the targets, shown below them.
+ * Figures behind a measure's rows, shown below them.
  *
  * @param charted whether the chart shows it too, with the first line in colour
  */

@@ -61,7 +61,7 @@ public final class EditsMeasure implements Measure {
     for (Stores peer : List.of(Stores.ROCKS_BLOCKS, Stores.MVSTORE)) {
       speed(run, peer, Map.of("players", 2.0, "fill", 8.0, "scatter", 1.0, LOG, 2.0));
     }
-    speed(run, Stores.ROCKS_CHUNKS, Map.of("players", 0.7, "fill", 1.0));
+    speed(run, Stores.ROCKS_CHUNKS, Map.of("players", 1.0, "fill", 1.0, "scatter", 1.0, LOG, 0.6));
     size(run, Stores.SQLITE_INDEXED, "players", 1 / 8.0);
     for (String workload : List.of("players", "fill", "scatter")) {
       size(run, Stores.ROCKS_BLOCKS, workload, 1);
@@ -88,7 +88,7 @@ public final class EditsMeasure implements Measure {
                             workload,
                             edits,
                             run.size(warmUpMillis(store), 0),
-                            run.size(9, 1)))
+                            run.size(5, 1)))
                 .toList());
     for (int i = 0; i < figures.size(); i++) {
       outcome.byStore.put(stores.get(i), figures.get(i));

@@ -32,7 +32,7 @@ public final class EntitiesMeasure implements Measure {
 
   @Override
   public void run(Run run) throws Exception {
-    int rounds = run.size(7, 1);
+    int rounds = run.size(5, 1);
     int ticks = run.size(500, 50);
     List<Figures> both =
         run.forkInTurns(

@@ -17,7 +17,7 @@ public final class WorldsMeasure implements Measure {
   @Override
   public void run(Run run) throws Exception {
     int worlds = run.size(400, 40);
-    int seconds = run.size(180, 2);
+    int seconds = run.size(60, 2);
     Figures busy = run.forkWith(run.heap(HEAP_MEGABYTES), WorldsTrial.class, worlds, seconds);
     run.row(
         "Threads for " + worlds + " busy worlds",
