@@ -133,7 +133,7 @@ public final class BlockWrites {
   private void add(long keyA, long keyB, long write) {
     if (end == data.length) {
       // A small array grows faster, which saves copies and wastes little.
-      data = Arrays.copyOf(data, Math.max(16 * STRIDE, end * (end < 1024 ? 8 : 2)));
+      data = Arrays.copyOf(data, Math.max(2 * STRIDE, end * (end < 1024 ? 8 : 2)));
     }
     chunkSwitches += lastIsIn(keyA, keyB) ? 0 : 1;
     data[end] = keyA;
