@@ -28,7 +28,8 @@ import org.jspecify.annotations.Nullable;
 /** Writes a batch into a transaction: its journal rows, its state rows and the new head. */
 public final class BatchSaver {
   /** A batch in a transaction, and what memory must learn if that commits. */
-  record Written(Head head, long changes, ChunkSaver chunks, RecordSaver records, Duration work) {}
+  record Written(
+      Head head, long changes, ChunkSaver chunks, RecordSaver records, Duration recordWork) {}
 
   private final BlockTable blocks;
   private final TerrainGuard terrain;
@@ -61,7 +62,7 @@ public final class BatchSaver {
 
   /** Writes a batch that follows the head {@code before}. The caller commits the transaction. */
   Written write(StorageWriter db, Batch batch, Head before) {
-    long start = System.nanoTime();
+
     Batch.Sealed sealed = batch.sealed();
 
     JournalWriter journal =
@@ -77,12 +78,12 @@ public final class BatchSaver {
     sealed.effects().forEach(history::effects);
     RecordSaver records = new RecordSaver(db, journal, points, history, cache, blindPuts, batch);
     Head.Counts counts;
+    Duration recordWork;
     try (EncodeAhead unused = new EncodeAhead(sealed)) {
-      counts =
-          before
-              .counts()
-              .plus(records.save(before.counts().attached()))
-              .plus(saveEffects(db, journal, points, sealed, before.counts().operations()));
+      long start = System.nanoTime();
+      counts = before.counts().plus(records.save(before.counts().attached()));
+      recordWork = Duration.ofNanos(System.nanoTime() - start);
+      counts = counts.plus(saveEffects(db, journal, points, sealed, before.counts().operations()));
       chunks.save(terrain);
     }
     saveNames(db, journal, chunks.usedBlocks());
@@ -103,8 +104,7 @@ public final class BatchSaver {
     knownPoints = points.finish(sealed, after);
     pointsKnownAt = mark;
     db.putHead(after);
-    return new Written(
-        after, sealed.changes(), chunks, records, Duration.ofNanos(System.nanoTime() - start));
+    return new Written(after, sealed.changes(), chunks, records, recordWork);
   }
 
   private static List<ChangeLog.Stamp> stamps(Batch.Sealed batch) {

@@ -40,8 +40,11 @@ public final class SafeClock implements InstantSource {
 
   @Override
   public long millis() {
+    if (systemClock) {
+      return clock.millis();
+    }
     // A game's thread asks for itself, as it may hold the lock that the clock needs.
-    if (systemClock || !(Threads.WRITERS.isCurrent() || Threads.MAINTENANCE.isCurrent())) {
+    if (!Threads.WRITERS.isCurrent() && !Threads.MAINTENANCE.isCurrent()) {
       return ask();
     }
     return overdue.isDone() ? askThroughHelper() : estimate();

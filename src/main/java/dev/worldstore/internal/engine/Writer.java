@@ -219,7 +219,7 @@ public final class Writer {
     totals = totals.plusBatch(written.changes(), queue.lag());
     events.committed(written.head());
     events.batchSaved(queue.oldestBatchBytes());
-    queue.retire(written.work());
+    queue.retire(written.recordWork());
     List<WorldStoreException.Damaged> bad = written.records().overwritten();
     if (!bad.isEmpty()) {
       String others = bad.size() > 1 ? ", as do " + (bad.size() - 1) + " more" : "";

@@ -273,13 +273,13 @@ public final class WriteQueue {
   }
 
   /**
-   * Drops the oldest batch, which is durable now. If writing it was much work, the next batch stays
-   * open longer, because a row that changes at every tick is written only once in a batch.
+   * Drops the oldest batch, which is durable now. If its records were much work, the next batch
+   * stays open longer, because a row that changes at every tick is written only once in a batch.
    */
-  public void retire(Duration work) {
+  public void retire(Duration recordWork) {
     locked(
         () -> {
-          long nanos = DELAY_PER_WORK * work.toNanos();
+          long nanos = DELAY_PER_WORK * recordWork.toNanos();
           delay =
               Duration.ofNanos(
                   Math.max(USUAL_DELAY.toNanos(), Math.min(LONGEST_DELAY.toNanos(), nanos)));
