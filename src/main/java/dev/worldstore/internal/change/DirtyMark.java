@@ -1,18 +1,43 @@
 package dev.worldstore.internal.change;
 
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** One record of a dirty set. Compared by identity, so a commit clears only the marks it saved. */
+/** One mark of a record in a dirty set. Compared by identity. */
 final class DirtyMark<T> {
+  /** What all the marks of one record share. Compared by the record's id. */
+  static final class Series<T> {
+    final String id;
+    @Nullable DirtyMark<T> newest;
+
+    /** The mark whose value the world holds, and the revision that wrote it. */
+    @Nullable DirtyMark<T> saved;
+
+    long savedAt;
+
+    /** How often the marks were taken for a change that has not committed. */
+    int uncommitted;
+
+    Series(String id) {
+      this.id = id;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Series<?> that && id.equals(that.id);
+    }
+
+    @Override
+    public int hashCode() {
+      return id.hashCode();
+    }
+  }
+
   final String id;
+  final Series<T> series;
 
   /** When the record was first marked since it was saved, in milliseconds. Only motion uses it. */
   final long since;
-
-  /** Shared with the marks that it replaced, and holds the newest of them all. */
-  final AtomicReference<DirtyMark<T>> newest;
 
   /** Null for a deletion. Marking again alters it in place, until the mark is {@link #taken}. */
   @Nullable Supplier<? extends T> value;
@@ -20,15 +45,11 @@ final class DirtyMark<T> {
   /** Whether a change may have read it. */
   boolean taken;
 
-  DirtyMark(
-      String id,
-      @Nullable Supplier<? extends T> value,
-      long since,
-      @Nullable DirtyMark<T> replaced) {
-    this.id = id;
+  DirtyMark(Series<T> series, @Nullable Supplier<? extends T> value, long since) {
+    id = series.id;
+    this.series = series;
     this.value = value;
     this.since = since;
-    newest = replaced == null ? new AtomicReference<>() : replaced.newest;
-    newest.set(this);
+    series.newest = this;
   }
 }

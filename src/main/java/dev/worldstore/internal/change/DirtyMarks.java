@@ -2,6 +2,8 @@ package dev.worldstore.internal.change;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.worldstore.internal.change.DirtyMark.Series;
+import java.lang.ref.WeakReference;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -9,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.WeakHashMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +25,12 @@ final class DirtyMarks<T> {
   private final Consumer<Boolean> whenFilledOrEmptied;
   private final Map<String, DirtyMark<T>> changed = new LinkedHashMap<>();
   private final Map<String, DirtyMark<T>> moved = new LinkedHashMap<>();
+
+  /**
+   * Records with no mark, which an uncommitted change may still write. It may be abandoned, too.
+   */
+  private final Map<Series<T>, WeakReference<Series<T>>> stillTaken = new WeakHashMap<>();
+
   private long lastMoved;
   private long lastDrained;
   private long puts;
@@ -37,7 +46,8 @@ final class DirtyMarks<T> {
     beforeAdding();
     puts += value == null ? 0 : 1;
     DirtyMark<T> earlier = moved.isEmpty() ? null : moved.remove(id);
-    changed.put(id, new DirtyMark<>(id, value, 0, earlier != null ? earlier : changed.get(id)));
+    changed.put(
+        id, new DirtyMark<>(seriesOf(id, earlier != null ? earlier : changed.get(id)), value, 0));
   }
 
   synchronized void move(String id, Supplier<? extends T> value) {
@@ -54,10 +64,19 @@ final class DirtyMarks<T> {
         lastMoved = clock.millis();
       }
       long since = mark == null ? lastMoved : mark.since;
-      moved.put(id, new DirtyMark<>(id, value, since, mark));
+      moved.put(id, new DirtyMark<>(seriesOf(id, mark), value, since));
     } else if (urgent.value != null) {
       change(id, value);
     }
+  }
+
+  private Series<T> seriesOf(String id, @Nullable DirtyMark<T> replaced) {
+    if (replaced != null) {
+      return replaced.series;
+    }
+    Series<T> fresh = new Series<>(id);
+    WeakReference<Series<T>> earlier = stillTaken.isEmpty() ? null : stillTaken.remove(fresh);
+    return earlier == null ? fresh : Objects.requireNonNullElse(earlier.get(), fresh);
   }
 
   private void beforeAdding() {
@@ -112,7 +131,10 @@ final class DirtyMarks<T> {
   }
 
   private List<DirtyMark<T>> taken(List<DirtyMark<T>> marks) {
-    marks.forEach(mark -> mark.taken = true);
+    for (DirtyMark<T> mark : marks) {
+      mark.taken = true;
+      mark.series.uncommitted++;
+    }
     return marks;
   }
 
@@ -123,18 +145,38 @@ final class DirtyMarks<T> {
     whenFilledOrEmptied.accept(false);
   }
 
-  /** Removes marks that were saved, unless their records have been marked again since. */
-  synchronized void clear(List<DirtyMark<T>> saved) {
-    for (DirtyMark<T> mark : saved) {
-      DirtyMark<T> newest = requireNonNull(mark.newest.get());
-      if (newest == mark) {
-        changed.remove(mark.id, mark);
-        moved.remove(mark.id, mark);
+  /**
+   * Notes that a revision has saved some marks. A record stays marked, or is marked again, unless
+   * the world now holds its newest value: changes need not commit in the order of their drains.
+   */
+  synchronized void saved(List<DirtyMark<T>> marks, long revision) {
+    for (DirtyMark<T> mark : marks) {
+      Series<T> series = mark.series;
+      series.uncommitted--;
+      if (revision >= series.savedAt) {
+        series.saved = mark;
+        series.savedAt = revision;
+      }
+      DirtyMark<T> newest = requireNonNull(series.newest);
+      if (series.saved == newest) {
+        remove(newest);
       } else if (!moved.containsKey(mark.id)) {
-        // Another change may have saved the newer value first, and this one has overwritten it.
         changed.putIfAbsent(mark.id, newest);
       }
     }
     whenFilledOrEmptied.accept(size() > 0);
+  }
+
+  /** Removes the mark of a record that cannot be saved, unless it has been marked again since. */
+  synchronized void drop(DirtyMark<T> mark) {
+    remove(mark);
+    whenFilledOrEmptied.accept(size() > 0);
+  }
+
+  private void remove(DirtyMark<T> mark) {
+    boolean removed = changed.remove(mark.id, mark) || moved.remove(mark.id, mark);
+    if (removed && mark.series.uncommitted > 0) {
+      stillTaken.put(mark.series, new WeakReference<>(mark.series));
+    }
   }
 }

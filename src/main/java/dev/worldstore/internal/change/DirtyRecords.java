@@ -143,8 +143,8 @@ final class DirtyRecords<T> implements DirtySet<T> {
   }
 
   private int drain(ChangeBuilder change, List<DirtyMark<T>> due) {
-    Drain<T> drain = new Drain<>(type, change, bad -> marks.clear(List.of(bad)));
-    change.draft().afterCommit(() -> marks.clear(drain.written()));
+    Drain<T> drain = new Drain<>(type, change, marks::drop);
+    change.draft().afterCommit(revision -> marks.saved(drain.written(), revision));
     if (!drain.run(due)) {
       change.drains().left(next -> drainInto(next, idsLeft(due, drain.written())));
     }

@@ -13,6 +13,7 @@ import dev.worldstore.internal.format.Limits;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.LongConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +28,7 @@ public final class Draft {
   private final long capBytes;
   private @Nullable ReadSet reads;
   private long metaGrowth;
-  private List<Runnable> afterCommit = List.of();
+  private List<LongConsumer> afterCommit = List.of();
   private boolean committed;
 
   Draft(WriteQueue queue, Metadata metadata, InstantSource clock, String actor) {
@@ -142,8 +143,8 @@ public final class Draft {
     queue.watches().watchBlock(reads(), block);
   }
 
-  /** Has an action run on the committing thread, if the change commits. */
-  public void afterCommit(Runnable action) {
+  /** If the change commits, the action gets its revision, on the committing thread. */
+  public void afterCommit(LongConsumer action) {
     mutation();
     afterCommit = Stream.concat(afterCommit.stream(), Stream.of(action)).toList();
   }
@@ -152,7 +153,7 @@ public final class Draft {
   public long commit(boolean wait) {
     long revision = queue.commit(mutation(), reads, clock.millis(), actor, wait);
     if (revision != WriteQueue.FULL) {
-      markCommitted();
+      markCommitted(revision);
     }
     return revision;
   }
@@ -167,10 +168,10 @@ public final class Draft {
     return new Part(mutation(), clock.millis(), actor);
   }
 
-  void markCommitted() {
+  void markCommitted(long revision) {
     committed = true;
     for (int i = 0; i < afterCommit.size(); i++) {
-      afterCommit.get(i).run();
+      afterCommit.get(i).accept(revision);
     }
   }
 }

@@ -74,7 +74,7 @@ public final class Drafts {
     if (revision == WriteQueue.FULL) {
       return OptionalLong.empty();
     }
-    drafts.forEach(Draft::markCommitted);
+    drafts.forEach(draft -> draft.markCommitted(revision));
     return OptionalLong.of(revision);
   }
 }

@@ -121,7 +121,7 @@ final class UnknownFieldChanges {
   private void note(RecordKey key, Held before, @Nullable Held after) {
     if (!listening) {
       listening = true;
-      draft.afterCommit(this::committed);
+      draft.afterCommit(revision -> committed());
     }
     steps.put(key, new Step(before, after));
   }

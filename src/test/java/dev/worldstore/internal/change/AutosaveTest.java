@@ -140,6 +140,41 @@ class AutosaveTest {
   }
 
   @Test
+  void aDeadRecord_staysDeadThoughAnOlderDrainOfAClearedMarkCommitsLast() {
+    try (World world = Worlds.open(saves)) {
+      DirtySet<Integer> dirty = world.dirtySet(MOBS);
+      dirty.markChanged("wolf", () -> 1);
+      Change late = world.change("late");
+      dirty.drainInto(late);
+      tick(world, dirty);
+      dirty.markDeleted("wolf");
+      tick(world, dirty);
+      late.commit();
+      tick(world, dirty);
+      assertThat(world.get(MOBS, "wolf")).isEmpty();
+      assertThat(dirty.size()).isZero();
+    }
+  }
+
+  @Test
+  void marks_goByTheOrderOfRevisionsWhicheverThreadReportsFirst() {
+    DirtyMarks<Integer> marks = new DirtyMarks<>(clock, filled -> {});
+    marks.change("wolf", () -> 1);
+    List<DirtyMark<Integer>> alive = marks.takeAll();
+    marks.change("wolf", null);
+    List<DirtyMark<Integer>> dead = marks.takeAll();
+    marks.saved(alive, 2);
+    marks.saved(dead, 1);
+    assertThat(marks.takeAll()).isEqualTo(dead);
+  }
+
+  private static void tick(World world, DirtySet<?> dirty) {
+    Change change = world.change("tick");
+    dirty.drainInto(change);
+    change.commit();
+  }
+
+  @Test
   void theLastSave_takesMoreThanOneChangeHoldsAndGetsPastABadRecord() {
     World world = Worlds.open(saves, WorldOptions.defaults().withQueueBytes(64 << 10));
     DirtySet<Integer> dirty = world.dirtySet(MOBS);
