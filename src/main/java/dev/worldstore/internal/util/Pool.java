@@ -43,6 +43,7 @@ public final class Pool implements Executor {
   private final Map<Thread, Long> busySince = new HashMap<>();
   private @Nullable Future<?> nextCheck;
   private final long origin = System.nanoTime();
+  private Deadline noGrowth = Deadline.after(Duration.ZERO);
   private long submitted;
   private long lastProgress = System.nanoTime();
 
@@ -111,7 +112,12 @@ public final class Pool implements Executor {
                     busy ->
                         isStalled(busy.getValue())
                             || busy.getKey().getState() != Thread.State.RUNNABLE);
-    growTo(Math.max(size + stalledThreads(), standstill ? threads.size() + 1 : 0));
+    int wanted = Math.max(size + stalledThreads(), standstill ? threads.size() + 1 : 0);
+    if (Math.min(wanted, limit) > threads.size() && Threads.areLoadingClasses()) {
+      // In a new JVM all threads wait for the same classes, and so would any that were added.
+      noGrowth = Deadline.after(Duration.ofNanos(PERIODS_TO_STALL / 2 * patienceNanos));
+    }
+    growTo(noGrowth.hasPassed() ? wanted : size);
   }
 
   private int stalledThreads() {
@@ -168,7 +174,16 @@ public final class Pool implements Executor {
     return job;
   }
 
-  /** Has the idle threads look whether they are still needed, and returns all threads. */
+  /** Returns the threads that began their jobs less than some time ago. */
+  synchronized List<Thread> busyForLessThan(Duration time) {
+    long now = System.nanoTime();
+    return busySince.entrySet().stream()
+        .filter(busy -> now - busy.getValue() < time.toNanos())
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+
+  /** Wakes the idle threads, so that they end if no world is open. Returns all threads. */
   synchronized List<Thread> wakeAll() {
     notifyAll();
     return List.copyOf(threads);

@@ -42,6 +42,15 @@ public final class Threads {
   /** Sends files to archives, which may be slow or silent. */
   public static final Pool ARCHIVERS = new Pool("worldstore-archive", 6, 16, Duration.ofSeconds(1));
 
+  private static final List<Pool> POOLS =
+      List.of(WRITERS, HELPERS, CALLBACKS, MAINTENANCE, ENCODERS, LEASES, ARCHIVERS);
+
+  /** Reading a thread's stack pauses the JVM, so only a few are read. */
+  private static final int STACKS_READ = 16;
+
+  /** A thread that loads classes for longer than this is taken to be stuck. */
+  private static final Duration LONGEST_LOADING = Duration.ofSeconds(10);
+
   static final Duration KEEP_ALIVE = Duration.ofSeconds(10);
 
   private static final Duration LONGEST_JOIN = Duration.ofMillis(100);
@@ -85,8 +94,7 @@ public final class Threads {
         return;
       }
       SCHEDULER.setKeepAliveTime(1, TimeUnit.MILLISECONDS);
-      Stream.of(WRITERS, HELPERS, CALLBACKS, MAINTENANCE, ENCODERS, LEASES, ARCHIVERS)
-          .forEach(pool -> ending.addAll(pool.wakeAll()));
+      POOLS.forEach(pool -> ending.addAll(pool.wakeAll()));
       Stream.ofNullable(schedulerThread).forEach(ending::add);
     }
     ending.remove(Thread.currentThread());
@@ -98,6 +106,19 @@ public final class Threads {
             return !thread.isAlive();
           });
     }
+  }
+
+  /** Returns whether a busy thread is loading a class, or waits for one that is being loaded. */
+  static boolean areLoadingClasses() {
+    return POOLS.stream()
+        .flatMap(pool -> pool.busyForLessThan(LONGEST_LOADING).stream())
+        .filter(
+            thread ->
+                thread.getState() == Thread.State.RUNNABLE
+                    || thread.getState() == Thread.State.BLOCKED)
+        .limit(STACKS_READ)
+        .flatMap(thread -> Stream.of(thread.getStackTrace()))
+        .anyMatch(frame -> frame.getMethodName().matches("loadClass|defineClass"));
   }
 
   static boolean isInUse() {

@@ -1,6 +1,7 @@
 package dev.worldstore.internal.util;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 
 import dev.worldstore.testing.Worlds;
 import java.time.Duration;
@@ -111,6 +112,28 @@ class PoolTest {
     Worlds.eventually(() -> threads.size() == 40);
     released.countDown();
     Worlds.eventually(() -> threads.stream().filter(Thread::isAlive).count() <= 2);
+  }
+
+  @Test
+  void noThreadIsAddedWhileAClassIsBeingLoaded() {
+    Pool pool = new Pool("cold", 1, 2, Duration.ofMillis(2));
+    ClassLoader slow =
+        new ClassLoader() {
+          @Override
+          public synchronized Class<?> loadClass(String name) {
+            return Object.class;
+          }
+        };
+    CountDownLatch second = new CountDownLatch(1);
+    synchronized (slow) {
+      Threads.HELPERS.execute(
+          () -> assertThatNoException().isThrownBy(() -> slow.loadClass("any")));
+      Worlds.eventually(Threads::areLoadingClasses);
+      pool.execute(this::block);
+      pool.execute(second::countDown);
+      assertThat(Deadline.after(Duration.ofMillis(100)).await(second)).isFalse();
+    }
+    assertThat(Deadline.after(LONG).await(second)).isTrue();
   }
 
   @Test

@@ -41,13 +41,6 @@ public final class WorldsTrial implements Trial {
     ThreadMXBean threads = ManagementFactory.getThreadMXBean();
     int ownThreads = threads.getThreadCount();
     Saves saves = Saves.in(fork.folder());
-    // As behind a loading screen, the classes are loaded first. Threads that wait for them look
-    // stalled, and would be replaced.
-    try (World first = saves.create("first", WorldSpec.of(Seed.of(0), "flat", 1), OPTIONS)) {
-      List<CompletableFuture<?>> loads = new ArrayList<>();
-      tick(first, 0, loads);
-      loads.forEach(CompletableFuture::join);
-    }
     List<World> worlds = new ArrayList<>();
     for (int i = 0; i < fork.number(0); i++) {
       worlds.add(saves.create("w" + i, WorldSpec.of(Seed.of(i), "flat", 1), OPTIONS));
