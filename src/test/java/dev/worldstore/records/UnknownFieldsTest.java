@@ -24,6 +24,7 @@ import dev.worldstore.testing.Worlds;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
@@ -278,16 +279,22 @@ class UnknownFieldsTest {
   }
 
   @Test
-  void thoseBesideAnUnwrappedField_areDroppedWithAWarning() throws IOException {
+  void thoseBesideAnUnwrappedField_stayUntilOneOfItsObjectsIsReplaced() throws IOException {
     String held = "'held_item':'map','held_count':1";
-    open("wall", "a", "{'turn':1," + held + "}", "b", "{'glow':[{}],'held_rune':2," + held + "}");
+    String unknown = "'glow':[{}],'held_rune':2.50";
+    String row = "{" + unknown + "," + held + "}";
+    open("wall", "a", "{'turn':1," + held + "}", "b", row, "c", row);
     RecordType<Wall> walls = RecordType.json("wall", 1, Wall.class);
-    world
-        .repository(walls)
-        .scan(null, 9)
-        .forEach((id, wall) -> world.change("game").put(walls, id, wall).commit());
-    assertThat(stored()).containsExactly("{'angle':1," + held + "}", "{'angle':0," + held + "}");
-    assertWarnedOf(Warning.Kind.UNKNOWN_FIELDS, "b");
+    Map<String, Wall> loaded = world.repository(walls).scan(null, 9);
+    loaded.get("b").frame.angle = 5;
+    loaded.get("c").frame.held = loaded.get("a").frame.held;
+    loaded.forEach((id, wall) -> world.change("game").put(walls, id, wall).commit());
+    assertThat(stored())
+        .containsExactly(
+            "{'angle':1," + held + "}",
+            "{'angle':5," + held + "," + unknown + "}",
+            "{'angle':0," + held + "}");
+    assertWarnedOf(Warning.Kind.UNKNOWN_FIELDS, "c");
     assertThat(warnings.get(0).message()).contains("[glow, held_rune]");
   }
 

@@ -46,6 +46,7 @@ import java.util.Queue;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.regex.Pattern;
@@ -360,6 +361,23 @@ class ValuesTest {
     assertThat(loaded.gifts).isEmpty();
     assertThat(loaded.relic).hasValue(new Sword(1));
     assertThat(loaded.listeners).isEmpty();
+  }
+
+  static class Ranking {
+    Map<String, Integer> scores = new ConcurrentHashMap<>();
+    Set<String> online = ConcurrentHashMap.newKeySet();
+  }
+
+  @Test
+  void anOrderThatTheInitializersKindWouldLose_isRefused() {
+    Ranking map = new Ranking();
+    map.scores = Collections.unmodifiableMap(new LinkedHashMap<>(Map.of("a", 1)));
+    refused(new Ranking(), map, "field 'scores'", "order would be lost");
+    Ranking set = new Ranking();
+    set.online = new TreeSet<>(Set.of("a"));
+    refused(new Ranking(), set, "field 'online'", "order would be lost");
+    set.online = new HashSet<>(Set.of("a"));
+    assertThat(back(typeOf(set), set).online).containsExactly("a");
   }
 
   static final class WolfReader extends JsonDeserializer<Mob> {

@@ -16,6 +16,7 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.Properties;
@@ -168,6 +169,21 @@ final class ContainerChecks {
       comparator = order.hasCharacteristics(Spliterator.SORTED) ? order.getComparator() : null;
     }
     return comparator != null && !comparator.equals(Comparator.naturalOrder());
+  }
+
+  /** Refuses an ordered container in a field that loads as a concurrent one, which has no order. */
+  static void requireNoOrder(Object container) {
+    Collection<?> elements = PlainClasses.elements(container);
+    Collection<?> values = container instanceof Map<?, ?> map ? map.values() : elements;
+    // One that holds a null cannot load as a concurrent one, and so keeps its order.
+    if (elements.spliterator().hasCharacteristics(Spliterator.ORDERED)
+        && values.stream().allMatch(Objects::nonNull)) {
+      throw new Refusal(
+          "is a "
+              + container.getClass().getName()
+              + ", whose order would be lost, as the field's initializer makes a concurrent one",
+          "Copy it into one of that kind, or change the initializer");
+    }
   }
 
   /** The map does not say whether reading reorders it, but its clone shows it. */

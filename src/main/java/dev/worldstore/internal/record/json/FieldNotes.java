@@ -56,7 +56,7 @@ public final class FieldNotes {
       return List.of();
     }
     List<UnknownField> fields =
-        object == root && !inherited.isEmpty() ? inherited : UnknownFields.of(object);
+        object == root && !inherited.isEmpty() ? inherited : UnknownFields.toWrite(object);
     if (!fields.isEmpty()) {
       unknown.addAll(fields);
     }

@@ -9,7 +9,6 @@ import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.KeyDeserializer;
-import com.fasterxml.jackson.databind.Module;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationConfig;
 import com.fasterxml.jackson.databind.SerializerProvider;
@@ -17,6 +16,7 @@ import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import com.fasterxml.jackson.databind.annotation.JsonSerialize;
 import com.fasterxml.jackson.databind.deser.std.StdKeyDeserializers;
 import com.fasterxml.jackson.databind.jsontype.TypeSerializer;
+import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.ser.BeanSerializerModifier;
 import com.fasterxml.jackson.databind.ser.ContextualSerializer;
 import com.fasterxml.jackson.databind.ser.std.StdKeySerializers;
@@ -25,15 +25,11 @@ import java.io.StringWriter;
 import org.jspecify.annotations.Nullable;
 
 /** Saves a map's key of the game's own class as that key's JSON, such as {@code {"x":1,"z":2}}. */
-final class JsonKeys extends Module {
-  @Override
-  public String getModuleName() {
-    return "dev.worldstore.keys";
-  }
+@SuppressWarnings("serial")
+final class JsonKeys extends SimpleModule {
 
-  @Override
-  public com.fasterxml.jackson.core.Version version() {
-    return com.fasterxml.jackson.core.Version.unknownVersion();
+  JsonKeys() {
+    super("dev.worldstore.keys");
   }
 
   @Override

@@ -30,8 +30,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The checks of the game's own records and classes. */
 final class ObjectChecks implements Place.Check {
-  /** A field whose value has to be looked at. */
-  private record Part(BeanPropertyWriter field, Place place) {}
+  /** A field whose value has to be looked at, and whether it loads without its order. */
+  private record Part(BeanPropertyWriter field, Place place, boolean unordered) {}
 
   private final ObjectMapper mapper;
   private final Part[] parts;
@@ -65,7 +65,8 @@ final class ObjectChecks implements Place.Check {
         if (raw.isRecord()
             || field.getMember() instanceof AnnotatedField
             || withFields.contains(field.getName())) {
-          found.add(new Part(field, places.of(places.declaredType(field), field)));
+          Place place = places.of(places.declaredType(field), field);
+          found.add(new Part(field, place, PlainClasses.loadsUnordered(raw, field.getMember())));
         } else {
           annotated = true;
         }
@@ -137,6 +138,9 @@ final class ObjectChecks implements Place.Check {
         Object held = part.field.get(value);
         if (held != null || !part.field.willSuppressNulls()) {
           part.place.check(held, walk);
+        }
+        if (part.unordered && held != null) {
+          ContainerChecks.requireNoOrder(held);
         }
       } catch (Refusal refusal) {
         throw refusal.inField(part.field.getName());

@@ -12,10 +12,12 @@ import com.fasterxml.jackson.databind.deser.ValueInstantiator;
 import com.fasterxml.jackson.databind.deser.impl.FieldProperty;
 import com.fasterxml.jackson.databind.deser.impl.SetterlessProperty;
 import com.fasterxml.jackson.databind.introspect.AnnotatedField;
+import com.fasterxml.jackson.databind.introspect.AnnotatedMember;
 import com.fasterxml.jackson.databind.introspect.AnnotatedMethod;
 import com.fasterxml.jackson.databind.util.ClassUtil;
 import java.io.IOException;
 import java.lang.reflect.Constructor;
+import java.lang.reflect.Modifier;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -23,6 +25,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
@@ -135,14 +138,33 @@ final class PlainClasses extends BeanDeserializerModifier {
       // The game had put another kind of collection into the field.
       return;
     }
-    if (same instanceof ConcurrentHashMap
-        || same instanceof ConcurrentHashMap.KeySetView
-        || Arrays.equals(elements(same).toArray(), elements(loaded).toArray())) {
+    if (isUnordered(same) || Arrays.equals(elements(same).toArray(), elements(loaded).toArray())) {
       property.set(bean, same);
     }
   }
 
-  private static Collection<?> elements(@Nullable Object container) {
+  /** Returns whether a field that the game can replace is initialized to a kind with no order. */
+  static boolean loadsUnordered(Class<?> type, AnnotatedMember member) {
+    Class<?> declared = member.getRawType();
+    if (!(member instanceof AnnotatedField field)
+        || Modifier.isFinal(field.getModifiers())
+        || !(declared == Map.class || declared == Set.class || declared == Collection.class)) {
+      return false;
+    }
+    try {
+      return isUnordered(
+          field.getValue(Classes.opened(type.getDeclaredConstructor()).newInstance()));
+    } catch (ReflectiveOperationException noInitializerRuns) {
+      return false;
+    }
+  }
+
+  private static boolean isUnordered(@Nullable Object container) {
+    return container instanceof ConcurrentHashMap
+        || container instanceof ConcurrentHashMap.KeySetView;
+  }
+
+  static Collection<?> elements(@Nullable Object container) {
     if (container instanceof Map<?, ?> map) {
       return map.keySet();
     }

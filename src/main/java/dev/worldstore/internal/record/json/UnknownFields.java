@@ -55,7 +55,7 @@ public final class UnknownFields {
     return fields == null ? List.of() : fields;
   }
 
-  /** Gives them to an object that stands for the same value, and returns that object. */
+  /** Copies an object's unknown fields to one that stands for the same value, and returns it. */
   public static <T> T copy(Object from, T to) {
     List<UnknownField> fields = of(from);
     if (!fields.isEmpty()) {
@@ -65,8 +65,43 @@ public final class UnknownFields {
   }
 
   private static void set(Object object, List<UnknownField> fields) {
-    CLASSES.add(object.getClass().getName());
+    occurIn(object.getClass());
     BY_OBJECT.put(object, fields);
+  }
+
+  static void occurIn(Class<?> type) {
+    CLASSES.add(type.getName());
+  }
+
+  /**
+   * Returns the fields to write with an object: its own, or those that it shares with its parts.
+   */
+  static List<UnknownField> toWrite(Object object) {
+    if (!CLASSES.contains(object.getClass().getName())) {
+      return List.of();
+    }
+    List<UnknownField> own = BY_OBJECT.get(object);
+    return own != null ? own : Unwrapping.keptBy(object);
+  }
+
+  /** Reads the value at the parser, with every number spelt as it was. */
+  static UnknownField read(String name, JsonParser in, DeserializationContext context)
+      throws IOException {
+    // Bytes, because that generator escapes half a surrogate pair.
+    ByteArrayOutputStream text = new ByteArrayOutputStream();
+    try (JsonGenerator out = context.getParser().getCodec().getFactory().createGenerator(text)) {
+      int depth = 0;
+      do {
+        JsonToken token = in.currentToken();
+        if (token.isNumeric()) {
+          out.writeNumber(in.getText());
+        } else {
+          out.copyCurrentEvent(in);
+        }
+        depth += token.isStructStart() ? 1 : token.isStructEnd() ? -1 : 0;
+      } while (depth > 0 && in.nextToken() != null);
+    }
+    return new UnknownField(name, text.toString(UTF_8));
   }
 
   static ObjectWriter reportingTo(FieldNotes notes, ObjectWriter writer) {
@@ -107,7 +142,7 @@ public final class UnknownFields {
           context.getAttribute(FieldNotes.class) instanceof FieldNotes given
               ? given
               : new FieldNotes();
-      UnknownField field = new UnknownField(name, text(in));
+      UnknownField field = read(name, in, context);
       JavaType type = context.constructType(beanClass);
       if (accessors.hasGetter(type, name)) {
         boolean kept = accessors.loadTransient(type, bean, field, mapper);
@@ -131,25 +166,6 @@ public final class UnknownFields {
         fields.add(field);
       }
       return true;
-    }
-
-    /** Returns the value at the parser as JSON, with every number spelt as it was. */
-    private String text(JsonParser in) throws IOException {
-      // Bytes, because that generator escapes half a surrogate pair.
-      ByteArrayOutputStream text = new ByteArrayOutputStream();
-      try (JsonGenerator out = mapper.createGenerator(text)) {
-        int depth = 0;
-        do {
-          JsonToken token = in.currentToken();
-          if (token.isNumeric()) {
-            out.writeNumber(in.getText());
-          } else {
-            out.copyCurrentEvent(in);
-          }
-          depth += token.isStructStart() ? 1 : token.isStructEnd() ? -1 : 0;
-        } while (depth > 0 && in.nextToken() != null);
-      }
-      return text.toString(UTF_8);
     }
   }
 
