@@ -92,7 +92,9 @@ class FreshReadsTest {
       JournalReader journal = new JournalReader(Map.of());
       try (StorageReader db = Inside.of(source).reader().begin()) {
         Replay replay = Inside.of(copy).owner().replay(journal::blockName);
-        journal.after(db, Mark.START, db.revision()).forEach(replay::commit);
+        journal
+            .after(db, Mark.START, db.revision())
+            .forEach(entry -> replay.commit(entry, replay.translate(entry)));
         assertThat(copy.blockName(copy.getBlock(1, 2, 3))).isEqualTo("gold");
         assertThat(copy.blockName(copy.getBlock(0, 0, 0))).isEqualTo("stone");
       } finally {

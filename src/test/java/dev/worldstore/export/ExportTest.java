@@ -196,7 +196,14 @@ class ExportTest {
               "[".repeat(256) + "]".repeat(256))) {
         RecordKey key = new RecordKey("odd", "" + value.length() + value.hashCode());
         odd.write(
-            key, new StoredRecord(key, 1, true, value.getBytes(UTF_8), StoredRecord.Links.NONE, 0));
+            key,
+            new StoredRecord(
+                key,
+                1,
+                true,
+                value.getBytes(UTF_8),
+                new StoredRecord.Links(null, false, null, List.of()),
+                0));
       }
       Inside.of(world).queue().commit(odd, null, 0, "a", true);
       world.change("a").put(MixedChanges.BLOBS, "largest", new byte[4 << 20]).commit();

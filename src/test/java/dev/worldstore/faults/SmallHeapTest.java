@@ -152,7 +152,13 @@ class SmallHeapTest {
 
   private static Effect.PutRecord record(byte[] json) {
     return new Effect.PutRecord(
-        new StoredRecord(new RecordKey("any", "b"), 1, true, json, StoredRecord.Links.NONE, 1));
+        new StoredRecord(
+            new RecordKey("any", "b"),
+            1,
+            true,
+            json,
+            new StoredRecord.Links(null, false, null, List.of()),
+            1));
   }
 
   private static byte[] effects(int count, Effect effect) {

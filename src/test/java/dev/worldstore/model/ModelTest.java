@@ -155,7 +155,7 @@ class ModelTest {
       Mark middle = null;
       for (Mark mark = Mark.START; mark.revision() < db.revision(); ) {
         for (Entry entry : journal.after(db, mark, db.revision())) {
-          replay.commit(entry);
+          replay.commit(entry, replay.translate(entry));
           mark = entry.mark();
           middle = mark.revision() == db.revision() / 2 ? mark : middle;
         }

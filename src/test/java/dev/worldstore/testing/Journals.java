@@ -29,7 +29,7 @@ public final class Journals {
     try (StorageReader db = Inside.of(source).reader().begin()) {
       for (Mark mark = Mark.START; mark.revision() < db.revision(); ) {
         for (Entry entry : journal.after(db, mark, db.revision())) {
-          replay.commit(entry);
+          replay.commit(entry, replay.translate(entry));
           entries.add(entry);
           mark = entry.mark();
         }

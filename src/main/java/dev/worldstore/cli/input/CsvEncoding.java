@@ -60,9 +60,6 @@ final class CsvEncoding {
 
   /** As {@link #decode}, but leaves a mark where bytes are no text. */
   String decodeLeniently(String cell) {
-    if (isAscii(cell)) {
-      return withoutPadding(cell);
-    }
     String text = cell;
     if (known == null) {
       byte[] bytes = cell.getBytes(ISO_8859_1);
@@ -89,14 +86,5 @@ final class CsvEncoding {
 
   private static boolean isPadding(char c) {
     return Character.isWhitespace(c) || Character.isSpaceChar(c) || c == 0 || c == '\ufeff';
-  }
-
-  private static boolean isAscii(String text) {
-    for (int i = 0; i < text.length(); i++) {
-      if (text.charAt(i) > 127) {
-        return false;
-      }
-    }
-    return true;
   }
 }

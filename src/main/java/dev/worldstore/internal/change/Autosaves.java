@@ -19,7 +19,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 
-/** A world's autosaves, and their last run when the game stops being the one that writes to it. */
+/** A world's autosaves and dirty sets. Closing or yielding authority saves them a last time. */
 public final class Autosaves {
   private final Access access;
   private final WriteQueue queue;

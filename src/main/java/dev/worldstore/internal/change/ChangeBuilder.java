@@ -32,7 +32,7 @@ public final class ChangeBuilder implements Change {
   private final BlockChanges blocks;
   private final OperationLog operations;
   private @Nullable RecordChanges records;
-  private @Nullable Drains drains;
+  private @Nullable DrainProgress drains;
 
   ChangeBuilder(Draft draft, BlockChanges blocks, RecordTypes types, OperationLog operations) {
     this.draft = draft;
@@ -52,9 +52,9 @@ public final class ChangeBuilder implements Change {
     return records;
   }
 
-  public Drains drains() {
+  DrainProgress drains() {
     if (drains == null) {
-      drains = new Drains();
+      drains = new DrainProgress();
     }
     return drains;
   }
@@ -163,7 +163,7 @@ public final class ChangeBuilder implements Change {
 
   @Override
   public <T> Optional<T> get(RecordType<T> type, String id) {
-    return types.decodeIfAny(types.use(type), records().get(type.key(id)));
+    return types.loader().loadIfAny(types.use(type), records().get(type.key(id)));
   }
 
   @Override
@@ -184,7 +184,7 @@ public final class ChangeBuilder implements Change {
   @Override
   public <T> SortedMap<String, T> find(RecordType<T> type, String index, String key) {
     RecordDefinition<T> definition = types.use(type);
-    return types.byId(definition, records().find(types.byIndex(definition, index, key)));
+    return types.loader().byId(definition, records().find(types.byIndex(definition, index, key)));
   }
 
   @Override

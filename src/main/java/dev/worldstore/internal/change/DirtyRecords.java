@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A {@link DirtySet}. Its work is in proportion to the marks, however many records there are. */
 final class DirtyRecords<T> implements DirtySet<T> {
-  /** Where the marked records were when there had been so many marks. */
+  /** Where the marked records are. It is out of date once {@link DirtyMarks#puts} differs. */
   private record Places(long puts, Map<ChunkPos, Map<String, BlockPos>> byColumn) {}
 
   private final RecordDefinition<T> type;
@@ -96,7 +96,7 @@ final class DirtyRecords<T> implements DirtySet<T> {
       return 0;
     }
     List<String> ids = new ArrayList<>();
-    // Those that died or left are found where they were saved, and newcomers where they are now.
+    // Records that died or left the box are found by their saved position, others by their new one.
     for (StoredRecord saved : reads.find(RecordQuery.inBox(null, box))) {
       if (saved.key().type().equals(type.name())) {
         ids.add(saved.key().id());

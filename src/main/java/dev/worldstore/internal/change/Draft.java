@@ -114,7 +114,7 @@ public final class Draft {
     return null;
   }
 
-  /** Has the store's own item of metadata hold a value once this change is committed. */
+  /** Sets an item of metadata, unless it has that value or this change has written it already. */
   public void ensureMeta(String key, @Nullable String value) {
     if (!Objects.equals(metadata.get(key), value) && ownMeta(key) == null) {
       setMeta(key, value);

@@ -6,7 +6,8 @@ import dev.worldstore.internal.engine.Metadata;
 import dev.worldstore.internal.engine.queue.Access;
 import dev.worldstore.internal.engine.queue.Part;
 import dev.worldstore.internal.engine.queue.WriteQueue;
-import dev.worldstore.internal.format.Limits;
+import dev.worldstore.internal.format.MetaKeys;
+import dev.worldstore.internal.format.Untrusted;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.LinkedHashSet;
@@ -36,18 +37,17 @@ public final class Drafts {
 
   public Draft start(String actor, @Nullable Instant time) {
     access.requireOpen();
-    return new Draft(
-        queue, metadata, time == null ? clock : InstantSource.fixed(checked(time)), actor);
+    if (time != null) {
+      Untrusted.seconds(time.getEpochSecond());
+    }
+    return new Draft(queue, metadata, time == null ? clock : InstantSource.fixed(time), actor);
   }
 
-  /** Allows the years 0 to 9999, which SQL can show. */
-  private static Instant checked(Instant time) {
-    Limits.range(
-        "The change's time in seconds since 1970",
-        time.getEpochSecond(),
-        -62_167_219_200L,
-        253_402_300_799L);
-    return time;
+  /** Commits one item of the store's own metadata, unless it has that value already. */
+  void commitMeta(String key, @Nullable String value) {
+    Draft draft = start(MetaKeys.STORE_ACTOR);
+    draft.ensureMeta(key, value);
+    draft.commit(true);
   }
 
   /** Commits changes into one batch, and so into one transaction. */

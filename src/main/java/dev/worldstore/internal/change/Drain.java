@@ -8,6 +8,7 @@ import dev.worldstore.internal.format.RecordQuery;
 import dev.worldstore.internal.format.StoredRecord;
 import dev.worldstore.internal.record.RecordDefinition;
 import dev.worldstore.internal.record.RecordMapper;
+import dev.worldstore.internal.record.json.FieldNotes;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -18,7 +19,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One draining of marks into one change. */
+/** Writes the records of some dirty marks into one change, in an order that the change accepts. */
 final class Drain<T> {
   private static final double FULL_ENOUGH = 0.9;
 
@@ -95,7 +96,8 @@ final class Drain<T> {
     if (!(put.why instanceof WorldStoreException.AlreadyExists)) {
       return null;
     }
-    StoredRecord record = RecordMapper.encode(type, put.mark.id, requireNonNull(put.value), null);
+    StoredRecord record =
+        RecordMapper.encode(type, put.mark.id, requireNonNull(put.value), null, new FieldNotes());
     return record.indexKeys().stream()
         .filter(type::isUnique)
         .flatMap(key -> change.records().find(RecordQuery.byIndex(type.name(), key)).stream())

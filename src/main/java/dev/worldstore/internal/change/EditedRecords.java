@@ -44,9 +44,7 @@ public final class EditedRecords {
     String mark = MetaKeys.EDITED + type.name();
     if (metadata.get(mark) != null) {
       RecordWalk.over(reader, type.name(), saved -> reconcile(type, saved.key()));
-      Draft draft = drafts.start(MetaKeys.STORE_ACTOR);
-      draft.setMeta(mark, null);
-      draft.commit(true);
+      drafts.commitMeta(mark, null);
     }
   }
 
@@ -57,15 +55,10 @@ public final class EditedRecords {
       return false;
     }
     Position at = RecordMapper.linksOf(type, record, loader.decode(type, record)).position();
-    if (at == null || at.equals(record.position())) {
+    if (at == null || record.movedTo(at).equals(record)) {
       return false;
     }
-    var links = new StoredRecord.Links(at, false, record.parent(), record.indexKeys());
-    draft
-        .mutation()
-        .write(
-            key,
-            new StoredRecord(key, record.version(), record.isJson(), record.value(), links, 0));
+    draft.mutation().write(key, record.movedTo(at));
     draft.commit(true);
     LOG.warn(
         "Record {} was imported at {}, and is moved to {}, as its value says",

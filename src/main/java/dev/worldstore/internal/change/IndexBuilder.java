@@ -14,7 +14,6 @@ import dev.worldstore.internal.record.RecordMapper;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -24,7 +23,6 @@ import org.slf4j.LoggerFactory;
  */
 public final class IndexBuilder {
   private static final Logger LOG = LoggerFactory.getLogger("dev.worldstore");
-  private static final int PAGE = RecordWalk.PAGE;
   private static final int FILTER_BITS = 1 << 25;
 
   private final Drafts drafts;
@@ -43,18 +41,15 @@ public final class IndexBuilder {
     String signature = type.indexSignature();
     return signature == null
         || signature.equals(metadata.get(MetaKeys.INDEXES + type.name()))
-        || reads.find(RecordQuery.page(type.name(), null, 1)).isEmpty();
+        || !hasRecords(type);
   }
 
-  /** Saves a changed declaration at once if there are records, which may go before any is put. */
+  /** Saves what history is to keep of a type, as its records may be deleted before any is put. */
   private void declare(RecordDefinition<?> type) {
     String key = MetaKeys.TRACKING + type.name();
     String text = type.traits().tracking().text();
-    if (!Objects.equals(text, metadata.get(key))
-        && (text == null || !reads.find(RecordQuery.page(type.name(), null, 1)).isEmpty())) {
-      Draft draft = drafts.start(MetaKeys.STORE_ACTOR);
-      draft.setMeta(key, text);
-      draft.commit(true);
+    if (!Objects.equals(text, metadata.get(key)) && (text == null || hasRecords(type))) {
+      drafts.commitMeta(key, text);
     }
   }
 
@@ -63,13 +58,13 @@ public final class IndexBuilder {
     if (isCurrent(type)) {
       return;
     }
-    setSignature(type, null);
+    drafts.commitMeta(MetaKeys.INDEXES + type.name(), null);
 
     for (RecordKey after = null; ; ) {
-      List<StoredRecord> page = page(type, after);
+      List<StoredRecord> page = reads.find(RecordQuery.page(type.name(), after, RecordWalk.PAGE));
       if (page.isEmpty()) {
         requireUnique(type);
-        setSignature(type, type.indexSignature());
+        drafts.commitMeta(MetaKeys.INDEXES + type.name(), type.indexSignature());
         return;
       }
       try {
@@ -105,8 +100,7 @@ public final class IndexBuilder {
           RecordMapper.linksOf(type, record, loader.decode(type, record)).indexKeys();
       var links =
           new StoredRecord.Links(record.position(), record.attached(), record.parent(), keys);
-      return new StoredRecord(
-          record.key(), record.version(), record.isJson(), record.value(), links, 0);
+      return record.relinked(record.key(), links);
     } catch (WorldStoreException.Invalid e) {
       LOG.warn("{}; it is kept, but is left out of the new indexes", e.getMessage());
       return record;
@@ -119,21 +113,17 @@ public final class IndexBuilder {
       return;
     }
     BitSet seen = new BitSet(FILTER_BITS);
-    for (List<StoredRecord> page = page(type, null);
-        !page.isEmpty();
-        page = page(type, page.get(page.size() - 1).key())) {
-      page.stream()
-          .flatMap(record -> record.indexKeys().stream())
-          .filter(type::isUnique)
-          .forEach(
-              indexKey -> {
-                int bit = Math.floorMod(Digests.text(indexKey), FILTER_BITS);
-                if (seen.get(bit)) {
-                  requireOneHolder(type, indexKey);
-                }
-                seen.set(bit);
-              });
-    }
+    RecordWalk.inPages(reads::find, RecordQuery.page(type.name(), null, RecordWalk.PAGE))
+        .flatMap(record -> record.indexKeys().stream())
+        .filter(type::isUnique)
+        .forEach(
+            indexKey -> {
+              int bit = Math.floorMod(Digests.text(indexKey), FILTER_BITS);
+              if (seen.get(bit)) {
+                requireOneHolder(type, indexKey);
+              }
+              seen.set(bit);
+            });
   }
 
   private void requireOneHolder(RecordDefinition<?> type, String indexKey) {
@@ -150,13 +140,7 @@ public final class IndexBuilder {
     }
   }
 
-  private List<StoredRecord> page(RecordDefinition<?> type, @Nullable RecordKey after) {
-    return reads.find(RecordQuery.page(type.name(), after, PAGE));
-  }
-
-  private void setSignature(RecordDefinition<?> type, @Nullable String signature) {
-    Draft draft = drafts.start(MetaKeys.STORE_ACTOR);
-    draft.ensureMeta(MetaKeys.INDEXES + type.name(), signature);
-    draft.commit(true);
+  private boolean hasRecords(RecordDefinition<?> type) {
+    return !reads.find(RecordQuery.page(type.name(), null, 1)).isEmpty();
   }
 }

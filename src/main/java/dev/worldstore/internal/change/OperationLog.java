@@ -13,6 +13,7 @@ import dev.worldstore.internal.format.Effect;
 import dev.worldstore.internal.format.Head;
 import dev.worldstore.internal.format.Limits;
 import dev.worldstore.internal.format.MetaKeys;
+import dev.worldstore.internal.journal.EffectLog;
 import dev.worldstore.internal.storage.Log;
 import dev.worldstore.internal.storage.Segment;
 import dev.worldstore.internal.storage.StorageReader;
@@ -188,7 +189,7 @@ public final class OperationLog implements Operations {
         page = db.segments(Log.OPERATIONS, id, Segment.lastId(last), SEGMENTS_A_READ);
       }
       for (Segment segment : page) {
-        OperationTypes.forEach(
+        EffectLog.forEachOperation(
             segment,
             (saved, revision) -> {
               if (revision > after && revision <= last) {

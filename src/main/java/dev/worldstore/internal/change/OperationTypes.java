@@ -8,12 +8,10 @@ import dev.worldstore.internal.format.Effect;
 import dev.worldstore.internal.journal.EffectLog;
 import dev.worldstore.internal.journal.JournalReader;
 import dev.worldstore.internal.storage.Log;
-import dev.worldstore.internal.storage.Segment;
 import dev.worldstore.internal.storage.StorageReader;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The types that a game has registered, by code. */
@@ -64,7 +62,7 @@ public final class OperationTypes {
         0,
         lastRevision,
         segment ->
-            forEach(
+            EffectLog.forEachOperation(
                 segment,
                 (saved, revision) -> {
                   String problem = problem(spec, revision, saved);
@@ -87,16 +85,5 @@ public final class OperationTypes {
             + ") is rejected: "
             + problem,
         index);
-  }
-
-  /** Shows the action each operation of a row of the log, with its revision. */
-  static void forEach(Segment segment, ObjLongConsumer<Effect.Operation> action) {
-    for (EffectLog.Item item : EffectLog.of(Log.OPERATIONS, segment)) {
-      if (!(item.effect() instanceof Effect.Operation operation)) {
-        throw new WorldStoreException.Damaged(
-            segment.describe(Log.OPERATIONS) + " holds something else");
-      }
-      action.accept(operation, item.revision());
-    }
   }
 }

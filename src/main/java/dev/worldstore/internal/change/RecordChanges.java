@@ -131,7 +131,7 @@ public final class RecordChanges {
 
   /**
    * Puts a record back as it once was saved, unless that would break a unique index or make a
-   * cycle. Without its type, the world's note of the type's indexes says which are unique.
+   * cycle. Without its type, the metadata says which indexes are unique.
    */
   public boolean restore(StoredRecord saved, @Nullable RecordDefinition<?> type) {
     StoredRecord record = type == null ? saved : IndexBuilder.withKeys(loader, type, saved);
@@ -155,7 +155,7 @@ public final class RecordChanges {
     for (String index : type == null ? indexes : List.<String>of()) {
       String start = StoredRecord.indexKey(index.replace("!", ""), "");
       if (!indexes.contains("?") && keys.stream().noneMatch(key -> key.startsWith(start))) {
-        // The index may be younger than the record. A note that no type has makes the game rebuild.
+        // The index may be newer than the record. No type's signature has a "?", so it is rebuilt.
         draft.ensureMeta(noteKey, signature + " ?");
       }
     }
@@ -189,7 +189,10 @@ public final class RecordChanges {
     }
   }
 
-  /** Lets a put stay blind, unless a later release of the game has written to the world. */
+  /**
+   * Returns the highest version of this type ever saved. If that is not newer than ours, a put need
+   * not read the stored row.
+   */
   private int highestVersion(RecordDefinition<?> type) {
     String noted = draft.committedMeta(MetaKeys.RECORD_VERSION + type.name());
     try {

@@ -1,24 +1,16 @@
 package dev.worldstore.internal.change;
 
-import dev.worldstore.BlockPos;
-import dev.worldstore.RecordKey;
 import dev.worldstore.RecordType;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.engine.RecordReads;
 import dev.worldstore.internal.engine.queue.Access;
 import dev.worldstore.internal.format.RecordQuery;
-import dev.worldstore.internal.format.StoredRecord;
 import dev.worldstore.internal.record.RecordDefinition;
 import dev.worldstore.internal.record.RecordLoader;
 import dev.worldstore.internal.util.Threads;
-import java.util.Comparator;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -29,8 +21,6 @@ import org.slf4j.LoggerFactory;
 /** The record types that a world has been used with in this run. */
 public final class RecordTypes {
   private static final Logger LOG = LoggerFactory.getLogger("dev.worldstore");
-  private static final Comparator<String> ID_ORDER =
-      Comparator.comparing(id -> new RecordKey("", id));
 
   private final Access access;
   private final RecordReads reads;
@@ -106,7 +96,7 @@ public final class RecordTypes {
     return type;
   }
 
-  /** Builds what registering could not, before a put notes the type's indexes as whole. */
+  /** Builds indexes that are still missing, before a put marks them as complete in the metadata. */
   private void checkIndexes(RecordDefinition<?> type) {
     if (unchecked.contains(type.name()) && access.takesCommits()) {
       synchronized (this) {
@@ -117,7 +107,7 @@ public final class RecordTypes {
     }
   }
 
-  /** Has each type's indexes checked at its next use, because older records have come back. */
+  /** Notes that older records have come back, so each type checks its indexes at its next use. */
   public void recheck() {
     unchecked.addAll(byName.keySet());
   }
@@ -144,59 +134,8 @@ public final class RecordTypes {
     return query;
   }
 
-  public <T> T decode(RecordDefinition<T> type, StoredRecord record) {
-    return loader.load(type, record);
-  }
-
-  public <T> Optional<T> decodeIfAny(RecordDefinition<T> type, @Nullable StoredRecord record) {
-    return record == null ? Optional.empty() : Optional.of(decode(type, record));
-  }
-
-  /**
-   * Returns a page of a query. Records that cannot be loaded do not count towards its limit, so a
-   * short page still means the end.
-   */
-  public <T> SortedMap<String, T> page(
-      RecordDefinition<T> type, RecordQuery query, @Nullable RecordKey after, int limit) {
-    Map<StoredRecord, Optional<T>> decoded = new HashMap<>();
-    for (int asked = limit; ; ) {
-      // Each try reads the whole page again, so that the answer is from one revision.
-      List<StoredRecord> records = reads.find(query.paged(after, asked));
-      SortedMap<String, T> values = new TreeMap<>(ID_ORDER);
-      for (int i = 0; i < records.size() && values.size() < limit; i++) {
-        StoredRecord record = records.get(i);
-        decoded
-            .computeIfAbsent(record, unused -> loader.loadOrWarn(type, record))
-            .ifPresent(value -> values.put(record.key().id(), value));
-      }
-      if (values.size() == limit || records.size() < asked) {
-        return values;
-      }
-      asked = limit + 2 * (asked - values.size());
-    }
-  }
-
-  /** Decodes those of the records that are of the type, and warns of each that it cannot. */
-  public <T> SortedMap<String, T> byId(RecordDefinition<T> type, List<StoredRecord> records) {
-    SortedMap<String, T> values = new TreeMap<>(ID_ORDER);
-    for (StoredRecord record : records) {
-      if (record.key().type().equals(type.name())) {
-        loader.loadOrWarn(type, record).ifPresent(value -> values.put(record.key().id(), value));
-      }
-    }
-    return values;
-  }
-
-  /** Decodes those of the records that are of the type and attached to blocks. */
-  public <T> Map<BlockPos, T> byBlock(RecordDefinition<T> type, List<StoredRecord> records) {
-    Map<BlockPos, T> values = new LinkedHashMap<>();
-    for (StoredRecord record : records) {
-      BlockPos block = record.attachedTo();
-      if (block != null && record.key().type().equals(type.name())) {
-        loader.loadOrWarn(type, record).ifPresent(value -> values.put(block, value));
-      }
-    }
-    return values;
+  public RecordLoader loader() {
+    return loader;
   }
 
   /** Loads Jackson and jOOQ in the background, so that no tick pays for their first use. */

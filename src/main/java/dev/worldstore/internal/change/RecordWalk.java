@@ -1,13 +1,14 @@
 package dev.worldstore.internal.change;
 
-import dev.worldstore.RecordKey;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.engine.WorldReader;
 import dev.worldstore.internal.format.RecordQuery;
 import dev.worldstore.internal.format.StoredRecord;
 import dev.worldstore.internal.storage.StorageReader;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,18 +32,25 @@ public final class RecordWalk {
   public static RecordWalk over(WorldReader reader, String type, Predicate<StoredRecord> rewrite) {
     RecordWalk walk = new RecordWalk();
     reader.beginFlushed().close();
-    for (List<StoredRecord> page = page(reader, type, null);
-        !page.isEmpty();
-        page = page(reader, type, page.get(page.size() - 1).key())) {
-      page.forEach(record -> walk.visit(record, rewrite));
-    }
+    inPages(query -> saved(reader, query), RecordQuery.page(type, null, PAGE))
+        .forEach(record -> walk.visit(record, rewrite));
     return walk;
   }
 
-  private static List<StoredRecord> page(
-      WorldReader reader, String type, @Nullable RecordKey after) {
+  /** Returns the answer to a query. Each page is read only once the one before it is done with. */
+  public static Stream<StoredRecord> inPages(
+      Function<RecordQuery, List<StoredRecord>> read, RecordQuery query) {
+    return Stream.iterate(
+            read.apply(query.paged(null, PAGE)),
+            page -> !page.isEmpty(),
+            page -> read.apply(query.paged(page.get(page.size() - 1).key(), PAGE)))
+        .flatMap(List::stream);
+  }
+
+  /** Returns the answer to a query from what is saved, leaving the queue out. */
+  public static List<StoredRecord> saved(WorldReader reader, RecordQuery query) {
     try (StorageReader db = reader.begin()) {
-      return db.records(RecordQuery.page(type, after, PAGE));
+      return db.records(query);
     }
   }
 

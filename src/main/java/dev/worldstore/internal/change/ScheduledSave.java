@@ -17,7 +17,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 
-/** An {@link Autosave}. */
+/** Runs the game's callback in a change of its own, when its schedule is due or on request. */
 final class ScheduledSave implements Autosave {
   private static final String ACTOR = "autosave";
   private static final int MAX_CONFLICTS = 100;
@@ -96,7 +96,7 @@ final class ScheduledSave implements Autosave {
       List<WorldStoreException> bad = new ArrayList<>();
       List<Consumer<Change>> steps = List.of(save::accept);
       while (!steps.isEmpty()) {
-        // Not the callback again: if that marks records itself, the saving would never end.
+        // The callback runs only once. If it marks records itself, repeating it would never end.
         steps = commit(steps, bad);
       }
       schedule.markSaved();

@@ -3,7 +3,7 @@ package dev.worldstore.internal.change;
 import dev.worldstore.WorldStatus;
 import java.util.concurrent.TimeUnit;
 
-/** Turns what is true at each moment into what a HUD shows. It reads no clock. */
+/** Holds each status for a moment, so that a HUD does not flicker. It reads no clock. */
 final class StatusFilter {
   static final long HOLD_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
   private static final long RECOVERED_NANOS = TimeUnit.SECONDS.toNanos(2);

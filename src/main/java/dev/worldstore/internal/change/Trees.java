@@ -52,9 +52,7 @@ public final class Trees {
     return parentExists;
   }
 
-  /**
-   * Reads an ancestor so that its being moved or deleted is a conflict, but not its being saved.
-   */
+  /** Reads an ancestor. Moving or deleting it is then a conflict, but saving it is not. */
   private @Nullable StoredRecord placeOf(RecordKey key) {
     RecordWrites.Version own = draft.mutation().records().newest(key);
     if (own != null) {

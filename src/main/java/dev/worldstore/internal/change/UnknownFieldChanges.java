@@ -69,7 +69,7 @@ final class UnknownFieldChanges {
     }
   }
 
-  /** A change that has deleted the record, or written it as bytes, has settled what it held. */
+  /** Returns false if this change has already deleted the record, or replaced it knowingly. */
   private boolean replacesUnreadRow(RecordKey key) {
     var own = draft.mutation().records().newest(key);
     return own == null || (own.record() != null && own.record().isBlindPut());
@@ -104,7 +104,7 @@ final class UnknownFieldChanges {
     return record == null ? Held.NONE : loader.unknownFieldsOf(type, record);
   }
 
-  /** Deleting a record ends its fields, known or not. */
+  /** Deleting a record drops its unknown fields too, without a warning. */
   void deleted(RecordKey key) {
     if (unknowns.occurIn(key.type()) || steps.containsKey(key)) {
       note(key, Held.NONE, Held.NONE);

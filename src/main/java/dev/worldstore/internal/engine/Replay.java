@@ -62,12 +62,10 @@ public final class Replay {
     return mutation;
   }
 
-  /** Commits an entry, waiting while the queue is full. Once saved, the world is at its mark. */
-  public long commit(Entry entry) {
-    return commit(entry, translate(entry));
-  }
-
-  /** Commits what {@link #translate} made of an entry. */
+  /**
+   * Commits what {@link #translate} made of an entry, waiting while the queue is full. Once that is
+   * saved, the world is at the entry's mark.
+   */
   public long commit(Entry entry, Mutation translated) {
     return queue.commit(translated, null, entry.stamp().time(), entry.stamp().actor(), true);
   }

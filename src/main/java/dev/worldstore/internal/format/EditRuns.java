@@ -40,6 +40,15 @@ public final class EditRuns {
     return run & 0xffff;
   }
 
+  /** Returns the number of blocks in all the runs. */
+  public static int blocks(byte[] runs) {
+    int blocks = 0;
+    for (int i = 0; i < count(runs); i++) {
+      blocks += length(run(runs, i));
+    }
+    return blocks;
+  }
+
   public static void set(byte[] runs, int index, int cell, int length, int block) {
     RUN.set(runs, index * RUN_BYTES, cell << 20 | (length - 1) << 16 | block);
   }

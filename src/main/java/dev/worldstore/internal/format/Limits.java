@@ -1,5 +1,6 @@
 package dev.worldstore.internal.format;
 
+import dev.worldstore.Position;
 import dev.worldstore.RecordKey;
 import dev.worldstore.WorldStoreException;
 import java.time.Duration;
@@ -81,6 +82,15 @@ public final class Limits {
     identifier("The record type", key.type());
     text("A record id", key.id(), 1, ID_CHARS);
     return key;
+  }
+
+  /** Returns whether a position is finite, and lies within the 32-bit block coordinates. */
+  public static boolean isInWorld(Position at) {
+    return isCoordinate(at.x()) && isCoordinate(at.y()) && isCoordinate(at.z());
+  }
+
+  private static boolean isCoordinate(double value) {
+    return value >= -0x1p31 && value < 0x1p31;
   }
 
   /** Returns a number within a range, or refuses it. */

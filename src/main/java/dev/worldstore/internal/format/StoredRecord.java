@@ -27,9 +27,7 @@ public final class StoredRecord implements RawRecord {
       @Nullable Position position,
       boolean attached,
       @Nullable RecordKey parent,
-      List<String> indexKeys) {
-    public static final Links NONE = new Links(null, false, null, List.of());
-  }
+      List<String> indexKeys) {}
 
   // The key and the links are held flat. A busy queue holds a hundred thousand records, and the
   // garbage collector and the writer pay for each object.
@@ -150,6 +148,16 @@ public final class StoredRecord implements RawRecord {
   @Override
   public @Nullable RecordKey parent() {
     return parent;
+  }
+
+  /** Returns the same record, standing free at another position. */
+  public StoredRecord movedTo(Position position) {
+    return relinked(key(), new Links(position, false, parent, indexKeys));
+  }
+
+  /** Returns the same value under a key and with links that may differ. */
+  public StoredRecord relinked(RecordKey key, Links links) {
+    return new StoredRecord(key, version, isJson, value, links, 0);
   }
 
   /** Returns whether it differs from another only in its value and its position within a chunk. */

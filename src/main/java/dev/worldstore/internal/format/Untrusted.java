@@ -20,8 +20,6 @@ public final class Untrusted {
   /** The highest revision; a journal row's id must have room for it. */
   public static final long MAX_REVISION = 1L << 42;
 
-  private static final double COORDINATE_BOUND = 0x1p31;
-
   // Changes built side by side may each have seen room, so a sound world may be a little past
   // these.
   private static final int MAX_LAYERS = 4 * Limits.LAYERS;
@@ -49,7 +47,7 @@ public final class Untrusted {
       throw new WorldStoreException.Invalid("The JSON of " + record.key() + " is not UTF-8 text");
     }
     Position at = record.position();
-    if (at != null && !(inRange(at.x()) && inRange(at.y()) && inRange(at.z()))) {
+    if (at != null && !Limits.isInWorld(at)) {
       throw new WorldStoreException.Invalid(at + " lies outside the 32-bit block coordinates");
     }
     if (record.attached() && (at == null || !isAttachedAt(record.key(), at))) {
@@ -67,10 +65,6 @@ public final class Untrusted {
       Limits.text("An index key", indexKey.substring(equals + 1), 0, Limits.INDEX_KEY_CHARS);
     }
     return record;
-  }
-
-  private static boolean inRange(double coordinate) {
-    return coordinate >= -COORDINATE_BOUND && coordinate < COORDINATE_BOUND;
   }
 
   private static boolean isAttachedAt(RecordKey key, Position at) {

@@ -13,6 +13,7 @@ import dev.worldstore.internal.storage.StorageWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.ObjLongConsumer;
 import java.util.function.Supplier;
 
 /**
@@ -155,6 +156,17 @@ public final class EffectLog {
       return () ->
           new Packer.Packed(
               log, new Segment(id, last, 0, 0, items, Compression.pack(raw)), List.of());
+    }
+  }
+
+  /** Shows the action each operation of a row of the log of operations, with its revision. */
+  public static void forEachOperation(Segment segment, ObjLongConsumer<Effect.Operation> action) {
+    for (Item item : of(Log.OPERATIONS, segment)) {
+      if (!(item.effect() instanceof Effect.Operation operation)) {
+        throw new WorldStoreException.Damaged(
+            segment.describe(Log.OPERATIONS) + " holds something else");
+      }
+      action.accept(operation, item.revision());
     }
   }
 

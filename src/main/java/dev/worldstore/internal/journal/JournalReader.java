@@ -1,7 +1,7 @@
 package dev.worldstore.internal.journal;
 
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.format.Digests;
+import dev.worldstore.internal.format.BlockNames;
 import dev.worldstore.internal.format.Effect;
 import dev.worldstore.internal.format.Limits;
 import dev.worldstore.internal.format.Mark;
@@ -25,7 +25,7 @@ public final class JournalReader {
   private final Map<Integer, String> names;
   private final boolean keepsEdits;
   private final EditLog decoded = new EditLog();
-  private final long[] nameHashes = new long[Limits.BLOCK_NAMES + 1];
+  private final BlockNames lookup;
 
   /**
    * Starts with the block names known; those that the journal introduces are added as it is read.
@@ -37,6 +37,7 @@ public final class JournalReader {
   private JournalReader(Map<Integer, String> names, boolean keepsEdits) {
     this.names = new HashMap<>(names);
     this.keepsEdits = keepsEdits;
+    lookup = new BlockNames("The journal", this.names);
   }
 
   /** Returns a reader that checks as much, but whose entries show no edits. It is far lighter. */
@@ -46,12 +47,7 @@ public final class JournalReader {
 
   /** Returns the name of a stored id in the entries read so far. */
   public String blockName(int id) {
-    String name = names.get(id);
-    if (name == null) {
-      throw new WorldStoreException.Damaged(
-          "The journal uses block id " + id + ", which has no name");
-    }
-    return name;
+    return lookup.name(id);
   }
 
   /** Returns the names that it began with, and those that it has met. */
@@ -157,7 +153,7 @@ public final class JournalReader {
   private @Nullable EditLog[] editsBetween(
       JournalRows db, long first, long[] hashChanges, PageBudget budget) {
     @Nullable EditLog[] edits = new EditLog[hashChanges.length];
-    IntToLongFunction hashOfName = this::nameHash;
+    IntToLongFunction hashOfName = lookup::hash;
     forEachSegment(
         db,
         Log.EDITS,
@@ -215,12 +211,5 @@ public final class JournalReader {
           }
         });
     return effects;
-  }
-
-  private long nameHash(int id) {
-    if (id != 0 && nameHashes[id] == 0) {
-      nameHashes[id] = Digests.text(blockName(id));
-    }
-    return nameHashes[id];
   }
 }

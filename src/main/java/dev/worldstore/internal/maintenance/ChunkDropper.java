@@ -11,6 +11,7 @@ import dev.worldstore.internal.engine.ChunkState;
 import dev.worldstore.internal.engine.Notifier;
 import dev.worldstore.internal.engine.View;
 import dev.worldstore.internal.engine.WorldReader;
+import dev.worldstore.internal.format.Cells;
 import dev.worldstore.internal.format.ChunkCodec;
 import dev.worldstore.internal.format.EditRuns;
 import dev.worldstore.internal.storage.ChunkCursor;
@@ -81,24 +82,24 @@ final class ChunkDropper {
       Compactor.stopIfInterrupted();
       Set<ChunkPos> inUse = new HashSet<>(withRecords.pageAfter(previous));
       previous = page.get(page.size() - 1);
-      List<ChunkPos> suspects =
+      List<ChunkPos> candidates =
           page.stream()
               .filter(chunk -> isOutside(chunk) || (generated && !inUse.contains(chunk)))
               .toList();
-      Map<ChunkPos, ChunkState> dropped = dryRun ? unwanted(suspects) : drop(suspects);
+      Map<ChunkPos, ChunkState> dropped = dryRun ? unwanted(candidates) : drop(candidates);
       dropped.values().forEach(this::count);
       kept.accept(page.stream().filter(chunk -> !dropped.containsKey(chunk)).toList());
     }
   }
 
-  private Map<ChunkPos, ChunkState> unwanted(List<ChunkPos> suspects) {
+  private Map<ChunkPos, ChunkState> unwanted(List<ChunkPos> page) {
     Map<ChunkPos, ChunkState> unwanted = new LinkedHashMap<>();
     try (View view = reader.view()) {
-      ChunkState[] states = reads.chunks(view, suspects);
+      ChunkState[] states = reads.chunks(view, page);
       for (int i = 0; i < states.length; i++) {
         ChunkState state = states[i];
-        if (isOutside(suspects.get(i)) || (state.runs().length == 0 && state.data().generated())) {
-          unwanted.put(suspects.get(i), state);
+        if (isOutside(page.get(i)) || (state.runs().length == 0 && state.data().generated())) {
+          unwanted.put(page.get(i), state);
         }
       }
     }
@@ -106,10 +107,10 @@ final class ChunkDropper {
   }
 
   /** Reads under a watch, so that what a player builds at this moment is never dropped. */
-  private Map<ChunkPos, ChunkState> drop(List<ChunkPos> suspects) {
+  private Map<ChunkPos, ChunkState> drop(List<ChunkPos> page) {
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
       // Only the candidates are watched, so that building in a kept chunk causes no conflict.
-      List<ChunkPos> candidates = List.copyOf(unwanted(suspects).keySet());
+      List<ChunkPos> candidates = List.copyOf(unwanted(page).keySet());
       if (candidates.isEmpty()) {
         break;
       }
@@ -138,9 +139,7 @@ final class ChunkDropper {
 
   private void count(ChunkState state) {
     chunks++;
-    for (int i = 0; i < EditRuns.count(state.runs()); i++) {
-      edits += EditRuns.length(EditRuns.run(state.runs(), i));
-    }
+    edits += EditRuns.blocks(state.runs());
     if (!state.data().isEmpty()) {
       bytes += ROW_BYTES + ChunkCodec.encode(state.data()).length;
     }
@@ -150,21 +149,7 @@ final class ChunkDropper {
   }
 
   private boolean isOutside(ChunkPos chunk) {
-    boolean bounded = false;
-    for (Box box : keep) {
-      if (box.dimension() == chunk.dimension()) {
-        bounded = true;
-        if (within(chunk.x(), box.minX(), box.maxX())
-            && within(chunk.y(), box.minY(), box.maxY())
-            && within(chunk.z(), box.minZ(), box.maxZ())) {
-          return false;
-        }
-      }
-    }
-    return bounded;
-  }
-
-  private static boolean within(int chunk, int minBlock, int maxBlock) {
-    return chunk >= minBlock >> 4 && chunk <= maxBlock >> 4;
+    return keep.stream().anyMatch(box -> box.dimension() == chunk.dimension())
+        && keep.stream().noneMatch(box -> Cells.touch(box, chunk));
   }
 }

@@ -15,7 +15,6 @@ import dev.worldstore.internal.format.StoredRecord;
 import dev.worldstore.internal.record.Evolution;
 import dev.worldstore.internal.record.RecordDefinition;
 import dev.worldstore.internal.record.RecordMapper;
-import dev.worldstore.internal.storage.StorageReader;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -49,7 +48,7 @@ public final class RecordUpgrade {
     if (stored == null || stored.version() == type.version()) {
       return false;
     }
-    change.records().put(type, key.id(), types.decode(type, stored), stored.attachedTo());
+    change.records().put(type, key.id(), types.loader().load(type, stored), stored.attachedTo());
     change.commit();
     return true;
   }
@@ -67,7 +66,7 @@ public final class RecordUpgrade {
   private boolean move(
       RecordKey key, RecordDefinition<?> to, @Nullable Predicate<Map<String, Object>> filter) {
     RecordKey target = to.key(key.id());
-    for (boolean sentAhead = false; ; sentAhead = true) {
+    for (boolean childrenMoved = false; ; childrenMoved = true) {
       ChangeBuilder change = changes.start(MetaKeys.STORE_ACTOR);
       StoredRecord stored = change.records().get(key);
       if (stored == null || (filter != null && !chooses(filter, stored))) {
@@ -79,18 +78,18 @@ public final class RecordUpgrade {
       change.records().delete(key);
       change.records().put(to, asRecordOf(to, stored));
       change.records().trees().excuseParent(target);
-      // Children that went ahead are read here only while unsaved, so the queue bounds their size.
-      if ((sentAhead || children(key, null).size() < RecordWalk.PAGE)
+      // After moveChildren only unsaved children are left, so the queue bounds their size.
+      if ((childrenMoved || hasFewChildren(key))
           && adopt(change, change.records().find(RecordQuery.childrenOf(null, key)), target)) {
         change.commit();
         return true;
       }
-      // The record can move, but not with all its children. They go ahead, in changes of their own.
-      if (sentAhead) {
+      // The record and its children do not fit into one change, so the children move first.
+      if (childrenMoved) {
         // The children that are left were not saved yet.
         reader.beginFlushed().close();
       }
-      sendChildrenAhead(key, target);
+      moveChildren(key, target);
     }
   }
 
@@ -106,62 +105,53 @@ public final class RecordUpgrade {
   /** Keeps the stored value and version, so that nothing that the new class lacks is lost. */
   private <T> StoredRecord asRecordOf(RecordDefinition<T> type, StoredRecord old) {
     RecordKey key = type.key(old.key().id());
-    StoredRecord moved = copy(old, key, old.links());
-    StoredRecord.Links derived = RecordMapper.linksOf(type, moved, types.decode(type, moved));
+    StoredRecord moved = old.relinked(key, old.links());
+    StoredRecord.Links derived =
+        RecordMapper.linksOf(type, moved, types.loader().load(type, moved));
     // The stored parent is the one that is kept up to date while the records of a tree move.
     RecordKey parent = old.parent() != null ? old.parent() : derived.parent();
-    return copy(
-        old,
+    return old.relinked(
         key,
         new StoredRecord.Links(derived.position(), old.attached(), parent, derived.indexKeys()));
   }
 
-  private void sendChildrenAhead(RecordKey parent, RecordKey target) {
-    for (List<StoredRecord> page = children(parent, null);
-        !page.isEmpty();
-        page = children(parent, page.get(page.size() - 1).key())) {
-      for (StoredRecord saved : page) {
-        ChangeBuilder change = changes.start(MetaKeys.STORE_ACTOR);
-        StoredRecord child = change.records().get(saved.key());
-        if (child != null && parent.equals(child.parent())) {
-          change
-              .draft()
-              .reserve(Mutation.weight(child), 0)
-              .write(child.key(), under(target, child));
-          change.commit();
-        }
-      }
-    }
+  private boolean hasFewChildren(RecordKey parent) {
+    RecordQuery page = RecordQuery.childrenOf(null, parent).paged(null, RecordWalk.PAGE);
+    return RecordWalk.saved(reader, page).size() < RecordWalk.PAGE;
   }
 
-  /** Returns a page of a record's saved children. */
-  private List<StoredRecord> children(RecordKey parent, @Nullable RecordKey after) {
-    try (StorageReader db = reader.begin()) {
-      return db.records(RecordQuery.childrenOf(null, parent).paged(after, RecordWalk.PAGE));
-    }
+  /** Gives a record's saved children another parent, each in a change of its own. */
+  private void moveChildren(RecordKey parent, RecordKey target) {
+    RecordWalk.inPages(
+            query -> RecordWalk.saved(reader, query), RecordQuery.childrenOf(null, parent))
+        .forEach(
+            saved -> {
+              ChangeBuilder change = changes.start(MetaKeys.STORE_ACTOR);
+              StoredRecord child = change.records().get(saved.key());
+              if (child != null && parent.equals(child.parent())) {
+                setParent(change, child, target);
+                change.commit();
+              }
+            });
   }
 
   /** Gives children another parent, and returns false if the change has no room for them. */
   private static boolean adopt(
       ChangeBuilder change, List<StoredRecord> children, RecordKey parent) {
     try {
-      for (StoredRecord child : children) {
-        change.draft().reserve(Mutation.weight(child), 0).write(child.key(), under(parent, child));
-      }
+      children.forEach(child -> setParent(change, child, parent));
       return true;
     } catch (WorldStoreException.LimitExceeded full) {
       return false;
     }
   }
 
-  private static StoredRecord under(RecordKey parent, StoredRecord child) {
-    return copy(
-        child,
-        child.key(),
-        new StoredRecord.Links(child.position(), child.attached(), parent, child.indexKeys()));
-  }
-
-  private static StoredRecord copy(StoredRecord record, RecordKey key, StoredRecord.Links links) {
-    return new StoredRecord(key, record.version(), record.isJson(), record.value(), links, 0);
+  private static void setParent(ChangeBuilder change, StoredRecord child, RecordKey parent) {
+    var links =
+        new StoredRecord.Links(child.position(), child.attached(), parent, child.indexKeys());
+    change
+        .draft()
+        .reserve(Mutation.weight(child), 0)
+        .write(child.key(), child.relinked(child.key(), links));
   }
 }

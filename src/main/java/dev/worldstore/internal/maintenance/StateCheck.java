@@ -1,10 +1,8 @@
 package dev.worldstore.internal.maintenance;
 
 import dev.worldstore.ChunkPos;
-import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.format.ChunkData;
 import dev.worldstore.internal.format.Digests;
-import dev.worldstore.internal.format.Effect;
 import dev.worldstore.internal.format.Head;
 import dev.worldstore.internal.format.StackLayout;
 import dev.worldstore.internal.format.StoredRecord;
@@ -24,7 +22,7 @@ final class StateCheck implements Inspection.Sink {
   private final Map<Integer, String> names;
   private final boolean full;
   private final Findings findings;
-  private final Lookups lookups;
+  private final IndexCheck indexes;
   private final ContentTotals totals = new ContentTotals();
   private Head.Counts skipped = Head.Counts.ZERO;
   private long storedDigests;
@@ -36,7 +34,7 @@ final class StateCheck implements Inspection.Sink {
     this.names = names;
     this.full = full;
     this.findings = findings;
-    lookups = new Lookups(world, findings);
+    indexes = new IndexCheck(world, findings);
     totals.begin(new TreeMap<>(), names);
   }
 
@@ -47,7 +45,7 @@ final class StateCheck implements Inspection.Sink {
       }
     }
     if (!findings.hasSoundPages()) {
-      lookups.nameUnreadable();
+      indexes.nameUnreadable();
     }
     Head head = findings.head();
     if (rowsSound) {
@@ -55,7 +53,7 @@ final class StateCheck implements Inspection.Sink {
     }
     // One bad row spoils the totals, but others may be missing as well.
     if (head != null && !(rowsSound && addsUpTo(head)) && full && findings.hasSoundPages()) {
-      Suspects.name(world, names, head, findings);
+      StaleRows.name(world, names, head, findings);
     }
   }
 
@@ -63,7 +61,7 @@ final class StateCheck implements Inspection.Sink {
   public void edits(ChunkPos chunk, byte[] runs) {
     totals.edits(chunk, runs);
     if (!findings.hasSoundPages()) {
-      lookups.edits(chunk, runs);
+      indexes.edits(chunk, runs);
     }
   }
 
@@ -75,7 +73,7 @@ final class StateCheck implements Inspection.Sink {
       skipped = skipped.plus(new Head.Counts(0, 0, 1, 0, 0, 0));
     }
     if (!findings.hasSoundPages()) {
-      lookups.chunk(chunk, data);
+      indexes.chunk(chunk, data);
     }
   }
 
@@ -97,19 +95,15 @@ final class StateCheck implements Inspection.Sink {
       }
     }
     if (!findings.hasSoundPages()) {
-      lookups.record(record);
+      indexes.record(record);
     }
   }
 
   @Override
   public void segment(Log log, Segment segment) {
     if (full) {
-      for (EffectLog.Item item : EffectLog.of(log, segment)) {
-        if (!(item.effect() instanceof Effect.Operation operation)) {
-          throw new WorldStoreException.Damaged(segment.describe(log) + " holds something else");
-        }
-        totals.operation(item.revision(), operation);
-      }
+      EffectLog.forEachOperation(
+          segment, (operation, revision) -> totals.operation(revision, operation));
     } else {
       skipped = skipped.plus(new Head.Counts(0, 0, 0, 0, 0, segment.items()));
     }

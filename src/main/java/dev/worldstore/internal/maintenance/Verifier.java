@@ -58,6 +58,6 @@ public final class Verifier {
 
   /** Returns a sink that checks each row by itself, and that a look-up by its key finds it. */
   public static Inspection.Sink rowByRow(Inspection world, Findings findings) {
-    return new Lookups(world, findings);
+    return new IndexCheck(world, findings);
   }
 }

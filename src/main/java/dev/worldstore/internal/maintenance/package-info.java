@@ -1,4 +1,4 @@
-/** Gives space back: drops chunks on request, and has the storage pack what is left. */
+/** Verifies and compacts a world, and upgrades its records and its generator. */
 @NullMarked
 package dev.worldstore.internal.maintenance;
 

@@ -33,7 +33,7 @@ public final class BlindPuts {
     types.put(type.name(), type);
   }
 
-  /** Hears from the writer that a record takes another's place. */
+  /** Called by the writer when a record replaces another. */
   public void replacing(StoredRecord old, StoredRecord now) {
     if (!now.isBlindPut()
         || old.isBlindPut()
@@ -48,7 +48,7 @@ public final class BlindPuts {
     }
   }
 
-  /** Has the rows that wait checked in the background. */
+  /** Checks the rows that wait, in the background. */
   public void checkSoon() {
     if ((!waiting.isEmpty() || skipped.get() > 0) && scheduled.compareAndSet(false, true)) {
       Threads.MAINTENANCE.execute(this::checkNow);

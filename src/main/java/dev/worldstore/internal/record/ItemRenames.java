@@ -49,7 +49,7 @@ final class ItemRenames {
     return item instanceof Long && name.matches("-?\\d{1,18}") ? Long.valueOf(name) : name;
   }
 
-  /** Has the game rename a value's items, and keeps unknown fields with the objects it rebuilds. */
+  /** Calls the game to rename a value's items, and copies unknown fields to the new objects. */
   static <T> T apply(
       RecordDefinition<T> type, T value, Map<String, String> aliases, boolean hasUnknownFields)
       throws IOException {

@@ -2,6 +2,7 @@ package dev.worldstore.internal.record;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.worldstore.BlockPos;
 import dev.worldstore.RecordKey;
 import dev.worldstore.Warning;
 import dev.worldstore.WorldStoreException;
@@ -11,12 +12,17 @@ import dev.worldstore.internal.record.json.FieldNotes;
 import dev.worldstore.internal.record.json.UnknownField;
 import dev.worldstore.internal.record.json.UnknownFields;
 import java.io.IOException;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +31,9 @@ import org.jspecify.annotations.Nullable;
  * the type's check.
  */
 public final class RecordLoader {
+  public static final Comparator<String> ID_ORDER =
+      Comparator.comparing(id -> new RecordKey("", id));
+
   private static final int NAMES_SHOWN = 10;
 
   private final Supplier<Map<String, String>> itemAliases;
@@ -72,6 +81,34 @@ public final class RecordLoader {
     }
   }
 
+  public <T> Optional<T> loadIfAny(RecordDefinition<T> type, @Nullable StoredRecord record) {
+    return record == null ? Optional.empty() : Optional.of(load(type, record));
+  }
+
+  /** Loads those of the records that are of the type, and warns of each that it cannot. */
+  public <T> SortedMap<String, T> byId(RecordDefinition<T> type, List<StoredRecord> records) {
+    return loadAll(type, records, record -> record.key().id(), new TreeMap<>(ID_ORDER));
+  }
+
+  /** As {@link #byId}, for the records that are attached to blocks. */
+  public <T> Map<BlockPos, T> byBlock(RecordDefinition<T> type, List<StoredRecord> records) {
+    return loadAll(type, records, StoredRecord::attachedTo, new LinkedHashMap<>());
+  }
+
+  private <K, T, M extends Map<K, T>> M loadAll(
+      RecordDefinition<T> type,
+      List<StoredRecord> records,
+      Function<StoredRecord, @Nullable K> keyOf,
+      M values) {
+    for (StoredRecord record : records) {
+      K key = keyOf.apply(record);
+      if (key != null && record.key().type().equals(type.name())) {
+        loadOrWarn(type, record).ifPresent(value -> values.put(key, value));
+      }
+    }
+    return values;
+  }
+
   /** As {@link #load}, but warns of a record that cannot be loaded, and leaves it out. */
   public <T> Optional<T> loadOrWarn(RecordDefinition<T> type, StoredRecord record) {
     try {
@@ -91,7 +128,7 @@ public final class RecordLoader {
     return decode(type, record, new FieldNotes());
   }
 
-  /** Returns the unknown fields of a record. One that cannot be loaded has none to tell of. */
+  /** Returns the unknown fields of a record. One that cannot be loaded counts as having none. */
   public <T> Held unknownFieldsOf(RecordDefinition<T> type, StoredRecord record) {
     FieldNotes found = new FieldNotes();
     try {

@@ -15,17 +15,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks and encodes the game's values; {@link RecordLoader} goes the other way. */
 public final class RecordMapper {
-  private static final double COORDINATE_BOUND = 0x1p31;
 
   private RecordMapper() {}
 
-  /** Returns a value as it will be saved; {@code block} is what it is attached to, if anything. */
-  public static <T> StoredRecord encode(
-      RecordDefinition<T> type, String id, T value, @Nullable BlockPos block) {
-    return encode(type, id, value, block, new FieldNotes());
-  }
-
-  /** As the other, and notes in {@code notes} the unknown fields that it wrote. */
+  /**
+   * Returns a value as it will be saved, and adds the unknown fields that it wrote to {@code
+   * notes}. {@code block} is what it is attached to, if anything.
+   */
   public static <T> StoredRecord encode(
       RecordDefinition<T> type, String id, T value, @Nullable BlockPos block, FieldNotes notes) {
     RecordKey key = new RecordKey(type.name(), Limits.text("A record id", id, 1, Limits.ID_CHARS));
@@ -81,7 +77,7 @@ public final class RecordMapper {
         block == null
             ? type.traits().position().apply(value)
             : new Position(block.dimension(), block.x(), block.y(), block.z());
-    if (at != null && !(inRange(at.x()) && inRange(at.y()) && inRange(at.z()))) {
+    if (at != null && !Limits.isInWorld(at)) {
       throw new IllegalArgumentException(
           at + " is not finite, or lies outside the 32-bit block coordinates");
     }
@@ -97,10 +93,6 @@ public final class RecordMapper {
     }
     return new StoredRecord.Links(
         at, block != null, parent == null ? null : Limits.key(parent), keys);
-  }
-
-  private static boolean inRange(double coordinate) {
-    return coordinate >= -COORDINATE_BOUND && coordinate < COORDINATE_BOUND;
   }
 
   static String reason(Throwable e) {

@@ -2,7 +2,7 @@ package dev.worldstore.internal.replica;
 
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.format.BlockCube;
-import dev.worldstore.internal.format.Digests;
+import dev.worldstore.internal.format.BlockNames;
 import dev.worldstore.internal.format.Effect;
 import dev.worldstore.internal.format.LayerCube;
 import dev.worldstore.internal.format.Limits;
@@ -14,7 +14,7 @@ import java.util.Map;
 /** The block names that a message brings, and the checks on what uses them. */
 final class PeerBlocks {
   private final Map<Integer, String> names = new HashMap<>();
-  private final Map<Integer, Long> hashes = new HashMap<>();
+  private final BlockNames lookup = new BlockNames("The message", names);
 
   void add(Effect.BlockName name) {
     if (names.put(name.id(), Untrusted.blockName(name.name())) != null) {
@@ -23,16 +23,11 @@ final class PeerBlocks {
   }
 
   String name(int id) {
-    String name = names.get(id);
-    if (name == null) {
-      throw new WorldStoreException.Damaged(
-          "The message uses block id " + id + ", which has no name");
-    }
-    return name;
+    return lookup.name(id);
   }
 
   long nameHash(int id) {
-    return id == 0 ? 0 : hashes.computeIfAbsent(id, unused -> Digests.text(name(id)));
+    return lookup.hash(id);
   }
 
   /** Checks that the cells decode, and have names. The writer could not refuse them later. */

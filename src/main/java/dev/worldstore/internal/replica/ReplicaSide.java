@@ -129,7 +129,7 @@ public final class ReplicaSide implements Replication.Replica {
         Limits.text("The refusal", in.text(), 0, LONGEST_REFUSAL).replaceAll("\\p{Cc}", " "));
   }
 
-  /** Binds this world to the source, if the welcome answers this world's own hello. */
+  /** Starts to follow the source, if the welcome answers this world's own hello. */
   private Replication.Result welcome(Frame frame, Mark own) {
     boolean ours =
         Wire.untrusted(

@@ -4,8 +4,8 @@ import dev.worldstore.Replication;
 import dev.worldstore.internal.engine.BlockTable;
 import dev.worldstore.internal.engine.WorldReader;
 import dev.worldstore.internal.engine.queue.Access;
-import dev.worldstore.internal.format.Limits;
 import dev.worldstore.internal.storage.StorageReader;
+import dev.worldstore.internal.util.Deadline;
 import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -45,12 +45,12 @@ final class SourceFeed implements Replication.Feed {
 
   @Override
   public Optional<byte[]> poll(Duration wait) {
-    long start = System.nanoTime();
+    Deadline deadline = Deadline.after(wait);
     while (true) {
       long seen = saves.count();
       byte[] frame = next();
-      long left = Limits.nanos(wait) - (System.nanoTime() - start);
-      if (frame != null || left <= 0 || !saves.await(seen, left)) {
+      long left = deadline.nanosLeft();
+      if (frame != null || left == 0 || !saves.await(seen, left)) {
         return Optional.ofNullable(frame);
       }
     }

@@ -127,15 +127,6 @@ public final class SqliteInspection extends SqlInspection {
     return (int) session.number(sql);
   }
 
-  /**
-   * Ends the read, so that the write-ahead log can be emptied, and begins another after a pause.
-   */
-  public void pause(Runnable pause) {
-    session.rollback();
-    pause.run();
-    session.update("BEGIN");
-  }
-
   @Override
   public List<String> structure() {
     List<String> faults = integrity(Integer.toString(MAX_STRUCTURE_FAULTS));

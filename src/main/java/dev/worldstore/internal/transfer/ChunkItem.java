@@ -28,13 +28,13 @@ final class ChunkItem {
   private boolean generated;
 
   /** Reads the entry at the parser; {@code now} is its time if it names none. */
-  ChunkItem(JsonInput in, BlockNames names, Instant now) throws IOException {
+  ChunkItem(JsonInput in, BlockIds names, Instant now) throws IOException {
     this.in = in;
     savedAt = now;
     in.object(key -> read(key, names), "x", "y", "z");
   }
 
-  private void read(String key, BlockNames names) throws IOException {
+  private void read(String key, BlockIds names) throws IOException {
     switch (key) {
       case "saved_at" -> savedAt = in.time();
       case "generated" -> generated = in.flag();

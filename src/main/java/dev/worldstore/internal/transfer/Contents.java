@@ -2,8 +2,6 @@ package dev.worldstore.internal.transfer;
 
 import dev.worldstore.ChunkPos;
 import dev.worldstore.RecordKey;
-import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.format.Effect;
 import dev.worldstore.internal.format.Head;
 import dev.worldstore.internal.format.RecordQuery;
 import dev.worldstore.internal.format.StoredRecord;
@@ -49,15 +47,9 @@ public final class Contents {
         Log.OPERATIONS,
         0,
         head.revision(),
-        segment -> {
-          for (EffectLog.Item item : EffectLog.of(Log.OPERATIONS, segment)) {
-            if (!(item.effect() instanceof Effect.Operation operation)) {
-              throw new WorldStoreException.Damaged(
-                  segment.describe(Log.OPERATIONS) + " holds something else");
-            }
-            sink.operation(item.revision(), operation);
-          }
-        });
+        segment ->
+            EffectLog.forEachOperation(
+                segment, (operation, revision) -> sink.operation(revision, operation)));
   }
 
   private static <T> void forEachChunk(

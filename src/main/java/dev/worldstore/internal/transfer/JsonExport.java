@@ -13,6 +13,7 @@ import dev.worldstore.WorldInfo;
 import dev.worldstore.WorldSpec;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.engine.WorldReader;
+import dev.worldstore.internal.format.BlockNames;
 import dev.worldstore.internal.format.Cells;
 import dev.worldstore.internal.format.ChunkData;
 import dev.worldstore.internal.format.Digests;
@@ -44,7 +45,7 @@ public final class JsonExport implements ContentsSink {
 
   private final JsonGenerator out;
   private final Head head;
-  private Map<Integer, String> names = Map.of();
+  private BlockNames names = new BlockNames("The world", Map.of());
   private int listsBegun;
 
   private JsonExport(JsonGenerator out, Head head) {
@@ -75,7 +76,7 @@ public final class JsonExport implements ContentsSink {
       throw new WorldStoreException.Conflict(
           "The world is amid a return to a save point; opening it for writing finishes that");
     }
-    names = blockNames;
+    names = new BlockNames("The world", blockNames);
     WorldSpec spec = MetaKeys.spec(meta);
     unchecked(
         () -> {
@@ -104,7 +105,7 @@ public final class JsonExport implements ContentsSink {
   public void edits(ChunkPos chunk, byte[] runs) {
     for (int i = 0; i < EditRuns.count(runs); i++) {
       int run = EditRuns.run(runs, i);
-      String block = name(EditRuns.block(run));
+      String block = names.name(EditRuns.block(run));
       for (int step = 0; step < EditRuns.length(run); step++) {
         BlockPos at = Cells.block(chunk, EditRuns.cell(run) + step);
         item(
@@ -145,7 +146,7 @@ public final class JsonExport implements ContentsSink {
     for (int cell = 0; cell < Cells.COUNT; cell++) {
       if ((cell == 0 || cells[cell] != cells[cell - 1])
           && places.putIfAbsent((int) cells[cell], places.size()) == null) {
-        out.writeString(name(cells[cell]));
+        out.writeString(names.name(cells[cell]));
       }
     }
     out.writeEndArray();
@@ -245,15 +246,6 @@ public final class JsonExport implements ContentsSink {
     if (dimension != 0) {
       out.writeNumberField("dimension", dimension);
     }
-  }
-
-  private String name(int id) {
-    String name = names.get(id);
-    if (name == null) {
-      throw new WorldStoreException.Damaged(
-          "The world uses block id " + id + ", which has no name");
-    }
-    return name;
   }
 
   private void item(String list, JsonWrite fields) {

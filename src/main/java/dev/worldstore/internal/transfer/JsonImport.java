@@ -42,7 +42,7 @@ public final class JsonImport {
   private final JsonInput in;
   private final BaseWriter base;
   private final Instant now;
-  private final BlockNames names = new BlockNames();
+  private final BlockIds names = new BlockIds();
   private final NavigableMap<String, String> meta = new TreeMap<>();
   private final Set<String> layers = new HashSet<>();
   private final EditMerger edits;

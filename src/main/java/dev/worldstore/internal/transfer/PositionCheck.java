@@ -30,8 +30,7 @@ final class PositionCheck {
       return null;
     }
     Position inValue = positionIn(record);
-    if (inValue == null
-        || stated.equals(new StoredRecord.Links(inValue, false, null, List.of()).position())) {
+    if (inValue == null || stated.equals(record.movedTo(inValue).position())) {
       return null;
     }
     return "record %s has the \"position\" %s, but its value says %s; change both alike"

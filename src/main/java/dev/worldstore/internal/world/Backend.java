@@ -38,7 +38,7 @@ public abstract non-sealed class Backend implements Saves {
    */
   public abstract void createFrom(String slot, Consumer<Storage> fill);
 
-  /** As the other, for a backend that backs up a new world's contents if the options say so. */
+  /** Creates a world with these options. A backend overrides it to back up the new world. */
   protected void createFrom(String slot, Settings settings, Consumer<Storage> fill) {
     createFrom(slot, fill);
   }
@@ -77,7 +77,10 @@ public abstract non-sealed class Backend implements Saves {
     return found.isEmpty() ? slot : found.get(0);
   }
 
-  /** Every system ignores letter case and Unicode normalisation here, because some must. */
+  /**
+   * Returns the worlds that a slot could mean. Case and Unicode normalisation are ignored
+   * everywhere, because some file systems ignore them.
+   */
   private List<String> spellings(String slot) {
     if (holds(checked(slot))) {
       return List.of(slot);

@@ -13,7 +13,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 
-/** A backend's share in an open world: the public {@link Care}, and what the owner tells it. */
+/** What a backend does for an open world: the public {@link Care}, and its background work. */
 public interface BackendCare extends Care {
   /** Makes the care of a world that is being assembled. It must start nothing yet. */
   interface Factory {
@@ -29,13 +29,13 @@ public interface BackendCare extends Care {
   /** Starts the background work, before anything is written. */
   default void start() {}
 
-  /** Hears in the writer's turn that a transaction is durable, before anyone else is told. */
+  /** Called by the writer when a transaction is durable, before {@code flush} returns. */
   default void committed(Head head) {}
 
-  /** Hears in the writer's turn that a transaction is durable, after all others were told. */
+  /** Called by the writer after it has woken those who waited for a transaction. */
   default void saved(Head head) {}
 
-  /** Hears that a save met a damaged row. */
+  /** Called when a save has met a damaged row. */
   default void damageFound() {}
 
   /** Returns the revision after which the journal has yet to be copied. */

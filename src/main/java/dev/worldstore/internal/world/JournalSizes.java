@@ -19,7 +19,7 @@ final class JournalSizes {
   /** However large the journal, measuring it takes a hundredth of a thread. */
   private static final int PAUSE_PER_WORK = 100;
 
-  /** What one look found. */
+  /** The result of one measurement. */
   record Figures(OptionalLong journalBytes, OptionalLong historyBytes) {
     static final Figures UNKNOWN = new Figures(OptionalLong.empty(), OptionalLong.empty());
   }

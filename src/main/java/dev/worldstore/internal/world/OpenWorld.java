@@ -16,6 +16,8 @@ import dev.worldstore.WorldListener;
 import dev.worldstore.WorldStats;
 import dev.worldstore.WorldStatus;
 import dev.worldstore.internal.engine.Settings;
+import dev.worldstore.internal.format.MetaKeys;
+import dev.worldstore.internal.format.Untrusted;
 import dev.worldstore.internal.maintenance.RecordUpgrade;
 import java.time.Duration;
 import java.time.Instant;
@@ -30,6 +32,11 @@ import java.util.function.Predicate;
 
 /** The game's view of an open world. Each method hands its work to the service that does it. */
 public final class OpenWorld extends WorldReads {
+  /** A thumbnail is a record, so whatever copies, backs up or restores a world keeps it. */
+  private static final RecordType<byte[]> THUMBNAIL = RecordType.bytes("worldstore:thumbnail", 1);
+
+  private static final String THUMBNAIL_ID = "world";
+
   /**
    * Wraps a world that is only replayed into. A game's world comes from {@link WorldOwner#open}.
    */
@@ -72,12 +79,17 @@ public final class OpenWorld extends WorldReads {
 
   @Override
   public void setThumbnail(byte[] image) {
-    Thumbnails.set(this, image);
+    Change change = change(MetaKeys.STORE_ACTOR);
+    if (Untrusted.thumbnail(image).length == 0) {
+      change.delete(THUMBNAIL, THUMBNAIL_ID).commit();
+    } else {
+      change.put(THUMBNAIL, THUMBNAIL_ID, image).commit();
+    }
   }
 
   @Override
   public Optional<byte[]> thumbnail() {
-    return Thumbnails.get(this);
+    return get(THUMBNAIL, THUMBNAIL_ID);
   }
 
   @Override

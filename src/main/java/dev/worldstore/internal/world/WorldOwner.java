@@ -1,8 +1,5 @@
 package dev.worldstore.internal.world;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.worldstore.Warning;
 import dev.worldstore.WorldSpec;
 import dev.worldstore.internal.change.Autosaves;
 import dev.worldstore.internal.change.BlockChanges;
@@ -36,8 +33,6 @@ import dev.worldstore.internal.engine.Writer;
 import dev.worldstore.internal.engine.queue.Access;
 import dev.worldstore.internal.engine.queue.Mode;
 import dev.worldstore.internal.engine.queue.WriteQueue;
-import dev.worldstore.internal.format.Effect;
-import dev.worldstore.internal.format.Head;
 import dev.worldstore.internal.format.MetaKeys;
 import dev.worldstore.internal.history.PastBlocks;
 import dev.worldstore.internal.history.PastRecords;
@@ -45,9 +40,7 @@ import dev.worldstore.internal.history.Rollbacks;
 import dev.worldstore.internal.history.Trimmer;
 import dev.worldstore.internal.history.WorldHistory;
 import dev.worldstore.internal.history.WorldSavePoints;
-import dev.worldstore.internal.maintenance.AliasSaver;
 import dev.worldstore.internal.maintenance.Compactor;
-import dev.worldstore.internal.maintenance.GeneratorUpgrade;
 import dev.worldstore.internal.record.BlindPuts;
 import dev.worldstore.internal.record.RecordLoader;
 import dev.worldstore.internal.replica.OwnIdentity;
@@ -60,26 +53,23 @@ import dev.worldstore.internal.util.Threads;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntFunction;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The owner of an open world. It assembles the services, passes events between them, and closes
- * them in order. The game sees them through {@link OpenWorld}.
+ * The owner of an open world. It assembles the services, and closes them in order. The game sees
+ * them through {@link OpenWorld}.
  */
 public final class WorldOwner {
   private static final Logger LOG = LoggerFactory.getLogger("dev.worldstore");
   private static final Duration FOREVER = ChronoUnit.FOREVER.getDuration();
   private static final Duration SHORTEST_CLOSE = Duration.ofSeconds(1);
-  private static final Long NOTHING = 0L;
-  private static final int NAMES_IN_A_WARNING = 10;
+  private static final Long NO_CACHE = 0L;
 
   final Settings settings;
   final Storage storage;
@@ -110,10 +100,10 @@ public final class WorldOwner {
   final JournalSizes sizes;
   final SafeClock clock;
 
-  private final List<Aliases> renames;
-  private final Names names;
-  private final BlindPuts blindPuts;
-  private final TerrainSource terrain;
+  final List<Aliases> renames;
+  final Names names;
+  final BlindPuts blindPuts;
+  final TerrainSource terrain;
   private final TerrainGuard terrainGuard;
   private final AtomicReference<@Nullable Thread> closer = new AtomicReference<>();
   private final CountDownLatch closed = new CountDownLatch(1);
@@ -130,7 +120,7 @@ public final class WorldOwner {
     this.settings = settings;
     this.storage = storage;
     this.notifier = notifier;
-    Events events = new Events();
+    EventRouter events = new EventRouter(this);
     clock = new SafeClock(settings.clock(), notifier::warn);
 
     // What is kept in memory.
@@ -148,7 +138,7 @@ public final class WorldOwner {
     terrain = new TerrainSource(blocks, notifier::warn);
     terrainGuard = new TerrainGuard(terrain, settings.saveTimeout(), notifier::warn);
     usage = new UsageMeter(clock, saved.head().usage());
-    cache = new StateCache(MemoryBudget.CACHES.share(writable ? settings.cacheBytes() : NOTHING));
+    cache = new StateCache(MemoryBudget.CACHES.share(writable ? settings.cacheBytes() : NO_CACHE));
 
     // The queue, and the reads and the writer on either side of it.
     queue =
@@ -243,35 +233,7 @@ public final class WorldOwner {
   /** Starts the services and runs the game's opening code. If that throws, the world is closed. */
   public OpenWorld open(@Nullable WorldSpec expected) {
     try {
-      OpenWorld world = new OpenWorld(this);
-      if (access.isWritable()) {
-        ShutdownHook.add(this);
-      }
-      care.start();
-      savePoints.resume();
-      if (access.takesCommits()) {
-        AliasSaver.save(drafts, metadata, renames);
-      }
-      new GeneratorUpgrade(access, reader, chunks, blocks, queue, drafts)
-          .run(world, expected, settings);
-      if (settings.terrain() != null) {
-        terrain.set(
-            requireNonNull(settings.terrain().apply(world), "the terrain factory returned null"));
-      }
-      settings.recordTypes().forEach(types::use);
-      if (access.takesCommits()) {
-        settings.cleanups().forEach(rule -> rule.accept(world));
-      }
-      if (access.isWritable()) {
-        savePlayTime();
-        trimmer.start(metadata);
-      }
-      warnOfUnknownBlocks();
-      status.opened();
-      if (access.isWritable()) {
-        OpenWorlds.add(this, world);
-      }
-      return world;
+      return Startup.run(this, expected);
     } catch (Throwable e) {
       try {
         close(null);
@@ -371,22 +333,6 @@ public final class WorldOwner {
     }
   }
 
-  private void warnOfUnknownBlocks() {
-    Set<String> unknown = blocks.unknownNames();
-    if (!unknown.isEmpty()) {
-      String some =
-          unknown.stream().limit(NAMES_IN_A_WARNING).collect(Collectors.joining(", "))
-              + (unknown.size() > NAMES_IN_A_WARNING ? ", and more" : "");
-      notifier.warn(
-          new Warning(
-              Warning.Kind.UNKNOWN_BLOCKS,
-              unknown.size()
-                  + " saved block names are not in the game's list, and are kept: "
-                  + some,
-              null));
-    }
-  }
-
   private static Deadline deadline(@Nullable Duration limit) {
     return limit == null ? Deadline.NEVER : Deadline.after(limit);
   }
@@ -400,7 +346,7 @@ public final class WorldOwner {
   }
 
   /** The play time takes no revision. A failure loses no change, so it is only logged. */
-  private void savePlayTime() {
+  void savePlayTime() {
     writer
         .update((db, head) -> head.withUsage(usage.now(head.usage().lastSaved())))
         .exceptionally(
@@ -411,48 +357,5 @@ public final class WorldOwner {
                   failure.getMessage());
               return reader.head();
             });
-  }
-
-  /** Who hears of what happens in the queue and the writer. */
-  private final class Events implements WriteQueue.Listener, Writer.Events {
-    @Override
-    public void metadataCommitted(Effect.Meta write) {
-      names.apply(write);
-    }
-
-    @Override
-    public void batchDue(Duration delay) {
-      writer.wakeWithin(delay);
-      status.watch();
-    }
-
-    @Override
-    public void committed(Head head) {
-      care.committed(head);
-    }
-
-    @Override
-    public void saved(Head head) {
-      replication.batchSaved();
-      care.saved(head);
-    }
-
-    @Override
-    public void batchSaved(long bytes) {
-      status.batchSaved();
-      trimmer.batchSaved(bytes);
-      blindPuts.checkSoon();
-    }
-
-    @Override
-    public void damageFound(String message, Throwable cause) {
-      care.damageFound();
-      notifier.warn(new Warning(Warning.Kind.DAMAGE_FOUND, message, cause));
-    }
-
-    @Override
-    public void warn(Warning warning) {
-      notifier.warn(warning);
-    }
   }
 }

@@ -121,7 +121,7 @@ public abstract class WorldReads implements World {
           return new BoxArea(
               owner.chunks.box(view, box),
               owner.records.find(view, RecordQuery.inBox(null, box)),
-              owner.types);
+              owner.types.loader());
         });
   }
 

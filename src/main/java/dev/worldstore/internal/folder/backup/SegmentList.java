@@ -80,11 +80,6 @@ public record SegmentList(List<Live> live, List<SegmentName> dead) {
     return live.isEmpty() ? 0 : live.get(live.size() - 1).name.last();
   }
 
-  /** Returns the revision at which the timeline ends, or -1 if there are no segments. */
-  public long lastRevision() {
-    return live.isEmpty() ? -1 : live.get(live.size() - 1).upTo;
-  }
-
   /** Returns about what the changes after a revision take. */
   public long bytesAfter(long revision) {
     long bytes = 0;

@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** Gives the block names of a file their stored ids, in the order in which they are met. */
-final class BlockNames {
+final class BlockIds {
   private final Map<String, Integer> ids = new HashMap<>();
   private final Map<Integer, String> names = new TreeMap<>();
 

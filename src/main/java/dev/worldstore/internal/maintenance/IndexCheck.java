@@ -15,14 +15,14 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Compares the tables with their indexes, to name the rows that damage to either one hides. */
-final class Lookups implements Inspection.Sink {
+final class IndexCheck implements Inspection.Sink {
   private static final int PAGE = 64;
 
   private final Inspection world;
   private final StorageReader db;
   private final Findings findings;
 
-  Lookups(Inspection world, Findings findings) {
+  IndexCheck(Inspection world, Findings findings) {
     this.world = world;
     this.db = world.db();
     this.findings = findings;

@@ -22,7 +22,7 @@ import java.util.function.BiPredicate;
  * Names rows that are gone or out of date. Such a row fails no checksum, but it differs from the
  * last thing that the journal wrote to it.
  */
-final class Suspects {
+final class StaleRows {
   private static final int MAX_REMEMBERED = 100_000;
 
   private record LastEdit(int cell, int block) {}
@@ -31,17 +31,17 @@ final class Suspects {
   private final Map<ChunkPos, Boolean> stored = new HashMap<>();
   private final Map<RecordKey, Long> digests = new HashMap<>();
 
-  private Suspects() {}
+  private StaleRows() {}
 
   static void name(Inspection world, Map<Integer, String> names, Head head, Findings findings) {
     findings.passes(
         () -> {
-          Suspects suspects = new Suspects();
+          StaleRows rows = new StaleRows();
           StorageReader db = world.db();
           Mark start = JournalWalk.start(db, head);
           JournalWalk walk = new JournalWalk(db, new JournalReader(names));
-          if (walk.follow(start, head.revision(), suspects::remember).equals(head.mark())) {
-            suspects.compare(db, findings);
+          if (walk.follow(start, head.revision(), rows::remember).equals(head.mark())) {
+            rows.compare(db, findings);
           }
         });
   }
