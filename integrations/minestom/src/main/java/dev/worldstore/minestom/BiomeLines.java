@@ -5,7 +5,11 @@ import dev.worldstore.Change;
 import dev.worldstore.ChunkPos;
 import dev.worldstore.Property;
 import dev.worldstore.World;
+import it.unimi.dsi.fastutil.ints.Int2ObjectArrayMap;
+import it.unimi.dsi.fastutil.ints.Int2ObjectFunction;
+import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -104,13 +108,14 @@ final class BiomeLines {
       return own.clone();
     }
     String[] found = new String[CELLS];
-    for (int i = 0, last = -1; i < CELLS; i++) {
-      int id = palette.get(i & 3, i >> 4, i >> 2 & 3);
-      found[i] =
-          id == last
-              ? found[i - 1]
-              : Objects.requireNonNull(MinecraftServer.getBiomeRegistry().getKey(id)).name();
-      last = id;
+    Int2ObjectMap<String> names = new Int2ObjectArrayMap<>();
+    Int2ObjectFunction<String> lookUp =
+        id -> Objects.requireNonNull(MinecraftServer.getBiomeRegistry().getKey(id)).name();
+    if (palette.singleValue() >= 0) {
+      Arrays.fill(found, lookUp.get(palette.singleValue()));
+    } else {
+      palette.getAll(
+          (x, y, z, id) -> found[x | z << 2 | y << 4] = names.computeIfAbsent(id, lookUp));
     }
     return found;
   }
@@ -136,10 +141,11 @@ final class BiomeLines {
   }
 
   private int lineOf(String name) {
-    if (!lines.containsKey(name)) {
-      catchUp();
-    }
     Integer line = lines.get(name);
+    if (line == null) {
+      catchUp();
+      line = lines.get(name);
+    }
     return line != null ? line : addLine(name);
   }
 

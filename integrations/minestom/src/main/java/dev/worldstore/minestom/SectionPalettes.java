@@ -86,6 +86,11 @@ final class SectionPalettes {
     Arrays.fill(ids, -1);
     for (int word = 0, cell = 0; cell < ChunkPos.VOLUME; word++) {
       int end = Math.min(cell + perWord, ChunkPos.VOLUME);
+      if (word > 0 && words[word] == words[word - 1]) {
+        // Terrain mostly repeats itself.
+        System.arraycopy(cells, cell - perWord, cells, cell, end - cell);
+        cell = end;
+      }
       for (long packed = words[word]; cell < end; cell++, packed >>>= bits) {
         int index = (int) packed & (ids.length - 1);
         if (ids[index] < 0) {
