@@ -60,10 +60,12 @@ await eachChunk('region', exported, async (theirs, ours, x, z, where) => {
   counts.chunks++
   counts.blockEntities += sameEntries(expected, actual, ['block_entities', 'TileEntities'], where)
   counts.entities += sameEntries(expected, actual, ['Entities'], where)
+  // Decoding is slow, so in a large world it is left to the hash in all but about 300 chunks.
+  if (counts.chunks % Math.ceil(chunks / 300) !== 0) return
   // Minecraft's own sections of light alone are too much for Prismarine.
   const sections = expected.value.sections?.value
   if (sections) sections.value = sections.value.filter(section => section.block_states)
-  sameBlocks(nbtChunkToPrismarineChunk(expected), await ours.load(x, z), where)
+  sameBlocks(nbtChunkToPrismarineChunk(expected), nbtChunkToPrismarineChunk(actual), where)
 })
 
 await eachChunk('entities', source, async (theirs, ours, x, z, where) => {

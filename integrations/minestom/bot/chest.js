@@ -19,6 +19,8 @@ const contents = bot => bot.currentWindow.slots.slice(0, SLOTS)
 
 export const chestCount = bot => contents(bot).reduce((sum, stack) => sum + (stack?.count ?? 0), 0)
 
+export const hasChest = bot => bot.blockAt(CHEST)?.name === 'chest'
+
 export async function openChest (bot) {
   place(bot, CHEST.offset(0, 1, 0))
   await until(`the chest opens for ${bot.username}`, () => bot.currentWindow)
@@ -29,13 +31,18 @@ export async function openChest (bot) {
 export async function stockChest (bot) {
   bot.setQuickBarSlot(1)
   place(bot, CHEST)
-  await until('the chest stands', () => bot.blockAt(CHEST).name === 'chest')
+  await until('the chest stands', () => hasChest(bot))
   await openChest(bot)
   click(bot, FIRST_OF_HOTBAR, LEFT)
   for (let slot = 0; slot < STOCK; slot++) click(bot, slot, RIGHT)
   click(bot, FIRST_OF_HOTBAR, LEFT)
   await until('the chest is stocked', () => chestCount(bot) === STOCK)
   await flush(bot)
+}
+
+/** Starts and finishes digging at once, which the server allows. */
+export function breakChest (bot) {
+  for (const status of [0, 2]) bot._client.write('block_dig', { status, location: CHEST, face: 1, sequence: 0 })
 }
 
 /** Takes the next plank from the open chest, without waiting for the answer. */

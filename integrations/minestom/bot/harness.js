@@ -11,6 +11,7 @@ const PATIENCE_MS = 180_000
 const LAUNCHER = fileURLToPath(new URL('../run', import.meta.url))
 const JAVA_OPTIONS = [
   '-XX:TieredStopAtLevel=1',
+  '-XX:+UseSerialGC',
   '-Dminestom.chunk-view-distance=2',
   // A client on a busy machine may answer late, which is not what is being tested.
   `-Dminestom.keep-alive-kick=${PATIENCE_MS}`,

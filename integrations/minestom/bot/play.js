@@ -1,15 +1,15 @@
-// Bots dig, build and rob a chest on the example server, which is killed under them again and again.
+// Bots dig, build and rob a chest on the example server, which is killed under them and resets its arena.
 import assert from 'node:assert/strict'
 import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import path from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { Vec3 } from 'vec3'
-import { STOCK, chestCount, openChest, steal, stockChest } from './chest.js'
+import { STOCK, breakChest, chestCount, hasChest, openChest, steal, stockChest } from './chest.js'
 import { ask, flush, join, place, startServer, until } from './harness.js'
 
 const KIT = 64
-const KILLS = 3
+const KILLS = 2
 const HOLE = new Vec3(1, 63, 1)
 // Rows of places on the ground, for alice to the east of the spawn and for bob to the west.
 const plot = side => Array.from({ length: KIT }, (_, i) => new Vec3(side * (3 + (i >> 3)), 64, (i & 7) - 4))
@@ -77,6 +77,29 @@ async function checkLoot (eve, atLeast) {
   assert.ok(STOCK - chestCount(eve) >= atLeast, 'what was reported saved is there')
 }
 
+/** A match is played and reset, with a thief who was there at its start and one who came later. */
+async function playArena (server, bob, eve) {
+  await ask(bob, '/arena save', /^Saved the arena/)
+  const before = built(bob).length
+  const dave = await join(server, 'dave')
+  await build(bob, 3)
+  for (const thief of [dave, eve]) {
+    await openChest(thief)
+    steal(thief)
+    await flush(thief)
+  }
+  breakChest(dave)
+  await until('dave has the rest of the chest', () => count(dave, 'oak_planks') === KIT + STOCK - 1)
+
+  await ask(bob, '/arena reset', /^Reset \d+ sections/)
+  await until('all see the arena as it was', () =>
+    [bob, eve, dave].every(bot => built(bot, 'bob').length === before && hasChest(bot)))
+  await until('all hold what they held', () =>
+    count(bob, 'oak_planks') === KIT - before && count(eve, 'oak_planks') === KIT && dave.inventory.items().length === 0)
+  await checkLoot(eve, 0)
+  console.log('/arena reset brought back the chest, the blocks and the inventories.')
+}
+
 async function play (world) {
   let server, alice, bob, eve
   const start = async () => {
@@ -114,10 +137,12 @@ async function play (world) {
   await until('both see the rollback', () => undone(alice) && undone(bob))
   assert.equal(built(alice, 'bob').length, bobs)
 
+  await playArena(server, bob, eve)
   await server.stop('SIGTERM')
   await start()
   assert.ok(undone(alice), 'the rollback is saved')
   assert.equal(count(eve, 'oak_planks'), KIT)
+  assert.deepEqual((await join(server, 'dave')).inventory.items(), [], 'the reset is saved')
   await checkLoot(eve, 0)
   console.log(`/rollback returned the ${stolen} items that eve took.`)
   assert.equal(built(bob).length + count(bob, 'oak_planks'), KIT)

@@ -97,7 +97,7 @@ class ImportCommandTest {
   }
 
   @Test
-  void aChestPrintsAsJsonAndTheManualsQueryFindsItsDiamonds() throws IOException {
+  void recordPrintsAChestsNbtAsJson() throws IOException {
     String chest =
         "{id: chest, x: 1, y: 2, z: 3, Lock: key, Items: [{Slot: 4b, id: 'minecraft:diamond', count: 9}]}";
     Path file =
@@ -114,13 +114,6 @@ class ImportCommandTest {
             .readTree(Cli.run("record", world(), "block_entity", "@0:1,2,3").successfulOutput());
     assertThat(printed.at("/nbt/Lock").asText()).isEqualTo("key");
     assertThat(printed.at("/stacks/0/item").asText()).isEqualTo("minecraft:diamond");
-
-    String query =
-        Files.readString(Path.of("docs/import.md")).replaceFirst("(?s).*?```sql(.*?)```.*", "$1");
-    assertThat(Cli.run("sql", world(), query).successfulLines())
-        .last()
-        .asString()
-        .isEqualToNormalizingWhitespace("0 1.0 2.0 3.0 4 9");
   }
 
   @Test

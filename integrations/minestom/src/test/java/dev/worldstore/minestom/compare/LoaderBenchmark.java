@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /** Prints the table of docs/minestom.md. Arguments: an Anvil world, and perhaps {@code --quick}. */
 final class LoaderBenchmark {
@@ -14,9 +15,9 @@ final class LoaderBenchmark {
     boolean quick = List.of(args).contains("--quick");
     try (Sample sample = new Sample(Path.of(args[0]))) {
       Trial parallel = new Trial(new Contender.Anvil(true), sample);
-      Trial serial = new Trial(new Contender.Anvil(false), sample);
+      Trial serial = quick ? parallel : new Trial(new Contender.Anvil(false), sample);
       Trial store = new Trial(new Contender.Store(), sample);
-      List<Trial> trials = List.of(parallel, serial, store);
+      List<Trial> trials = Stream.of(parallel, serial, store).distinct().toList();
       int rounds = quick ? 1 : WARM_UP_ROUNDS + ROUNDS;
       for (int round = 0; round < rounds; round++) {
         System.err.print("\rRound " + (round + 1) + " of " + rounds);

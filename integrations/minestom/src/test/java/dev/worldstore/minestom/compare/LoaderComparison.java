@@ -86,7 +86,10 @@ final class LoaderComparison {
         int y = sectionY << 4 | up;
         Block block = expected.getBlock(x, y, z);
         same(block, actual.getBlock(x, y, z), actual, i, sectionY);
-        same(expected.getBiome(x, y, z), actual.getBiome(x, y, z), actual, i, sectionY);
+        if (((x | up | z) & 3) == 0) {
+          // Minestom keeps one for each 4×4×4 blocks.
+          same(expected.getBiome(x, y, z), actual.getBiome(x, y, z), actual, i, sectionY);
+        }
         same(
             theirs.blockLight().getLevel(x, up, z),
             ours.blockLight().getLevel(x, up, z),
