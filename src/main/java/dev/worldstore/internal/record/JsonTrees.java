@@ -1,9 +1,14 @@
 package dev.worldstore.internal.record;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.databind.DeserializationContext;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonDeserializer;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.module.SimpleModule;
 import dev.worldstore.internal.format.Digests;
 import dev.worldstore.internal.format.JsonFactories;
 import dev.worldstore.internal.format.Limits;
@@ -11,7 +16,6 @@ import dev.worldstore.internal.record.json.Mapping;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.HashSet;
@@ -25,23 +29,36 @@ import org.jspecify.annotations.Nullable;
 public final class JsonTrees {
   /** Apart, so that {@link #asLoaded} does not load Jackson. */
   private static final class Parsers {
-    static final JsonFactory JSON =
-        JsonFactories.builder()
-            .streamReadConstraints(
-                StreamReadConstraints.builder().maxNestingDepth(Limits.JSON_DEPTH).build())
+    static final ObjectMapper JSON =
+        JsonMapper.builder(
+                JsonFactories.builder()
+                    .streamReadConstraints(
+                        StreamReadConstraints.builder().maxNestingDepth(Limits.JSON_DEPTH).build())
+                    .build())
+            .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+            .addModule(new SimpleModule().addDeserializer(Number.class, new ExactNumbers()))
             .build();
+  }
+
+  /** Reads a whole number as a Long if it fits, and a fraction as a BigDecimal. */
+  private static final class ExactNumbers extends JsonDeserializer<Number> {
+    @Override
+    public Number deserialize(JsonParser in, DeserializationContext context) throws IOException {
+      if (in.hasToken(JsonToken.VALUE_NUMBER_INT)) {
+        return in.getNumberType() == JsonParser.NumberType.BIG_INTEGER
+            ? in.getBigIntegerValue()
+            : (Number) in.getLongValue();
+      }
+      BigDecimal number = new BigDecimal(in.getText());
+      // BigDecimal has no negative zero.
+      return number.signum() == 0 && in.getText().startsWith("-") ? (Number) (-0.0) : number;
+    }
   }
 
   private JsonTrees() {}
 
   public static @Nullable Object read(byte[] json) throws IOException {
-    try (JsonParser parser = Parsers.JSON.createParser(json)) {
-      Object tree = value(parser, parser.nextToken());
-      if (parser.nextToken() != null) {
-        throw new IOException("its JSON goes on after the value");
-      }
-      return tree;
-    }
+    return Parsers.JSON.readValue(json, Object.class);
   }
 
   /** Writes a tree, which may hold any value that a record's class may. */
@@ -108,48 +125,5 @@ public final class JsonTrees {
   @SuppressWarnings("unchecked") // The keys of a JSON object are text.
   public static @Nullable Map<String, Object> object(@Nullable Object node) {
     return node instanceof Map<?, ?> map ? (Map<String, Object>) map : null;
-  }
-
-  private static @Nullable Object value(JsonParser parser, @Nullable JsonToken token)
-      throws IOException {
-    if (token == null) {
-      throw new IOException("its JSON ends early");
-    }
-    return switch (token) {
-      case START_OBJECT -> fields(parser);
-      case START_ARRAY -> elements(parser);
-      case VALUE_NUMBER_INT ->
-          parser.getNumberType() == JsonParser.NumberType.BIG_INTEGER
-              ? parser.getBigIntegerValue()
-              : (Object) parser.getLongValue();
-      case VALUE_NUMBER_FLOAT -> fraction(parser.getText());
-      case VALUE_TRUE, VALUE_FALSE -> parser.getBooleanValue();
-      case VALUE_NULL -> null;
-      default -> parser.getText();
-    };
-  }
-
-  private static Map<String, @Nullable Object> fields(JsonParser parser) throws IOException {
-    Map<String, @Nullable Object> fields = new LinkedHashMap<>();
-    for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
-      fields.put(name, value(parser, parser.nextToken()));
-    }
-    return fields;
-  }
-
-  private static List<@Nullable Object> elements(JsonParser parser) throws IOException {
-    List<@Nullable Object> elements = new ArrayList<>();
-    for (JsonToken next = parser.nextToken();
-        next != JsonToken.END_ARRAY;
-        next = parser.nextToken()) {
-      elements.add(value(parser, next));
-    }
-    return elements;
-  }
-
-  private static Number fraction(String text) {
-    BigDecimal number = new BigDecimal(text);
-    // BigDecimal has no negative zero.
-    return number.signum() == 0 && text.startsWith("-") ? (Number) (-0.0) : number;
   }
 }
