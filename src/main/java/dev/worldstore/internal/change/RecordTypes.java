@@ -30,7 +30,7 @@ public final class RecordTypes {
   private final Runnable warmQueries;
   private final Map<String, RecordDefinition<?>> byName = new ConcurrentHashMap<>();
 
-  /** Registered while the world took no commits, so their indexes may not be built. */
+  /** The types whose indexes may be missing. They are built once the world takes commits. */
   private final Set<String> unchecked = ConcurrentHashMap.newKeySet();
 
   private final AtomicBoolean warmed = new AtomicBoolean();
@@ -83,12 +83,8 @@ public final class RecordTypes {
     }
     access.requireOpen();
     loader.register(type);
-    if (access.takesCommits()) {
-      edited.reconcile(type);
-      indexes.buildIfNew(type);
-    } else {
-      unchecked.add(type.name());
-    }
+    unchecked.add(type.name());
+    checkIndexes(type);
     byName.put(type.name(), type);
     if (access.isWritable()) {
       warm(type);

@@ -37,13 +37,13 @@ public final class RecordWalk {
     return walk;
   }
 
-  /** Returns the answer to a query. Each page is read only once the one before it is done with. */
+  /** Repeats a query for one page until no record is left. Each page is read when it is needed. */
   public static Stream<StoredRecord> inPages(
       Function<RecordQuery, List<StoredRecord>> read, RecordQuery query) {
     return Stream.iterate(
-            read.apply(query.paged(null, PAGE)),
+            read.apply(query),
             page -> !page.isEmpty(),
-            page -> read.apply(query.paged(page.get(page.size() - 1).key(), PAGE)))
+            page -> read.apply(query.paged(page.get(page.size() - 1).key(), query.limit())))
         .flatMap(List::stream);
   }
 

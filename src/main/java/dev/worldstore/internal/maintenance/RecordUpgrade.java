@@ -79,7 +79,7 @@ public final class RecordUpgrade {
       change.records().put(to, asRecordOf(to, stored));
       change.records().trees().excuseParent(target);
       // After moveChildren only unsaved children are left, so the queue bounds their size.
-      if ((childrenMoved || hasFewChildren(key))
+      if ((childrenMoved || RecordWalk.saved(reader, firstChildren(key)).size() < RecordWalk.PAGE)
           && adopt(change, change.records().find(RecordQuery.childrenOf(null, key)), target)) {
         change.commit();
         return true;
@@ -115,15 +115,13 @@ public final class RecordUpgrade {
         new StoredRecord.Links(derived.position(), old.attached(), parent, derived.indexKeys()));
   }
 
-  private boolean hasFewChildren(RecordKey parent) {
-    RecordQuery page = RecordQuery.childrenOf(null, parent).paged(null, RecordWalk.PAGE);
-    return RecordWalk.saved(reader, page).size() < RecordWalk.PAGE;
+  private static RecordQuery firstChildren(RecordKey parent) {
+    return RecordQuery.childrenOf(null, parent).paged(null, RecordWalk.PAGE);
   }
 
   /** Gives a record's saved children another parent, each in a change of its own. */
   private void moveChildren(RecordKey parent, RecordKey target) {
-    RecordWalk.inPages(
-            query -> RecordWalk.saved(reader, query), RecordQuery.childrenOf(null, parent))
+    RecordWalk.inPages(query -> RecordWalk.saved(reader, query), firstChildren(parent))
         .forEach(
             saved -> {
               ChangeBuilder change = changes.start(MetaKeys.STORE_ACTOR);

@@ -49,7 +49,7 @@ final class ChangesIn {
     for (int i = 0; i < edits.size(); i++) {
       entries.add(
           Entry.after(
-              mark, stamps.stamps().get(i), edits.get(i), effects.get(i), blocks::nameHash));
+              mark, stamps.stamps().get(i), edits.get(i), effects.get(i), blocks.lookup::hash));
       mark = entries.get(i).mark();
     }
     if (!mark.equals(after)) {
@@ -99,7 +99,7 @@ final class ChangesIn {
   }
 
   String blockName(int id) {
-    return blocks.name(id);
+    return blocks.lookup.name(id);
   }
 
   /** Returns the changes after a revision, if they are fit for a world with this metadata. */

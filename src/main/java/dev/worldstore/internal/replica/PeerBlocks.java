@@ -14,7 +14,7 @@ import java.util.Map;
 /** The block names that a message brings, and the checks on what uses them. */
 final class PeerBlocks {
   private final Map<Integer, String> names = new HashMap<>();
-  private final BlockNames lookup = new BlockNames("The message", names);
+  final BlockNames lookup = new BlockNames("The message", names);
 
   void add(Effect.BlockName name) {
     if (names.put(name.id(), Untrusted.blockName(name.name())) != null) {
@@ -22,18 +22,10 @@ final class PeerBlocks {
     }
   }
 
-  String name(int id) {
-    return lookup.name(id);
-  }
-
-  long nameHash(int id) {
-    return lookup.hash(id);
-  }
-
   /** Checks that the cells decode, and have names. The writer could not refuse them later. */
   void check(BlockCube cube) {
     for (char id : cube.indexed().palette()) {
-      name(id);
+      lookup.name(id);
     }
   }
 

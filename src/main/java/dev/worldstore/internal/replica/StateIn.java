@@ -77,7 +77,7 @@ final class StateIn {
     this.mark = mark;
     this.now = now;
     this.listRedraw = listRedraw;
-    ids = replays.apply(blocks::name);
+    ids = replays.apply(blocks.lookup::name);
   }
 
   /**
@@ -264,7 +264,7 @@ final class StateIn {
 
   private int ownId(int sourceId) {
     int id = ids.ownId(sourceId);
-    names.putIfAbsent(id, blocks.name(sourceId));
+    names.putIfAbsent(id, blocks.lookup.name(sourceId));
     return id;
   }
 

@@ -1,10 +1,9 @@
 package dev.worldstore.internal.transfer;
 
 import dev.worldstore.ChunkPos;
-import dev.worldstore.RecordKey;
+import dev.worldstore.internal.change.RecordWalk;
 import dev.worldstore.internal.format.Head;
 import dev.worldstore.internal.format.RecordQuery;
-import dev.worldstore.internal.format.StoredRecord;
 import dev.worldstore.internal.journal.EffectLog;
 import dev.worldstore.internal.journal.JournalReader;
 import dev.worldstore.internal.storage.ChunkCursor;
@@ -33,14 +32,9 @@ public final class Contents {
 
   /** Reads the records and the operations into the sink. */
   public static void readRecordsAndOperations(StorageReader db, Head head, ContentsSink sink) {
-    RecordKey after = null;
-    for (boolean more = head.counts().records() > 0; more; ) {
-      List<StoredRecord> page = db.records(RecordQuery.page(null, after, RECORDS_A_PAGE));
-      for (StoredRecord record : page) {
-        sink.record(record);
-        after = record.key();
-      }
-      more = page.size() == RECORDS_A_PAGE;
+    if (head.counts().records() > 0) {
+      RecordWalk.inPages(db::records, RecordQuery.page(null, null, RECORDS_A_PAGE))
+          .forEach(sink::record);
     }
     JournalReader.forEachSegment(
         db,
