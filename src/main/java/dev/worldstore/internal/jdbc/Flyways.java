@@ -9,6 +9,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
+import java.util.function.Consumer;
 import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.ResourceProvider;
@@ -32,6 +33,12 @@ public final class Flyways {
         .table(HISTORY_TABLE)
         .validateMigrationNaming(true)
         .placeholderReplacement(false);
+  }
+
+  /** Loads a Flyway and has it work, with its progress kept out of the game's log. */
+  public static void run(FluentConfiguration configuration, Consumer<Flyway> work) {
+    Flyway flyway = configuration.load();
+    FlywayLog.quietly(() -> work.accept(flyway));
   }
 
   /** Flyway's report runs over many lines, and the driver's sentence is the useful one. */

@@ -6,6 +6,7 @@ import dev.worldstore.internal.jdbc.Scripts;
 import dev.worldstore.internal.jdbc.Session;
 import java.sql.SQLException;
 import java.util.List;
+import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
 import org.jspecify.annotations.Nullable;
 
@@ -76,7 +77,7 @@ final class PostgresSchema {
           database + " has the encoding " + encoding + "; players' text needs UTF8");
     }
     try {
-      Flyways.over(database.source(), SCRIPTS).schemas("worldstore").load().migrate();
+      Flyways.run(Flyways.over(database.source(), SCRIPTS).schemas("worldstore"), Flyway::migrate);
     } catch (FlywayException e) {
       throw failure(found == 0 ? "made" : "upgraded", e);
     }

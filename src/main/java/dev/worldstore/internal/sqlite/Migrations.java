@@ -7,7 +7,6 @@ import dev.worldstore.internal.jdbc.Flyways;
 import dev.worldstore.internal.jdbc.Session;
 import dev.worldstore.internal.storage.StorageReader;
 import java.util.Map;
-import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
 
 /** Runs the Flyway scripts. That takes half a second, so it is done only when a format changes. */
@@ -55,19 +54,21 @@ public final class Migrations {
   private static void migrate(SqliteFile file, int version) {
     String script = Format.SCRIPTS.names().get(version - 1);
     try {
-      Flyway flyway =
+      Flyways.run(
           Flyways.over(new Connections(file, SqliteFile.Access.WRITE), Format.SCRIPTS)
               .installedBy("worldstore")
               .baselineOnMigrate(true)
               .baselineVersion(Integer.toString(version - 1))
               .target(Integer.toString(version))
-              .ignoreMigrationPatterns("*:pending")
-              .load();
-      if (version > 1) {
-        // The header says which format a file is in, so a wrong note of Flyway's stops no upgrade.
-        flyway.repair();
-      }
-      flyway.migrate();
+              .ignoreMigrationPatterns("*:pending"),
+          flyway -> {
+            if (version > 1) {
+              // The header says which format a file is in, so a wrong note of Flyway's stops no
+              // upgrade.
+              flyway.repair();
+            }
+            flyway.migrate();
+          });
     } catch (FlywayException e) {
       throw new WorldStoreException("Migration " + script + " failed: " + Flyways.reason(e), e);
     }
