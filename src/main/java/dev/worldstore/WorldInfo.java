@@ -33,7 +33,7 @@ public interface WorldInfo {
   /** Returns when it was created. */
   Instant created();
 
-  /** Returns when it was last open for writing. */
+  /** Returns when it was last open for writing. A new copy is a millisecond behind its source. */
   Instant lastPlayed();
 
   /** Returns when a change was last saved. */

@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -125,6 +126,28 @@ class MenuTest {
     assertThat(saves.care("Slot 1").verify().isSound()).isTrue();
     assertThat(folder.toFile().list()).isSubsetOf("Game", "Slot 1");
     assertThat(folder.resolve("Slot 1/.replaced")).doesNotExist();
+  }
+
+  /** The list is read while the game is open, so it shows what a kill would leave. */
+  @Test
+  void aCopyIsNeverTheWorldPlayedLast() {
+    try (World world = saves.create("Game", SPEC)) {
+      place(world, "stone");
+      saves.saveAs(world, "Saved");
+      saves.copy("Game", "Copied");
+
+      assertThat(saves.list())
+          .hasSize(3)
+          .filteredOn(slot -> !slot.info().orElseThrow().lastPlayed().isBefore(lastPlayed("Game")))
+          .extracting(Slot::id)
+          .containsExactly("Game");
+    }
+  }
+
+  private Instant lastPlayed(String slot) {
+    try (World world = saves.openReadOnly(slot)) {
+      return world.info().lastPlayed();
+    }
   }
 
   @Test

@@ -23,6 +23,7 @@ import dev.worldstore.internal.sqlite.SqliteFile;
 import dev.worldstore.internal.sqlite.SqliteStorage;
 import dev.worldstore.internal.storage.Storage;
 import dev.worldstore.internal.storage.StorageWriter;
+import dev.worldstore.internal.transfer.WorldCopy;
 import dev.worldstore.internal.util.Folders;
 import dev.worldstore.internal.util.SlotLock;
 import dev.worldstore.internal.world.Backend;
@@ -261,7 +262,7 @@ public final class FolderSaves extends Backend {
               folder.database(),
               storage -> {
                 try (StorageWriter db = storage.write()) {
-                  db.putMeta(MetaKeys.WORLD_ID, worldId);
+                  WorldCopy.setApart(db, db.head(), worldId);
                   db.commit();
                 }
               });

@@ -40,10 +40,21 @@ public final class WorldCopy {
       copyLog(source, target, log);
     }
     try (StorageWriter db = target.write()) {
-      db.putMeta(MetaKeys.WORLD_ID, UUID.randomUUID().toString());
-      db.putHead(head);
+      setApart(db, head, UUID.randomUUID().toString());
       db.commit();
     }
+  }
+
+  /**
+   * Gives a copy an id of its own. It also counts as played just before its source, so that a menu
+   * which continues the world played last never picks the copy.
+   */
+  public static void setApart(StorageWriter copy, Head head, String worldId) {
+    Head.Usage was = head.usage();
+    copy.putMeta(MetaKeys.WORLD_ID, worldId);
+    copy.putHead(
+        head.withUsage(
+            new Head.Usage(was.lastSaved(), was.lastPlayed() - 1, was.playTime(), was.lastId())));
   }
 
   private static void copyLog(StorageReader source, Storage target, Log log) {
