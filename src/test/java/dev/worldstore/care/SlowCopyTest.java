@@ -95,6 +95,29 @@ class SlowCopyTest {
     }
   }
 
+  /** The file's first pages are copied before a checkpoint, and the rest after it. */
+  @Test
+  void aTornFileIsNotCopiedOn_norReadBesideTheMarkOfAnEarlierClosing() throws IOException {
+    largeWorld().close();
+    copy("world.mark");
+    byte[] torn = Files.readAllBytes(Worlds.database(saves));
+    try (World world = Worlds.open(saves, NO_BACKUPS)) {
+      world.change("a").put(PURSES, "bob", new byte[] {7}).commit();
+      checkpoint(world);
+      copy("world.stamp");
+      int cut = torn.length / 4 / Harm.PAGE * Harm.PAGE;
+      byte[] later = Files.readAllBytes(Worlds.database(saves));
+      System.arraycopy(later, cut, torn, cut, torn.length - cut);
+    }
+    Files.write(saves.resolve("copy/world.db"), torn);
+    Files.write(Files.createDirectory(saves.resolve("lone")).resolve("world.db"), torn);
+
+    assertThatThrownBy(() -> Saves.in(saves).openReadOnly("copy"))
+        .isInstanceOf(WorldStoreException.Damaged.class);
+    assertThatThrownBy(() -> Saves.in(saves).copy("lone", "second"))
+        .isInstanceOf(WorldStoreException.Damaged.class);
+  }
+
   /** Damage that only a scan would meet shows whether an opening has scanned the world. */
   @Test
   void aWorldThatWasClosedOrLeftOpenInPlaceIsNotScanned() throws Exception {

@@ -132,7 +132,10 @@ final class SlotOpener {
               SavedState saved =
                   SqliteStorage.inspect(file, SavedState::read)
                       .requireSpec(slot, null, settings, false);
-              check.requireOneRevision(saved.head());
+              // A reader cannot note that a lone file is sound, so each one would scan it anew.
+              if (!check.isLoneFile()) {
+                check.requireOneRevision(saved.head());
+              }
               Notifier notifier = new Notifier(slot, settings.listeners());
               String loss = check.loss(saved.metadata().get(MetaKeys.WORLD_ID), saved.head());
               if (loss != null) {

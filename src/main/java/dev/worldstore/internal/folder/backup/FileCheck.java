@@ -10,6 +10,7 @@ import dev.worldstore.internal.sqlite.Format;
 import dev.worldstore.internal.sqlite.MigratedCopy;
 import dev.worldstore.internal.sqlite.SqliteFile;
 import dev.worldstore.internal.sqlite.SqliteInspection;
+import java.nio.file.Files;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -53,7 +54,9 @@ public final class FileCheck {
       return true;
     }
     return durable.closed()
-        ? folder.database().walBytes() > 0 || head.revision() != durable.mark().revision()
+        ? Files.exists(folder.stamp())
+            || folder.database().walBytes() > 0
+            || head.revision() != durable.mark().revision()
         : !wasLeftOpenInPlace();
   }
 
@@ -65,11 +68,15 @@ public final class FileCheck {
         && durable.stamp() == OpeningStamp.read(folder);
   }
 
+  /** Returns whether there is only a {@code world.db}: as a rule, a backup or a closed world. */
+  public boolean isLoneFile() {
+    return durable == null && folder.database().walBytes() == 0;
+  }
+
   /** Refuses a copy that mixes revisions, for a reader, which cannot repair it. */
   public void requireOneRevision(Head head) {
-    // What is set aside is known to be damaged, and a lone file is a backup or a closed world.
-    boolean loneFile = durable == null && folder.database().walBytes() == 0;
-    if (!folder.isSetAside() && !loneFile && mayMixRevisions(head)) {
+    // What is set aside is known to be damaged.
+    if (!folder.isSetAside() && mayMixRevisions(head)) {
       Findings findings = run(folder.database(), Verifier.Depth.FULL, () -> false);
       if (!findings.isWhole()) {
         throw new WorldStoreException.Damaged(
