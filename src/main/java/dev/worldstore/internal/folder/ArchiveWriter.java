@@ -83,6 +83,12 @@ final class ArchiveWriter {
         () -> held.listing().spareSegments().stream().map(ArchiveListing::key).toList());
   }
 
+  /** Returns whether a restore would reach a revision, from what is known to have been sent. */
+  boolean holds(long revision) {
+    Claim held = claim;
+    return held != null && held.listing().leadsTo(revision);
+  }
+
   /** Sends the backups, newest first. Returns false if one was rotated away meanwhile. */
   boolean sendBackups() {
     Claim held = claim();

@@ -80,7 +80,8 @@ final class Archiver {
     long start = System.nanoTime();
     long revision = copiedRevision.getAsLong();
     boolean whole = writer.sendSegments();
-    if (whole) {
+    // Segments are of no use until the backup that they lead on from is there too.
+    if (whole && writer.holds(revision)) {
       reached(revision, start);
     }
     return whole;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.worldstore.Archive;
 import dev.worldstore.Care;
+import dev.worldstore.Saves;
 import dev.worldstore.Warning;
 import dev.worldstore.World;
 import dev.worldstore.WorldOptions;
@@ -13,25 +14,32 @@ import dev.worldstore.internal.engine.Notifier;
 import dev.worldstore.internal.folder.archive.ObjectStore;
 import dev.worldstore.internal.folder.backup.SlotFolder;
 import dev.worldstore.internal.util.Deadline;
+import dev.worldstore.internal.util.Folders;
 import dev.worldstore.internal.world.Inside;
 import dev.worldstore.testing.Cli;
+import dev.worldstore.testing.ManualClock;
 import dev.worldstore.testing.Worlds;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ArchiveWriterTest {
   @TempDir Path folder;
+  private final Map<String, Integer> requests = new TreeMap<>();
 
   private static void edit(World world) {
     world.change("a").setBlock((int) world.revision(), 0, 0, world.blockId("stone")).commit();
@@ -39,24 +47,59 @@ class ArchiveWriterTest {
     Inside.of(world).care().copyRedo(Deadline.NEVER);
   }
 
-  /** The figures of a busy day in docs/archive.md are these, times its 86,400 seconds. */
+  private ObjectStore counted(ObjectStore real) {
+    return (ObjectStore)
+        Proxy.newProxyInstance(
+            getClass().getClassLoader(),
+            new Class<?>[] {ObjectStore.class},
+            (proxy, method, arguments) -> {
+              requests.merge(method.getName(), 1, Integer::sum);
+              return method.invoke(real, arguments);
+            });
+  }
+
+  private ArchiveWriter countedWriter(ObjectStore real) {
+    SlotFolder slot = new SlotFolder(folder.resolve("w"));
+    SlotNotes notes = new SlotNotes(slot, new Notifier("w", List.of()));
+    return new ArchiveWriter(counted(real), slot, notes, 0, () -> false);
+  }
+
+  /** Prints the figures of docs/archive.md, with {@code -Dworldstore.seconds=86400}. */
+  @Test
+  @EnabledIfSystemProperty(named = "worldstore.seconds", matches = "\\d+")
+  void aBusyDayOnASimulatedClock() {
+    int seconds = Integer.getInteger("worldstore.seconds");
+    URI archive = folder.resolve("archive").toUri();
+    ObjectStore real = ObjectStore.at(archive);
+    ManualClock clock = new ManualClock();
+    int backups = 0;
+    int mostObjects = 0;
+    try (World world = Worlds.open(folder, WorldOptions.defaults().withClock(clock))) {
+      ArchiveWriter writer = countedWriter(real);
+      Optional<Instant> sent = Optional.empty();
+      for (int second = 0; second < seconds; second++) {
+        clock.advance(Duration.ofSeconds(1));
+        edit(world);
+        writer.sendSegments();
+        Optional<Instant> newest = Inside.of(world).care().lastBackupTime();
+        if (!newest.equals(sent) && writer.sendBackups()) {
+          sent = newest;
+          backups++;
+        }
+        mostObjects = Math.max(mostObjects, real.list("backups").size());
+      }
+    }
+    System.out.printf("%s with %d backups; at most %d objects%n", requests, backups, mostObjects);
+    assertThat(requests.values()).allMatch(count -> count < 1.01 * seconds);
+    assertThat(Archive.at(archive).verify().revision()).hasValue(seconds);
+  }
+
   @Test
   void aSecondOfPlayTakesThreeRequestsAndAnIdleOneNone() throws IOException {
     ObjectStore real = ObjectStore.at(folder.resolve("archive").toUri());
-    Map<String, Integer> requests = new TreeMap<>();
-    ObjectStore counted =
-        (ObjectStore)
-            Proxy.newProxyInstance(
-                getClass().getClassLoader(),
-                new Class<?>[] {ObjectStore.class},
-                (proxy, method, arguments) -> {
-                  requests.merge(method.getName(), 1, Integer::sum);
-                  return method.invoke(real, arguments);
-                });
     SlotFolder slot = new SlotFolder(folder.resolve("w"));
     try (World world = Worlds.open(folder, WorldOptions.defaults().withBackupRotation(2, 0, 0))) {
-      SlotNotes notes = new SlotNotes(slot, new Notifier("w", List.of()));
-      ArchiveWriter writer = new ArchiveWriter(counted, slot, notes, 0, () -> false);
+      ArchiveWriter writer = countedWriter(real);
       writer.sendSegments();
       assertThat(requests).isEqualTo(Map.of("get", 1, "list", 1, "put", 1));
       requests.clear();
@@ -103,6 +146,32 @@ class ArchiveWriterTest {
         Path.of(archive).resolve("backups").resolve(Archive.at(archive).backups().get(0).name());
     assertThat(Cli.json("info", backup).get("revision").asLong()).isEqualTo(1);
     assertThat(Cli.run("compact", backup).refusal(1)).contains("can only be read");
+  }
+
+  @Test
+  void anArchiveIsBehindUntilItHasTheBackupThatItsSegmentsLeadOnFrom() throws IOException {
+    Saves.in(folder)
+        .build("w", Worlds.SPEC, WorldOptions.defaults(), world -> world.setThumbnail(new byte[1]));
+    URI archive = folder.resolve("archive").toUri();
+    // No backup can be uploaded, but segments can.
+    Path obstacle =
+        Files.createDirectories(
+            Path.of(archive)
+                .resolve("backups")
+                .resolve(Saves.in(folder).care("w").backups().get(0).name()));
+    Files.createFile(obstacle.resolve("file"));
+    try (World world = Worlds.open(folder, WorldOptions.defaults().withArchive(archive))) {
+      edit(world);
+      Inside.of(world).care().catchUp(Deadline.NEVER);
+      Inside.of(world).care().catchUp(Deadline.NEVER);
+      assertThat(Path.of(archive).resolve("backups/segments")).isNotEmptyDirectory();
+      assertThat(world.stats().archiveLag().orElseThrow()).isPositive();
+
+      Folders.deleteTree(obstacle);
+      Inside.of(world).care().catchUp(Deadline.NEVER);
+      Worlds.eventually(() -> world.stats().archiveLag().orElseThrow().isZero());
+      assertThat(Archive.at(archive).verify().revision()).hasValue(world.revision());
+    }
   }
 
   @ParameterizedTest

@@ -58,6 +58,15 @@ public record ArchiveListing(List<BackupFile> backups, SegmentList segments) {
     return backups.isEmpty() && segments.live().isEmpty();
   }
 
+  /**
+   * Returns whether the segments lead to a revision from a backup here, or from the empty world.
+   */
+  public boolean leadsTo(long revision) {
+    long floor = segments.floorOf(revision);
+    return floor == 0
+        || backups.stream().anyMatch(file -> file.isOnTimeline() && file.revision() >= floor);
+  }
+
   /** Returns the backups that the slot's rotation no longer keeps. */
   public List<BackupFile> expiredBackups(Notes notes) {
     return Expiry.of(

@@ -91,7 +91,12 @@ public record SegmentList(List<Live> live, List<SegmentName> dead) {
 
   /** Returns the lowest revision from which these and a world's own journal lead to its head. */
   public long redoFloor(Head head) {
-    long floor = head.redoFloor();
+    return floorOf(head.redoFloor());
+  }
+
+  /** Returns the lowest revision from which these lead to another without a gap. */
+  long floorOf(long revision) {
+    long floor = revision;
     for (int i = live.size() - 1; i >= 0 && live.get(i).upTo >= floor; i--) {
       floor = Math.min(floor, live.get(i).name.from());
     }
