@@ -22,6 +22,7 @@ import dev.worldstore.cli.slots.DeleteCommand;
 import dev.worldstore.cli.slots.InfoCommand;
 import dev.worldstore.cli.slots.ListCommand;
 import dev.worldstore.cli.slots.PointsCommand;
+import dev.worldstore.cli.slots.ThumbnailCommand;
 import dev.worldstore.cli.transfer.CopyCommand;
 import dev.worldstore.cli.transfer.ExportCommand;
 import dev.worldstore.cli.transfer.ImportCommand;
@@ -48,6 +49,7 @@ final class Commands {
     all.put("history", HistoryCommand::new);
     all.put("rollback", RollbackCommand::new);
     all.put("points", PointsCommand::new);
+    all.put("thumbnail", ThumbnailCommand::new);
     all.put("record", RecordCommand::new);
     all.put("import", ImportCommand::new);
     all.put("export", ExportCommand::new);

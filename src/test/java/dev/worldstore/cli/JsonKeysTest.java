@@ -70,6 +70,7 @@ class JsonKeysTest {
     Cli.json("points", world, "--save", "start");
     table("points", "points", world);
     check("points --return-to", Cli.json("points", world, "--return-to", "start"));
+    report("thumbnail", world, "--set", csv);
     report("compact", world);
     report("delete", world);
 

@@ -8,7 +8,10 @@ import dev.worldstore.Saves;
 import dev.worldstore.Slot;
 import dev.worldstore.World;
 import dev.worldstore.WorldSpec;
+import dev.worldstore.testing.Cli;
 import dev.worldstore.testing.Worlds;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -78,6 +81,30 @@ class SinglePlayerPageTest {
       copy.savePoints().returnTo("quick");
       assertThat(copy.info().edits()).isZero();
     }
+  }
+
+  @Test
+  void thumbnailsFromTheCommandLine() throws IOException {
+    Path world = folder.resolve("w");
+    Path picture = Files.write(folder.resolve("in.png"), new byte[] {1, 2});
+    Path other = Files.write(folder.resolve("other.png"), new byte[] {3});
+    Path large = Files.write(folder.resolve("large.png"), new byte[(1 << 20) + 1]);
+    Path out = folder.resolve("out.png");
+    Saves.in(folder).create("w", Worlds.SPEC).close();
+    Cli.run("thumbnail", world, "--set", picture).successfulOutput();
+    Cli.run("points", world, "--save", "quick", "--thumbnail", other).successfulOutput();
+    assertThat(Cli.run("thumbnail", world, "--set", large).refusal(1)).contains("1 MiB");
+
+    Cli.run("thumbnail", world, "--get", out).successfulOutput();
+    assertThat(Cli.run("thumbnail", world, "--get", out, "--point", "quick").refusal(1))
+        .contains("already exists");
+    assertThat(out).hasSameBinaryContentAs(picture);
+    Files.delete(out);
+
+    Cli.run("thumbnail", world, "--remove").successfulOutput();
+    assertThat(Cli.run("thumbnail", world, "--get", out).refusal(1)).contains("no thumbnail");
+    Cli.run("thumbnail", world, "--get", out, "--point", "quick").successfulOutput();
+    assertThat(out).hasSameBinaryContentAs(other);
   }
 
   private static void play(World world) {

@@ -9,6 +9,8 @@ import dev.worldstore.cli.output.Table;
 import dev.worldstore.cli.output.TableFormat;
 import dev.worldstore.cli.output.Terminal;
 import dev.worldstore.cli.output.Text;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -26,6 +28,12 @@ public final class PointsCommand extends WorldCommand {
   @Nullable String save;
 
   @Option(
+      names = "--thumbnail",
+      paramLabel = "FILE",
+      description = "With --save, give the point this picture, of up to 1 MiB.")
+  @Nullable Path thumbnail;
+
+  @Option(
       names = "--return-to",
       paramLabel = "NAME",
       description = "Give the world the contents that it had at a point.")
@@ -37,7 +45,10 @@ public final class PointsCommand extends WorldCommand {
   @Mixin TableFormat format;
 
   @Override
-  protected void run(Terminal terminal) {
+  protected void run(Terminal terminal) throws IOException {
+    if (thumbnail != null && save == null) {
+      throw wrongUsage("--thumbnail goes with --save");
+    }
     long actions = Stream.of(save, returnTo, delete).filter(Objects::nonNull).count();
     if (actions == 0) {
       list(terminal);
@@ -50,18 +61,19 @@ public final class PointsCommand extends WorldCommand {
     Report report = new Report();
     report.json = chosen == TableFormat.Format.JSON;
     report.add("world", world().name());
+    byte[] image = thumbnail == null ? new byte[0] : ThumbnailCommand.read(thumbnail);
     String sentence;
     try (World opened = world().open(terminal)) {
-      sentence = act(opened.savePoints(), report);
+      sentence = act(opened.savePoints(), image, report);
       report.add("revision", opened.revision());
     }
     report.print(terminal, sentence);
   }
 
-  private String act(SavePoints points, Report report) {
+  private String act(SavePoints points, byte[] image, Report report) {
     if (save != null) {
       report.add("name", save);
-      return "Saved revision %s as %s.".formatted(points.save(save), Text.quoted(save));
+      return "Saved revision %s as %s.".formatted(points.save(save, image), Text.quoted(save));
     }
     if (returnTo != null) {
       SavePoints.Returned returned = points.returnTo(returnTo);
