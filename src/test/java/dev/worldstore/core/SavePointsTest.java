@@ -199,7 +199,7 @@ class SavePointsTest {
   }
 
   @Test
-  void aReturnThatStandsInTheMiddleIsFinishedAtTheNextOpen() {
+  void aReturnThatStandsInTheMiddleIsFinishedAtTheNextOpenOrPromotion() {
     Worlds.assumeFiles();
     List<Object> start;
     long middle;
@@ -218,6 +218,15 @@ class SavePointsTest {
       assertThat(reader.info().metadata()).containsEntry("returning_to", "start");
       assertThatThrownBy(() -> MixedChanges.contents(reader))
           .isInstanceOf(WorldStoreException.Conflict.class);
+
+      try (World replica =
+          Saves.in(folder).create("replica", Worlds.SPEC, SMALL_QUEUE.asReplica())) {
+        Feeds.join(reader, replica, Replication.Request.FOLLOW);
+        assertThat(replica.revision()).isEqualTo(middle);
+        replica.replication().replica().promote();
+        assertThat(state(replica)).isEqualTo(start);
+        fill(replica, 1, 3);
+      }
     }
     try (World world = open()) {
       assertThat(state(world)).isEqualTo(start);
