@@ -16,6 +16,7 @@ import dev.worldstore.bench.measure.PostgresMeasure;
 import dev.worldstore.bench.measure.PutMeasure;
 import dev.worldstore.bench.measure.ReadersMeasure;
 import dev.worldstore.bench.measure.ScaleMeasure;
+import dev.worldstore.bench.measure.SecondCopyMeasure;
 import dev.worldstore.bench.measure.SlotSizeMeasure;
 import dev.worldstore.bench.measure.SoakMeasure;
 import dev.worldstore.bench.measure.TicksMeasure;
@@ -35,6 +36,7 @@ final class Measures {
           new DirtyMeasure(),
           new EntitiesMeasure(),
           new SlotSizeMeasure(),
+          new SecondCopyMeasure(),
           new ScaleMeasure(),
           new WorldsMeasure(),
           new ColdMeasure(),

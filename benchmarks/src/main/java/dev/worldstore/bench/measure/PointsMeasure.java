@@ -34,8 +34,10 @@ public final class PointsMeasure implements Measure {
         "Undoing a match, against copying and reopening the world",
         Target.atMost(0.1, "×"),
         large.get("return") / large.get("copy"),
-        "Saves.copy and open take %s ms; the match pins %s kB"
+        "Saves.copy and open take %s ms for %s MB; the match pins %s kB"
             .formatted(
-                Figures.format(large.get("copy")), Figures.format(large.get("pinned") / 1e3)));
+                Figures.format(large.get("copy")),
+                Figures.format(large.get("bytes") / 1e6),
+                Figures.format(large.get("pinned") / 1e3)));
   }
 }

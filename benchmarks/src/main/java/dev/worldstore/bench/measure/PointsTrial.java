@@ -67,6 +67,7 @@ public final class PointsTrial implements Trial {
       saves.copy("arena", "match");
       try (World copy = saves.open("match", OPTIONS)) {
         fork.report("copy", 1e3 * Fork.secondsSince(start));
+        fork.report("bytes", (double) copy.info().bytes());
         Fork.check("The copy's hash", hash, copy.contentHash());
       }
       saves.delete("match");
