@@ -14,5 +14,7 @@ enum Act {
   REPAIR,
   COMPACT,
   /** Saves a point, plays on, and returns to it in several changes. */
-  POINTS
+  POINTS,
+  /** Saves the open world over an earlier copy of it. */
+  SAVE_OVER
 }

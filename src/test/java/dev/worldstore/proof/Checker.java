@@ -19,6 +19,7 @@ final class Checker {
   static void check(Path folder, Promises promises, boolean json) {
     Saves saves = Saves.in(folder);
     checkSide(saves, promises);
+    checkCopy(saves, promises, json);
     if (promises.old != null || saves.exists(NextFormat.SLOT)) {
       String history = promises.littered ? "littering\nact COMPACT\n" : "";
       NextFormat.open(folder, history + (promises.old != null ? promises.old : "done"));
@@ -59,6 +60,20 @@ final class Checker {
           .filteredOn(slot -> slot.id().equals(Game.SIDE))
           .extracting(Slot::state)
           .containsExactly(Slot.State.OK);
+    }
+  }
+
+  /** The slot holds the copy that was last promised, or the whole of a later one. */
+  private static void checkCopy(Saves saves, Promises promises, boolean json) {
+    if (promises.copy == null) {
+      return;
+    }
+    promises.copy.littered = promises.littered;
+    promises.copy.compacted = promises.compacted;
+    Care.Report report = saves.care(Game.COPY).verify();
+    assertThat(report.isSound()).as("the copy: %s", report.summary()).isTrue();
+    try (World copy = saves.openReadOnly(Game.COPY, Game.OPTIONS)) {
+      checkContents(copy, promises.copy, json);
     }
   }
 

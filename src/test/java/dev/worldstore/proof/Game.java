@@ -34,6 +34,7 @@ final class Game {
   static final WorldOptions OPTIONS = WorldOptions.defaults().withBlocks(Script.BLOCKS);
   static final String SLOT = "w";
   static final String SIDE = "side";
+  static final String COPY = "copy";
 
   private final Path folder;
   private final Saves saves;
@@ -109,6 +110,7 @@ final class Game {
       case REPAIR -> repair();
       case COMPACT -> compact();
       case POINTS -> whileOpen(act, this::saveAndReturn);
+      case SAVE_OVER -> saveOver();
     }
   }
 
@@ -293,6 +295,26 @@ final class Game {
     during(
         Act.COMPACT,
         () -> playBeside(() -> world.care().compaction().dropOutside(Script.HOME).run()));
+  }
+
+  private void saveOver() {
+    open();
+    if (!saves.exists(COPY)) {
+      saves.saveAs(world, COPY);
+      noteCopy();
+    }
+    play(3);
+    step();
+    during(
+        Act.SAVE_OVER,
+        () -> {
+          saves.saveOver(world, COPY);
+          noteCopy();
+        });
+  }
+
+  private void noteCopy() {
+    notes.accept("copy " + script.step + " " + world.revision());
   }
 
   private void saveAndReturn() {

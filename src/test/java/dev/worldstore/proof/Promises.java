@@ -7,7 +7,8 @@ package dev.worldstore.proof;
  * reported durable. {@code restoring R}: the world may go back to R. {@code damaged} and {@code
  * sound} enclose the time in which a repair is in order. {@code littering}: changes other than the
  * script's may follow. {@code side X}: the second world is {@code present}, {@code absent} or
- * {@code either}; {@code old X}: so is the copy to migrate.
+ * {@code either}; {@code old X}: so is the copy to migrate. {@code copy S R}: step S, revision R,
+ * was saved to the slot of the copy.
  */
 final class Promises {
   Act act;
@@ -22,6 +23,9 @@ final class Promises {
 
   /** The notes that hold for the copy that is being migrated, if it must exist. */
   String old;
+
+  /** What holds for the slot that the game saves over, once that must exist. */
+  Promises copy;
 
   static Promises of(String lines) {
     Promises promises = new Promises();
@@ -48,6 +52,7 @@ final class Promises {
       case "damaged" -> damaged = true;
       case "sound" -> damaged = false;
       case "old" -> old = words[1].equals("present") ? "durable " + step + " " + revision : null;
+      case "copy" -> copy = of("durable " + words[1] + " " + words[2]);
       case "side" -> side = words[1];
       default -> throw new IllegalArgumentException(line);
     }
