@@ -54,7 +54,21 @@ final class PowerCuts {
   /** Cuts the power so many times, on a disk that ignores the syncs of the paths given. */
   Score run(int cuts, long seed, Predicate<String> ignoredSyncs) throws IOException {
     SplittableRandom random = new SplittableRandom(seed);
-    int[] cutsAfter = chooseMoments(cuts, random);
+    return run(chooseMoments(cuts, random), random, ignoredSyncs);
+  }
+
+  /** Cuts the power so many times right after each rename to a path. */
+  Score runAfterRenamesTo(String path, int cuts, long seed) throws IOException {
+    int[] cutsAfter =
+        events.stream()
+            .mapToInt(
+                event -> event.kind() == Trace.Kind.RENAME && event.text().equals(path) ? cuts : 0)
+            .toArray();
+    return run(cutsAfter, new SplittableRandom(seed), unused -> false);
+  }
+
+  private Score run(int[] cutsAfter, SplittableRandom random, Predicate<String> ignoredSyncs)
+      throws IOException {
     SimulatedDisk disk = new SimulatedDisk();
     Promises promises = new Promises();
     Score score = new Score();

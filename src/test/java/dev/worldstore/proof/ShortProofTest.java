@@ -34,6 +34,9 @@ class ShortProofTest {
     Score score = cuts.run(36, SEED, path -> false);
     assertThat(score.failures).isEmpty();
     assertThat(score.moments).hasSize(Act.values().length + 1);
+    Score amidSavingOver = cuts.runAfterRenamesTo("/saves/" + Game.COPY, 4, SEED);
+    assertThat(amidSavingOver.trials()).isPositive();
+    assertThat(amidSavingOver.failures).isEmpty();
     assertThat(cuts.run(24, SEED, path -> true).failures).isNotEmpty();
   }
 

@@ -1,5 +1,7 @@
 package dev.worldstore.internal.folder;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.util.Folders;
 import dev.worldstore.internal.util.SlotLock;
@@ -47,6 +49,8 @@ record Scratches(Path root) {
 
   /** Puts a finished world in the place of another. The caller holds the locks of both. */
   static void replace(Path old, SlotLock oldLock, Path scratch, SlotLock lock) throws IOException {
+    // The old world is about to depend on the scratch folder's name.
+    Folders.sync(requireNonNull(scratch.getParent()));
     Folders.create(scratch.resolve(REPLACED));
     Folders.move(old, scratch.resolve(REPLACED).resolve(old.getFileName()), oldLock);
     try {
