@@ -5,7 +5,10 @@ import dev.worldstore.cli.command.ReportCommand;
 import dev.worldstore.cli.command.WorldAddress;
 import dev.worldstore.cli.output.Terminal;
 import dev.worldstore.cli.output.Text;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Optional;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -31,10 +34,26 @@ public final class VerifyCommand extends ReportCommand {
     report.print(terminal);
     terminal.flush();
     terminal.note(
-        archive
-            ? "worldstore: the archive is damaged. " + found.summary()
-            : "worldstore: the world is damaged; try: worldstore repair "
-                + Text.shellWord(world().name()));
+        "worldstore: " + (archive ? "the archive is damaged. " + found.summary() : advice()));
     markFailed();
+  }
+
+  /** An archive's folder looks like a slot that has lost its files, and must not be repaired. */
+  private String advice() {
+    String repair =
+        "the world is damaged; try: worldstore repair " + Text.shellWord(world().name());
+    if (WorldAddress.isDatabase(worldName)) {
+      return repair;
+    }
+    Path folder = WorldAddress.folder(worldName);
+    boolean mayBeArchive =
+        Files.isDirectory(folder)
+            && Stream.of("world.db", "world.mark").map(folder::resolve).noneMatch(Files::exists);
+    return mayBeArchive
+        ? "if this is an archive, name it by its URI: worldstore verify "
+            + Text.shellWord(folder.toUri().toString())
+            + "; otherwise "
+            + repair
+        : repair;
   }
 }

@@ -142,6 +142,8 @@ class ArchiveWriterTest {
     assertThat(warnings).extracting(Warning::kind).containsExactly(Warning.Kind.ARCHIVE_BEHIND);
     assertThat(Archive.at(archive).verify().revision()).hasValue(1);
 
+    assertThat(Cli.run("verify", Path.of(archive)).err())
+        .contains("by its URI", archive.toString());
     Path backup =
         Path.of(archive).resolve("backups").resolve(Archive.at(archive).backups().get(0).name());
     assertThat(Cli.json("info", backup).get("revision").asLong()).isEqualTo(1);
