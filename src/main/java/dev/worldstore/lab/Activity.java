@@ -25,10 +25,10 @@ final class Activity {
   /**
    * The visits, newest first.
    *
-   * @param older the revision from which to go on, if there is more
+   * @param next the revision from which to go on, if there is more
    * @param complete whether the world still has all of its history
    */
-  record Answer(List<Visit.Summary> visits, @Nullable Long older, boolean complete) {}
+  record Answer(List<Visit.Summary> visits, @Nullable Long next, boolean complete) {}
 
   /** What a whole visit did to one position. */
   private record Effect(Visit visit, @Nullable String before, @Nullable String after) {}
@@ -128,7 +128,7 @@ final class Activity {
         .map(Visit::summary)
         .sorted(Comparator.comparingLong(visit -> -(visit.placed() + visit.removed())))
         .limit(2 * MAX_VISITS)
-        .sorted(Comparator.comparingLong(Visit.Summary::lastRevision).reversed())
+        .sorted(Comparator.comparingLong(visit -> -visit.extent().lastRevision()))
         .toList();
   }
 }

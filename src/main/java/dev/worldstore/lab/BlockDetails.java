@@ -10,7 +10,6 @@ import dev.worldstore.lab.map.Colours;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,8 +25,8 @@ record BlockDetails(
     @Nullable String colour,
     boolean edited,
     boolean exact,
-    Map<String, Integer> layers,
-    List<Records.Shown> records,
+    Map<String, String> layers,
+    List<ShownRecord> records,
     List<Edit> history,
     List<Edit> column,
     boolean complete) {
@@ -59,27 +58,21 @@ record BlockDetails(
     String name = block == World.NO_BLOCK ? null : world.blockName(block);
     boolean edited = then.applyEditsTo(new int[1]) > 0;
     boolean undated = name != null && !edited && revision < today.revision();
+    Contents contents = new Contents(world);
     return new BlockDetails(
         position,
         name,
         name == null || Colours.isAir(name) ? null : Colours.hex(Colours.ofBlock(name)),
         edited,
         !undated || world.history().covers(box, revision),
-        layers(today),
-        today.rawRecords().stream().limit(MAX_RECORDS).map(Records.Shown::of).toList(),
+        Layers.of(world, today),
+        today.rawRecords().stream()
+            .limit(MAX_RECORDS)
+            .map(record -> ShownRecord.of(record, contents))
+            .toList(),
         edits(world, box),
         column.stream().filter(edit -> edit.y != y).toList(),
         world.history().covers(History.Filter.all()));
-  }
-
-  private static Map<String, Integer> layers(Blocks block) {
-    Map<String, Integer> values = new TreeMap<>();
-    for (String layer : block.layers()) {
-      byte[] value = new byte[1];
-      block.copyLayerTo(layer, value);
-      values.put(layer, Byte.toUnsignedInt(value[0]));
-    }
-    return values;
   }
 
   private static List<Edit> edits(World world, Box box) {

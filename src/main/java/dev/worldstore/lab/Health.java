@@ -1,39 +1,38 @@
 package dev.worldstore.lab;
 
+import dev.worldstore.Archive;
 import dev.worldstore.Care;
-import dev.worldstore.Saves;
 import dev.worldstore.SlotCare;
-import dev.worldstore.cli.output.Text;
 import java.io.IOException;
-import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.Semaphore;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A world's backups, its full check, and the drill. The last two read the whole file at one
- * revision, which holds back a running game's log, so they take small worlds and one at a time.
+ * The full checks of a world and of its archive, and the drill. Each reads everything, which holds
+ * back a running game's log, so they take small worlds and one at a time.
  */
 final class Health {
   private static final long MAX_BYTES = 256 << 20;
   private static final int MAX_PROBLEMS = 100;
 
-  record Backup(
-      String name,
-      Instant time,
-      long revision,
-      long bytes,
-      String reason,
-      String label,
-      boolean onTimeline) {}
-
-  /** A world's backups, and the command that takes a new one. */
-  record Backups(List<Backup> backups, String command) {}
-
-  /** The result of a check, and the command that would repair the world. */
-  record Check(boolean sound, String summary, List<String> problems, String command) {}
+  /**
+   * The result of a check.
+   *
+   * @param revision the one that was checked, unless the damage hides it
+   */
+  record Check(boolean sound, @Nullable Long revision, String summary, List<String> problems) {
+    static Check of(Care.Report report) {
+      return new Check(
+          report.isSound(),
+          report.revision().isPresent() ? report.revision().getAsLong() : null,
+          report.summary(),
+          report.problems().stream().limit(MAX_PROBLEMS).map(Care.Problem::message).toList());
+    }
+  }
 
   private interface Work<T> {
-    T run(SlotCare care) throws IOException;
+    T run() throws IOException;
   }
 
   private final SavesFolder slots;
@@ -43,54 +42,47 @@ final class Health {
     this.slots = slots;
   }
 
-  Backups backups(String slot) {
-    List<Backup> backups =
-        slots.checked(slot).care(slot).backups().stream()
-            .map(
-                b ->
-                    new Backup(
-                        b.name(),
-                        b.time(),
-                        b.revision(),
-                        b.bytes(),
-                        b.reason(),
-                        b.label().orElse(""),
-                        b.isOnTimeline()))
-            .toList();
-    return new Backups(backups, command("backup", slot));
+  Check verify(String slot) throws IOException {
+    SlotCare care = slots.checked(slot).care(slot);
+    Check check =
+        Check.of(readingAll(bytes(slot), "'worldstore verify' checks any.", care::verify));
+    if (check.sound) {
+      slots.noteSound(slot);
+    } else {
+      slots.noteDamage(slot, check.problems.get(0));
+    }
+    return check;
   }
 
-  Check verify(String slot) throws IOException {
-    Care.Report report = readingAll(slot, "'worldstore verify' checks any.", SlotCare::verify);
-    List<String> problems =
-        report.problems().stream().limit(MAX_PROBLEMS).map(Care.Problem::message).toList();
-    return new Check(report.isSound(), report.summary(), problems, command("repair", slot));
+  Check verify(Archive archive) throws IOException {
+    long bytes = archive.backups().stream().mapToLong(Care.Backup::bytes).sum();
+    return Check.of(readingAll(bytes, "'worldstore verify' checks any archive.", archive::verify));
   }
 
   Drill.Outcome drill(Request request) throws IOException {
     Damage damage = request.choice("damage", Damage.class);
     Drill.Source source = request.choice("source", Drill.Source.class);
     String slot = request.slot();
+    SlotCare care = slots.checked(slot).care(slot);
     return readingAll(
-        slot, "A drill would copy it all.", care -> Drill.run(care, slot, damage, source));
+        bytes(slot), "A drill would copy it all.", () -> Drill.run(care, slot, damage, source));
   }
 
-  private <T> T readingAll(String slot, String advice, Work<T> work) throws IOException {
-    Saves saves = slots.checked(slot);
-    if (slots.path(slot).resolve("world.db").toFile().length() > MAX_BYTES) {
+  private long bytes(String slot) {
+    return slots.path(slot).resolve("world.db").toFile().length();
+  }
+
+  private <T> T readingAll(long bytes, String advice, Work<T> work) throws IOException {
+    if (bytes > MAX_BYTES) {
       throw new HttpError(422, "The lab reads a whole world only up to 256 MiB. " + advice);
     }
     if (!turn.tryAcquire()) {
       throw new HttpError(429, "A check or a drill is under way; try again when it has ended");
     }
     try {
-      return work.run(saves.care(slot));
+      return work.run();
     } finally {
       turn.release();
     }
-  }
-
-  private String command(String name, String slot) {
-    return "worldstore " + name + " " + Text.shellWord(slots.path(slot).toString());
   }
 }

@@ -7,6 +7,7 @@ import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
@@ -22,11 +23,17 @@ public final class Lab implements AutoCloseable {
 
   /** Starts serving, on any free port for 0. */
   public Lab(Path folder, int port) throws IOException {
+    this(folder, port, Map.of());
+  }
+
+  /** As the other, with the archives of some slots. */
+  public Lab(Path folder, int port, Map<String, URI> archives) throws IOException {
     // Without this each small answer waits 40 ms for an acknowledgement.
     System.getProperties().putIfAbsent("sun.net.httpserver.nodelay", "true");
     // Otherwise a few clients that stop halfway through a request would hold every thread for good.
     System.getProperties().putIfAbsent("sun.net.httpserver.maxReqTime", "60");
-    Router router = new Router(new SavesFolder(folder), timeLimit);
+    Router router =
+        new Router(new Routes(new SavesFolder(folder), Map.copyOf(archives), timeLimit));
     InetAddress loopback = InetAddress.getByAddress(new byte[] {127, 0, 0, 1});
     server = HttpServer.create(new InetSocketAddress(loopback, port), 0);
     server.createContext("/", router);

@@ -1,5 +1,6 @@
 package dev.worldstore.lab;
 
+import dev.worldstore.ChunkPos;
 import dev.worldstore.World;
 import dev.worldstore.WorldInfo;
 import dev.worldstore.lab.map.Colouring;
@@ -12,6 +13,7 @@ import dev.worldstore.lab.map.Survey;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
+import java.util.function.Consumer;
 
 /**
  * The part of the map that is on the screen. The answer is binary: the length of this record as
@@ -27,6 +29,7 @@ record Picture(
     Moment moment,
     boolean sampled,
     boolean exact,
+    List<ChunkPos> damaged,
     List<Key> legend,
     List<String> names) {
   private static final int MAX_SIDE = 2048;
@@ -35,7 +38,7 @@ record Picture(
 
   record Key(String label, String colour) {}
 
-  static Reply of(World world, Request request) {
+  static Reply of(World world, Request request, Consumer<String> onDamage) {
     Grid grid = new Grid(request.box(), (int) request.number("step", 1, 1 << 24));
     if (Grid.span(grid.box()) > (long) MAX_SIDE * grid.step()) {
       throw new HttpError(422, "A picture has at most " + MAX_SIDE + " cells a side");
@@ -46,6 +49,7 @@ record Picture(
     // A stored chunk takes far longer to decode than one of edits.
     int columns = info.storedChunks() > 0 ? MAX_STORED_COLUMNS : MAX_EDITED_COLUMNS;
     Surface surface = Survey.read(world, grid, revision, colouring, columns, () -> {});
+    surface.damage().values().forEach(onDamage);
     Legend legend = new Legend(colouring, List.of(surface));
     Picture picture =
         new Picture(
@@ -57,6 +61,7 @@ record Picture(
             Moment.at(world, Math.min(revision, info.revision())),
             surface.sampled(),
             surface.isExact(),
+            List.copyOf(surface.damage().keySet()),
             legend.entries().stream().map(e -> new Key(e.label(), Colours.hex(e.rgb()))).toList(),
             surface.names());
     return picture.with(surface, Relief.paint(surface, legend));

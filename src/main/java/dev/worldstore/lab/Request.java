@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpExchange;
 import dev.worldstore.Box;
+import dev.worldstore.History;
 import dev.worldstore.cli.input.Times;
 import dev.worldstore.cli.output.Json;
 import java.io.IOException;
@@ -53,6 +54,22 @@ final class Request {
 
   String text(String name, String absent) {
     return has(name) ? text(name) : absent;
+  }
+
+  boolean flag(String name) {
+    return body.path(name).asBoolean();
+  }
+
+  Search search(String name) {
+    return new Search(text(name, ""));
+  }
+
+  /** Reads whichever of a box, an actor and two times are given. The actor is as it was typed. */
+  History.Filter filter() {
+    History.Filter filter = has("box") ? History.Filter.all().in(box()) : History.Filter.all();
+    filter = has("actor") ? filter.by(text("actor")) : filter;
+    filter = has("since") ? filter.since(time("since")) : filter;
+    return has("until") ? filter.until(Times.end(text("until"), Instant.now())) : filter;
   }
 
   Instant time(String name) {

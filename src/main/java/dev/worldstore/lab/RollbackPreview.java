@@ -3,16 +3,18 @@ package dev.worldstore.lab;
 import dev.worldstore.BlockPos;
 import dev.worldstore.Box;
 import dev.worldstore.History;
+import dev.worldstore.RecordHistory;
 import dev.worldstore.World;
-import dev.worldstore.cli.input.Times;
-import dev.worldstore.cli.output.Text;
 import dev.worldstore.lab.map.Colours;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -21,16 +23,27 @@ import org.jspecify.annotations.Nullable;
 record RollbackPreview(SavesFolder slots) {
   private static final int MAX_MARKS = 50_000;
   private static final int MAX_NAMES = 12;
+  private static final int MAX_SHORTFALLS = 50;
+
+  /** Generated terrain is not saved, so only the game knows its blocks. */
+  private static final String TERRAIN = "generated terrain";
+
+  private static final String TERRAIN_COLOUR = "#7f9c6a";
 
   /** The highest block that would come back at a place; without a colour if blocks only go. */
-  record Marker(int x, int y, int z, @Nullable String colour) {}
+  record Marker(int dimension, int x, int y, int z, @Nullable String colour) {}
 
   record Answer(
       long restored,
       long kept,
       Map<String, Long> keptBy,
+      Map<String, Long> overwrittenBy,
       long records,
       long recordsLeftOut,
+      long items,
+      List<RecordHistory.Shortfall> shortfalls,
+      int moreShortfalls,
+      boolean leftItemMoves,
       boolean complete,
       List<Visit.Count> coming,
       List<Visit.Count> going,
@@ -38,36 +51,58 @@ record RollbackPreview(SavesFolder slots) {
       String command) {}
 
   Answer of(World world, Request request) {
-    Box box = request.box();
-    History.Filter filter = History.Filter.all().in(box);
-    List<String> words = new ArrayList<>(List.of("worldstore", "rollback"));
-    words.add(slots.path(world.slot()).toString());
-    option(words, "--box", corners(box));
-    if (box.dimension() != 0) {
-      option(words, "--dimension", box.dimension());
+    History.Filter filter = world.history().resolve(request.filter());
+    CommandText command = command(world, filter);
+    List<History.RollbackOption> options = new ArrayList<>();
+    for (History.RollbackOption option :
+        List.of(History.RollbackOption.ITEMS, History.RollbackOption.FORCE)) {
+      String name = option.name().toLowerCase(Locale.ROOT);
+      if (request.flag(name)) {
+        options.add(option);
+        command.flag("--" + name);
+      }
     }
-    if (request.has("actor")) {
-      filter = filter.by(request.text("actor"));
-      option(words, "--actor", request.text("actor"));
-    }
-    if (request.has("since")) {
-      Instant since = request.time("since");
-      filter = filter.since(since);
-      option(words, "--since", since);
-    }
-    if (request.has("until")) {
-      Instant until = Times.end(request.text("until"), Instant.now());
-      filter = filter.until(until);
-      option(words, "--until", until);
-    }
-    String command = words.stream().map(Text::shellWord).collect(Collectors.joining(" "));
-    return preview(world, world.history().resolve(filter), command);
+    Steps steps = new Steps();
+    History.Rollback result =
+        world
+            .history()
+            .previewRollback(filter, steps::add, options.toArray(History.RollbackOption[]::new));
+    return new Answer(
+        result.restored(),
+        result.kept(),
+        result.keptByActor(),
+        result.overwrittenByActor(),
+        result.recordsRestored(),
+        result.recordsLeftOut(),
+        result.itemsReturned(),
+        result.shortfalls().stream().limit(MAX_SHORTFALLS).toList(),
+        Math.max(0, result.shortfalls().size() - MAX_SHORTFALLS),
+        result.leftItemMoves(),
+        result.isComplete(),
+        Visit.commonest(steps.coming, MAX_NAMES),
+        Visit.commonest(steps.going, MAX_NAMES),
+        steps.marks.values(),
+        command.toString());
   }
 
-  /** A value that starts like an option must be joined to its own. */
-  private static void option(List<String> words, String name, Object value) {
-    String text = value.toString();
-    words.addAll(text.matches("(?s)-(\\D.*)?") ? List.of(name + "=" + text) : List.of(name, text));
+  /** The command is made from the filter that is previewed, so that the two cannot differ. */
+  private CommandText command(World world, History.Filter filter) {
+    CommandText command = new CommandText("rollback", slots.path(world.slot()));
+    boolean timed = !filter.since().equals(Instant.MIN) || !filter.until().equals(Instant.MAX);
+    if (filter.box().isEmpty() && filter.actors().isEmpty() && !timed) {
+      throw new HttpError(400, "A rollback needs an area, an actor or a time");
+    }
+    filter.box().ifPresent(box -> command.option("--box", corners(box)));
+    filter
+        .box()
+        .map(Box::dimension)
+        .filter(id -> id != 0)
+        .ifPresent(id -> command.option("--dimension", id));
+    new TreeSet<>(filter.actors()).forEach(actor -> command.option("--actor", actor));
+    if (!filter.since().equals(Instant.MIN)) {
+      command.option("--since", filter.since());
+    }
+    return filter.until().equals(Instant.MAX) ? command : command.option("--until", filter.until());
   }
 
   private static String corners(Box box) {
@@ -76,45 +111,36 @@ record RollbackPreview(SavesFolder slots) {
         .collect(Collectors.joining(","));
   }
 
-  private static Answer preview(World world, History.Filter filter, String command) {
-    Steps steps = new Steps();
-    History.Rollback result = world.history().previewRollback(filter, steps::add);
-    return new Answer(
-        result.restored(),
-        result.kept(),
-        result.keptByActor(),
-        result.recordsRestored(),
-        result.recordsLeftOut(),
-        result.isComplete(),
-        Visit.commonest(steps.coming, MAX_NAMES),
-        Visit.commonest(steps.going, MAX_NAMES),
-        steps.marks.values(),
-        command);
-  }
-
   private static final class Steps {
     private final Map<String, Long> coming = new HashMap<>();
     private final Map<String, Long> going = new HashMap<>();
-    private final Map<String, String> colours = new HashMap<>();
+    private final Map<String, String> colours = new HashMap<>(Map.of(TERRAIN, TERRAIN_COLOUR));
     private final Map<BlockPos, Marker> marks = new HashMap<>();
 
     void add(History.Step step) {
       String gone = step.oldBlock();
-      if (gone != null && !Colours.isAir(gone)) {
+      boolean goes = gone != null && !Colours.isAir(gone);
+      String back = step.newBlock() == null && !goes ? TERRAIN : step.newBlock();
+      if (Objects.equals(gone, step.newBlock())) {
+        return;
+      }
+      if (goes) {
         going.merge(gone, 1L, Long::sum);
       }
-      String back = step.newBlock();
       String colour = null;
       if (back != null && !Colours.isAir(back)) {
         coming.merge(back, 1L, Long::sum);
         colour = colours.computeIfAbsent(back, name -> Colours.hex(Colours.ofBlock(name)));
       }
-      BlockPos at = step.position();
-      BlockPos place = BlockPos.of(at.x(), 0, at.z());
+      mark(step.position(), colour);
+    }
+
+    private void mark(BlockPos at, @Nullable String colour) {
+      BlockPos place = new BlockPos(at.dimension(), at.x(), 0, at.z());
       Marker there = marks.get(place);
       boolean hides = there != null && colour != null && (there.colour == null || at.y() > there.y);
       if (hides || (there == null && marks.size() < MAX_MARKS)) {
-        marks.put(place, new Marker(at.x(), at.y(), at.z(), colour));
+        marks.put(place, new Marker(at.dimension(), at.x(), at.y(), at.z(), colour));
       }
     }
   }

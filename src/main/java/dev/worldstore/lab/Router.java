@@ -2,16 +2,13 @@ package dev.worldstore.lab;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
-import dev.worldstore.World;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.cli.input.BadInput;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.BiFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.slf4j.LoggerFactory;
@@ -27,51 +24,12 @@ final class Router implements HttpHandler {
           "js", "text/javascript; charset=utf-8",
           "svg", "image/svg+xml");
 
-  /** Returns a {@link Reply}, or a value to be sent as JSON. */
-  private interface Route {
-    Object answer(Request request) throws IOException;
-  }
-
   private record Failure(String error) {}
 
-  private final SavesFolder slots;
-  private final TimeLimit timeLimit;
-  private final Map<String, Route> routes = new HashMap<>();
+  private final Routes routes;
 
-  Router(SavesFolder slots, TimeLimit timeLimit) {
-    this.slots = slots;
-    this.timeLimit = timeLimit;
-    routes.put("slots", request -> slots.list());
-    routes.put("slot", request -> slots.describe(request.slot()));
-    Health health = new Health(slots);
-    routes.put("backups", request -> health.backups(request.slot()));
-    routes.put("verify", request -> health.verify(request.slot()));
-    routes.put("drill", health::drill);
-    reading("sizes", (world, request) -> Sizes.of(world));
-    reading("thumbnail", (world, request) -> world.thumbnail().orElse(new byte[0]));
-    reading("start", Start::of);
-    reading("moment", Moment::of);
-    reading("picture", Picture::of);
-    reading("places", Start::places);
-    reading("block", BlockDetails::of);
-    reading("activity", Activity::of);
-    reading("rollback", new RollbackPreview(slots)::of);
-    reading("players", Records::players);
-    reading("types", (world, request) -> Records.types(world));
-    reading("records", Records::page);
-    reading("sql", SqlConsole::table);
-    reading("csv", SqlConsole::csv);
-  }
-
-  /** A world is open for one request only, so that it may be restored or deleted between two. */
-  private void reading(String name, BiFunction<World, Request, Object> answer) {
-    routes.put(
-        name,
-        request -> {
-          try (World world = slots.open(request.slot())) {
-            return timeLimit.run(world, () -> answer.apply(world, request));
-          }
-        });
+  Router(Routes routes) {
+    this.routes = routes;
   }
 
   @Override
@@ -97,7 +55,7 @@ final class Router implements HttpHandler {
   private Reply answer(HttpExchange exchange) throws IOException {
     Gate.check(exchange.getRequestHeaders());
     String path = exchange.getRequestURI().getRawPath();
-    Route route = path.startsWith(API) ? routes.get(path.substring(API.length())) : null;
+    Routes.Route route = path.startsWith(API) ? routes.get(path.substring(API.length())) : null;
     String allowed = route == null ? "GET, HEAD" : "POST";
     if (!Arrays.asList(allowed.split(", ", -1)).contains(exchange.getRequestMethod())) {
       exchange.getResponseHeaders().set("Allow", allowed);

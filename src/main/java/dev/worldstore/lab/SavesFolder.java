@@ -29,7 +29,13 @@ final class SavesFolder {
 
   record Listing(String folder, List<Listed> slots, boolean more) {}
 
-  record Listed(String id, String state, String problem, @Nullable Info info) {}
+  /**
+   * A slot.
+   *
+   * @param problem why it does not open; or, if it does, the damage that the lab has met in it
+   * @param repair the command that mends damage
+   */
+  record Listed(String id, String state, String problem, String repair, @Nullable Info info) {}
 
   record Info(
       String name,
@@ -51,10 +57,23 @@ final class SavesFolder {
 
   private final Path folder;
   private final Saves saves;
+  private final Findings findings = new Findings();
 
   SavesFolder(Path folder) {
     this.folder = folder.toAbsolutePath();
     saves = Saves.in(this.folder);
+  }
+
+  Path folder() {
+    return folder;
+  }
+
+  void noteDamage(String slot, String problem) {
+    findings.note(path(slot), problem);
+  }
+
+  void noteSound(String slot) {
+    findings.clear(path(slot));
   }
 
   Path path(String slot) {
@@ -94,18 +113,22 @@ final class SavesFolder {
     try {
       return describe(name);
     } catch (WorldStoreException.Invalid noSlot) {
-      return new Listed(name, "misnamed", String.valueOf(noSlot.getMessage()), null);
+      return new Listed(name, "misnamed", String.valueOf(noSlot.getMessage()), "", null);
     }
   }
 
   Listed describe(String slot) {
     try (World world = open(slot)) {
-      return new Listed(slot, "ok", "", info(world.info()));
+      return new Listed(slot, "ok", findings.of(path(slot)), repair(slot), info(world.info()));
     } catch (WorldStoreException.Invalid noSlot) {
       throw noSlot;
     } catch (WorldStoreException | HttpError e) {
-      return new Listed(slot, state(e), String.valueOf(e.getMessage()), null);
+      return new Listed(slot, state(e), String.valueOf(e.getMessage()), repair(slot), null);
     }
+  }
+
+  private String repair(String slot) {
+    return new CommandText("repair", path(slot)).toString();
   }
 
   private static String state(RuntimeException failure) {

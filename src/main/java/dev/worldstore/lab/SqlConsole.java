@@ -75,7 +75,7 @@ final class SqlConsole {
         value instanceof byte[] bytes
             ? HexFormat.of().formatHex(bytes, 0, Math.min(bytes.length, CELL_CHARS))
             : Text.of(value);
-    return text.length() > CELL_CHARS ? text.substring(0, CELL_CHARS) + "\u2026" : text;
+    return Text.cut(text, CELL_CHARS);
   }
 
   /** Hands on rows until there are too many, or the characters that they took are. */

@@ -1,19 +1,13 @@
 package dev.worldstore.lab;
 
-import dev.worldstore.Box;
 import dev.worldstore.History;
 import dev.worldstore.lab.map.Colours;
-import dev.worldstore.lab.map.Grid;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
 /** One actor's edits that lie close together in place and time. They are added newest first. */
 final class Visit {
-  private static final Duration MAX_PAUSE = Duration.ofMinutes(10);
-  private static final int MAX_GAP_BLOCKS = 24;
   private static final int MAX_NAMES = 3;
 
   record Count(String name, long count) {}
@@ -29,11 +23,7 @@ final class Visit {
   record Summary(
       String actor,
       String colour,
-      Box box,
-      Instant since,
-      Instant until,
-      long firstRevision,
-      long lastRevision,
+      Extent extent,
       long placed,
       long removed,
       List<Count> blocks,
@@ -42,38 +32,24 @@ final class Visit {
       long destroyedOlder) {}
 
   private final String actor;
-  private final long lastRevision;
   private final Map<String, Long> blocks = new HashMap<>();
   private final Map<String, Long> owners = new HashMap<>();
-  private long firstRevision;
-  private Box box;
-  private Instant since;
-  private Instant until;
+  private Extent extent;
   private long placed;
   private long removed;
   private long destroyedOlder;
 
   Visit(History.Edit newest) {
     actor = newest.actor();
-    lastRevision = newest.revision();
-    box = Box.of(newest.position());
-    since = newest.time();
-    until = since;
+    extent = Extent.of(newest);
   }
 
   boolean takes(History.Edit edit) {
-    long x = edit.position().x();
-    long z = edit.position().z();
-    return Math.max(box.minX() - x, x - box.maxX()) <= MAX_GAP_BLOCKS
-        && Math.max(box.minZ() - z, z - box.maxZ()) <= MAX_GAP_BLOCKS
-        && Duration.between(edit.time(), since).abs().compareTo(MAX_PAUSE) <= 0;
+    return extent.isNear(Extent.of(edit));
   }
 
   void add(History.Edit edit, boolean wasSolid, boolean isSolid) {
-    firstRevision = edit.revision();
-    box = Grid.union(box, Box.of(edit.position()));
-    since = edit.time().isBefore(since) ? edit.time() : since;
-    until = edit.time().isAfter(until) ? edit.time() : until;
+    extent = placed + removed == 0 ? extent : extent.with(Extent.of(edit));
     placed += isSolid ? 1 : 0;
     removed += isSolid ? 0 : 1;
     if (isSolid || wasSolid) {
@@ -95,11 +71,7 @@ final class Visit {
     return new Summary(
         actor,
         Colours.hex(Colours.ofActor(actor)),
-        box,
-        since,
-        until,
-        firstRevision,
-        lastRevision,
+        extent,
         placed,
         removed,
         commonest(blocks, MAX_NAMES),

@@ -39,6 +39,18 @@ class DemoCommandTest {
         .extracting(Audit.Account::item)
         .contains("glass", "pickaxe");
 
+    assertThat(
+            Cli.run(
+                    "sql",
+                    world,
+                    "SELECT sum(delta) FROM item_history WHERE actor = 'eve' AND type = 'chest'")
+                .successfulLines())
+        .as("the theft")
+        .last()
+        .asString()
+        .endsWith("-24");
+    assertThat(Cli.run("points", world).successfulOutput()).contains("Before the night");
+
     String toTry = lines.get(lines.size() - 1);
     assertThat(toTry).contains("sqlite3", world.resolve("world.db").toString());
     String query = toTry.substring(toTry.indexOf("SELECT"), toTry.length() - 1);

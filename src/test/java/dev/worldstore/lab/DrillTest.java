@@ -77,8 +77,7 @@ class DrillTest {
       JsonNode check = lab.ask("verify");
       assertThat(check.get("sound").asBoolean()).isFalse();
       assertThat(check.get("problems")).isNotEmpty();
-      assertThat(lab.refusal(422, "picture", "box", Village.AROUND, "step", 1, "colouring", "age"))
-          .contains("chunk");
+      assertThat(lab.ask("slot").get("problem")).isEqualTo(check.at("/problems/0"));
 
       try (RandomAccessFile file = new RandomAccessFile(Worlds.database(saves).toFile(), "rw")) {
         file.setLength(257 << 20);

@@ -39,7 +39,7 @@ class LabGuardsTest {
   @Test
   void servesItsPageOnLoopbackUnderAStrictPolicy() throws IOException {
     assertThat(lab.uri().getHost()).isEqualTo("127.0.0.1");
-    for (String path : List.of("/", "/main.js", "/lab.css")) {
+    for (String path : List.of("/", "/main.js", "/theme.css")) {
       RunningLab.Response page = lab.get(path);
       assertThat(page.status()).isEqualTo(200);
       assertThat(page.headers())

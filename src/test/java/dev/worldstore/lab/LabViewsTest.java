@@ -3,7 +3,6 @@ package dev.worldstore.lab;
 import static dev.worldstore.lab.Village.AROUND;
 import static dev.worldstore.lab.Village.HOUSE;
 import static dev.worldstore.lab.Village.NOON;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -20,32 +19,15 @@ import dev.worldstore.testing.Outcome;
 import dev.worldstore.testing.Worlds;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
-import org.junit.jupiter.api.io.TempDir;
 
 /** What the page asks of its server. */
-class LabViewsTest {
-  @TempDir Path saves;
-  private RunningLab lab;
-
-  @BeforeEach
-  void start() {
-    lab = new RunningLab(saves);
-  }
-
-  @AfterEach
-  void stop() {
-    lab.close();
-  }
-
+class LabViewsTest extends WithLab {
   @Test
   void listsSoundAndDamagedSlots() throws IOException {
     assertThat(lab.ask("slots").get("slots")).isEmpty();
@@ -165,11 +147,11 @@ class LabViewsTest {
     }
     Box box = Box.of(0, 0, 0, 999, 0, 0);
     JsonNode first = lab.ask("activity", "box", box);
-    JsonNode rest = lab.ask("activity", "box", box, "revision", first.get("older"));
+    JsonNode rest = lab.ask("activity", "box", box, "revision", first.get("next"));
     List<String> actors = new ArrayList<>(first.findValuesAsText("actor"));
     actors.addAll(rest.findValuesAsText("actor"));
     assertThat(actors).hasSize(350).doesNotHaveDuplicates();
-    assertThat(rest.get("older").isNull()).isTrue();
+    assertThat(rest.get("next").isNull()).isTrue();
   }
 
   @Test
@@ -183,12 +165,8 @@ class LabViewsTest {
     assertThat(preview.get("marks")).hasSize(25);
     assertThat(lab.ask("slot").at("/info/revision").asInt()).isEqualTo(2);
 
-    String command = preview.get("command").asText();
-    assertThat(command).matches("[ -~]+");
-    String script = "worldstore() { printf '%s\\0' \"$@\"; }; " + command;
-    byte[] words = new ProcessBuilder("bash", "-c", script).start().getInputStream().readAllBytes();
-    String typed = new String(words, UTF_8);
-    assertThat(Cli.run((Object[]) typed.split("\0")).successfulOutput()).contains("Restored 75");
+    assertThat(preview.get("command").asText()).matches("[ -~]+");
+    assertThat(RunningLab.run(preview.get("command"))).contains("Restored 75");
 
     JsonNode block = lab.ask("block", "dimension", 0, "x", -4998, "y", 65, "z", 7002);
     assertThat(block.at("/records/0/value").asText()).isEqualTo("{\"diamonds\":3}");

@@ -8,6 +8,7 @@ import dev.worldstore.Box;
 import dev.worldstore.cli.Main;
 import dev.worldstore.cli.output.Json;
 import dev.worldstore.cli.output.Terminal;
+import dev.worldstore.testing.Cli;
 import dev.worldstore.testing.Worlds;
 import java.io.IOException;
 import java.io.InputStream;
@@ -20,6 +21,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** The command {@code lab} on a thread, and a client that sends exactly the bytes it is given. */
 final class RunningLab implements AutoCloseable {
@@ -33,10 +35,13 @@ final class RunningLab implements AutoCloseable {
   private final Thread thread;
   private final URI uri;
 
-  RunningLab(Path folder) {
+  RunningLab(Path folder, String... options) {
     StringWriter out = new StringWriter();
     Terminal terminal = new Terminal(InputStream.nullInputStream(), out, new StringWriter(), false);
-    thread = new Thread(() -> Main.run(terminal, "lab", folder.toString(), "--port", "0"));
+    String[] words =
+        Stream.concat(Stream.of("lab", folder.toString(), "--port", "0"), Stream.of(options))
+            .toArray(String[]::new);
+    thread = new Thread(() -> Main.run(terminal, words));
     thread.start();
     Worlds.eventually(() -> out.toString().endsWith("\n"));
     uri = URI.create(out.toString().strip());
@@ -94,6 +99,13 @@ final class RunningLab implements AutoCloseable {
     assertThat(response.status).isEqualTo(200);
     int length = ByteBuffer.wrap(response.body).order(ByteOrder.LITTLE_ENDIAN).getInt();
     return Json.MAPPER.readTree(response.body, 4, length);
+  }
+
+  /** Has a shell split a command that the lab offers, and runs it. */
+  static String run(JsonNode command) throws IOException {
+    String script = "worldstore() { printf '%s\\0' \"$@\"; }; " + command.asText();
+    byte[] words = new ProcessBuilder("bash", "-c", script).start().getInputStream().readAllBytes();
+    return Cli.run((Object[]) new String(words, UTF_8).split("\0")).successfulOutput();
   }
 
   @Override

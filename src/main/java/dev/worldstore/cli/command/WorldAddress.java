@@ -66,10 +66,13 @@ public record WorldAddress(Saves saves, String slot, String name) {
 
   /** Returns the archive at a URI, or in a folder. */
   public static Archive archive(String text) {
+    return Archive.at(archiveUri(text));
+  }
+
+  public static URI archiveUri(String text) {
     try {
       boolean uri = isArchive(text) || text.contains("://");
-      return Archive.at(
-          uri ? new URI(text.replace(" ", "%20")) : Path.of(text).toAbsolutePath().toUri());
+      return uri ? new URI(text.replace(" ", "%20")) : Path.of(text).toAbsolutePath().toUri();
     } catch (URISyntaxException e) {
       throw new BadInput("an archive is a folder, file:///folder or s3://bucket/prefix");
     }

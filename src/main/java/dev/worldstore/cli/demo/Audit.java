@@ -56,7 +56,7 @@ public record Audit(long revision, List<Account> items, long sheep, long headCou
       }
       List<String> names = new ArrayList<>(Material.names());
       names.remove(Material.AIR.blockName());
-      names.add(Loot.Pickaxe.NAME);
+      names.addAll(List.of(Loot.Pickaxe.NAME, Loot.DIAMOND));
       List<Account> items = new ArrayList<>();
       for (String name : names) {
         items.add(

@@ -9,6 +9,7 @@ import dev.worldstore.World;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +23,12 @@ final class Bot {
   private static final Map<Material, Integer> STARTING_KIT =
       Map.of(Material.PLANKS, 128, Material.BRICKS, 128, Material.GLASS, 64, Material.CHEST, 1);
   private static final List<Loot> STARTING_CHEST =
-      List.of(new Loot.Pile(Material.GLASS.blockName(), 16), NEW_PICKAXE, NEW_PICKAXE, NEW_PICKAXE);
+      List.of(
+          new Loot.Pile(Material.GLASS.blockName(), 16),
+          new Loot.Pile(Loot.DIAMOND, 12),
+          NEW_PICKAXE,
+          NEW_PICKAXE,
+          NEW_PICKAXE);
   private static final int ACTIONS_A_TICK = 6;
   private static final int STACK = 64;
   private static final int PILE = 32;
@@ -133,12 +139,19 @@ final class Bot {
   }
 
   private Player asPlayer() {
-    Map<Integer, Player.Item> slots = new HashMap<>();
-    slots.put(0, Player.Item.of(Loot.Pickaxe.NAME, 1, new Loot.Pickaxe(wear)));
-    inventory.forEach(
-        (material, count) -> {
+    Map<String, Integer> counts = new LinkedHashMap<>();
+    inventory.forEach((material, count) -> counts.put(material.blockName(), count));
+    return player(
+        at, Map.of(0, Player.Item.of(Loot.Pickaxe.NAME, 1, new Loot.Pickaxe(wear))), counts);
+  }
+
+  /** Returns a player on a block, with tools in the first slots and other items stacked after. */
+  static Player player(BlockPos at, Map<Integer, Player.Item> tools, Map<String, Integer> counts) {
+    Map<Integer, Player.Item> slots = new HashMap<>(tools);
+    counts.forEach(
+        (item, count) -> {
           for (int left = count; left > 0; left -= STACK) {
-            slots.put(slots.size(), Player.Item.of(material.blockName(), Math.min(left, STACK)));
+            slots.put(slots.size(), Player.Item.of(item, Math.min(left, STACK)));
           }
         });
     return Player.NEW

@@ -81,8 +81,15 @@ public final class DemoCommand extends Subcommand {
           info.records());
     }
 
+    Mischief.visit(saves, slot);
     say(terminal, "");
-    say(terminal, "4. It is one SQLite file. Try:");
+    say(
+        terminal,
+        "4. Overnight, one stranger tears down a house and another robs two chests. Find them:");
+    say(terminal, "   worldstore lab %s", Text.shellWord(folder.toString()));
+
+    say(terminal, "");
+    say(terminal, "5. It is one SQLite file. Try:");
     say(
         terminal,
         "   sqlite3 -box %s \"%s\"",

@@ -4,6 +4,8 @@ import dev.worldstore.Player;
 
 /** What a chest can hold. The type is sealed, so the store saves each kind with no set-up. */
 sealed interface Loot {
+  String DIAMOND = "diamond";
+
   /** Returns the name under which the audit and history count it. */
   String item();
 

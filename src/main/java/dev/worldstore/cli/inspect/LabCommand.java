@@ -1,14 +1,19 @@
 package dev.worldstore.cli.inspect;
 
+import dev.worldstore.Archive;
 import dev.worldstore.cli.command.Subcommand;
+import dev.worldstore.cli.command.WorldAddress;
 import dev.worldstore.cli.input.BadInput;
 import dev.worldstore.cli.output.Terminal;
 import dev.worldstore.cli.output.Text;
 import dev.worldstore.lab.Lab;
 import java.io.IOException;
 import java.net.BindException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -32,6 +37,12 @@ public final class LabCommand extends Subcommand {
       paramLabel = "N",
       description = "The port, or 0 for any (default: 7420, or any if that is taken).")
   @Nullable Integer port;
+
+  @Option(
+      names = "--archive",
+      paramLabel = "SLOT=URI",
+      description = "Also show a world's archive, which is a URI or a folder; may be repeated.")
+  Map<String, String> archives = new LinkedHashMap<>();
 
   @Override
   protected void run(Terminal terminal) throws IOException, InterruptedException {
@@ -59,13 +70,17 @@ public final class LabCommand extends Subcommand {
   }
 
   private Lab start() throws IOException {
+    Map<String, URI> uris = new LinkedHashMap<>();
+    archives.forEach((slot, archive) -> uris.put(slot, WorldAddress.archiveUri(archive)));
+    // An address that is no archive's, or that holds a secret, is refused before a page shows it.
+    uris.values().forEach(Archive::at);
     try {
-      return new Lab(folder, port == null ? USUAL_PORT : port);
+      return new Lab(folder, port == null ? USUAL_PORT : port, uris);
     } catch (BindException e) {
       if (port != null) {
         throw new BadInput("Port " + port + " cannot be used: " + e.getMessage(), e);
       }
-      return new Lab(folder, 0);
+      return new Lab(folder, 0, uris);
     }
   }
 }

@@ -203,6 +203,12 @@ public final class MapCommand extends ReportCommand {
       terminal.note(
           "worldstore: warning: stored chunks are drawn as they are today, and may have changed since");
     }
+    if (!map.damage().isEmpty()) {
+      terminal.note(
+          "worldstore: damaged chunks are left out; 'repair' mends them. The first: "
+              + map.damage().values().iterator().next());
+      markFailed();
+    }
     if (!poster.hasFont()) {
       terminal.note(
           "worldstore: Java finds no font here, so the labels are in built-in capitals;"

@@ -93,6 +93,11 @@ public final class Text {
         : "'" + text + "'";
   }
 
+  /** Returns a text of at most a length, with an ellipsis if it was longer. */
+  public static String cut(String text, int length) {
+    return text.length() > length ? text.substring(0, length) + "\u2026" : text;
+  }
+
   /** Quotes an argument for a command line that the user is meant to paste. */
   public static String shellWord(String text) {
     if (SHELL_WORD.matcher(text).matches()) {

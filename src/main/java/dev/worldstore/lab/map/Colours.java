@@ -43,7 +43,7 @@ public final class Colours {
   }
 
   /** Returns a name without its properties: {@code oak_log} for {@code oak_log[axis=y]}. */
-  static String kind(String block) {
+  public static String kind(String block) {
     int properties = block.indexOf('[');
     return properties > 0 ? block.substring(0, properties) : block;
   }

@@ -1,13 +1,16 @@
 package dev.worldstore.lab.map;
 
 import dev.worldstore.BlockPos;
+import dev.worldstore.ChunkPos;
 import dev.worldstore.History;
 import dev.worldstore.World;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +21,8 @@ public final class Surface {
   /** Who made a change, and when, in milliseconds. */
   record Stamp(String actor, long time) {}
 
+  private static final int MAX_DAMAGED = 1000;
+
   private final Grid grid;
   private final long left;
   private final long top;
@@ -26,6 +31,7 @@ public final class Surface {
   private final int[] heights;
   private final BitSet dug = new BitSet();
   private final List<String> names = new ArrayList<>();
+  private final Map<ChunkPos, String> damage = new LinkedHashMap<>();
   private final int[] xs;
   private final int[] zs;
   private final @Nullable Stamp[] stamps;
@@ -70,6 +76,11 @@ public final class Surface {
     return exact;
   }
 
+  /** Returns the first 1,000 chunks that could not be read, each with the reason. */
+  public Map<ChunkPos, String> damage() {
+    return damage;
+  }
+
   /** Returns the names of the blocks. */
   public List<String> names() {
     return names;
@@ -95,6 +106,12 @@ public final class Surface {
 
   void markInexact() {
     exact = false;
+  }
+
+  void markDamaged(ChunkPos chunk, String problem) {
+    if (damage.size() < MAX_DAMAGED) {
+      damage.put(chunk, problem);
+    }
   }
 
   void markSampled() {

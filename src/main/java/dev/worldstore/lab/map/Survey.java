@@ -5,6 +5,7 @@ import dev.worldstore.Box;
 import dev.worldstore.ChunkPos;
 import dev.worldstore.History;
 import dev.worldstore.World;
+import dev.worldstore.WorldStoreException;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
@@ -132,13 +133,17 @@ public final class Survey {
     int open = LAYER;
     for (int i = column.size() - 1; i >= 0 && open > 0; i--) {
       ChunkPos chunk = column.get(i);
-      Blocks blocks = world.readBlocks(chunk.box());
-      blocks.copyTo(cells);
-      if (past != null) {
-        past.rewind(chunk, blocks, cells);
+      try {
+        Blocks blocks = world.readBlocks(chunk.box());
+        blocks.copyTo(cells);
+        if (past != null) {
+          past.rewind(chunk, blocks, cells);
+        }
+        // Air that is an edit over unknown terrain is a hole; a stored chunk's air is the sky.
+        open -= lookThrough(chunk, blocks.storedChunks().isEmpty());
+      } catch (WorldStoreException.Damaged e) {
+        surface.markDamaged(chunk, String.valueOf(e.getMessage()));
       }
-      // Air that is an edit over unknown terrain is a hole; a stored chunk's air is the sky.
-      open -= lookThrough(chunk, blocks.storedChunks().isEmpty());
     }
   }
 

@@ -1,8 +1,9 @@
 // Who did what in the part of the map that is on the screen.
 
-import { ask, oneAtATime } from './api.js';
-import { button, empty, h, loadInto, swatch } from './dom.js';
-import { ago, count, duration, number, shortName, time } from './format.js';
+import { ask } from './api.js';
+import { age, button, empty, fill, fold, h, swatch } from './dom.js';
+import { count, duration, listed, number, shortName, time } from './format.js';
+import { pagedPanel } from './panel.js';
 
 const MAX_ALARMS = 3;
 
@@ -17,59 +18,90 @@ function deeds({ placed, removed, blocks }) {
   return [parts.filter(Boolean).join(', '), names && h('span.faint', ` · ${names}`)];
 }
 
-function actions(map, visit) {
-  const before = visit.firstRevision - 1;
-  const seconds = (Date.parse(visit.until) - Date.parse(visit.since)) / 1000;
-  const inVisit = (action) => () => {
-    map.timeline.narrow(before, visit.lastRevision);
-    action();
-  };
-  return h('div.actions',
-    h('p.hint', time(visit.since), seconds >= 1 && `, for ${duration(seconds)}`),
-    h('div.row',
-      button('Before', inVisit(() => map.timeline.show(before)), '.small'),
-      button('After', inVisit(() => map.timeline.show(visit.lastRevision)), '.small'),
-      button('Replay', inVisit(() => map.timeline.play(true)), '.small'),
-      button('Preview rollback', () => map.previewRollback(visit), '.small.primary')));
-}
-
-function visitRow(map, visit) {
-  const owners = visit.owners.map(({ name }) => name).join(', ');
+function summary(visit) {
+  const owners = listed(visit.owners.map(({ name }) => name));
   const tone = harm(visit) >= MIN_ALARM_BLOCKS ? 'p.bad' : 'p.faint';
-  const row = h('details.visit', { name: 'visit' },
-    h('summary', { onclick: () => map.select(row.open ? null : visit.box, true) },
-      h('header', h('strong', swatch(visit.colour), visit.actor), h('small', { title: time(visit.until) }, ago(visit.until))),
-      h('p', deeds(visit)),
-      visit.destroyed > 0 && h(tone, `destroyed ${count(visit.destroyed, 'block')} placed by ${owners}`),
-      visit.destroyedOlder > 0 && h(tone, `destroyed ${count(visit.destroyedOlder, 'older block')}`)),
-    actions(map, visit));
-  row.onpointerenter = () => map.stage.mark({ pointedAt: visit.box });
-  row.onpointerleave = () => map.stage.mark({ pointedAt: null });
-  return row;
-}
-
-async function visits(map, box, revision) {
-  const answer = await ask('activity', { slot: map.slot, box, revision });
-  const trimmed = !answer.complete && h('p.hint', 'History does not go back to this world’s beginning.');
-  if (answer.visits.length === 0) {
-    return [empty('No edits here', 'Move the map, zoom out, or look under “Places”.'), trimmed];
-  }
-  const alarms = answer.visits.filter((visit) => harm(visit) >= MIN_ALARM_BLOCKS)
-    .sort((a, b) => harm(b) - harm(a)).slice(0, MAX_ALARMS);
-  const others = answer.visits.filter((visit) => !alarms.includes(visit));
-  const rest = h('div', answer.older === null
-    ? trimmed
-    : h('div.more', button('Show older', () => loadInto(rest, () => visits(map, box, answer.older)))));
   return [
-    alarms.length > 0 && [h('h2', 'Destroyed the most'), h('div.alarms', alarms.map((visit) => visitRow(map, visit)))],
-    others.length > 0 && [h('h2', revision === null ? 'Latest in this view' : 'Earlier'), others.map((visit) => visitRow(map, visit))],
-    rest,
+    h('header', h('strong', swatch(visit.colour), visit.actor), h('small', age(visit.extent.until))),
+    h('p', deeds(visit)),
+    visit.destroyed > 0 && h(tone, `destroyed ${count(visit.destroyed, 'block')} placed by ${owners}`),
+    visit.destroyedOlder > 0 && h(tone, `destroyed ${count(visit.destroyedOlder, 'older block')}`),
   ];
 }
 
-export function activityPanel(map) {
-  const element = h('div');
-  const refresh = oneAtATime(() => loadInto(element, () => visits(map, map.stage.view.box(), null)));
-  const isInUse = () => element.matches(':hover') || element.querySelector('details[open]');
-  return { element, refresh, changed: () => isInUse() || refresh() };
+function period({ since, until }) {
+  const seconds = (Date.parse(until) - Date.parse(since)) / 1000;
+  return [time(since), seconds >= 1 && `, for ${duration(seconds)}`];
+}
+
+/** The list holds only what is in view, so every action first asks for the whole visit. */
+function visitRow(map, visit, state) {
+  const { actor, extent } = visit;
+  const key = `${extent.firstRevision}:${actor}`;
+  const hint = h('p.hint', period(extent));
+  const withWhole = (action) => async () => {
+    try {
+      const whole = await ask('visit', { slot: map.slot, actor, ...extent });
+      fill(hint, period(whole), whole.edits > extent.edits && `. It goes on out of view, and has ${count(whole.edits, 'edit')} in all.`);
+      action(whole);
+    } catch (error) {
+      map.tell(error.message, '.bad');
+    }
+  };
+  const inTime = (label, action) => button(label, withWhole((whole) => {
+    map.timeline.narrow(whole.firstRevision - 1, whole.lastRevision);
+    action(whole);
+  }), '.small');
+  const row = fold(key, '.visit', summary(visit), h('div.actions', hint, h('div.row',
+    inTime('Before', (whole) => map.timeline.show(whole.firstRevision - 1)),
+    inTime('After', (whole) => map.timeline.show(whole.lastRevision)),
+    inTime('Replay', () => map.timeline.play(true)),
+    button('Preview rollback', withWhole(({ box, since, until }) => map.previewRollback({ box, actor, since, until })), '.small.primary'))));
+  const select = withWhole(({ box, since, until }) => {
+    if (state.unfolded !== key || map.tab !== 'activity') return;
+    map.panels.rollback.choose({ box, actor, since, until });
+    map.fit(box, true);
+  });
+  row.firstChild.onclick = () => {
+    state.unfolded = row.open ? null : key;
+    map.panels.rollback.choose({});
+    map.remember();
+    if (!row.open) select();
+  };
+  return Object.assign(row, {
+    name: 'visit',
+    open: key === state.unfolded,
+    onpointerenter: () => map.stage.mark({ pointedAt: extent.box }),
+    onpointerleave: () => map.stage.mark({ pointedAt: null }),
+  });
+}
+
+function visits(pages, row) {
+  const all = pages.flatMap((page) => page.visits);
+  const { complete, next } = pages.at(-1);
+  const trimmed = !complete && next === null && h('p.hint', 'History does not go back to this world’s beginning.');
+  if (all.length === 0) return [empty('No edits here', 'Move the map, zoom out, or look under “Places”.'), trimmed];
+  const alarms = all.filter((visit) => harm(visit) >= MIN_ALARM_BLOCKS).sort((a, b) => harm(b) - harm(a)).slice(0, MAX_ALARMS);
+  const others = all.filter((visit) => !alarms.includes(visit));
+  return [
+    alarms.length > 0 && [h('h2', 'Destroyed the most'), h('div.alarms', alarms.map(row))],
+    others.length > 0 && [h('h2', 'Latest in this view'), others.map(row)],
+    trimmed,
+  ];
+}
+
+export function activityPanel(map, unfolded) {
+  const state = { unfolded, box: null };
+  const list = pagedPanel(
+    (revision) => ask('activity', { slot: map.slot, box: state.box, revision }),
+    (pages) => visits(pages, (visit) => visitRow(map, visit, state)),
+    'Show older');
+
+  /** Takes the part of the map that is on the screen now for the next refresh. */
+  function look() {
+    state.box = map.stage.view.box();
+    list.rewind();
+  }
+
+  return { element: list.element, refresh: list.refresh, look, unfolded: () => state.unfolded };
 }

@@ -1,29 +1,42 @@
 // Questions to the lab's server. Its routes are private to this page.
 
+let missed = false;
+
+/** Returns whether a question has gone unanswered since the last call. */
+export function takeMissed() {
+  const was = missed;
+  missed = false;
+  return was;
+}
+
+const parsed = (bytes) => JSON.parse(new TextDecoder().decode(bytes));
+
 async function post(route, parameters) {
-  let response;
+  let response, body;
   try {
     response = await fetch(`api/${route}`, {
       method: 'POST',
       headers: { 'Content-Type': 'application/json' },
       body: JSON.stringify(parameters),
     });
+    body = await response.arrayBuffer();
   } catch {
+    missed = true;
     throw new Error('The lab does not answer. Is “worldstore lab” still running?');
   }
-  if (!response.ok) throw new Error((await response.json()).error);
-  return response;
+  if (!response.ok) throw new Error(parsed(body).error);
+  return body;
 }
 
 export async function ask(route, parameters = {}) {
-  return (await post(route, parameters)).json();
+  return parsed(await post(route, parameters));
 }
 
 /** Fetches a part of the map, in the layout that Picture.java describes. */
 export async function askPicture(parameters) {
-  const bytes = await (await post('picture', parameters)).arrayBuffer();
+  const bytes = await post('picture', parameters);
   const start = 4 + new DataView(bytes).getInt32(0, true);
-  const picture = JSON.parse(new TextDecoder().decode(bytes.slice(4, start)));
+  const picture = parsed(bytes.slice(4, start));
   const { width, height, left, top } = picture;
   const colours = new Uint8ClampedArray(bytes, start, 4 * width * height);
   const blocks = new DataView(bytes, start + colours.length);

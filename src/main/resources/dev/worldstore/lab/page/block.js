@@ -1,9 +1,11 @@
-// The block that was clicked: its name, data and history.
+// The block that was clicked: its name, contents and history.
 
+import { recordLink } from './address.js';
 import { ask } from './api.js';
-import { button, empty, facts, field, h, loadInto, swatch } from './dom.js';
+import { recordContents } from './contents.js';
+import { button, empty, facts, field, fill, h, swatch } from './dom.js';
 import { shortName, time } from './format.js';
-import { recordValue } from './records.js';
+import { panel } from './panel.js';
 
 const SHOWN_EDITS = 200;
 
@@ -15,21 +17,24 @@ function editRow(map, edit, height) {
       button('Before', () => map.timeline.show(edit.revision - 1), '.small')));
 }
 
-async function details(map, at, inspect) {
-  const { revision } = map.stage.settings;
-  const block = await ask('block', { slot: map.slot, ...at, revision });
-  const { x, y, z } = block.position;
-  const height = h('input.short', { type: 'number', value: y, step: 1 });
-  height.onchange = () => Number.isInteger(height.valueAsNumber) && inspect({ ...at, y: height.valueAsNumber });
+function attached(map, record, isPast) {
+  return [
+    h('div.row.spread',
+      h('h2', record.stacks ? 'Contents' : record.type, isPast && ' today'),
+      h('a', { href: recordLink(map.slot, record) }, 'Earlier versions')),
+    recordContents(record),
+  ];
+}
+
+function details(map, { block, isPast }) {
   const source = block.edited ? 'An edit' : block.name ? 'Part of a stored chunk' : 'The game’s terrain, which is not saved';
   const [kind, ...properties] = (block.name ?? 'Nothing is stored here').split(/[[,](?=\w+=)|(?<==\w+)\]$/).filter(Boolean);
-  const otherHeight = (edit) => button(`y ${edit.y}`, () => inspect({ ...at, y: edit.y }), '.small');
+  const otherHeight = ({ y }) => button(`y ${y}`, () => map.inspect({ ...block.position, y }), '.small');
   return [
     h('h3.block-name', block.colour && swatch(block.colour), kind),
-    h('div.row', h('span', `x ${x}`), field('y', height), h('span', `z ${z}`)),
-    h('p.faint', source, revision !== null && (block.exact ? ', at the time shown' : ' as it is today, which may have changed since'), '.'),
+    h('p.faint', source, isPast && (block.exact ? ', at the time shown' : ' as it is today, which may have changed since'), '.'),
     facts([...properties.map((text) => text.split(/=(.*)/s)), ...Object.entries(block.layers)]),
-    block.records.map((record) => [h('h2', `${record.type} ${revision === null ? '' : '(today)'}`), recordValue(record)]),
+    block.records.map((record) => attached(map, record, isPast)),
     h('h2', 'History'),
     block.history.length === 0
       ? h('p.faint', block.complete ? 'Nobody has changed this block.' : 'No change to this block is on record.')
@@ -42,14 +47,38 @@ async function details(map, at, inspect) {
   ];
 }
 
-export function blockPanel(map) {
-  const element = h('div', empty('Click a block', 'Its name, data and history show here, also where a block is gone.'));
-  let current = null;
-  function inspect(at) {
-    current = at;
-    map.stage.mark({ block: at });
-    loadInto(element, () => details(map, at, inspect));
+export function blockPanel(map, first) {
+  const element = h('div');
+  const height = h('input.short', { type: 'number', step: 1 });
+  let at = null;
+  height.onchange = () => Number.isInteger(height.valueAsNumber) && map.inspect({ ...at, y: height.valueAsNumber });
+
+  async function load() {
+    const asked = at;
+    const { revision } = map.stage.settings;
+    const block = await ask('block', { slot: map.slot, ...asked, revision });
+    // Where nothing was seen, the server chooses the height.
+    if (at === asked && at.y === undefined) {
+      at = block.position;
+      height.value = at.y;
+      map.remember();
+    }
+    return { block, isPast: revision !== null };
   }
-  const refresh = () => current && inspect(current);
-  return { element, inspect, refresh, changed: () => element.matches(':hover, :focus-within') || refresh() };
+  const output = panel(load, (answer) => details(map, answer));
+
+  function inspect(position) {
+    const isSameColumn = position && position.x === at?.x && position.z === at?.z;
+    at = position;
+    map.stage.mark({ block: at });
+    height.value = at?.y ?? '';
+    if (isSameColumn) return;
+    output.clear();
+    fill(element, at
+      ? [h('div.row.position', h('span', `x ${at.x}`), field('y', height), h('span', `z ${at.z}`)), output.element]
+      : empty('Click a block', 'Its name, contents and history show here, also where a block is gone.'));
+  }
+
+  inspect(first);
+  return { element, inspect, forget: () => inspect(null), position: () => at, refresh: () => at && output.refresh() };
 }

@@ -1,5 +1,7 @@
 // Builds elements. Text only ever becomes a text node, so nothing in a save can become markup.
 
+import { ago, time } from './format.js';
+
 const CONTROLS = /[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g;
 
 function visible(text) {
@@ -60,11 +62,36 @@ export function facts(pairs) {
   return h('dl', known.map(([label, value]) => [h('dt', label), h('dd', value)]));
 }
 
-export function table(columns, rows) {
-  const cell = (value) => (value instanceof HTMLTableCellElement ? value : h('td', value));
-  return h('table',
+/** Each cell knows its column, for a narrow screen on which the rows are stacked. */
+export function table(columns, rows, classes = '') {
+  function cell(value, i) {
+    const element = value instanceof HTMLTableCellElement ? value : h('td', value);
+    element.dataset.column = columns[i];
+    return element;
+  }
+  return h(`table${classes}`,
     h('thead', h('tr', columns.map((name) => h('th', name)))),
     h('tbody', rows.map((row) => h('tr', row.map(cell)))));
+}
+
+/** Something to unfold. By its key it stays open when its panel is drawn again. */
+export function fold(key, classes, summary, ...children) {
+  const element = h(`details${classes}`, h('summary', summary), children);
+  element.dataset.key = key;
+  return element;
+}
+
+export function checkbox(label, checked, changed) {
+  return h('label.check', h('input', { type: 'checkbox', checked, onchange: (event) => changed(event.target.checked) }), label);
+}
+
+/** A time such as “5 minutes ago”, which `updateAges` keeps true. */
+export const age = (iso) => h('time', { dateTime: iso, title: time(iso) }, ago(iso));
+
+export function updateAges() {
+  for (const element of document.querySelectorAll('time')) {
+    if (element.textContent !== ago(element.dateTime)) fill(element, ago(element.dateTime));
+  }
 }
 
 export function empty(title, ...advice) {
@@ -83,22 +110,4 @@ export function command(text) {
   // Lines break between words, not at the hyphens of an option or a date.
   const words = text.split(/( )/).map((word) => (word === ' ' ? word : h('span', word)));
   return h('div.command', h('code', words), copy);
-}
-
-const newestLoads = new WeakMap();
-
-/** Fills an element with what `load` returns, or with its error. A later load wins. */
-export async function loadInto(element, load) {
-  const token = {};
-  newestLoads.set(element, token);
-  element.ariaBusy = 'true';
-  const content = await load().catch((error) => problem(error.message));
-  if (newestLoads.get(element) === token) fill(element, content).ariaBusy = null;
-}
-
-/** Returns a new element, which `load` fills. */
-export function loading(load) {
-  const element = h('div');
-  loadInto(element, load);
-  return element;
 }

@@ -1,8 +1,9 @@
 // The recovery drill: damage a copy of the world, repair it, and compare.
 
 import { ask } from './api.js';
-import { card, form, h, loadInto, table } from './dom.js';
+import { card, form, h, table } from './dom.js';
 import { number } from './format.js';
+import { panel } from './panel.js';
 
 const DAMAGES = [
   ['flip', 'Flip bytes', 'Changes 16 bytes at random places, as a failing disk does.'],
@@ -21,9 +22,10 @@ const VERDICTS = {
   lost: ['.bad', 'The world could not be recovered.'],
 };
 
-function options(name, choices) {
+function options(name, choices, parameters) {
+  const chosen = Math.max(0, choices.findIndex(([value]) => value === parameters[name]));
   return h('div.options', choices.map(([value, label, text], i) => h('label',
-    h('input', { type: 'radio', name, value, checked: i === 0 }), h('strong', label), h('span', text))));
+    h('input', { type: 'radio', name, value, checked: i === chosen }), h('strong', label), h('span', text))));
 }
 
 function comparison(before, after) {
@@ -34,14 +36,13 @@ function comparison(before, after) {
   ];
   return table(['', 'Before', 'Recovered', ''], rows.map(([label, key]) => [
     label,
-    number(before[key]),
-    number(after[key]),
+    h('td.any', number(before[key])),
+    h('td.any', number(after[key])),
     before[key] === after[key] ? h('td.good', 'same') : h('td.bad', 'differs'),
   ]));
 }
 
-async function drill(parameters) {
-  const { verdict, steps, before, after } = await ask('drill', parameters);
+function outcome({ verdict, steps, before, after }) {
   const [tone, sentence] = VERDICTS[verdict];
   const step = ({ title, text, millis }) => h('li', h('strong', title), h('small', `${number(millis)} ms`), h('p', text));
   return [
@@ -52,16 +53,19 @@ async function drill(parameters) {
   ];
 }
 
-export function drillView({ slot }) {
-  const output = h('div');
+export function drillView({ slot, address }) {
+  const chosen = () => Object.fromEntries(new FormData(settings));
+  const output = panel(() => ask('drill', { slot, ...chosen() }), outcome);
   const start = h('button.primary', 'Run the drill');
-  const settings = form('.card', async () => {
+  async function run() {
     start.disabled = true;
-    await loadInto(output, () => drill({ slot, ...Object.fromEntries(new FormData(settings)) }));
+    await output.refresh();
     start.disabled = false;
-  },
-  h('h2', 'Damage a copy'), options('damage', DAMAGES),
-  h('h2', 'Recover it from'), options('source', SOURCES),
-  h('div.row', start, h('span.hint', 'It works in a temporary folder. The real world is never written.')));
-  return { element: h('div.page', settings, output) };
+  }
+  const settings = form('.card', run,
+    h('h2', 'Damage a copy'), options('damage', DAMAGES, address.parameters),
+    h('h2', 'Recover it from'), options('source', SOURCES, address.parameters),
+    h('div.row', start, h('span.hint', 'It works in a temporary folder. The real world is never written.')));
+  settings.onchange = () => address.set(chosen());
+  return { element: h('div.page', settings, output.element) };
 }

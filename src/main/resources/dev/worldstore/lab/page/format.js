@@ -8,6 +8,18 @@ export const time = (iso) => `${iso.replace('T', ' ').replace(/(\.\d+)?Z$/, '')}
 
 export const place = ({ x, y, z }) => [x, y, z].map(Math.floor).join(', ');
 
+/** Joins names as a sentence does: “a, b and c”. */
+export const listed = (names) => new Intl.ListFormat('en-GB').format(names);
+
+/** Names a record. One that is attached to a block has the id @dimension:x,y,z. */
+export function recordName({ type, id }, kind = type) {
+  const [, dimension, at] = id.match(/^@(-?\d+):(-?\d+,-?\d+,-?\d+)$/) ?? [];
+  if (!at) return `${kind} ${id}`;
+  return `${kind} at ${at.replaceAll(',', ', ')}${dimension === '0' ? '' : ` (${dimensionName(dimension)})`}`;
+}
+
+export const dimensionName = (id) => ({ '-1': 'nether', 0: 'overworld', 1: 'end' })[id] ?? `dimension ${id}`;
+
 /** Drops a block's namespace and properties. */
 export const shortName = (name) => name.replace(/\[.*/s, '').replace(/.*:/s, '') || name;
 

@@ -1,100 +1,91 @@
-// The frame: the list of worlds, the tabs, and the watch on the world that is shown.
-// A view takes { slot, entry, parameters } and returns { element, changed?, leave? }.
+// Shows the view that the address names, and watches its world.
+//
+// A view takes { slot, entry, address } and returns { element, changed?, poll?, leave? }.
+// changed(entry) is called when the world has changed, or the lab is back after an absence.
+// poll() is called every few seconds, for what changes without a revision.
 
-import { currentAddress, link } from './address.js';
-import { ask } from './api.js';
-import { command, empty, fill, h, problem } from './dom.js';
+import { currentAddress, link, ViewAddress } from './address.js';
+import { ask, takeMissed } from './api.js';
+import { backupsView } from './backups.js';
+import { command, empty, h, problem, updateAges } from './dom.js';
 import { drillView } from './drill.js';
-import { ago, number, size } from './format.js';
+import { drawBanner, drawSlots, drawTabs, drawView, drawWorld } from './frame.js';
+import { itemsView } from './items.js';
 import { mapView } from './map.js';
-import { overviewView, STATES } from './overview.js';
+import { overviewView } from './overview.js';
 import { playersView } from './players.js';
+import { pointsView } from './points.js';
 import { recordsView } from './records.js';
 import { sqlView } from './sql.js';
 
 const VIEWS = {
   map: ['Map', mapView],
-  overview: ['Overview', overviewView],
+  items: ['Items', itemsView],
   players: ['Players', playersView],
   records: ['Records', recordsView],
   sql: ['SQL', sqlView],
+  overview: ['Overview', overviewView],
+  points: ['Save points', pointsView],
+  backups: ['Backups', backupsView],
   drill: ['Recovery drill', drillView],
 };
 const WATCH_MILLIS = 1000;
-const WATCHES_A_LISTING = 5;
+const WATCHES_A_POLL = 5;
 const LIVE_MILLIS = 5000;
-
-const part = (id) => document.getElementById(id);
 
 let listing = { slots: [] };
 let shown = null;
 let lastChange = -Infinity;
 
-function drawSlots() {
-  const view = currentAddress().view ?? 'map';
-  const links = listing.slots.map(({ id, info, state }) =>
-    h('a', { href: link(id, view), ariaCurrent: id === shown?.entry?.id ? 'page' : null },
-      h('strong', info?.name ?? id),
-      info && info.name !== id && h('small', id),
-      h(info ? 'small' : 'small.bad',
-        info ? `${size(info.bytes)} · ${ago(info.lastSaved)}` : STATES[state])));
-  const more = listing.more && h('p.hint', 'Only the first 1,000 worlds are listed.');
-  const next = h('nav', links, more);
-  // Links that are replaced under the pointer lose their click.
-  if (next.innerHTML !== part('slots').innerHTML) fill(part('slots'), [...next.children]);
-  fill(part('folder'), listing.folder);
-}
-
-function drawPulse(info) {
-  const live = performance.now() - lastChange < LIVE_MILLIS;
-  fill(part('pulse'), live && h('span.live', 'live'), info && `revision ${number(info.revision)}`);
-}
-
-function replaceView(entry, view) {
-  shown?.view.leave?.();
-  shown = { entry, view };
+function drawFrame() {
+  const entry = shown?.entry;
   listing.slots = listing.slots.map((listed) => (listed.id === entry?.id ? entry : listed));
-  fill(part('view'), view.element);
-  fill(part('name'), entry?.info?.name ?? entry?.id);
-  document.title = entry ? `${entry.info?.name ?? entry.id} · worldstore lab` : 'worldstore lab';
-  drawPulse(entry?.info);
-  drawSlots();
+  drawSlots(listing, entry?.id, currentAddress().view ?? 'map');
+  drawWorld(entry, performance.now() - lastChange < LIVE_MILLIS);
+}
+
+function replaceView(next) {
+  shown?.address?.leave();
+  shown?.view.leave?.();
+  shown = next;
+  drawView(next.view.element);
+  drawFrame();
+}
+
+/** A world that does not open still has its backups. */
+function viewsOf({ state }) {
+  return { ok: Object.keys(VIEWS), damaged: ['overview', 'backups'] }[state] ?? ['overview'];
 }
 
 function show(entry) {
-  const { view: asked, parameters } = currentAddress();
-  const open = entry.state === 'ok' ? Object.keys(VIEWS) : ['overview'];
-  const name = open.includes(asked) ? asked : open[0];
-  fill(part('tabs'), open.map((key) =>
-    h('a', { href: link(entry.id, key), ariaCurrent: key === name ? 'page' : null }, VIEWS[key][0])));
-  replaceView(entry, VIEWS[name][1]({ slot: entry.id, entry, parameters }));
+  const open = viewsOf(entry);
+  const name = open.find((view) => view === currentAddress().view) ?? open[0];
+  drawTabs(entry.id, open.map((view) => [view, VIEWS[view][0]]), name);
+  const address = new ViewAddress(entry.id, name);
+  replaceView({ entry, address, view: VIEWS[name][1]({ slot: entry.id, entry, address }) });
 }
 
-function lastSaved(entry) {
-  return entry.info ? Date.parse(entry.info.lastSaved) : 0;
+function noWorlds() {
+  const element = empty('There are no worlds in this folder',
+    'One will show up here as soon as it is saved. To try the lab, play the demo into it:');
+  const needsNoQuotes = /^[\w./-]+$/.test(listing.folder);
+  element.append(command(`worldstore demo --saves ${needsNoQuotes ? listing.folder : 'DIR'}`));
+  return element;
 }
+
+const lastSaved = (entry) => (entry.info ? Date.parse(entry.info.lastSaved) : 0);
 
 async function navigate() {
   const newest = listing.slots.toSorted((a, b) => lastSaved(b) - lastSaved(a))[0];
   if (!currentAddress().slot && newest) history.replaceState(null, '', link(newest.id, 'map'));
   const { slot } = currentAddress();
   if (slot !== shown?.entry?.id) lastChange = -Infinity;
-  const address = location.hash;
-  let element;
-  try {
-    if (slot) {
-      const entry = await ask('slot', { slot });
-      return address === location.hash ? show(entry) : undefined;
-    }
-    element = empty('There are no worlds in this folder',
-      'One will show up here as soon as it is saved. To try the lab, play the demo into it:');
-    const needsNoQuotes = /^[\w./-]+$/.test(listing.folder);
-    element.append(command(`worldstore demo --saves ${needsNoQuotes ? listing.folder : 'DIR'}`));
-  } catch (error) {
-    element = h('div.page', problem(error.message));
-  }
-  fill(part('tabs'));
-  replaceView(null, { element });
+  const asked = location.hash;
+  const found = slot && await ask('slot', { slot }).catch((error) => error);
+  if (asked !== location.hash) return;
+  if (found && !(found instanceof Error)) return show(found);
+  drawTabs(slot, []);
+  replaceView({ view: { element: found ? h('div.page', problem(found.message)) : noWorlds() } });
 }
 
 /** A world that was restored, or made anew under the same slot, is not the one on the screen. */
@@ -105,36 +96,35 @@ function isReplaced(before, now) {
     || (revision === now.info.revision && contentHash !== now.info.contentHash);
 }
 
-async function watch(round) {
-  if (round % WATCHES_A_LISTING === 0 || !shown?.entry) {
-    listing = await ask('slots');
-    drawSlots();
-  }
+/** The size is left out, since readers alone make a world's files come and go. */
+const essence = (entry) => JSON.stringify({ ...entry, info: { ...entry.info, bytes: 0 } });
+
+async function watch(polls) {
+  if (polls || !shown?.entry) listing = await ask('slots');
   const watched = shown;
-  if (!watched || (!watched.entry && !currentAddress().slot && listing.slots.length)) {
-    return navigate();
+  if (!watched?.entry) {
+    const hasFirstWorld = !currentAddress().slot && listing.slots.length > 0;
+    return takeMissed() || !watched || hasFirstWorld ? navigate() : drawFrame();
   }
-  if (!watched.entry) return;
   const before = watched.entry;
   const now = await ask('slot', { slot: before.id });
   if (watched !== shown) return;
   if (isReplaced(before, now)) return show(now);
   watched.entry = now;
-  if (now.info?.name !== before.info?.name) fill(part('name'), now.info.name);
-  if (now.info && now.info.revision > before.info.revision) {
-    lastChange = performance.now();
-    watched.view.changed?.(now);
-  }
-  drawPulse(now.info);
+  if (now.info?.revision > before.info?.revision) lastChange = performance.now();
+  if (takeMissed() || essence(before) !== essence(now)) watched.view.changed?.(now);
+  if (polls) watched.view.poll?.(now);
+  drawFrame();
 }
 
 addEventListener('hashchange', navigate);
 for (let round = 0; ; round++) {
   try {
-    if (!document.hidden || !shown) await watch(round);
-    fill(part('banner'));
+    if (!document.hidden || !shown) await watch(round % WATCHES_A_POLL === 0);
+    drawBanner(null);
   } catch (error) {
-    fill(part('banner'), error.message);
+    drawBanner(error.message);
   }
+  updateAges();
   await new Promise((resolve) => setTimeout(resolve, WATCH_MILLIS));
 }

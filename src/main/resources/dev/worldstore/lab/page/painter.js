@@ -1,8 +1,10 @@
 // Draws the map: the grid, the picture from the server, and what is marked on it.
 
-const GROUND = '#20272e';
-const MARK = '#ffc857';
+const CHUNK = 16;
 const MIN_TICK_GAP = 110;
+
+/** Returns one of the colours of theme.css. */
+const themed = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
 
 function ticks(min, max, scale) {
   const decade = 10 ** Math.floor(Math.log10(MIN_TICK_GAP / scale));
@@ -12,9 +14,9 @@ function ticks(min, max, scale) {
 }
 
 function label(pen, text, left, top) {
-  pen.fillStyle = '#14181dcc';
+  pen.fillStyle = themed('veil');
   pen.fillRect(left - 3, top - 11, pen.measureText(text).width + 6, 15);
-  pen.fillStyle = '#c3ccd5';
+  pen.fillStyle = themed('faint');
   pen.fillText(text, left, top);
 }
 
@@ -22,13 +24,13 @@ function grid(pen, view) {
   const box = view.box();
   pen.font = '11px system-ui, sans-serif';
   for (const x of ticks(box.minX, box.maxX, view.scale)) {
-    pen.fillStyle = '#ffffff12';
+    pen.fillStyle = themed('grid');
     pen.fillRect(Math.round(view.pixelX(x)), 0, 1, view.height);
     label(pen, `x ${x}`, Math.round(view.pixelX(x)) + 4, 12);
   }
   for (const z of ticks(box.minZ, box.maxZ, view.scale)) {
     const top = Math.round(view.pixelY(z));
-    pen.fillStyle = '#ffffff12';
+    pen.fillStyle = themed('grid');
     pen.fillRect(0, top, view.width, 1);
     if (top > 16) label(pen, `z ${z}`, 4, top + 12);
   }
@@ -46,32 +48,73 @@ function outline(pen, view, box, colour, dashes) {
   }
 }
 
-/** Dims the map, and shows the blocks that a rollback brings back in their colours. */
+function cross(path, left, top, side) {
+  path.moveTo(left, top);
+  path.lineTo(left + side, top + side);
+  path.moveTo(left + side, top);
+  path.lineTo(left, top + side);
+}
+
+function strokeInRed(pen, path, side) {
+  pen.setLineDash([]);
+  pen.lineWidth = Math.max(1, Math.min(3, side / 8));
+  pen.strokeStyle = themed('bad');
+  pen.stroke(path);
+}
+
+/** Fades the map. Blocks that a rollback brings back have their colours; those that go, a cross. */
 function preview(pen, view, marks) {
-  pen.fillStyle = '#14181d99';
+  pen.globalAlpha = 0.65;
+  pen.fillStyle = themed('ground');
   pen.fillRect(0, 0, view.width, view.height);
+  pen.globalAlpha = 1;
   const side = Math.max(2, Math.ceil(view.scale));
-  for (const { x, z, colour } of marks) {
-    pen.fillStyle = colour ?? '#ff5d6ca0';
-    pen.fillRect(Math.round(view.pixelX(x)), Math.round(view.pixelY(z)), side, side);
+  const crosses = new Path2D();
+  const { minX, maxX, minZ, maxZ } = view.box();
+  const seen = marks.filter(({ dimension, x, z }) => dimension === view.dimension && x >= minX && x <= maxX && z >= minZ && z <= maxZ);
+  const heights = side > 3 && new Map(seen.map(({ x, y, z }) => [`${x} ${z}`, y]));
+  for (const { x, y, z, colour } of seen) {
+    const [left, top] = [Math.round(view.pixelX(x)), Math.round(view.pixelY(z))];
+    if (colour) {
+      pen.fillStyle = colour;
+      pen.fillRect(left, top, side, side);
+      const rise = heights && 2 * y - (heights.get(`${x - 1} ${z}`) ?? y) - (heights.get(`${x} ${z - 1}`) ?? y);
+      pen.fillStyle = rise > 0 ? '#ffffff24' : '#00000024';
+      if (rise) pen.fillRect(left, top, side, side);
+    } else {
+      cross(crosses, left, top, side);
+    }
   }
+  strokeInRed(pen, crosses, side);
+}
+
+function damage(pen, view, chunks) {
+  const side = Math.max(6, CHUNK * view.scale);
+  const crosses = new Path2D();
+  for (const { x, z } of chunks) {
+    const [left, top] = [view.pixelX(CHUNK * x), view.pixelY(CHUNK * z)];
+    crosses.rect(left, top, side, side);
+    cross(crosses, left, top, side);
+  }
+  strokeInRed(pen, crosses, side);
 }
 
 export function paint(canvas, view, { picture, marks, selection, pointedAt, block }) {
   const pen = canvas.getContext('2d');
   const density = canvas.width / view.width;
   pen.setTransform(density, 0, 0, density, 0, 0);
-  pen.fillStyle = GROUND;
+  pen.fillStyle = themed('ground');
   pen.fillRect(0, 0, view.width, view.height);
   if (picture?.dimension === view.dimension) {
     const cell = picture.step * view.scale;
     pen.imageSmoothingEnabled = cell < 1;
     pen.drawImage(picture.image,
       view.pixelX(picture.left), view.pixelY(picture.top), picture.width * cell, picture.height * cell);
+    damage(pen, view, picture.damaged);
   }
   if (marks) preview(pen, view, marks);
   grid(pen, view);
-  if (pointedAt) outline(pen, view, pointedAt, '#ffffffaa', [3, 3]);
-  if (selection) outline(pen, view, selection, MARK, [7, 4]);
+  if (pointedAt) outline(pen, view, pointedAt, '#ffffffcc', [3, 3]);
+  if (selection?.dimension === view.dimension) outline(pen, view, selection, '#ffc857', [7, 4]);
   if (block) outline(pen, view, { minX: block.x, maxX: block.x, minZ: block.z, maxZ: block.z }, '#fff', []);
 }

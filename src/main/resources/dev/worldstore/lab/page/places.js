@@ -1,8 +1,9 @@
 // Where a dimension has been built on.
 
 import { ask } from './api.js';
-import { button, empty, h, loadInto } from './dom.js';
+import { button, empty, h } from './dom.js';
 import { count, number } from './format.js';
+import { panel } from './panel.js';
 import { middle } from './viewport.js';
 
 function around(boxes) {
@@ -14,8 +15,7 @@ function around(boxes) {
   return box;
 }
 
-async function places(map) {
-  const { sites, count: total } = await ask('places', { slot: map.slot, dimension: map.stage.view.dimension });
+function places(map, { sites, count: total }) {
   if (total === 0) return empty('Nothing is stored', 'This dimension has no edits and no stored chunks.');
   const row = ({ box, chunks }) =>
     button([h('span', `x ${middle(box).x}, z ${middle(box).z}`), h('small', count(chunks, 'chunk'))], () => map.fit(box));
@@ -28,6 +28,5 @@ async function places(map) {
 }
 
 export function placesPanel(map) {
-  const element = h('div');
-  return { element, refresh: () => loadInto(element, () => places(map)) };
+  return panel(() => ask('places', { slot: map.slot, dimension: map.stage.view.dimension }), (answer) => places(map, answer));
 }

@@ -1,10 +1,11 @@
 // Players, with their vitals and inventories.
 
-import { mapLink } from './address.js';
-import { ask, oneAtATime } from './api.js';
-import { bar, empty, h, swatch } from './dom.js';
-import { indented, place, shortName } from './format.js';
-import { pagedList } from './paged.js';
+import { link, mapLink, recordLink } from './address.js';
+import { ask } from './api.js';
+import { damagedNotice, inventory } from './contents.js';
+import { bar, empty, fold, h, swatch } from './dom.js';
+import { indented, place } from './format.js';
+import { pagedPanel, searchBox } from './panel.js';
 
 const USUAL_MAXIMUM = 20;
 
@@ -14,36 +15,34 @@ function vital(player, name) {
     h('span', `${name} ${Math.round(value * 10) / 10}`), bar(value / USUAL_MAXIMUM, `.${name}`));
 }
 
-function stack(item, inHand) {
-  const title = `${item.item}, slot ${item.slot}${inHand ? ', in hand' : ''}${item.data ? `\n${item.data}` : ''}`;
-  return h(inHand ? 'li.held' : 'li', { title },
-    swatch(item.colour), h('span', shortName(String(item.item))), h('b', item.count));
-}
-
 function playerCard(slot, player) {
+  const { id, name, fields } = player;
   return h('section.card.player',
     h('header',
-      h('h3', swatch(player.colour), player.id),
+      h('h3', swatch(player.colour), name ?? id),
       player.x != null && h('a', { href: mapLink(slot, player), title: 'Show on the map' }, place(player))),
-    h('div.vitals', ['health', 'hunger', 'oxygen'].map((name) => vital(player, name))),
-    player.items.length === 0
-      ? h('p.faint', 'Carries nothing.')
-      : h('ul.inventory', player.items.map((item) => stack(item, item.slot === player.hotbarSlot))),
-    typeof player.fields === 'string' && player.fields !== '{}'
-      && h('details', h('summary', 'The game’s own fields'), h('pre', indented(player.fields))));
+    name != null && h('p.hint', id),
+    h('div.vitals', ['health', 'hunger', 'oxygen'].map((each) => vital(player, each))),
+    player.items.length === 0 ? h('p.faint', 'Carries nothing.') : inventory(player.items, player.hotbarSlot),
+    typeof fields === 'string' && fields !== '{}' && fold(id, '', 'The game’s own fields', h('pre', indented(fields))),
+    h('footer.row',
+      h('a', { href: recordLink(slot, { type: 'player', id }) }, 'Earlier inventories'),
+      h('a', { href: link(slot, 'items', { actor: id }) }, 'Items moved')));
 }
 
-export function playersView({ slot }) {
-  const { search, list, reload } = pagedList({
-    placeholder: 'Find a player',
-    classes: '.cards',
-    fetchPage: (page) => ask('players', { slot, ...page }),
-    draw: (player) => playerCard(slot, player),
-    none: (text) => (text
-      ? empty('No player matches', `No id contains “${text}”.`)
-      : empty('No players', 'This world has no records of the type “player”.')),
+export function playersView({ slot, address }) {
+  async function loadPage(after) {
+    const { search } = address.parameters;
+    return { ...await ask('players', { slot, search, after }), search };
+  }
+  const list = pagedPanel(loadPage, (pages) => {
+    const players = pages.flatMap((page) => page.items);
+    const { search } = pages[0];
+    const none = search
+      ? empty('No player matches', `No id or name contains “${search.trim()}”.`)
+      : empty('No players', 'This world has no records of the type “player”.');
+    return [damagedNotice(pages), players.length > 0 ? h('div.cards', players.map((player) => playerCard(slot, player))) : none];
   });
-  const refresh = oneAtATime(reload);
-  const isInUse = () => list.querySelector('details[open], .more .cards, .card:hover');
-  return { element: h('div.page', search, list), changed: () => isInUse() || refresh() };
+  list.refresh();
+  return { element: h('div.page', searchBox('Find a player', address, list.restart), list.element), changed: list.refresh };
 }

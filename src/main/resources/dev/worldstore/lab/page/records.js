@@ -1,57 +1,67 @@
 // Records by type.
 
-import { link, mapLink } from './address.js';
+import { link } from './address.js';
 import { ask } from './api.js';
-import { empty, facts, h, loading } from './dom.js';
-import { indented, number, place } from './format.js';
-import { pagedList } from './paged.js';
+import { damagedNotice, glimpse } from './contents.js';
+import { empty, fill, h } from './dom.js';
+import { number, place, recordName, shortName } from './format.js';
+import { pagedPanel, panel, searchBox } from './panel.js';
+import { recordPanel } from './record.js';
 
-/** Returns the runs of readable text in opaque bytes, such as the names in a chest's NBT. */
-function wordsIn(hex) {
-  const text = hex.replace(/../g, (pair) => String.fromCharCode(parseInt(pair, 16)));
-  return text.match(/\w[ -~]{2,}/g)?.join(' · ') ?? '';
+function recordRow(slot, record, search) {
+  const { type, id, kind, position } = record;
+  const isAttached = id.startsWith('@');
+  const name = kind ? shortName(kind) : type;
+  return h('a.record', { href: link(slot, 'records', { type, search, id }), title: id },
+    h('strong', isAttached ? recordName(record, name) : kind ? name : id),
+    glimpse(record),
+    position && !isAttached && h('small', place(position)));
 }
 
-export function recordValue({ value, json, cut }) {
-  const words = !json && wordsIn(value);
-  return [
-    words && h('pre', words),
-    h('pre', json ? indented(value) : value.replace(/.{8}/g, '$& ')),
-    !json && h('p.hint', `Opaque bytes: ${words ? 'the text in them, then ' : ''}hex.`),
-    cut && h('p.hint', 'Cut short here. “worldstore sql” gives the whole value.'),
-  ];
-}
-
-function recordRow(slot, record) {
-  const { id, position, value, version, parent } = record;
-  const row = h('details.record', h('summary',
-    h('strong', id),
-    h('code', ((!record.json && wordsIn(value)) || value).slice(0, 200)),
-    position && h('a', { href: mapLink(slot, position), title: 'Show on the map' }, place(position))));
-  const expand = () => row.append(h('div', facts([['Version', version], ['Parent', parent]]), recordValue(record)));
-  row.addEventListener('toggle', expand, { once: true });
-  return row;
-}
-
-async function browser(slot, asked) {
-  const types = await ask('types', { slot });
-  if (types.length === 0) {
-    return empty('No records', 'Players, entities and the contents of chests will be listed here.');
+function list(slot, type, address) {
+  async function loadPage(after) {
+    const { search } = address.parameters;
+    return { ...await ask('records', { slot, type, search, after }), search };
   }
-  const chosen = types.find(({ type }) => type === asked)?.type ?? types[0].type;
-  const { search, list } = pagedList({
-    placeholder: 'Search ids and contents',
-    classes: '.rows',
-    fetchPage: (page) => ask('records', { slot, type: chosen, ...page }),
-    draw: (record) => recordRow(slot, record),
-    none: (text) => empty('No record matches', `None of this type contains “${text}”.`),
+  const rows = pagedPanel(loadPage, (pages) => {
+    const records = pages.flatMap((page) => page.items);
+    const { search } = pages[0];
+    return [damagedNotice(pages), records.length > 0
+      ? records.map((record) => recordRow(slot, record, search))
+      : empty('No record matches', search ? `None of this type contains “${search.trim()}”.` : 'There is none of this type.')];
   });
-  const links = types.map(({ type, count }) =>
-    h('a', { href: link(slot, 'records', { type }), ariaCurrent: type === chosen ? 'page' : null },
-      h('span', type), h('small', number(count))));
-  return h('div.split', h('nav.choices', { ariaLabel: 'Types' }, links), h('div', search, list));
+  return { ...rows, element: h('div.stack', searchBox('Search ids and contents', address, rows.restart), rows.element) };
 }
 
-export function recordsView({ slot, parameters }) {
-  return { element: h('div.page', loading(() => browser(slot, parameters.type))) };
+function single(slot, type, { parameters: { id, search } }) {
+  const record = recordPanel(slot, { type, id });
+  return { ...record, element: h('div.stack', h('a', { href: link(slot, 'records', { type, search }) }, `← All of the type ${type}`), record.element) };
+}
+
+export function recordsView({ slot, address }) {
+  const main = h('div');
+  let chosen = address.parameters.type;
+  let content = null;
+
+  function open() {
+    content = (address.parameters.id == null ? list : single)(slot, chosen, address);
+    fill(main, content.element);
+    content.refresh();
+  }
+
+  const types = panel(() => ask('types', { slot }), (all) => {
+    chosen ??= all[0]?.type;
+    if (chosen === undefined) fill(main, empty('No records', 'Players, entities and the contents of chests will be listed here.'));
+    else if (!content) open();
+    return h('nav.choices', { ariaLabel: 'Types' }, all.map(({ type, count }) =>
+      h('a', { href: link(slot, 'records', { type }), ariaCurrent: type === chosen ? 'page' : null }, h('span', type), h('small', number(count)))));
+  });
+
+  function changed() {
+    types.refresh();
+    content?.refresh();
+  }
+
+  changed();
+  return { element: h('div.page', h('div.split', types.element, main)), changed };
 }

@@ -1,90 +1,77 @@
-// What rolling back a selection would do, and the command that does it.
+// The map's panel that chooses edits, and shows on the map what rolling them back would do.
 
 import { ask } from './api.js';
-import { button, command, empty, field, fill, form, h, loadInto } from './dom.js';
-import { count, number } from './format.js';
+import { button, checkbox, empty, field, fill, form, h } from './dom.js';
+import { outcome } from './outcome.js';
+import { panel } from './panel.js';
 import { LOWEST } from './viewport.js';
 
-function tally(title, counts) {
-  const line = ({ name, count: blocks }) => h('li', h('span', name), h('b', number(blocks)));
-  return counts.length > 0 && [h('h2', title), h('ul.tally', counts.map(line))];
-}
+const HINTS = { actor: 'anyone', since: '2h, or 2024-05-01 18:30', until: 'now' };
 
-function outcome(preview, everything) {
-  const trimmed = !preview.complete && h('p.hint', 'Edits from before the history that is kept would stay.');
-  const kept = preview.kept > 0
-    && h('p', `${count(preview.kept, 'block')} would stay, since a later edit does not match: `
-      + `${Object.keys(preview.keptBy).slice(0, 10).join(', ')}. Add --force to restore over it.`);
-  if (preview.restored === 0) return [h('p.notice', 'There is nothing to roll back.'), kept, trimmed];
-  return [
-    h('p.notice.good', `${count(preview.restored, 'block')} would be restored`,
-      preview.records > 0 && `, with ${count(preview.records, 'attached record')}`, '.'),
-    everything && h('p.notice', 'With no actor or time, this undoes all that was ever built here.'),
-    kept,
-    preview.recordsLeftOut > 0 && h('p', `${count(preview.recordsLeftOut, 'record')} could not come back.`),
-    trimmed,
-    h('h2', 'To do it, stop the game and run'),
-    command(preview.command),
-    tally('Comes back', preview.coming),
-    tally('Goes (red on the map)', preview.going),
-  ];
-}
-
-function extent(box) {
+function area(box) {
   const range = (axis) => `${axis.toLowerCase()} ${box[`min${axis}`]} to ${box[`max${axis}`]}`;
-  return [range('X'), box.minY !== LOWEST && range('Y'), range('Z')].filter(Boolean).join(', ');
+  return box ? [range('X'), box.minY !== LOWEST && range('Y'), range('Z')].filter(Boolean).join(', ') : 'The whole world';
 }
 
-export function rollbackPanel(map) {
+export function rollbackPanel(map, first) {
   const element = h('div');
-  const output = h('div');
-  const inputs = {
-    actor: h('input', { placeholder: 'anyone', maxLength: 255 }),
-    since: h('input', { placeholder: '2h, or 2024-05-01 18:30' }),
-    until: h('input', { placeholder: 'now' }),
-  };
-  // An input drops line breaks and cannot tell “no name” from “anyone”, so a visit's actor is kept.
-  let exactActor = null;
-  inputs.actor.oninput = () => (exactActor = null);
-  let box = null;
-  let newest = null;
+  let filter;
+  let marks = null;
 
-  function preview() {
-    const filter = {
-      actor: exactActor ?? (inputs.actor.value || null),
-      since: inputs.since.value.trim() || null,
-      until: inputs.until.value.trim() || null,
-    };
-    newest = filter;
-    map.stage.mark({ marks: null });
-    loadInto(output, async () => {
-      const answer = await ask('rollback', { slot: map.slot, box, ...filter });
-      if (newest === filter && element.isConnected && answer.restored > 0) map.stage.mark({ marks: answer.marks });
-      return outcome(answer, Object.values(filter).every((value) => value === null));
-    });
-  }
-
-  function clear() {
-    Object.values(inputs).forEach((input) => (input.value = ''));
-    exactActor = null;
-    map.select(null);
-  }
-
-  function select(selection, visit) {
-    box = selection;
-    newest = null;
-    if (visit) {
-      Object.entries(inputs).forEach(([name, input]) => (input.value = visit[name]));
-      exactActor = visit.actor;
+  async function load() {
+    const asked = filter;
+    marks = null;
+    try {
+      const { marks: found, ...preview } = await ask('rollback', { slot: map.slot, ...asked });
+      if (asked === filter && preview.restored > 0) marks = found;
+      return { preview, asked };
+    } finally {
+      mark();
     }
-    fill(element, box
-      ? [form('.filter', preview,
-        h('p.faint', extent(box)),
-        field('Actor', inputs.actor), field('Since', inputs.since), field('Until', inputs.until),
-        h('div.row', h('button.primary', 'Preview'), button('Clear', clear))), fill(output)]
+  }
+  const output = panel(load, ({ preview, asked }) => outcome(map.slot, preview, asked));
+
+  const isChosen = () => Boolean(filter.box) || filter.actor != null;
+
+  const mark = () => map.stage.mark({ selection: filter.box, marks: map.tab === 'rollback' && marks });
+
+  function preview(next, how = 'set') {
+    choose(next);
+    map.remember(how);
+    if (isChosen()) output.refresh();
+  }
+
+  function controls() {
+    // An input drops line breaks and cannot tell “no name” from “anyone”, so only edits are taken.
+    const typed = {};
+    const input = (name) => h('input', {
+      value: filter[name] ?? '',
+      placeholder: HINTS[name],
+      maxLength: 255,
+      oninput: (event) => (typed[name] = event.target.value.trim() || null),
+    });
+    const option = (name, label) => checkbox(label, Boolean(filter[name]), (on) => preview({ ...filter, ...typed, [name]: on }));
+    const { actor, items, force } = filter;
+    const isPart = actor != null && (filter.box || filter.since || filter.until);
+    return form('.filter', () => preview({ ...filter, ...typed }),
+      h('p.faint', area(filter.box)),
+      field('Actor', input('actor')), field('Since', input('since')), field('Until', input('until')),
+      option('items', 'Also return the items that were moved'),
+      option('force', 'Also undo later edits in the way'),
+      h('div.row', h('button.primary', 'Preview'), button('Clear', () => preview({}))),
+      isPart && button(`Preview all edits by ${actor}`, () => preview({ actor, items, force }, 'step'), '.wraps'));
+  }
+
+  function choose(next) {
+    filter = next;
+    marks = null;
+    mark();
+    output.clear();
+    fill(element, isChosen()
+      ? [controls(), output.element]
       : empty('Select an area', 'Shift-drag on the map, or pick a visit under “Activity”. The lab only shows what would happen.'));
   }
 
-  select(null);
-  return { element, select, refresh: () => box && preview() };
+  choose(first);
+  return { element, choose, mark, filter: () => filter, refresh: () => isChosen() && output.refresh() };
 }

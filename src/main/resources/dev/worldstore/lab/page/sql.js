@@ -1,8 +1,9 @@
 // The read-only SQL console.
 
 import { ask } from './api.js';
-import { button, fill, h, loadInto, table } from './dom.js';
+import { button, h, table } from './dom.js';
 import { count } from './format.js';
+import { panel } from './panel.js';
 
 const EXAMPLES = {
   'World info': 'SELECT key, value FROM world_info',
@@ -14,21 +15,20 @@ const EXAMPLES = {
   'Broken chests': 'SELECT time, actor, x, y, z, old_block, new_block FROM block_history\n'
     + "WHERE old_block LIKE '%chest%' ORDER BY revision DESC",
   'Who carries what': 'SELECT player, item, sum(count) AS n FROM player_items\nGROUP BY player, item ORDER BY n DESC',
+  'Taken from containers': 'SELECT actor, item, -sum(delta) AS taken FROM item_history\n'
+    + "WHERE type <> 'player' AND delta < 0 GROUP BY actor, item ORDER BY taken DESC",
   'Records by size': 'SELECT type, count(*) AS records, sum(length(coalesce(data, bytes))) AS bytes\n'
     + 'FROM records GROUP BY type ORDER BY bytes DESC',
   'Stored chunks': 'SELECT dimension, state, count(*) AS chunks, sum(bytes) AS bytes\n'
     + 'FROM stored_chunks GROUP BY dimension, state',
 };
 
-let draft = EXAMPLES['World info'];
-
 function cell(value) {
   if (value === null) return h('td.faint', 'NULL');
   return h(/^-?\d+(\.\d+)?$/.test(value) ? 'td.number' : 'td', value);
 }
 
-async function results(slot, sql) {
-  const { columns, rows, cut, millis } = await ask('sql', { slot, sql });
+function results({ columns, rows, cut, millis }) {
   const summary = `${cut ? 'The first ' : ''}${count(rows.length, 'row')} in ${millis} ms.`;
   return [
     h(cut ? 'p.notice' : 'p.faint', summary, cut && ' There are more: download CSV for up to 100,000.'),
@@ -42,34 +42,50 @@ async function download(slot, sql) {
   const href = URL.createObjectURL(new Blob(['\ufeff', text], { type: 'text/csv' }));
   h('a', { href, download: `${slot}.csv` }).click();
   URL.revokeObjectURL(href);
+  return { rows, cut };
+}
+
+function receipt({ rows, cut }) {
   return cut
     ? h('p.notice', `Downloaded only the first ${count(rows, 'row')}. “worldstore sql” has no limit.`)
     : h('p.notice.good', `Downloaded ${count(rows, 'row')}.`);
 }
 
-export function sqlView({ slot }) {
-  const editor = h('textarea', { value: draft, rows: 5, spellcheck: false, ariaLabel: 'Query' });
-  const downloaded = h('div');
-  const output = h('div');
+export function sqlView({ slot, entry, address }) {
+  let query = address.parameters.query ?? EXAMPLES['World info'];
+  let { revision } = entry.info;
+  const editor = h('textarea', { value: query, rows: 5, spellcheck: false, ariaLabel: 'Query' });
+  const downloaded = panel(() => download(slot, editor.value), receipt);
+  const output = panel(() => ask('sql', { slot, sql: query }), results);
+  // A query may take seconds, during which a game's log grows, so it is not run again unasked.
+  const stale = h('p.notice', { hidden: true }, 'The world has changed since this query ran. Run it again for the present.');
+
   function run(sql = editor.value) {
-    draft = editor.value = sql;
-    fill(downloaded);
-    loadInto(output, () => results(slot, sql));
+    query = editor.value = sql;
+    address.step({ query });
+    stale.hidden = true;
+    downloaded.clear();
+    output.refresh();
   }
-  editor.oninput = () => (draft = editor.value);
+
+  function changed({ info }) {
+    if (output.hasFailed() && info.revision === revision) output.refresh();
+    if (!output.hasFailed() && info.revision !== revision) stale.hidden = false;
+    revision = info.revision;
+  }
+
   editor.onkeydown = (event) => {
     if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) run();
   };
+  output.refresh();
   const examples = Object.entries(EXAMPLES).map(([name, sql]) => button(name, () => run(sql), '.small'));
-  if (draft === EXAMPLES['World info']) run();
   const element = h('div.page',
     h('div.row', h('span.faint', 'Examples'), examples),
     editor,
     h('div.row',
       button('Run', () => run(), '.primary'),
-      button('Download CSV', () => loadInto(downloaded, () => download(slot, editor.value))),
+      button('Download CSV', downloaded.refresh),
       h('span.hint', 'Ctrl+Enter runs it. Read-only, at most 5 seconds and 1,000 rows.')),
-    downloaded,
-    output);
-  return { element };
+    h('div', downloaded.element, stale, output.element));
+  return { element, changed };
 }

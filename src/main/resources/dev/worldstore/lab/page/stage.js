@@ -2,7 +2,7 @@
 
 import { askPicture, oneAtATime } from './api.js';
 import { button, fill, h, swatch } from './dom.js';
-import { shortName } from './format.js';
+import { count, shortName } from './format.js';
 import { listen } from './gestures.js';
 import { paint } from './painter.js';
 import { HIGHEST, Viewport } from './viewport.js';
@@ -18,6 +18,9 @@ export class Stage {
 
   /** Fetches the picture; the promise is settled once it is up to date. */
   refresh = oneAtATime(() => this.#fetch());
+
+  /** Whether the picture failed, or lacks a damaged chunk. */
+  isFlawed = false;
 
   #slot;
   #on;
@@ -49,7 +52,9 @@ export class Stage {
 
   /** Sets any of selection, pointedAt, block and marks, and paints. */
   mark(layers = {}) {
-    paint(this.#canvas, this.view, Object.assign(this.#layers, layers));
+    Object.assign(this.#layers, layers);
+    // A rollback's marks say what differs from the present, so they are not laid over the past.
+    paint(this.#canvas, this.view, { ...this.#layers, marks: this.settings.revision === null && this.#layers.marks });
   }
 
   blockAt({ x, z }) {
@@ -81,9 +86,11 @@ export class Stage {
       const picture = await askPicture({ slot: this.#slot, box, step: this.view.step(box), colouring, revision });
       this.#layers.picture?.image.close();
       this.mark({ picture: Object.assign(picture, { dimension: box.dimension }) });
+      this.isFlawed = picture.damaged.length > 0;
       this.#describe(picture, colouring, revision);
       this.#on.fetched(picture);
     } catch (error) {
+      this.isFlawed = true;
       this.mark({ picture: null });
       fill(this.#legend);
       this.say(error.message, 'bad');
@@ -91,7 +98,7 @@ export class Stage {
     this.element.ariaBusy = null;
   }
 
-  #describe({ legend, sampled, exact }, colouring, revision) {
+  #describe({ legend, sampled, exact, damaged }, colouring, revision) {
     const named = colouring === 'block' ? shortName : String;
     const rest = legend.length - LEGEND_LINES;
     fill(this.#legend,
@@ -101,9 +108,11 @@ export class Stage {
       ? 'Nothing is stored here. A save holds changes, not generated terrain.'
       : 'Nothing was stored here at this time.';
     const caveats = [
+      damaged.length > 0 && `${count(damaged.length, 'damaged chunk')}, crossed out in red, cannot be shown.`,
+      legend.length === 0 && damaged.length === 0 && nothing,
       sampled && 'This is a sample. Zoom in to see every block.',
       !exact && 'Stored chunks are shown as they are today, and may have changed since.',
     ];
-    this.say(legend.length === 0 ? nothing : caveats.filter(Boolean).join(' ') || null);
+    this.say(caveats.filter(Boolean).join(' ') || null, damaged.length > 0 ? 'bad' : '');
   }
 }

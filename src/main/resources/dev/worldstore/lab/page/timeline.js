@@ -20,18 +20,19 @@ export class Timeline {
   #time = h('input.time', { ariaLabel: 'Time shown', title: 'Type a time, or an age such as 2h', spellcheck: false });
   #revision = h('small');
 
-  /** `changed()` is called when the user has chosen another time. */
-  constructor(slot, stage, changed) {
+  /** `on` has changed(), for when the user has chosen another time, and tell(message). */
+  constructor(slot, stage, on) {
     this.#stage = stage;
-    this.#changed = changed;
+    this.#changed = on.changed;
     const jump = async () => {
       try {
         const { revision } = await ask('moment', { slot, time: this.#time.value.trim() });
         this.#time.blur();
         this.#range = null;
+        on.tell(null);
         this.show(revision);
       } catch (error) {
-        stage.say(error.message, 'bad');
+        on.tell(error.message, '.bad');
       }
     };
     this.element = h('div.timeline', this.#play, this.#slider, form('', jump, this.#time, this.#revision), this.#now);
@@ -43,6 +44,18 @@ export class Timeline {
     this.#latest = latest;
     this.#oldest = oldest;
     this.#draw();
+  }
+
+  /** Returns the time that is shown, as parameters of the address. */
+  parameters() {
+    return { revision: this.#stage.settings.revision, range: this.#range?.join('..') };
+  }
+
+  /** Takes such parameters. What history no longer covers gives way to what it does. */
+  restore({ revision, range }) {
+    const [first, last] = (range?.match(/^(\d+)\.\.(\d+)$/) ?? []).slice(1).map(Number);
+    if (last <= this.#latest) this.narrow(first, last);
+    this.#choose(/^\d+$/.test(revision) ? Number(revision) : null);
   }
 
   /** Narrows the slider to some revisions, until “Now”. */
@@ -90,11 +103,14 @@ export class Timeline {
     return this.#range ?? [this.#oldest, this.#latest];
   }
 
-  #set(revision) {
+  #choose(revision) {
     const isPast = revision !== null && revision < this.#latest;
     this.#stage.settings.revision = isPast ? Math.max(revision, this.#oldest) : null;
     this.#draw();
-    this.#stage.mark({ marks: null });
+  }
+
+  #set(revision) {
+    this.#choose(revision);
     return this.#stage.refresh();
   }
 
