@@ -141,6 +141,9 @@ class QueueTest {
               "DELETE FROM meta",
               "SELECT 1; DELETE FROM meta",
               "/* SELECT */ PRAGMA query_only = 0",
+              "EXPLAIN QUERY PLAN pragma query_only = 0",
+              "; PRAGMA query_only = 0",
+              "selec 1; PRAGMA query_only = 0",
               "WITH a AS (SELECT 1) DELETE FROM meta",
               "ATTACH '" + saves.resolve("x") + "' AS x",
               "VACUUM INTO '" + saves.resolve("x") + "'")) {
@@ -150,6 +153,10 @@ class QueueTest {
             .hasMessageContaining("read-only");
       }
       assertThat(Worlds.rows(world, "-- a; b\nselect ';' /* ; */ ; ")).containsExactly(";");
+      for (String typo : List.of("selec 1", "/* a */ selec * FROM players;", "EXPLAIN selec 1")) {
+        assertThatThrownBy(() -> Worlds.rows(world, typo))
+            .hasMessage("The query is wrong: near \"selec\": syntax error");
+      }
       assertThatThrownBy(() -> Worlds.rows(world, "SELECT nope"))
           .hasMessage("The query is wrong: no such column: nope");
       assertThatThrownBy(

@@ -19,6 +19,7 @@ import dev.worldstore.bench.measure.ScaleMeasure;
 import dev.worldstore.bench.measure.SecondCopyMeasure;
 import dev.worldstore.bench.measure.SlotSizeMeasure;
 import dev.worldstore.bench.measure.SoakMeasure;
+import dev.worldstore.bench.measure.SqlMeasure;
 import dev.worldstore.bench.measure.TicksMeasure;
 import dev.worldstore.bench.measure.WorldsMeasure;
 import java.util.List;
@@ -42,6 +43,7 @@ final class Measures {
           new ColdMeasure(),
           new SoakMeasure(),
           new HistoryMeasure(),
+ new SqlMeasure(),
           new ItemHistoryMeasure(),
           new OperationsMeasure(),
           new PointsMeasure(),

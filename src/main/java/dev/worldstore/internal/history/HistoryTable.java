@@ -18,7 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.function.ToLongFunction;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Decodes the rows of {@code block_history} from the journal, a few segments at a time. */
@@ -31,29 +31,44 @@ public final class HistoryTable implements BlockHistory {
       DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSS'Z'", Locale.ROOT)
           .withZone(ZoneOffset.UTC);
 
+  /** A segment's rows: each stands for {@code lengths[i]} edits like run {@code samples[i]}. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  private record Page(Runs runs, int[] samples, int[] lengths) {}
+
+  private record Kind(String actor, int dimension, int oldBlock, int newBlock) {}
+
   private final StorageReader db;
+  private final boolean merged;
   private final Selection selection;
   private final Map<Integer, String> names = new HashMap<>();
   private final Scan scan = new Scan();
-  private final Map<Long, Runs> held = new LinkedHashMap<>(16, 0.75f, true);
+  private final Map<Long, Page> held = new LinkedHashMap<>(16, 0.75f, true);
   private final Map<Long, String> times = new HashMap<>();
 
-  /** It may leave out the rows that lie outside the bounds given for a column. */
-  public HistoryTable(StorageReader db, ToLongFunction<String> min, ToLongFunction<String> max) {
+  HistoryTable(StorageReader db, Needs needs, boolean merged) {
     this.db = db;
+    this.merged = merged;
     Map<String, String> meta = db.meta();
     db.blockNames()
         .forEach((id, name) -> names.put(id, meta.getOrDefault(MetaKeys.BLOCK_ALIAS + name, name)));
+    String actor = needs.texts().get("actor");
     selection =
-        Selection.all(db.head().historyFloor() + 1, db.revision(), boxes(db, min, max))
-            .within(min.applyAsLong("revision"), max.applyAsLong("revision"));
+        new Selection(
+            Math.max(db.head().historyFloor() + 1, needs.min("revision")),
+            Math.min(db.revision(), needs.max("revision")),
+            boxes(db, needs),
+            actor == null ? Set.of() : Set.of(actor),
+            Long.MIN_VALUE,
+            Long.MAX_VALUE,
+            null);
   }
 
-  private static @Nullable List<Box> boxes(
-      StorageReader db, ToLongFunction<String> min, ToLongFunction<String> max) {
+  private static @Nullable List<Box> boxes(StorageReader db, Needs needs) {
     List<String> axes = COLUMNS.subList(3, 7);
-    long[] low = axes.stream().mapToLong(min).map(n -> Math.max(n, Integer.MIN_VALUE)).toArray();
-    long[] high = axes.stream().mapToLong(max).map(n -> Math.min(n, Integer.MAX_VALUE)).toArray();
+    long[] low =
+        axes.stream().mapToLong(needs::min).map(n -> Math.max(n, Integer.MIN_VALUE)).toArray();
+    long[] high =
+        axes.stream().mapToLong(needs::max).map(n -> Math.min(n, Integer.MAX_VALUE)).toArray();
     if (Arrays.stream(low).allMatch(n -> n == Integer.MIN_VALUE)
         && Arrays.stream(high).allMatch(n -> n == Integer.MAX_VALUE)) {
       return null;
@@ -83,17 +98,16 @@ public final class HistoryTable implements BlockHistory {
 
   @Override
   public int[] runLengths(long segment) {
-    EditLog log = runs(segment).log();
-    int[] lengths = new int[log.size()];
-    Arrays.setAll(lengths, log::length);
-    return lengths;
+    return page(segment).lengths;
   }
 
   @Override
-  public @Nullable Object value(long segment, int run, int step, int column) {
-    Runs runs = runs(segment);
+  public @Nullable Object value(long segment, int row, int step, int column) {
+    Page page = page(segment);
+    Limits.range("The number of a run of history", row, 0, page.lengths.length - 1L);
+    int run = page.samples[row];
+    Runs runs = page.runs;
     EditLog log = runs.log();
-    Limits.range("The number of a run of history", run, 0, log.size() - 1L);
     int cell = log.cell(run) + step;
     return switch (column) {
       case 0 -> log.revision(run);
@@ -112,17 +126,48 @@ public final class HistoryTable implements BlockHistory {
     return times.computeIfAbsent(millis, unused -> TIME.format(Instant.ofEpochMilli(millis)));
   }
 
-  private Runs runs(long segment) {
-    Runs runs = held.get(segment);
-    if (runs == null) {
+  private Page page(long segment) {
+    Page page = held.get(segment);
+    if (page == null) {
       if (held.size() == SEGMENTS_HELD) {
         held.remove(held.keySet().iterator().next());
       }
-      runs = scan.read(db, segment, selection);
-      held.put(segment, runs);
+      page = pageOf(scan.read(db, segment, selection));
+      held.put(segment, page);
       times.clear();
     }
-    return runs;
+    return page;
+  }
+
+  private Page pageOf(Runs runs) {
+    EditLog log = runs.log();
+    int[] samples = new int[log.size()];
+    int[] lengths = new int[log.size()];
+    Map<Kind, Integer> rowOfKind = new HashMap<>();
+    int rows = 0;
+    for (int run = 0; run < log.size(); run++) {
+      Kind kind = merged ? kindOf(runs, run) : null;
+      Integer row = rowOfKind.get(kind);
+      if (row != null && lengths[row] + log.length(run) <= LONGEST_RUN) {
+        lengths[row] += log.length(run);
+        continue;
+      }
+      if (kind != null) {
+        rowOfKind.put(kind, rows);
+      }
+      samples[rows] = run;
+      lengths[rows++] = log.length(run);
+    }
+    return new Page(runs, samples, Arrays.copyOf(lengths, rows));
+  }
+
+  private static Kind kindOf(Runs runs, int run) {
+    EditLog log = runs.log();
+    return new Kind(
+        runs.stamps().get(run).actor(),
+        log.chunk(run).dimension(),
+        log.shownBefore(run),
+        log.shownAfter(run));
   }
 
   private @Nullable String name(int storedId) {

@@ -7,14 +7,12 @@ import dev.worldstore.internal.storage.StorageReader;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.function.ToLongFunction;
 
 /** Decodes the journal for the views of SQL. */
 public final class HistoryViews implements BlockHistory.Source {
   @Override
-  public BlockHistory open(
-      StorageReader db, ToLongFunction<String> min, ToLongFunction<String> max) {
-    return new HistoryTable(db, min, max);
+  public BlockHistory open(StorageReader db, BlockHistory.Needs needs, boolean merged) {
+    return new HistoryTable(db, needs, merged);
   }
 
   @Override

@@ -163,6 +163,9 @@ final class Scan {
     int end = log.cell(run) + log.length(run);
     for (int cell = log.cell(run); cell < end; cell++) {
       int start = cell;
+      if (selection.boxes() == null) {
+        cell = end;
+      }
       while (cell < end
           && part.contains(Cells.x(chunk, cell), Cells.y(chunk, cell), Cells.z(chunk, cell))) {
         cell++;

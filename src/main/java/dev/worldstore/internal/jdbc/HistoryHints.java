@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
  * <p>It finds some only if the view is named once, as {@code FROM view [alias] WHERE}, and only in
  * comparisons of a column with a whole number or a text that are joined to the rest by AND.
  */
-public final class HistoryHints {
+public final class HistoryHints implements BlockHistory.Needs {
   private static final String VIEW = "block_history";
   private static final String WORD = "[\\w\\x{80}-\\x{10ffff}]++";
   private static final Pattern TOKEN = Pattern.compile(WORD + "|[<>=]=?|\\S");
@@ -159,22 +159,22 @@ public final class HistoryHints {
   }
 
   /** Opens the history within these bounds, in the session's transaction. */
-  public BlockHistory open(BlockHistory.Source source, Session session) {
-    return source.open(new SqlTransaction(session, () -> {}), this::min, this::max);
+  public BlockHistory open(BlockHistory.Source source, Session session, boolean merged) {
+    return source.open(new SqlTransaction(session, () -> {}), this, merged);
   }
 
-  /** Returns the least value of a column that can matter. */
+  @Override
   public long min(String column) {
     return mins.getOrDefault(column, Long.MIN_VALUE);
   }
 
-  /** Returns the greatest value of a column that can matter. */
+  @Override
   public long max(String column) {
     return maxes.getOrDefault(column, Long.MAX_VALUE);
   }
 
-  /** Returns the text that a column must have to matter, by column. */
-  Map<String, String> texts() {
+  @Override
+  public Map<String, String> texts() {
     return texts;
   }
 }

@@ -12,10 +12,20 @@ public final class QueryText {
       Pattern.compile(
           "(?is)\\s*(explain\\s+(query\\s+plan\\s+)?)?(select|with|values)\\b[^;]*[;\\s]*");
 
+  /** Text that begins as no statement does. The database refuses it, and says where it is wrong. */
+  private static final Pattern MISSPELT =
+      Pattern.compile(
+          "(?is)(explain\\s++(query\\s+plan\\s++)?+)?+(?!(alter|analy[sz]e|attach|backup|begin|call|commit|copy"
+              + "|create|delete|detach|do|drop|end|explain|grant|insert|merge|pragma|reindex|release"
+              + "|replace|restore|revoke|rollback|savepoint|set|truncate|update|vacuum|verbose)\\b)"
+              + "[!-~&&[^;(]][^;]*[;\\s]*");
+
   private QueryText() {}
 
+  /** Refuses all but one query, or one statement that is sure to be a syntax error. */
   public static void requireOneQuery(String sql) {
-    if (!QUERY.matcher(outline(Limits.text("The query", sql, 1, MAX_CHARS))).matches()) {
+    String outline = outline(Limits.text("The query", sql, 1, MAX_CHARS));
+    if (!QUERY.matcher(outline).matches() && !MISSPELT.matcher(outline).matches()) {
       throw new WorldStoreException.Invalid(
           "Queries are read-only: give one SELECT, WITH, VALUES or EXPLAIN statement");
     }
@@ -31,7 +41,7 @@ public final class QueryText {
   }
 
   /** Returns the SQL with each comment as a space, and each quoted part as a question mark. */
-  static String outline(String sql) {
+  public static String outline(String sql) {
     StringBuilder outline = new StringBuilder();
     for (int i = 0; i < sql.length(); ) {
       char c = sql.charAt(i);

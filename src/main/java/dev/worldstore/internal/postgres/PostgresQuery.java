@@ -49,7 +49,7 @@ final class PostgresQuery {
     Runnable onTime = () -> QueryText.requireInTime(deadline, timeLimit);
     try (PostgresSession db = begin.get()) {
       if (HistoryHints.namesView(sql)) {
-        HistoryRows.fill(db, HistoryHints.of(sql).open(history, db), onTime);
+        HistoryRows.fill(db, HistoryHints.of(sql).open(history, db, false), onTime);
       }
       if (ItemHistoryRows.isNamedIn(sql)) {
         ItemHistoryRows.fill(db, "pg_temp", sql, history, onTime);

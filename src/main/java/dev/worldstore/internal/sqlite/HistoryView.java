@@ -2,6 +2,7 @@ package dev.worldstore.internal.sqlite;
 
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.jdbc.HistoryHints;
+import dev.worldstore.internal.jdbc.QueryText;
 import dev.worldstore.internal.jdbc.Session;
 import dev.worldstore.internal.storage.BlockHistory;
 import java.sql.Connection;
@@ -9,8 +10,10 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.Function;
 
@@ -18,9 +21,22 @@ import org.sqlite.Function;
  * Gives one query the view {@code block_history}. The driver has no virtual tables, so the view
  * walks the journal through functions, which decode a row only when the query gets to it. They read
  * on the query's own connection, so it sees one revision.
+ *
+ * <p>A call into Java costs more than all else that SQLite does with a row. So for a query that
+ * reads only columns with few values, edits that are alike come as one run, which SQLite repeats.
  */
 final class HistoryView {
   private static final Set<String> NUMBERS = Set.of("revision", "dimension", "x", "y", "z");
+
+  /** The ways to read a column without naming it. */
+  private static final Pattern WHOLE_ROWS =
+      Pattern.compile("(?i)(select|distinct|all|[,.])\\s*\\*|natural|\\bin\\b(?!\\s*\\()");
+
+  private static final String RUNS =
+      "json_each(history_segments()) segment CROSS JOIN json_each(history_runs(segment.value)) run";
+  private static final String STEPS =
+      " CROSS JOIN main.numbers high ON high.n <= (run.value - 1) / 256"
+          + " CROSS JOIN main.numbers low ON low.n < run.value - high.n * 256";
 
   private @Nullable WorldStoreException failure;
 
@@ -29,12 +45,13 @@ final class HistoryView {
     if (!HistoryHints.namesView(sql)) {
       return;
     }
+    boolean merged = readsOnlyFewValued(sql);
     Connection connection = session.connection();
     try (Statement statement = connection.createStatement()) {
       statement.executeUpdate(
-          "PRAGMA query_only = OFF;" + definition() + ";PRAGMA query_only = ON;BEGIN");
+          "PRAGMA query_only = OFF;" + definition(merged) + ";PRAGMA query_only = ON;BEGIN");
     }
-    BlockHistory table = HistoryHints.of(sql).open(source, session);
+    BlockHistory table = HistoryHints.of(sql).open(source, session, merged);
     String segments = table.segments().toString();
     define(connection, "history_segments", 0, args -> segments);
     define(connection, "history_runs", 1, args -> Arrays.toString(table.runLengths(args[0])));
@@ -50,21 +67,34 @@ final class HistoryView {
     return failure;
   }
 
-  private static String definition() {
+  private static boolean readsOnlyFewValued(String sql) {
+    return !WHOLE_ROWS.matcher(QueryText.outline(sql)).find()
+        && Pattern.compile("\\W+")
+            .splitAsStream(sql.toLowerCase(Locale.ROOT))
+            .filter(BlockHistory.COLUMNS::contains)
+            .allMatch(BlockHistory.FEW_VALUED::contains);
+  }
+
+  private static String definition(boolean merged) {
+    // OFFSET keeps SQLite from flattening the subquery, and so from asking again for each edit.
+    return "CREATE TEMP VIEW block_history AS SELECT "
+        + (merged
+            ? "%s FROM (SELECT %s, run.value FROM %s LIMIT -1 OFFSET 0) run"
+                .formatted(String.join(", ", BlockHistory.COLUMNS), values("0"), RUNS)
+            : values("high.n * 256 + low.n") + " FROM " + RUNS)
+        + STEPS;
+  }
+
+  private static String values(String step) {
     List<String> columns = BlockHistory.COLUMNS;
     StringJoiner values = new StringJoiner(", ");
     for (int i = 0; i < columns.size(); i++) {
+      String type = NUMBERS.contains(columns.get(i)) ? "INTEGER" : "TEXT";
       values.add(
-          "CAST(history_value(segment.value, run.key, high.n * 256 + low.n, %s) AS %s) AS %s"
-              .formatted(i, NUMBERS.contains(columns.get(i)) ? "INTEGER" : "TEXT", columns.get(i)));
+          "CAST(history_value(segment.value, run.key, %s, %s) AS %s) AS %s"
+              .formatted(step, i, type, columns.get(i)));
     }
-    return """
-        CREATE TEMP VIEW block_history AS SELECT %s
-        FROM json_each(history_segments()) segment
-        CROSS JOIN json_each(history_runs(segment.value)) run
-        CROSS JOIN main.numbers high ON high.n <= (run.value - 1) / 256
-        CROSS JOIN main.numbers low ON low.n < run.value - high.n * 256"""
-        .formatted(values);
+    return values.toString();
   }
 
   private interface Body {

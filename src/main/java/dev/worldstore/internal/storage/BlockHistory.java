@@ -3,7 +3,7 @@ package dev.worldstore.internal.storage;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.function.ToLongFunction;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,10 +14,31 @@ public interface BlockHistory {
   List<String> COLUMNS =
       List.of("revision", "time", "actor", "dimension", "x", "y", "z", "old_block", "new_block");
 
+  /** The columns that have few different values, so that many edits are alike in them. */
+  Set<String> FEW_VALUED = Set.of("actor", "dimension", "old_block", "new_block");
+
+  /** The most edits in a run. */
+  int LONGEST_RUN = 1 << 16;
+
+  /** What a query needs of a view. The rows that fail a bound may be left out. */
+  interface Needs {
+    /** Returns the least value of a column that can matter. */
+    long min(String column);
+
+    /** Returns the greatest value of a column that can matter. */
+    long max(String column);
+
+    /** Returns the text that a column must have to matter, by column. */
+    Map<String, String> texts();
+  }
+
   /** Decodes the history for a query. */
   interface Source {
-    /** It may leave out the rows that lie outside the bounds given for a column. */
-    BlockHistory open(StorageReader db, ToLongFunction<String> min, ToLongFunction<String> max);
+    /**
+     * Opens {@code block_history}. If {@code merged}, the edits of a run are those that are alike in
+     * {@link #FEW_VALUED}, wherever they lie, and the other columns mean nothing.
+     */
+    BlockHistory open(StorageReader db, Needs needs, boolean merged);
 
     /**
      * Returns the rows of {@code item_history} in a range of revisions. It may leave out those that

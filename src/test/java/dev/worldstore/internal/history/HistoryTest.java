@@ -238,6 +238,27 @@ class HistoryTest {
   }
 
   @Test
+  void theViewGivesTheSameRowsWhenLikeEditsAreMerged() {
+    Worlds.assumeFiles();
+    try (World world = Worlds.open(saves)) {
+      world.change("a").fill(Box.of(0, 0, 0, 271, 15, 15), world.blockId("dirt")).commit();
+      world.change("b").fill(Box.of(-2, 0, 0, 2, 0, 2).inDimension(7), world.blockId("x")).commit();
+      scatter(world, new Random(4), 5, 40, 8);
+      String tally =
+          "SELECT actor, dimension, old_block, new_block, count(*) FROM block_history %s"
+              + " GROUP BY 1, 2, 3, 4";
+      assertThat(Worlds.rows(world, tally.formatted("")))
+          .contains("a|0|null|dirt|69632", "b|7|null|x|15")
+          .isEqualTo(Worlds.rows(world, tally.formatted("WHERE revision > 0")));
+      for (String wholeRows : List.of("*", "h./**/*", "actor, *", "\"X\", [z]")) {
+        String distinct =
+            "SELECT DISTINCT " + wholeRows + " FROM block_history h WHERE actor = 'b'";
+        assertThat(Worlds.rows(world, distinct + " AND dimension = 7")).as(wholeRows).hasSize(15);
+      }
+    }
+  }
+
+  @Test
   void theViewGivesTheSameRowsWithAndWithoutTheIndex() {
     Worlds.assumeFiles();
     try (World world = Worlds.open(saves)) {
@@ -250,6 +271,8 @@ class HistoryTest {
       for (String where :
           List.of(
               "x = 1 AND y = 0 AND z == 2",
+              "actor = 'b'",
+              "actor = 'B' COLLATE NOCASE AND x = 1",
               "h.x BETWEEN -2 AND - 1 AND dimension > 0 AND revision <= 2",
               "x < 0 AND x >= -1 AND (y = 1 OR z = 1)",
               "x = 1 AND y = 0 OR z = 3",

@@ -30,8 +30,10 @@ final class Jvm {
     Path work = Files.createDirectory(folder.resolve("work"));
     answer = folder.resolve("figures");
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    // Of two class paths the last counts, so the options may give another.
+    command.addAll(List.of("-cp", System.getProperty("java.class.path")));
     command.addAll(options);
-    command.addAll(List.of("-cp", System.getProperty("java.class.path"), Fork.class.getName()));
+    command.add(Fork.class.getName());
     command.addAll(List.of(trial.getName(), work.toString(), answer.toString()));
     command.addAll(texts);
   }

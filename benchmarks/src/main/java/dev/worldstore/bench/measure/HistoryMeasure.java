@@ -39,11 +39,6 @@ public final class HistoryMeasure implements Measure {
         Target.atMost(2, "×"),
         queries.get("actor ms, 10") / queries.get("actor ms, 1"),
         format(queries.get("actor ms, 1")) + " and " + format(queries.get("actor ms, 10")) + " ms");
-    run.row(
-        "SQL over `block_history`, grouped by actor, for each million edits",
-        queries.get("sql seconds") * 1e6 / (10 * edits),
-        " s",
-        format(10 * edits) + " scattered edits by 50 actors, each a change");
     for (String workload : List.of("players", "scatter")) {
       Figures figures = run.fork(HistoryLookupTrial.class, workload, run.size(1_000_000, 20_000));
       for (String what : List.of("a position", "a box of 5³")) {

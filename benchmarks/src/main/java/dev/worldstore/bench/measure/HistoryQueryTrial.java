@@ -5,11 +5,10 @@ import dev.worldstore.World;
 import dev.worldstore.bench.frame.Fork;
 import dev.worldstore.bench.frame.Trial;
 import dev.worldstore.bench.store.WorldEdits;
-import java.time.Duration;
 
 /**
  * Asks who did what: the edits of a rare actor, in one world and in another with ten times its
- * edits, and the edits of each actor in SQL. It takes the smaller number of edits.
+ * edits. It takes the smaller number of edits.
  */
 public final class HistoryQueryTrial implements Trial {
   private static final int ACTORS = 50;
@@ -29,28 +28,6 @@ public final class HistoryQueryTrial implements Trial {
         fork.report("actor ms, 10", findRareActor(large.world().history()));
       }
     }
-    try (WorldEdits bulk = new WorldEdits(fork.folder().resolve("bulk"), WorldEdits.OPTIONS)) {
-      scatter(bulk.world(), 10 * edits);
-      for (int round = 0; round < 3; round++) {
-        fork.report("sql seconds", groupByActor(bulk.world(), 10L * edits));
-      }
-    }
-  }
-
-  /**
-   * The worst case: batches as large as they get, whose neighbouring edits are far apart in time.
-   */
-  private static void scatter(World world, int edits) {
-    int block = world.blockId("stone");
-    for (int i = 0; i < edits; i++) {
-      // An odd factor shuffles the positions of 2048 × 64 × 2048 blocks, and repeats none.
-      int place = i * 0x9e3779b1;
-      world
-          .change("player" + i % ACTORS)
-          .setBlock(place & 2047, place >> 22 & 63, place >> 11 & 2047, block)
-          .commit();
-    }
-    world.flush();
   }
 
   /** Each edit is a change of its own, and the rare actor's are spread evenly. */
@@ -74,19 +51,5 @@ public final class HistoryQueryTrial implements Trial {
     Fork.check("Whether history is whole", true, history.covers(rare));
     Fork.check("The rare actor's edits", (long) RARE_EDITS, found);
     return Fork.secondsSince(start) * 1e3;
-  }
-
-  private static double groupByActor(World world, long edits) {
-    long start = System.nanoTime();
-    long[] counted = {0};
-    world.query(
-        "SELECT actor, count(*) FROM block_history GROUP BY actor",
-        Duration.ofMinutes(10),
-        row -> {
-          counted[0] += ((Number) row.get(1)).longValue();
-          return true;
-        });
-    Fork.check("The edits that SQL counts", edits, counted[0]);
-    return Fork.secondsSince(start);
   }
 }

@@ -12,11 +12,11 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.ToDoubleFunction;
 
 /** What a checked put costs the game's thread, against release 1.0.0, which checked less. */
 public final class PutMeasure implements Measure {
-  private static final String RELEASE = "WORLDSTORE_RELEASE";
   private static final String TODAY = "-";
 
   @Override
@@ -26,11 +26,11 @@ public final class PutMeasure implements Measure {
 
   @Override
   public void run(Run run) throws Exception {
-    String jar = System.getenv(RELEASE);
-    if (jar == null) {
-      run.skipped(title("a record"), RELEASE + " does not name that release's worldstore-cli.jar");
+    Optional<Release> release = Release.orSkip(run, title("a record"));
+    if (release.isEmpty()) {
       return;
     }
+    String jar = release.get().jar();
     int rounds = run.size(25, 2);
     List<Figures> nanos =
         run.forkInTurns(Putting.class, List.of(List.of(TODAY, rounds), List.of(jar, rounds)));
