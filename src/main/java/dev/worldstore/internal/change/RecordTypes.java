@@ -137,13 +137,27 @@ public final class RecordTypes {
   /** Loads Jackson and jOOQ in the background, so that no tick pays for their first use. */
   private void warm(RecordDefinition<?> type) {
     boolean first = warmed.compareAndSet(false, true);
+    inBackground(
+        () -> {
+          type.warm();
+          if (first) {
+            warmQueries.run();
+          }
+        });
+  }
+
+  /** Starts to load what some types need, before there is a world to register them with. */
+  public static void warmAhead(List<RecordType<?>> types) {
+    if (!types.isEmpty()) {
+      inBackground(() -> types.forEach(type -> RecordDefinition.of(type).warm()));
+    }
+  }
+
+  private static void inBackground(Runnable warming) {
     Threads.MAINTENANCE.execute(
         () -> {
           try {
-            type.warm();
-            if (first) {
-              warmQueries.run();
-            }
+            warming.run();
           } catch (RuntimeException e) {
             LOG.debug("Warming up failed; the first real use will say why", e);
           }

@@ -1,9 +1,11 @@
 package dev.worldstore.internal.folder;
 
+import dev.worldstore.Player;
 import dev.worldstore.Warning;
 import dev.worldstore.World;
 import dev.worldstore.WorldSpec;
 import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.change.RecordTypes;
 import dev.worldstore.internal.engine.Notifier;
 import dev.worldstore.internal.engine.Settings;
 import dev.worldstore.internal.folder.archive.ObjectStore;
@@ -74,6 +76,10 @@ final class SlotOpener {
                   SqliteStorage.inspectAnyFormat(
                       file, (db, format) -> new Loaded(SavedState.read(db), format));
               loaded.state.requireSpec(slot, spec, settings, true);
+              if (settings.recordTypes().isEmpty() && loaded.state.head().counts().records() > 0) {
+                // The game will read some, and any type loads most of what the others need.
+                RecordTypes.warmAhead(List.of(Player.TYPE));
+              }
               if (loaded.format < Format.VERSION) {
                 FormatUpgrade.run(folder, settings.upgradeProgress(), settings.clock());
               }

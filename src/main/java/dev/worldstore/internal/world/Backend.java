@@ -9,6 +9,7 @@ import dev.worldstore.WorldInfo;
 import dev.worldstore.WorldOptions;
 import dev.worldstore.WorldSpec;
 import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.change.RecordTypes;
 import dev.worldstore.internal.engine.Notifier;
 import dev.worldstore.internal.engine.Settings;
 import dev.worldstore.internal.format.Head;
@@ -169,12 +170,19 @@ public abstract non-sealed class Backend implements Saves {
 
   @Override
   public World open(String slot, WorldOptions options) {
-    return openForWriting(spelled(slot), null, Settings.of(options));
+    return openWarming(slot, null, options);
   }
 
   @Override
   public World open(String slot, WorldSpec spec, WorldOptions options) {
-    return openForWriting(spelled(slot), requireNonNull(spec), Settings.of(options));
+    return openWarming(slot, requireNonNull(spec), options);
+  }
+
+  /** In a new JVM Jackson takes as long to load as the world to open, so they go side by side. */
+  private World openWarming(String slot, @Nullable WorldSpec spec, WorldOptions options) {
+    Settings settings = Settings.of(options);
+    RecordTypes.warmAhead(settings.recordTypes());
+    return openForWriting(spelled(slot), spec, settings);
   }
 
   @Override

@@ -19,7 +19,10 @@ import dev.worldstore.bench.store.WorldEdits;
 import java.nio.file.Path;
 import java.util.List;
 
-/** A cold JVM: listing worlds, and the first use of each kind of call on the game's thread. */
+/**
+ * A cold JVM: listing worlds, reading a player, and the first use of each kind of call on the
+ * game's thread.
+ */
 public final class ColdMeasure implements Measure {
   private static final int WORLDS = 20;
   private static final int LOADING_MILLIS = 3000;
@@ -40,6 +43,7 @@ public final class ColdMeasure implements Measure {
       listing.addAll(cold(run, ColdTrials.Listing.class, saves));
     }
     compare(run, "Listing " + WORLDS + " worlds, against a bare open of each", 2, listing, bare);
+    firstPlayer(run, saves);
     Figures atOnce = cold(run, FirstUse.class, saves, 0);
     Figures later = cold(run, FirstUse.class, saves, run.size(LOADING_MILLIS, 500));
     Table table =
@@ -50,6 +54,20 @@ public final class ColdMeasure implements Measure {
     for (String call : FirstUse.CALLS) {
       table.add(call, List.of(atOnce.get(call), later.get(call)));
     }
+  }
+
+  private static void firstPlayer(Run run, Path saves) throws Exception {
+    Figures bare = new Figures();
+    Figures named = new Figures();
+    Figures unnamed = new Figures();
+    for (int i = 0; i < run.size(5, 1); i++) {
+      bare.addAll(cold(run, ColdTrials.BarePlayer.class, saves));
+      named.addAll(cold(run, ColdTrials.FirstPlayer.class, saves, true));
+      unnamed.addAll(cold(run, ColdTrials.FirstPlayer.class, saves, false));
+    }
+    String measure = "From open to the first player read, against bare JDBC and Jackson";
+    compare(run, measure + ", with `withRecordTypes`", 1.5, named, bare);
+    compare(run, measure + ", with default options", 1.5, unnamed, bare);
   }
 
   static Figures cold(Run run, Class<? extends Trial> trial, Object... args) throws Exception {

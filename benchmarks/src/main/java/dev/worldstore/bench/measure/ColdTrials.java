@@ -1,12 +1,17 @@
 package dev.worldstore.bench.measure;
 
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.worldstore.ChunkPos;
+import dev.worldstore.Player;
 import dev.worldstore.Saves;
 import dev.worldstore.Slot;
 import dev.worldstore.World;
+import dev.worldstore.WorldOptions;
 import dev.worldstore.bench.frame.Fork;
 import dev.worldstore.bench.frame.Trial;
 import dev.worldstore.bench.store.WorldEdits;
+import java.io.IOException;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -35,6 +40,49 @@ final class ColdTrials {
         int block = world.readBlocks(ChunkPos.of(0, HEIGHT / 16, 0).box()).getBlock(0, HEIGHT, 0);
         fork.report("ms", Fork.secondsSince(start) * 1e3);
         Fork.check("The planted block", BLOCK, world.blockName(block));
+      }
+    }
+  }
+
+  /** Opens a world and reads a player. It also takes whether the options name the player's type. */
+  public static final class FirstPlayer implements Trial {
+    @Override
+    public void run(Fork fork) {
+      long start = System.nanoTime();
+      WorldOptions options = WorldOptions.defaults();
+      if (Boolean.parseBoolean(fork.text(1))) {
+        options = options.withRecordTypes(Player.TYPE);
+      }
+      try (World world = Saves.in(fork.path(0)).open("world1", options)) {
+        Player player = world.get(Player.TYPE, "saved").orElseThrow();
+        fork.report("ms", Fork.secondsSince(start) * 1e3);
+        Fork.check("The player", Player.NEW, player);
+      }
+    }
+  }
+
+  /** Reads that player with the driver alone, and has Jackson bind it to a record. */
+  public static final class BarePlayer implements Trial {
+    private static final String QUERY =
+        "SELECT data FROM record_rows WHERE type = 'player' AND id = 'saved'";
+
+    record Stack(int slot, String item, int count) {}
+
+    record Saved(double x, double y, double z, double health, List<Stack> items) {}
+
+    @Override
+    public void run(Fork fork) throws SQLException, IOException {
+      long start = System.nanoTime();
+      String file = fork.path(0).resolve("world1").resolve("world.db").toString();
+      try (Connection db = DriverManager.getConnection("jdbc:sqlite:".concat(file));
+          Statement statement = db.createStatement();
+          ResultSet row = statement.executeQuery(QUERY)) {
+        Saved player =
+            new ObjectMapper()
+                .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+                .readValue(row.getBytes(1), Saved.class);
+        fork.report("ms", Fork.secondsSince(start) * 1e3);
+        Fork.check("The player's health", 20.0, player.health);
       }
     }
   }
