@@ -22,6 +22,24 @@ class RoundTripsTest {
       RecordType.json("mob", 1, Mob.class).withIndex("kind", Mob::kind);
 
   @Test
+  void aSmallBatch_takesFiveRoundTrips() throws IOException {
+    Postgres server = Postgres.shared();
+    try (Relay relay = new Relay(server.port());
+        World world = relay.create(server.newDatabase(), WorldOptions.defaults())) {
+      int stone = world.blockId("stone");
+      long fewest = Long.MAX_VALUE;
+      // The first batches also make connections, and any may coincide with a renewal of the lease.
+      for (int x = 0; x < 12; x++) {
+        Change change = world.change("a").setBlock(x, 0, 0, stone);
+        fewest =
+            Math.min(fewest, relay.roundTripsOf(() -> world.whenDurable(change.commit()).join()));
+      }
+      assertThat(fewest).isEqualTo(5);
+      Worlds.assertConsistent(world);
+    }
+  }
+
+  @Test
   void records_areSavedCountedAndDeletedInPages() throws IOException {
     Postgres server = Postgres.shared();
     try (Relay relay = new Relay(server.port());

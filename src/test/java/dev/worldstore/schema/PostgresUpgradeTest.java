@@ -13,10 +13,12 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Starts from a dump of a database that release 1.0.0 made: the golden world, and a small one. */
 @Tag("postgres")
@@ -41,14 +43,19 @@ class PostgresUpgradeTest {
   }
 
   @Test
-  void readingAltersNothing_andTheFirstWriterUpgradesEveryWorld() throws IOException {
+  void readingAltersNothing_andTheFirstWriterUpgradesEveryWorld(@TempDir Path copies)
+      throws IOException {
     assertThat(saves.list()).extracting(Slot::state).containsExactly(Slot.State.OK, Slot.State.OK);
     try (World follower = saves.openReadOnly("golden")) {
       assertThat(Frozen.answers(follower)).isEqualTo(GOLDEN.text("queries.txt"));
-      assertThatThrownBy(() -> follower.savePoints().list())
-          .isInstanceOf(WorldStoreException.NeedsUpgrade.class);
-      assertThatThrownBy(() -> follower.care().verify())
-          .isInstanceOf(WorldStoreException.NeedsUpgrade.class);
+      assertThat(follower.savePoints().list()).isEmpty();
+      assertThat(follower.care().verify().problems()).isEmpty();
+      Saves folder = Saves.in(copies);
+      saves.copy("golden", folder, "copy");
+      assertThat(folder.care("copy").verify().problems()).isEmpty();
+      try (World copy = folder.openReadOnly("copy")) {
+        assertThat(Frozen.answers(copy)).isEqualTo(GOLDEN.text("queries.txt"));
+      }
       assertThat(Postgres.query(url, VERSION)).containsExactly("1");
 
       try (World other = saves.open("other")) {
@@ -62,6 +69,10 @@ class PostgresUpgradeTest {
       }
       assertThat(Postgres.query(url, VERSION)).containsExactly("2");
       assertThat(Frozen.answers(follower)).isEqualTo(GOLDEN.text("queries.txt"));
+      try (World writer = saves.open("golden")) {
+        writer.savePoints().save("start");
+      }
+      assertThat(follower.savePoints().list()).hasSize(1);
     }
     assertThat(saves.care("golden").verify().problems()).isEmpty();
     assertThat(Postgres.query(url, VIEWS))

@@ -75,7 +75,7 @@ public final class Postgres implements AutoCloseable {
       // No test crashes this one, so its syncs would only slow the others down.
       query(shared.url("postgres"), "ALTER SYSTEM SET fsync = off");
       query(shared.url("postgres"), "SELECT pg_reload_conf()");
-      Runtime.getRuntime().addShutdownHook(new Thread(shared::close));
+      Runtime.getRuntime().addShutdownHook(new Thread(shared::abandon));
     }
     return shared;
   }
@@ -202,6 +202,19 @@ public final class Postgres implements AutoCloseable {
 
   private static boolean isRoot() {
     return System.getProperty("user.name").equals("root");
+  }
+
+  /**
+   * Stops it, and has its files deleted after the JVM has ended. Each test's database has 400
+   * files, and deleting them all can take longer than Maven waits for a JVM to end.
+   */
+  private void abandon() {
+    crash();
+    try {
+      new ProcessBuilder("rm", "-rf", data.toString()).start();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   @Override

@@ -10,6 +10,7 @@ import dev.worldstore.bench.measure.EntitiesMeasure;
 import dev.worldstore.bench.measure.HistoryMeasure;
 import dev.worldstore.bench.measure.ItemHistoryMeasure;
 import dev.worldstore.bench.measure.LabMeasure;
+import dev.worldstore.bench.measure.NetworkMeasure;
 import dev.worldstore.bench.measure.OperationsMeasure;
 import dev.worldstore.bench.measure.PointsMeasure;
 import dev.worldstore.bench.measure.PostgresMeasure;
@@ -43,11 +44,12 @@ final class Measures {
           new ColdMeasure(),
           new SoakMeasure(),
           new HistoryMeasure(),
- new SqlMeasure(),
+          new SqlMeasure(),
           new ItemHistoryMeasure(),
           new OperationsMeasure(),
           new PointsMeasure(),
           new PostgresMeasure(),
+          new NetworkMeasure(),
           new LabMeasure());
 
   private Measures() {}

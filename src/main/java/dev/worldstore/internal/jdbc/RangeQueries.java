@@ -5,8 +5,6 @@ import static dev.worldstore.internal.jdbc.generated.Tables.JOURNAL_CELLS;
 import dev.worldstore.Box;
 import dev.worldstore.ChunkPos;
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.storage.Log;
-import dev.worldstore.internal.storage.SegmentInfo;
 import dev.worldstore.internal.storage.StorageReader.ChunkTable;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,10 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The statements on ranges of chunks and of the journal, built with jOOQ. */
 final class RangeQueries {
-  private static final Field<Long> ID = number("id");
-  private static final Field<Integer> DATA_BYTES =
-      DSL.octetLength(DSL.field(DSL.name("data"), String.class));
-
   private RangeQueries() {}
 
   /** Returns a column that several tables have. */
@@ -66,36 +60,6 @@ final class RangeQueries {
       previous = chunk;
     }
     return keys;
-  }
-
-  static List<SegmentInfo> segmentInfos(Session db, Log log, long fromId, long toId) {
-    Query infos =
-        db.jooq()
-            .select(
-                table(log),
-                ID,
-                number("last_revision"),
-                number("min_time"),
-                number("max_time"),
-                number("items"),
-                DATA_BYTES)
-            .and(ID.between(fromId, toId))
-            .orderBy(ID);
-    return Jooq.list(
-        db,
-        infos,
-        row ->
-            new SegmentInfo(
-                row.getLong(1),
-                row.getLong(2),
-                row.getLong(3),
-                row.getLong(4),
-                row.getInt(5),
-                row.getInt(6)));
-  }
-
-  private static Table<?> table(Log log) {
-    return Jooq.table(SqlTable.of(log));
   }
 
   /** Returns the segments that the history index lists in a box of cells. */

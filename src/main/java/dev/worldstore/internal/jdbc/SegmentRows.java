@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.worldstore.internal.storage.Log;
 import dev.worldstore.internal.storage.Segment;
+import dev.worldstore.internal.storage.SegmentInfo;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -17,13 +18,20 @@ final class SegmentRows {
       forEachLog("id BETWEEN ? AND ? ORDER BY id LIMIT ?");
   private static final Map<Log, Select> AT_OR_BEFORE =
       forEachLog("id <= ? ORDER BY id DESC LIMIT 1");
+  private static final Map<Log, Select> INFOS =
+      forEachLog("length(data)", "id BETWEEN ? AND ? ORDER BY id");
 
   private SegmentRows() {}
 
   private static Map<Log, Select> forEachLog(String condition) {
+    return forEachLog("checksum, data", condition);
+  }
+
+  private static Map<Log, Select> forEachLog(String lastColumns, String condition) {
+    String columns = "id, last_revision, min_time, max_time, items, " + lastColumns;
     Map<Log, Select> selects = new HashMap<>();
     for (Log log : Log.values()) {
-      selects.put(log, new Select(SqlTable.of(log), condition));
+      selects.put(log, new Select(columns, SqlTable.of(log), condition));
     }
     return selects;
   }
@@ -35,6 +43,21 @@ final class SegmentRows {
   static @Nullable Segment atOrBefore(Session db, Log log, long id) {
     List<Segment> found = db.list(requireNonNull(AT_OR_BEFORE.get(log)), row -> read(log, row), id);
     return found.isEmpty() ? null : found.get(0);
+  }
+
+  static List<SegmentInfo> infos(Session db, Log log, long fromId, long toId) {
+    return db.list(
+        requireNonNull(INFOS.get(log)),
+        row ->
+            new SegmentInfo(
+                row.getLong(1),
+                row.getLong(2),
+                row.getLong(3),
+                row.getLong(4),
+                row.getInt(5),
+                row.getInt(6)),
+        fromId,
+        toId);
   }
 
   static void put(Session db, Log log, Segment segment) {

@@ -35,7 +35,7 @@ public class Session {
   }
 
   private final Connection connection;
-  private final Dialect dialect;
+  private Dialect dialect;
   private final Function<SQLException, WorldStoreException> errors;
   private final Map<Object, PreparedStatement> statements = new HashMap<>();
   private final Consumer<WorldStoreException.Damaged> damageFound;
@@ -55,6 +55,12 @@ public class Session {
     this.connection = connection;
     this.dialect = dialect;
     this.errors = errors;
+  }
+
+  /** Sets the dialect, for a session that learns its database's format only once it has begun. */
+  protected void speak(Dialect newDialect) {
+    forgetStatements();
+    dialect = newDialect;
   }
 
   public Connection connection() {
@@ -88,7 +94,11 @@ public class Session {
 
   private PreparedStatement prepared(Select select) throws SQLException {
     PreparedStatement statement = statements.get(select);
-    return statement != null ? statement : prepare(select, dialect.sql(select));
+    return statement != null ? statement : prepare(select, sql(select));
+  }
+
+  protected final String sql(Select select) {
+    return dialect.sql(select);
   }
 
   private PreparedStatement prepare(Object key, String sql) throws SQLException {
@@ -156,7 +166,8 @@ public class Session {
 
   public <R> List<R> list(String sql, RowReader<R> reader, @Nullable Object... values) {
     List<R> found = new ArrayList<>();
-    call(() -> read(bind(prepared(sql), values), row -> found.add(reader.read(row))));
+    call(
+        () -> read(bind(prepared(sql), values).executeQuery(), row -> found.add(reader.read(row))));
     return found;
   }
 
@@ -166,8 +177,8 @@ public class Session {
     return found;
   }
 
-  void forEach(Select select, RowAction action, Object... values) {
-    call(() -> read(bind(prepared(select), values), action));
+  protected void forEach(Select select, RowAction action, Object... values) {
+    call(() -> read(bind(prepared(select), values).executeQuery(), action));
   }
 
   /** Runs a query on a statement of its own, so the action may run any other. */
@@ -175,13 +186,13 @@ public class Session {
     call(
         () -> {
           try (PreparedStatement statement = connection.prepareStatement(sql)) {
-            return read(bind(statement, values), action);
+            return read(bind(statement, values).executeQuery(), action);
           }
         });
   }
 
-  private static boolean read(PreparedStatement query, RowAction action) throws SQLException {
-    try (ResultSet rows = query.executeQuery()) {
+  protected static boolean read(ResultSet rows, RowAction action) throws SQLException {
+    try (rows) {
       while (rows.next()) {
         action.accept(rows);
       }
@@ -226,7 +237,7 @@ public class Session {
     statements.clear();
   }
 
-  private static PreparedStatement bind(PreparedStatement statement, @Nullable Object[] values)
+  public static PreparedStatement bind(PreparedStatement statement, @Nullable Object[] values)
       throws SQLException {
     for (int i = 0; i < values.length; i++) {
       statement.setObject(i + 1, values[i]);

@@ -162,7 +162,7 @@ public final class SqlTransaction implements StorageWriter {
 
   @Override
   public List<SegmentInfo> segmentInfos(Log log, long fromId, long toId) {
-    return RangeQueries.segmentInfos(db, log, fromId, toId);
+    return SegmentRows.infos(db, log, fromId, toId);
   }
 
   @Override

@@ -43,6 +43,12 @@ final class Lease implements AutoCloseable {
           + " WHERE world = (SELECT id FROM heir) AND EXISTS (SELECT FROM freed)"
           + RETURNING;
 
+  private static final String BEGIN =
+      "SET TRANSACTION ISOLATION LEVEL READ COMMITTED READ WRITE; "
+          + PostgresSchema.ENTER
+          + "; SELECT set_config('idle_in_transaction_session_timeout', ?, true),"
+          + " pg_advisory_xact_lock(?, ?)";
+
   /** "WSTD": the first half of the advisory lock that marks a world's write transaction. */
   private static final int LOCK_SPACE = 0x57535444;
 
@@ -156,12 +162,12 @@ final class Lease implements AutoCloseable {
   SqlTransaction write() {
     PostgresSession session = database.forWriting(this::error);
     session.beforeCommit("SELECT worldstore.renew(%s, %s, %s)".formatted(world, fence, millis));
+    String idleMillis = Long.toString(Math.max(60_000, millis));
     session.begin(
-        "SET TRANSACTION ISOLATION LEVEL READ COMMITTED READ WRITE; "
-            + PostgresSchema.enter(world, fence)
-            + "; SET LOCAL idle_in_transaction_session_timeout = "
-            + Math.max(60_000, millis)
-            + "; SELECT pg_advisory_xact_lock(%s, %s)".formatted(LOCK_SPACE, lockKey()));
+        db -> {
+          db.defer(BEGIN, 0, world, fence, idleMillis, LOCK_SPACE, lockKey());
+          db.keepPlans();
+        });
     return new SqlTransaction(session, session::close);
   }
 

@@ -9,11 +9,13 @@ import dev.worldstore.internal.jdbc.Session;
 import dev.worldstore.internal.jdbc.SqlTable;
 import dev.worldstore.internal.jdbc.SqlTable.Column;
 import dev.worldstore.internal.storage.StorageReader;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -29,7 +31,10 @@ import org.jspecify.annotations.Nullable;
  * entered, which is also the default of the column {@code world}.
  */
 final class PostgresDialect implements Dialect {
-  static final PostgresDialect INSTANCE = new PostgresDialect();
+  static final PostgresDialect INSTANCE = new PostgresDialect(Set.of());
+
+  /** Reads a database that has not been upgraded yet. */
+  static final PostgresDialect FORMAT_1 = new PostgresDialect(Format1.LACKS);
 
   private static final int PAGE_ROWS = 1024;
   private static final int PAGE_BYTES = 2 << 20;
@@ -40,6 +45,8 @@ final class PostgresDialect implements Dialect {
   private static final List<Column> STACK =
       Stream.concat(CHUNK.stream(), Stream.of(new Column("highest_y", SqlTable.Type.INTEGER)))
           .toList();
+
+  private static final Map<SqlTable, String> UPSERTS = new ConcurrentHashMap<>();
 
   private static final String EDITS =
       "SELECT checksum, data, n FROM "
@@ -79,7 +86,19 @@ final class PostgresDialect implements Dialect {
                   "type = k.type AND id = k.id"),
               StorageReader.RECORD_PAGE_BYTES);
 
-  private PostgresDialect() {}
+  private final Set<SqlTable> lacking;
+
+  private PostgresDialect(Set<SqlTable> lacking) {
+    this.lacking = lacking;
+  }
+
+  boolean has(SqlTable table) {
+    return !lacking.contains(table);
+  }
+
+  private String from(SqlTable table) {
+    return has(table) ? table.sqlName() : Format1.standIn(table);
+  }
 
   /**
    * Returns a FROM clause that pairs each key {@code k}, numbered {@code n} from 1, with the rows
@@ -91,28 +110,34 @@ final class PostgresDialect implements Dialect {
         .formatted(unnest(key), names("", key), columns, table.sqlName(), IN_WORLD, condition);
   }
 
+  static String typeOf(Column column) {
+    return switch (column.type()) {
+      case INTEGER -> "bigint";
+      case REAL -> "float8";
+      case TEXT -> "text";
+      case BLOB -> "bytea";
+    };
+  }
+
   private static String unnest(List<Column> columns) {
     return columns.stream()
-        .map(
-            column ->
-                switch (column.type()) {
-                  case INTEGER -> "?::bigint[]";
-                  case REAL -> "?::float8[]";
-                  case TEXT -> "?::text[]";
-                  case BLOB -> "?::bytea[]";
-                })
+        .map(column -> "?::" + typeOf(column) + "[]")
         .collect(Collectors.joining(", ", "unnest(", ")"));
   }
 
   @Override
   public String sql(Select select) {
     return "SELECT %s FROM %s WHERE %s AND %s"
-        .formatted(select.columns(), select.table().sqlName(), IN_WORLD, select.condition());
+        .formatted(select.columns(), from(select.table()), IN_WORLD, select.condition());
   }
 
   @Override
   public void lookUp(Session db, Lookup lookup, int count, IntFunction<Object[]> keys, Found found)
       throws SQLException {
+    if (!has(SqlTable.SAVE_POINTS)
+        && (lookup == Lookup.POINT_KEYS || lookup == Lookup.POINT_ROWS)) {
+      return;
+    }
     String sql =
         switch (lookup) {
           case EDITS -> EDITS;
@@ -130,34 +155,43 @@ final class PostgresDialect implements Dialect {
           case RECORDS -> SqlTable.RECORDS.key();
         };
     for (int first = 0; first < count; ) {
-      PreparedStatement statement = db.prepared(sql);
-      int next = bindPage(statement, key, first, count, keys);
-      try (ResultSet rows = statement.executeQuery()) {
+      Page page = page(key, first, count, keys);
+      try (ResultSet rows = Session.bind(db.prepared(sql), page.arrays.toArray()).executeQuery()) {
         while (rows.next()) {
           if (!found.read(first + rows.getInt("n") - 1, rows)) {
             return;
           }
         }
       }
-      first = next;
+      first = page.end;
     }
   }
 
   @Override
   public void upsert(Session db, SqlTable table, int count, IntFunction<@Nullable Object[]> rows)
       throws SQLException {
-    String sql =
-        "INSERT INTO %1$s (%2$s) SELECT * FROM %3$s ON CONFLICT ON CONSTRAINT %1$s_pkey %4$s"
-            .formatted(
-                table.sqlName(),
-                names("", table.columns()),
-                unnest(table.columns()),
-                table.onConflict());
-    update(db, sql, table.columns(), count, rows);
+    update(
+        db,
+        UPSERTS.computeIfAbsent(table, PostgresDialect::upsertInto),
+        table.columns(),
+        count,
+        rows);
+  }
+
+  private static String upsertInto(SqlTable table) {
+    return "INSERT INTO %1$s (%2$s) SELECT * FROM %3$s ON CONFLICT ON CONSTRAINT %1$s_pkey %4$s"
+        .formatted(
+            table.sqlName(),
+            names("", table.columns()),
+            unnest(table.columns()),
+            table.onConflict());
   }
 
   @Override
   public void delete(Session db, SqlTable table, List<Object[]> keys) throws SQLException {
+    if (keys.isEmpty()) {
+      return;
+    }
     String sameKey = "(%s) = (%s)".formatted(names("", table.key()), names("k.", table.key()));
     String sql =
         "DELETE FROM %s WHERE ctid = ANY (ARRAY(SELECT found.ctid FROM %s))"
@@ -166,23 +200,24 @@ final class PostgresDialect implements Dialect {
   }
 
   private static void update(
-      Session db, String sql, List<Column> columns, int count, IntFunction<@Nullable Object[]> rows)
-      throws SQLException {
+      Session db,
+      String sql,
+      List<Column> columns,
+      int count,
+      IntFunction<@Nullable Object[]> rows) {
     for (int first = 0; first < count; ) {
-      PreparedStatement statement = db.prepared(sql);
-      first = bindPage(statement, columns, first, count, rows);
-      statement.executeUpdate();
+      Page page = page(columns, first, count, rows);
+      ((PipelinedSession) db).defer(sql, page.bytes, page.arrays.toArray());
+      first = page.end;
     }
   }
 
-  /** Binds as many rows as fit in a page, from {@code first} on, and returns where it stopped. */
-  private static int bindPage(
-      PreparedStatement statement,
-      List<Column> columns,
-      int first,
-      int count,
-      IntFunction<@Nullable Object[]> rows)
-      throws SQLException {
+  /** The rows before {@code end}, as an array for each column. */
+  private record Page(List<Object> arrays, long bytes, int end) {}
+
+  /** Returns as many rows as fit in a page, from {@code first} on. */
+  private static Page page(
+      List<Column> columns, int first, int count, IntFunction<@Nullable Object[]> rows) {
     List<@Nullable Object[]> page = new ArrayList<>();
     long bytes = 0;
     while (first + page.size() < count && page.size() < PAGE_ROWS && bytes < PAGE_BYTES) {
@@ -195,10 +230,11 @@ final class PostgresDialect implements Dialect {
                 : value instanceof String text ? text.length() : 0;
       }
     }
+    List<Object> arrays = new ArrayList<>();
     for (int column = 0; column < columns.size(); column++) {
-      statement.setObject(column + 1, array(columns.get(column).type(), page, column));
+      arrays.add(array(columns.get(column).type(), page, column));
     }
-    return first + page.size();
+    return new Page(arrays, bytes, first + page.size());
   }
 
   /** The driver goes by the array's class. */

@@ -30,7 +30,11 @@ final class PostgresInspection extends SqlInspection {
    */
   @Override
   public List<String> structure() {
-    Object tables = Stream.of(SqlTable.values()).map(SqlTable::sqlName).toArray(String[]::new);
+    Object tables =
+        Stream.of(SqlTable.values())
+            .filter(loan.dialect()::has)
+            .map(SqlTable::sqlName)
+            .toArray(String[]::new);
     return session.list(
         WITHOUT_KEY, row -> "The table " + row.getString(1) + " has no valid primary key", tables);
   }
@@ -53,7 +57,7 @@ final class PostgresInspection extends SqlInspection {
         "DECLARE "
             + cursor
             + " NO SCROLL CURSOR FOR "
-            + PostgresDialect.INSTANCE.sql(new Select(table, "true" + order)));
+            + loan.dialect().sql(new Select(table, "true" + order)));
     int[] rows = {ROWS_A_FETCH};
     while (rows[0] == ROWS_A_FETCH) {
       rows[0] = 0;

@@ -8,7 +8,6 @@ import java.sql.SQLException;
 import java.util.List;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The store's tables in a database. An older format is read as it is. Flyway makes or upgrades them
@@ -21,6 +20,17 @@ final class PostgresSchema {
 
   static final int VERSION = SCRIPTS.names().size();
 
+  /**
+   * Confines a transaction to one world, given that and a writer's fence or null. It fails if the
+   * world is gone, or the fence has moved. Some servers are set to round a float to 15 digits,
+   * which would alter a record's position.
+   */
+  static final String ENTER =
+      """
+      SET LOCAL worldstore.known_format = %s; SELECT worldstore.enter(?, ?);
+      SET LOCAL search_path = worldstore, pg_temp; SET LOCAL extra_float_digits = 3"""
+          .formatted(VERSION);
+
   private final Database database;
   private volatile boolean current;
 
@@ -31,18 +41,6 @@ final class PostgresSchema {
   /** Returns whether the database has the tables, and refuses one that has newer ones. */
   boolean exists() {
     return version() > 0;
-  }
-
-  /**
-   * Returns the statements that confine a transaction to one world. They fail if the world is gone,
-   * or if a writer's fence has moved.
-   */
-  static String enter(long world, @Nullable Long fence) {
-    // Some servers are set to round a float to 15 digits, which would alter a record's position.
-    return """
-        SET LOCAL worldstore.known_format = %s; SELECT worldstore.enter(%s, %s);
-        SET LOCAL search_path = worldstore, pg_temp; SET LOCAL extra_float_digits = 3"""
-        .formatted(VERSION, world, fence);
   }
 
   /** Returns the format of the tables, or 0 if there are none. */
@@ -57,7 +55,7 @@ final class PostgresSchema {
     return version;
   }
 
-  private static int version(Session db) {
+  static int version(Session db) {
     boolean exists = db.number("SELECT count(to_regclass('worldstore.format'))") > 0;
     return exists ? (int) db.number("SELECT max(version) FROM worldstore.format") : 0;
   }

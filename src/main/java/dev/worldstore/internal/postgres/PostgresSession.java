@@ -1,11 +1,14 @@
 package dev.worldstore.internal.postgres;
 
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.jdbc.Session;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.Statement;
+import java.util.Collections;
+import java.util.Map;
+import java.util.WeakHashMap;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
@@ -14,15 +17,21 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A borrowed connection. Closing it undoes what was not committed, and gives it back. */
-final class PostgresSession extends Session implements AutoCloseable {
+final class PostgresSession extends PipelinedSession implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger("dev.worldstore");
   private static final int NETWORK_TIMEOUT_MILLIS = 120_000;
+  private static final int USES_BEFORE_NAMING = 3;
   private static final String READ_ONLY_SERVER = "25006";
+
+  /** Whether each connection leads to one process of the server for all its life. */
+  private static final Map<PGConnection, Boolean> DIRECT =
+      Collections.synchronizedMap(new WeakHashMap<>());
 
   private final PGConnection driver;
   private final int usualPrepareThreshold;
   private final int usualTimeoutMillis;
   private final Runnable returned;
+  private PostgresDialect dialect = PostgresDialect.INSTANCE;
   private String beforeCommit = "";
   private boolean closed;
 
@@ -30,10 +39,7 @@ final class PostgresSession extends Session implements AutoCloseable {
   PostgresSession(
       Connection connection, Function<SQLException, WorldStoreException> errors, Runnable returned)
       throws SQLException {
-    super(
-        connection,
-        failure -> errors.apply(dropIfStandby(connection, failure)),
-        PostgresDialect.INSTANCE);
+    super(connection, failure -> errors.apply(dropIfStandby(connection, failure)));
     this.returned = returned;
     driver = connection.unwrap(PGConnection.class);
     usualPrepareThreshold = driver.getPrepareThreshold();
@@ -58,22 +64,47 @@ final class PostgresSession extends Session implements AutoCloseable {
     return failure;
   }
 
-  /**
-   * Begins a transaction with some statements, which go to the server in one trip. If that fails,
-   * the session is closed.
-   */
-  PostgresSession begin(String statements) {
+  /** Takes a transaction's first steps. If they fail, the session is closed. */
+  PostgresSession begin(Consumer<PostgresSession> steps) {
     try {
       call(
           () -> {
             connection().setAutoCommit(false);
             return true;
           });
-      execute(statements);
+      steps.accept(this);
       return this;
     } catch (RuntimeException | Error e) {
       close();
       throw e;
+    }
+  }
+
+  /** Has the transaction read format 1, unless the database has been upgraded by now. */
+  void allowForFormat1() {
+    if (PostgresSchema.version(this) == 1) {
+      dialect = PostgresDialect.FORMAT_1;
+      speak(dialect);
+    }
+  }
+
+  PostgresDialect dialect() {
+    return dialect;
+  }
+
+  /**
+   * Lets the server keep the statements that are repeated, if no pooler stands between. Parsing and
+   * planning cost it more than a small batch does.
+   */
+  void keepPlans() {
+    Boolean direct = DIRECT.get(driver);
+    if (direct == null) {
+      // A pooler makes up the process id that it tells a new connection.
+      direct = number("SELECT pg_backend_pid()") == driver.getBackendPID();
+      DIRECT.put(driver, direct);
+    }
+    if (direct) {
+      driver.setPrepareThreshold(USES_BEFORE_NAMING);
     }
   }
 
@@ -93,6 +124,7 @@ final class PostgresSession extends Session implements AutoCloseable {
 
   @Override
   public void commit() {
+    sendWaiting();
     call(
         () -> {
           try (Statement statement = connection().createStatement()) {
@@ -120,6 +152,7 @@ final class PostgresSession extends Session implements AutoCloseable {
 
   @Override
   public void rollback() {
+    dropWaiting();
     try {
       if (!connection().getAutoCommit()) {
         connection().rollback();

@@ -16,9 +16,7 @@ import dev.worldstore.internal.storage.StorageReader;
 import dev.worldstore.internal.storage.StorageWriter;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.EnumSet;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -27,16 +25,6 @@ import org.jspecify.annotations.Nullable;
 /** One world in PostgreSQL. It holds no connection between transactions. */
 final class PostgresStorage implements Storage {
   private static final int BYTES_BESIDE_DATA = 72;
-
-  private static final String UNDEFINED_TABLE = "42P01";
-  private static final Set<SqlTable> SINCE_FORMAT_2 =
-      EnumSet.of(
-          SqlTable.SAVE_POINTS,
-          SqlTable.ACTOR_INDEX,
-          SqlTable.JOURNAL_ITEMS,
-          SqlTable.JOURNAL_VERSIONS,
-          SqlTable.KEY_INDEX,
-          SqlTable.HOLDERS);
 
   private final Database database;
   private final String slot;
@@ -100,19 +88,21 @@ final class PostgresStorage implements Storage {
 
   /** A writer's reads check the fence too: another writer's rows would use block ids of its own. */
   private PostgresSession beginSnapshot(PostgresSession session, String access) {
-    String enter = PostgresSchema.enter(world, lease == null ? null : lease.fence());
+    String isolation = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ " + access;
+    Long fence = lease == null ? null : lease.fence();
     return session.begin(
-        "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ " + access + "; " + enter);
+        db -> {
+          db.defer(isolation + "; " + PostgresSchema.ENTER, 0, world, fence);
+          db.sendWaiting();
+          if (format == 1) {
+            db.allowForFormat1();
+          }
+        });
   }
 
   private WorldStoreException error(SQLException e) {
     if (lease != null) {
       return lease.error(e);
-    }
-    if (format < PostgresSchema.VERSION && UNDEFINED_TABLE.equals(e.getSQLState())) {
-      return new WorldStoreException.NeedsUpgrade(
-          "%s is in format %s, and this needs format %s. Opening any of its worlds for writing upgrades it"
-              .formatted(database, format, PostgresSchema.VERSION));
     }
     return Database.FENCED.equals(e.getSQLState())
         ? new WorldStoreException.NotFound("World '" + slot + "' has been deleted")
@@ -168,7 +158,7 @@ final class PostgresStorage implements Storage {
   public long bytes() {
     String sum =
         Stream.of(SqlTable.values())
-            .filter(table -> format > 1 || !SINCE_FORMAT_2.contains(table))
+            .filter(table -> format > 1 || !Format1.LACKS.contains(table))
             .map(
                 table ->
                     "(SELECT coalesce(sum(%s), 0) FROM worldstore.%s t WHERE world = %s)"

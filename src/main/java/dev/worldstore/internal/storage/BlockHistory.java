@@ -35,8 +35,8 @@ public interface BlockHistory {
   /** Decodes the history for a query. */
   interface Source {
     /**
-     * Opens {@code block_history}. If {@code merged}, the edits of a run are those that are alike in
-     * {@link #FEW_VALUED}, wherever they lie, and the other columns mean nothing.
+     * Opens {@code block_history}. If {@code merged}, the edits of a run are those that are alike
+     * in {@link #FEW_VALUED}, wherever they lie, and the other columns mean nothing.
      */
     BlockHistory open(StorageReader db, Needs needs, boolean merged);
 
