@@ -21,13 +21,16 @@ mkdirSync(SAVES);
 
 export const world = (slot) => join(SAVES, slot);
 
+/** These commands end before the optimising compiler would pay off. */
+const SHORT_RUN = { encoding: 'utf8', stdio: 'pipe', env: { ...process.env, WORLDSTORE_OPTS: '-XX:TieredStopAtLevel=1' } };
+
 export function worldstore(args, input) {
-  return execFileSync(WORLDSTORE, args, { input, encoding: 'utf8', stdio: 'pipe' });
+  return execFileSync(WORLDSTORE, args, { ...SHORT_RUN, input });
 }
 
 /** Runs a command as an admin would who pasted it into a shell. */
 export function paste(command) {
-  return execFileSync('bash', ['-c', `worldstore() { "$0" "$@"; }; ${command}`, WORLDSTORE], { encoding: 'utf8', stdio: 'pipe' });
+  return execFileSync('bash', ['-c', `worldstore() { "$0" "$@"; }; ${command}`, WORLDSTORE], SHORT_RUN);
 }
 
 /** Returns the rows of CSV with which an actor fills a box at a time. */

@@ -34,7 +34,16 @@ public interface RecordHistory {
   SortedMap<RecordKey, Long> holders(String item);
 
   /** Returns the versions of a record that are kept, oldest first, as a stream like the moves. */
-  Stream<Version> versions(RecordKey key);
+  default Stream<Version> versions(RecordKey key) {
+    return versions(key, History.Filter.all());
+  }
+
+  /**
+   * As {@link #versions(RecordKey)}, for the matching changes. A range of revisions skips the rest.
+   *
+   * @throws WorldStoreException.Invalid if the filter has a box or a block
+   */
+  Stream<Version> versions(RecordKey key, History.Filter filter);
 
   /** Returns a record of any type as it is now. */
   Optional<RawRecord> read(RecordKey key);

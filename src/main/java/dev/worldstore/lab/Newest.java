@@ -15,7 +15,7 @@ final class Newest {
   private Newest() {}
 
   /** Returns a stream's last items, newest first. */
-  static <T> List<T> of(Stream<T> oldestFirst, int limit) {
+  private static <T> List<T> of(Stream<T> oldestFirst, int limit) {
     Deque<T> newest = new ArrayDeque<>();
     oldestFirst.forEachOrdered(
         item -> {
@@ -27,7 +27,9 @@ final class Newest {
     return List.copyOf(newest);
   }
 
-  /** As {@link #of}, but reads back from a revision in growing steps, until it has enough. */
+  /**
+   * Returns the newest items up to a revision. It reads back in growing steps until it has enough.
+   */
   static <T> List<T> upTo(
       long revision, History.Filter filter, Function<History.Filter, Stream<T>> read, int limit) {
     List<T> newest = new ArrayList<>();

@@ -1,6 +1,7 @@
 package dev.worldstore.lab;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.worldstore.History;
 import dev.worldstore.RawRecord;
 import dev.worldstore.RecordHistory;
 import dev.worldstore.RecordKey;
@@ -56,11 +57,11 @@ record RecordPast(SavesFolder slots) {
 
   Answer of(World world, Request request) {
     RecordKey key = new RecordKey(request.text("type"), request.text("id"));
-    long last = request.revision(Long.MAX_VALUE);
+    long last = Math.min(request.revision(Long.MAX_VALUE), world.revision());
     RecordHistory history = world.history().records();
     Contents contents = new Contents(world);
     List<RecordHistory.Version> kept =
-        Newest.of(history.versions(key).takeWhile(version -> version.revision() <= last), PAGE + 1);
+        Newest.upTo(last, History.Filter.all(), part -> history.versions(key, part), PAGE + 1);
     List<Version> versions = new ArrayList<>();
     for (int i = 0; i < Math.min(PAGE, kept.size()); i++) {
       RecordHistory.Version version = kept.get(i);

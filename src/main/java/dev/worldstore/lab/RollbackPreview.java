@@ -119,17 +119,18 @@ record RollbackPreview(SavesFolder slots) {
 
     void add(History.Step step) {
       String gone = step.oldBlock();
-      boolean goes = gone != null && !Colours.isAir(gone);
-      String back = step.newBlock() == null && !goes ? TERRAIN : step.newBlock();
-      if (Objects.equals(gone, step.newBlock())) {
+      String back = step.newBlock();
+      if (Objects.equals(gone, back)) {
         return;
       }
-      if (goes) {
-        going.merge(gone, 1L, Long::sum);
+      if (gone != null && !Colours.isAir(gone)) {
+        going.merge(Colours.kind(gone), 1L, Long::sum);
+      } else if (back == null) {
+        back = TERRAIN;
       }
       String colour = null;
       if (back != null && !Colours.isAir(back)) {
-        coming.merge(back, 1L, Long::sum);
+        coming.merge(Colours.kind(back), 1L, Long::sum);
         colour = colours.computeIfAbsent(back, name -> Colours.hex(Colours.ofBlock(name)));
       }
       mark(step.position(), colour);

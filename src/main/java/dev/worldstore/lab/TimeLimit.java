@@ -34,7 +34,10 @@ final class TimeLimit {
     } catch (RuntimeException e) {
       throw overdue.isDone()
           ? new HttpError(
-              422, "That takes more than " + limit.toSeconds() + " seconds; try a smaller area")
+              422,
+              "That takes more than "
+                  + limit.toSeconds()
+                  + " seconds; try a smaller area or a narrower filter")
           : e;
     } finally {
       expiries.remove(expiry);

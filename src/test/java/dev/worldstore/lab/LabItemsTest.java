@@ -5,9 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.worldstore.BlockPos;
+import dev.worldstore.History;
 import dev.worldstore.Player;
 import dev.worldstore.Position;
+import dev.worldstore.RecordHistory;
 import dev.worldstore.RecordType;
+import dev.worldstore.Saves;
 import dev.worldstore.World;
 import dev.worldstore.importer.NbtRecord;
 import dev.worldstore.testing.Worlds;
@@ -112,6 +115,25 @@ class LabItemsTest extends WithLab {
     assertThat(newest.at("/items/0/count").asInt()).isEqualTo(-30);
     assertThat(newest.get("fields").findValuesAsText("path")).containsExactly("label");
     assertThat(newest.at("/fields/0/from").asText()).isEqualTo("\"mine\"");
+  }
+
+  @Test
+  void versionsAreChosenAsMovesAre() {
+    theft();
+    try (World world = Saves.in(saves).openReadOnly("w")) {
+      RecordHistory records = world.history().records();
+      History.Filter all = History.Filter.all();
+      assertThat(
+              records
+                  .versions(CRATES.key(ID), all.by("alice"))
+                  .map(RecordHistory.Version::revision))
+          .containsExactly(1L);
+      assertThat(
+              records
+                  .versions(CRATES.key(ID), all.revisions(3, 9))
+                  .map(RecordHistory.Version::revision))
+          .containsExactly(3L);
+    }
   }
 
   @Test

@@ -63,7 +63,7 @@ public final class PastRecords implements RecordHistory {
   private Selection select(History.Filter filter) {
     if (filter.box().isPresent() || !filter.blocks().isEmpty()) {
       throw new WorldStoreException.Invalid(
-          "Moves are chosen by actor, time, revision or record, not by box or block");
+          "Moves and versions are chosen by actor, time, revision or record, not by box or block");
     }
     try (StorageReader db = reader.beginFlushed()) {
       return Selection.of(filter, db.head(), null);
@@ -95,20 +95,19 @@ public final class PastRecords implements RecordHistory {
   }
 
   @Override
-  public Stream<Version> versions(RecordKey key) {
-    Selection kept = select(History.Filter.all());
+  public Stream<Version> versions(RecordKey key, History.Filter filter) {
+    Selection kept = select(filter);
     RecordScan.Reads reads = RecordScan.Reads.of(reader);
     StampCache stamps = new StampCache();
     return RecordScan.versions(reads, Set.of(Limits.key(key)), kept.first(), kept.last())
         .filter(entry -> !entry.before())
-        .map(
+        .flatMap(
             entry -> {
               ChangeLog.Stamp stamp = reads.call(db -> stamps.of(db, entry.revision()));
-              return new Version(
-                  entry.revision(),
-                  Instant.ofEpochMilli(stamp.time()),
-                  stamp.actor(),
-                  entry.record());
+              Instant time = Instant.ofEpochMilli(stamp.time());
+              return kept.matches(stamp)
+                  ? Stream.of(new Version(entry.revision(), time, stamp.actor(), entry.record()))
+                  : Stream.empty();
             });
   }
 

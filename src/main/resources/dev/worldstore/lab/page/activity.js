@@ -12,6 +12,11 @@ const MIN_ALARM_BLOCKS = 10;
 
 const harm = (visit) => visit.destroyed + visit.destroyedOlder;
 
+/** On imported land every miner destroys older blocks, so harm to a known builder comes first. */
+const hasVictim = (visit) => visit.destroyed >= MIN_ALARM_BLOCKS;
+
+const worstFirst = (a, b) => hasVictim(b) - hasVictim(a) || harm(b) - harm(a);
+
 function deeds({ placed, removed, blocks }) {
   const parts = [placed > 0 && `placed ${number(placed)}`, removed > 0 && `removed ${number(removed)}`];
   const names = [...new Set(blocks.map(({ name }) => shortName(name)))].join(', ');
@@ -81,7 +86,7 @@ function visits(pages, row) {
   const { complete, next } = pages.at(-1);
   const trimmed = !complete && next === null && h('p.hint', 'History does not go back to this world’s beginning.');
   if (all.length === 0) return [empty('No edits here', 'Move the map, zoom out, or look under “Places”.'), trimmed];
-  const alarms = all.filter((visit) => harm(visit) >= MIN_ALARM_BLOCKS).sort((a, b) => harm(b) - harm(a)).slice(0, MAX_ALARMS);
+  const alarms = all.filter((visit) => harm(visit) >= MIN_ALARM_BLOCKS).sort(worstFirst).slice(0, MAX_ALARMS);
   const others = all.filter((visit) => !alarms.includes(visit));
   return [
     alarms.length > 0 && [h('h2', 'Destroyed the most'), h('div.alarms', alarms.map(row))],

@@ -51,10 +51,10 @@ function archived({ uri, backups, command: text, info }, check) {
   return [
     facts([['Place', h('code', uri)]]),
     backups.length > 0 ? [standing(backups, info), h('div', backups.map(backupRow))] : h('p.notice', 'It holds no backup yet.'),
-    h('p.hint', 'Its journal reaches further than its backups. A check downloads everything, and finds how far.'),
-    button('Check the archive', check),
-    h('p.hint', 'To rebuild the newest revision from it:'),
+    h('p.hint', 'To rebuild its newest revision, stop the game and run this. The present world is set aside.'),
     command(text),
+    h('p.hint', 'Its journal may reach further than its backups. A check downloads everything, and finds how far.'),
+    button('Check the archive', check),
   ];
 }
 

@@ -2,14 +2,14 @@
 
 import { recordLink } from './address.js';
 import { fold, h, swatch } from './dom.js';
-import { indented, number, recordName, shortName } from './format.js';
+import { amount, indented, recordName } from './format.js';
 
 const PREVIEWED_ITEMS = 6;
 
 export const recordAnchor = (slot, key) => h('a', { href: recordLink(slot, key) }, recordName(key));
 
 export function itemLabel({ item, count, colour }) {
-  return h('span.item', { title: item }, colour && swatch(colour), h('span', `${shortName(item)} × ${number(count)}`));
+  return h('span.item', { title: item }, colour && swatch(colour), h('span', amount(item, count)));
 }
 
 /** Lists stacks. The one in `heldSlot` is marked as being in the hand. */
@@ -51,14 +51,15 @@ export function recordContents(record, key = '') {
 }
 
 /** Says in one line what a record holds. */
-export function glimpse({ stacks, lootTable, json, value }) {
+export function glimpse({ id, kind, stacks, lootTable, json, value }) {
   if (lootTable) return h('span.glimpse', `Unopened loot: ${lootTable}`);
+  if (!stacks && kind) return h('code.glimpse', id.startsWith('@') ? value.replace(/^.*?"nbt":/s, '').slice(0, 200) : id);
   if (!stacks) return h('code.glimpse', ((!json && wordsIn(value)) || value).slice(0, 200));
   const totals = new Map();
   stacks.forEach(({ item, count }) => totals.set(item, (totals.get(item) ?? 0) + count));
-  const named = [...totals].slice(0, PREVIEWED_ITEMS).map(([item, count]) => `${shortName(item)} × ${number(count)}`);
+  const named = [...totals].slice(0, PREVIEWED_ITEMS).map(([item, count]) => amount(item, count));
   if (totals.size > PREVIEWED_ITEMS) named.push(`and ${totals.size - PREVIEWED_ITEMS} more`);
-  return h('span.glimpse', named.join(', ') || 'No items');
+  return h('span.glimpse', named.length > 0 ? named.map((text, i) => [i > 0 && ', ', h('span', text)]) : 'No items');
 }
 
 export function damagedNotice(pages) {

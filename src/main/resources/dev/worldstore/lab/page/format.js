@@ -23,6 +23,8 @@ export const dimensionName = (id) => ({ '-1': 'nether', 0: 'overworld', 1: 'end'
 /** Drops a block's namespace and properties. */
 export const shortName = (name) => name.replace(/\[.*/s, '').replace(/.*:/s, '') || name;
 
+export const amount = (item, n) => `${shortName(item)} × ${number(n)}`;
+
 export function size(bytes) {
   const unit = Math.min(4, Math.floor(Math.log2(Math.max(1, bytes)) / 10));
   return unit === 0 ? `${bytes} B` : `${(bytes / 1024 ** unit).toFixed(1)} ${'KMGT'[unit - 1]}iB`;

@@ -4,7 +4,7 @@ import { link } from './address.js';
 import { ask } from './api.js';
 import { itemLabel, recordAnchor } from './contents.js';
 import { age, button, card, checkbox, empty, field, form, h, swatch, table } from './dom.js';
-import { listed, number, shortName, time } from './format.js';
+import { amount, listed, number, time } from './format.js';
 import { outcome } from './outcome.js';
 import { pagedPanel, panel } from './panel.js';
 
@@ -12,7 +12,7 @@ const FIELDS = [['actor', 'Actor', 'anyone'], ['item', 'Item', 'any'], ['since',
 
 /** The preview has no end in time, so that it also takes back what the taker has handed on. */
 function taker(slot, { actor, colour, items, owners, since, until }) {
-  const taken = listed(items.map(({ name, count }) => `${shortName(name)} × ${number(count)}`));
+  const taken = listed(items.map(({ name, count }) => amount(name, count)));
   return h('section.taker',
     h('header', h('strong', swatch(colour), actor), h('small', age(until))),
     h('p.bad', `took ${taken} from containers placed by ${listed(owners.map(({ name }) => name))}`),

@@ -2,7 +2,7 @@
 
 import { recordAnchor } from './contents.js';
 import { command, h } from './dom.js';
-import { count, listed, number, shortName } from './format.js';
+import { amount, count, listed, number, shortName } from './format.js';
 
 const MAX_ACTORS = 10;
 
@@ -17,13 +17,13 @@ const SHORTFALLS = {
 };
 
 function tally(title, counts, classes) {
-  const line = ({ name, count: blocks }) => h('li', h('span', name), h('b', number(blocks)));
+  const line = ({ name, count: blocks }) => h('li', h('span', { title: name }, shortName(name)), h('b', number(blocks)));
   return counts.length > 0 && [h('h2', title), h(`ul.tally${classes}`, counts.map(line))];
 }
 
 function shortfalls(slot, preview) {
   const line = ({ reason, key, item, count: n }) =>
-    h('li', recordAnchor(slot, key), SHORTFALLS[reason](`${shortName(item)} × ${number(n)}`));
+    h('li', recordAnchor(slot, key), SHORTFALLS[reason](amount(item, n)));
   return preview.shortfalls.length > 0 && [
     h('h2', 'Items that cannot go back'),
     h('ul.problems', preview.shortfalls.map(line), preview.moreShortfalls > 0 && h('li', `and ${number(preview.moreShortfalls)} more`)),
@@ -57,7 +57,7 @@ export function outcome(slot, preview, { actor, since, until }) {
     h('h2', 'To do it, stop the game and run'),
     command(preview.command),
     tally('Comes back', preview.coming, '.coming'),
-    tally('Goes (crossed out on the map)', preview.going, '.going'),
+    tally('Goes', preview.going, '.going'),
     shortfalls(slot, preview),
   ];
 }

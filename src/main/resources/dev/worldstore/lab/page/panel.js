@@ -25,17 +25,21 @@ function redraw(element, content) {
 export function panel(load, draw) {
   const element = h('div');
   let shown = null;
+  let clearings = 0;
   const refresh = oneAtATime(async () => {
     element.ariaBusy = 'true';
+    const began = clearings;
     const outcome = await Promise.resolve().then(load).then((answer) => ({ answer }), ({ message }) => ({ message }));
     while (element.contains(pressed)) await new Promise((resolve) => setTimeout(resolve, TYPING_MILLIS));
-    if (JSON.stringify(outcome) !== JSON.stringify(shown)) {
+    if (began === clearings && JSON.stringify(outcome) !== JSON.stringify(shown)) {
       shown = outcome;
       redraw(element, 'message' in outcome ? problem(outcome.message) : draw(outcome.answer));
     }
     element.ariaBusy = null;
   });
+  /** Also drops an answer that is on its way, since that is to an earlier question. */
   function clear() {
+    clearings++;
     shown = null;
     fill(element);
   }
