@@ -53,7 +53,8 @@ export function recordContents(record, key = '') {
 /** Says in one line what a record holds. */
 export function glimpse({ id, kind, stacks, lootTable, json, value }) {
   if (lootTable) return h('span.glimpse', `Unopened loot: ${lootTable}`);
-  if (!stacks && kind) return h('code.glimpse', id.startsWith('@') ? value.replace(/^.*?"nbt":/s, '').slice(0, 200) : id);
+  // An imported entity is told from its like by its id, and a block entity by its tags.
+  if (!stacks && kind) return h('code.glimpse', id.startsWith('@') ? value.replace(/^.*?"nbt":|\}$/gs, '').slice(0, 200) : id);
   if (!stacks) return h('code.glimpse', ((!json && wordsIn(value)) || value).slice(0, 200));
   const totals = new Map();
   stacks.forEach(({ item, count }) => totals.set(item, (totals.get(item) ?? 0) + count));

@@ -41,7 +41,7 @@ function moves(slot, pages) {
     : h('p.faint', 'None among the newest 50,000 moves.');
   return h('div.stack',
     takers.length > 0 && card('Took the most from others', h('div.cards', takers.map((each) => taker(slot, each)))),
-    holders.length > 0 && card('Who holds it now', h('ul.holders', holders.map((held) => h('li', recordAnchor(slot, held.key), itemLabel(held))))),
+    holders.length > 0 && card('Who holds the most of it now', h('ul.holders', holders.map((held) => h('li', recordAnchor(slot, held.key), itemLabel(held))))),
     card('Moves, newest first',
       rows.length > 0 ? table(['When', 'Actor', 'Items', 'From', 'To'], rows.map((row) => moveRow(slot, row)), '.stacks.moves') : none,
       !complete && next === null && h('p.hint', 'History does not go back to this world’s beginning.')));
