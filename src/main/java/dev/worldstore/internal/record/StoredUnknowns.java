@@ -3,7 +3,6 @@ package dev.worldstore.internal.record;
 import dev.worldstore.RecordKey;
 import dev.worldstore.internal.record.json.UnknownField;
 import dev.worldstore.internal.record.json.UnknownFields;
-import dev.worldstore.internal.record.json.WeakIdentityMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -41,7 +40,7 @@ public final class StoredUnknowns {
 
   private final Set<String> types = ConcurrentHashMap.newKeySet();
   private final Map<RecordKey, Held> byKey = new LinkedHashMap<>();
-  private final WeakIdentityMap<RecordKey> loadedFrom = new WeakIdentityMap<>();
+  private final Origins loadedFrom = new Origins();
   private long bytes;
 
   /** Returns whether a record of a type has been seen to hold unknown fields. */
@@ -77,13 +76,13 @@ public final class StoredUnknowns {
   }
 
   void loaded(RecordKey key, Object value, Held held) {
-    loadedFrom.put(value, key);
+    loadedFrom.add(value, key);
     set(key, held);
   }
 
   /** Returns the record that a value was loaded from, if it was. */
   public @Nullable RecordKey origin(Object value) {
-    return loadedFrom.get(value);
+    return loadedFrom.of(value);
   }
 
   /**
