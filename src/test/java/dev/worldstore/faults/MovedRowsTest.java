@@ -36,6 +36,19 @@ class MovedRowsTest {
     assertThat(Saves.in(saves).care("w").verify().isSound()).isTrue();
   }
 
+  @Test
+  void aRowThatWasRenamedByHandTakesNoUpdate() throws SQLException {
+    try (World world = Saves.in(saves).create("w", Worlds.SPEC)) {
+      put(world, 1, 1);
+      put(world, 2, 2);
+      Worlds.byHand(Worlds.database(saves), "UPDATE record_rows SET id = 'c' WHERE id = 'a'");
+      put(world, 3, 4);
+
+      assertThat(Worlds.rows(world, "SELECT id || data FROM record_rows ORDER BY id"))
+          .containsExactly("a{\"health\":3}", "b{\"health\":4}", "c{\"health\":2}");
+    }
+  }
+
   private static void put(World world, int first, int second) {
     Change change = world.change("world");
     change.put(MOBS, "a", new Mob(first)).put(MOBS, "b", new Mob(second)).commit();

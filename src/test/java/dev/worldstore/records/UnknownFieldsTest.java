@@ -10,6 +10,7 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.worldstore.BlockPos;
@@ -296,6 +297,26 @@ class UnknownFieldsTest {
             "{'angle':0," + held + "}");
     assertWarnedOf(Warning.Kind.UNKNOWN_FIELDS, "c");
     assertThat(warnings.get(0).message()).contains("[glow, held_rune]");
+  }
+
+  static class Enchanted extends Held {
+    int level;
+  }
+
+  static class Stand {
+    @JsonUnwrapped
+    @JsonDeserialize(as = Enchanted.class)
+    Held held;
+  }
+
+  @Test
+  void theFieldsOfAnUnwrappedSubclass_areNotTakenForUnknownOnes() throws IOException {
+    open("stand", "a", "{'item':'bow','count':1,'level':1,'glow':true}");
+    RecordType<Stand> stands = RecordType.json("stand", 1, Stand.class);
+    Stand stand = world.get(stands, "a").orElseThrow();
+    ((Enchanted) stand.held).level = 2;
+    world.change("game").put(stands, "a", stand).commit();
+    assertThat(stored()).containsExactly("{'item':'bow','count':1,'level':2,'glow':true}");
   }
 
   sealed interface Part {}

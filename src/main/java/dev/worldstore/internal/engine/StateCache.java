@@ -41,21 +41,21 @@ public final class StateCache {
     }
   }
 
-  private static final class Entry {
+  private static final class Cached {
     final State state;
     final int weight;
     // Only a hint, so a lost write does no harm.
     boolean used = true;
 
-    Entry(State state) {
+    Cached(State state) {
       this.state = state;
       weight = state.weight();
     }
   }
 
-  private final Map<Object, Entry> entries = new ConcurrentHashMap<>();
+  private final Map<Object, Cached> entries = new ConcurrentHashMap<>();
   private final MemoryBudget.Share share;
-  private Iterator<Map.Entry<Object, Entry>> hand = Collections.emptyIterator();
+  private Iterator<Map.Entry<Object, Cached>> hand = Collections.emptyIterator();
   // Written under the lock, and read without it.
   private volatile long bytes;
   private long floor;
@@ -74,7 +74,7 @@ public final class StateCache {
   }
 
   private @Nullable State find(Object key) {
-    Entry entry = entries.get(key);
+    Cached entry = entries.get(key);
     if (entry == null) {
       return null;
     }
@@ -89,13 +89,13 @@ public final class StateCache {
     if (state.revision() < floor) {
       return;
     }
-    Entry entry = new Entry(state);
+    Cached entry = new Cached(state);
     if (entry.weight > share.limit()) {
       // Not even for a moment: nothing keeps the cache of a world open for reading up to date.
       drop(key);
       return;
     }
-    Entry replaced = entries.put(key, entry);
+    Cached replaced = entries.put(key, entry);
     bytes += entry.weight - (replaced == null ? 0 : replaced.weight);
     shrink();
   }
@@ -108,7 +108,7 @@ public final class StateCache {
       if (!hand.hasNext()) {
         hand = entries.entrySet().iterator();
       }
-      Map.Entry<Object, Entry> next = hand.next();
+      Map.Entry<Object, Cached> next = hand.next();
       if (next.getValue().used && spared++ < MOST_SPARED) {
         next.getValue().used = false;
       } else {
@@ -137,7 +137,7 @@ public final class StateCache {
   }
 
   public synchronized void drop(Object key) {
-    Entry dropped = entries.remove(key);
+    Cached dropped = entries.remove(key);
     bytes -= dropped == null ? 0 : dropped.weight;
     share.use(bytes);
   }

@@ -10,7 +10,9 @@ import java.math.BigDecimal;
  * A hash of a JSON value that ignores key order, white space, escapes and how numbers are spelt.
  */
 final class JsonDigest {
-  private static final JsonFactory JSON = JsonFactories.builder().build();
+  // Whether keys collide depends on what was parsed before, and a digest must not.
+  private static final JsonFactory JSON =
+      JsonFactories.builder().disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW).build();
 
   private JsonDigest() {}
 

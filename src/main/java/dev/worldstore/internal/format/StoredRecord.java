@@ -202,10 +202,18 @@ public final class StoredRecord implements RawRecord {
     return known;
   }
 
-  /** Works its term out afresh, whatever was stored. */
+  /** Works its term out afresh, so that a stored one can be checked. */
   public long computeDigest() {
-    long hash = Digests.combine(digestOf(key()), version);
-    hash = Digests.combine(hash, isJson ? JsonDigest.of(value) : Digests.bytes(value));
+    long fresh = digestWith(isJson ? JsonDigest.of(value) : Digests.bytes(value));
+    long stored = digest;
+    // Format 1 may have hashed JSON as bytes, where very many of its keys collided in the parser.
+    return stored != 0 && stored != fresh && stored == digestWith(Digests.bytes(value))
+        ? stored
+        : fresh;
+  }
+
+  private long digestWith(long ofValue) {
+    long hash = Digests.combine(Digests.combine(digestOf(key()), version), ofValue);
     if (positioned) {
       hash = Digests.combine(Digests.combine(hash, attached ? 2 : 1), dimension);
       hash = Digests.combine(hash, Double.doubleToLongBits(x));

@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The record that each value was loaded from, for as long as the game holds the value. Every load
- * adds one, and only a world with unknown fields ever asks. So they are merely listed until then.
+ * adds one, and only a world with unknown fields ever asks. So they are merely listed at first, and
+ * only those that last are indexed.
  */
 final class Origins {
   private static final class Origin extends WeakReference<Object> {
@@ -23,29 +24,30 @@ final class Origins {
 
   private final WeakIdentityMap<RecordKey> indexed = new WeakIdentityMap<>();
   private List<Origin> listed = new ArrayList<>();
-  private int aliveAtLastSweep;
 
-  // Cleared by the next garbage collection, before which a sweep would find nothing to drop.
-  private WeakReference<Object> sinceLastSweep = new WeakReference<>(null);
+  // The next garbage collection clears this, and most of the listed values with it.
+  private WeakReference<Object> untilCollection = new WeakReference<>(null);
 
   synchronized void add(Object value, RecordKey key) {
-    if (sinceLastSweep.refersTo(null) && listed.size() >= 2 * aliveAtLastSweep) {
-      listed = new ArrayList<>(listed.stream().filter(each -> !each.refersTo(null)).toList());
-      aliveAtLastSweep = listed.size();
-      sinceLastSweep = new WeakReference<>(new Object());
+    if (untilCollection.refersTo(null)) {
+      indexListed();
+      untilCollection = new WeakReference<>(new Object());
     }
     listed.add(new Origin(value, key));
   }
 
   synchronized @Nullable RecordKey of(Object value) {
+    indexListed();
+    return indexed.get(value);
+  }
+
+  private void indexListed() {
     for (Origin origin : listed) {
       Object alive = origin.get();
       if (alive != null) {
         indexed.put(alive, origin.key);
       }
     }
-    listed.clear();
-    aliveAtLastSweep = 0;
-    return indexed.get(value);
+    listed = new ArrayList<>();
   }
 }

@@ -40,7 +40,7 @@ final class OpenFiles {
   // It has no package name, which shading would make different in each copy.
   private static final String PREFIX = "worldstore.sqlite.";
 
-  private static final Map<String, Entry> OWN = new ConcurrentHashMap<>();
+  private static final Map<String, OpenFile> OWN = new ConcurrentHashMap<>();
 
   private OpenFiles() {}
 
@@ -53,24 +53,24 @@ final class OpenFiles {
       return new JDBC4Connection("jdbc:sqlite:" + uri, uri, settings);
     }
     synchronized (key) {
-      Entry own = OWN.get(key);
+      OpenFile own = OWN.get(key);
       if (own == null && System.getProperty(key) != null) {
         String url = "jdbc:" + key + " " + uri;
         return DriverManager.getDriver(url).connect(url, settings);
       }
-      return (own == null ? new Entry(key) : own).connect(uri, settings);
+      return (own == null ? new OpenFile(key) : own).connect(uri, settings);
     }
   }
 
   /** A file to which this copy has connections. The monitor of its key guards it. */
-  private static final class Entry {
+  private static final class OpenFile {
     private final String key;
     private final Driver driver;
     private int connections;
     private @Nullable LockKeeper keeper;
     private boolean keeping;
 
-    Entry(String key) {
+    OpenFile(String key) {
       this.key = key;
       driver = driver("jdbc:" + key + " ");
     }
@@ -181,11 +181,11 @@ final class OpenFiles {
   }
 
   private static final class Counted extends JDBC4Connection {
-    private final Entry entry;
+    private final OpenFile entry;
     private final @Nullable Path anchored;
     private boolean counted = true;
 
-    Counted(Entry entry, String uri, Properties settings) throws SQLException {
+    Counted(OpenFile entry, String uri, Properties settings) throws SQLException {
       super("jdbc:sqlite:" + uri, uri, settings);
       this.entry = entry;
       anchored = settings.containsKey(ANCHOR) ? Path.of(URI.create(uri)) : null;

@@ -21,10 +21,10 @@ import java.util.List;
 final class RecordUpdates {
   private static final String FIND = "SELECT rowid FROM record_rows WHERE type = ? AND id = ?";
 
-  /** Compacting gives rows other rowids. The old digest covers the key, so no other row matches. */
+  /** Compacting, or another program, may have given the rowid to another record. */
   private static final String UPDATE =
       "UPDATE record_rows SET x = ?, y = ?, z = ?, digest = ?, checksum = ?,"
-          + " data = CAST(? AS TEXT), bytes = ? WHERE rowid = ? AND digest = ?";
+          + " data = CAST(? AS TEXT), bytes = ? WHERE rowid = ? AND type = ? AND id = ?";
 
   private RecordUpdates() {}
 
@@ -45,7 +45,8 @@ final class RecordUpdates {
       update.setBytes(6, record.isJson() ? record.value() : null);
       update.setBytes(7, record.isJson() ? null : record.value());
       update.setLong(8, row);
-      update.setLong(9, old.digest());
+      update.setString(9, write.key().type());
+      update.setString(10, write.key().id());
       update.addBatch();
     }
     if (Arrays.stream(update.executeBatch()).sum() == writes.size()) {

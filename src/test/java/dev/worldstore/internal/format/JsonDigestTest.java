@@ -3,9 +3,13 @@ package dev.worldstore.internal.format;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.worldstore.RecordKey;
+import dev.worldstore.internal.format.StoredRecord.Links;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.util.List;
 import java.util.Random;
+import java.util.StringJoiner;
 import org.junit.jupiter.api.Test;
 
 class JsonDigestTest {
@@ -45,5 +49,24 @@ class JsonDigestTest {
       byte[] json = text.toString().getBytes(UTF_8);
       assertThat(JsonDigest.of(json)).as("%s", text).isEqualTo(JsonDigest.parsed(json));
     }
+  }
+
+  @Test
+  void collidingKeysHashByValue_andTheByteHashOfFormat1StillCounts() {
+    StringJoiner object = new StringJoiner(",", "{", "}");
+    for (int i = 0; i < 4096; i++) {
+      String bits = Integer.toBinaryString(4096 + i).replace("0", "_off").replace("1", "_on_");
+      object.add("\"switchboard:" + bits + "\":1");
+    }
+    byte[] json = object.toString().getBytes(UTF_8);
+    assertThat(JsonDigest.parsed(json)).isEqualTo(CompactJsonDigest.of(json));
+
+    RecordKey key = new RecordKey("flags", "a");
+    Links links = new Links(null, false, null, List.of());
+    long asBytes = new StoredRecord(key, 1, false, json, links, 0).digest();
+    assertThat(new StoredRecord(key, 1, true, json, links, asBytes).computeDigest())
+        .isEqualTo(asBytes);
+    assertThat(new StoredRecord(key, 1, true, json, links, asBytes + 1).computeDigest())
+        .isNotIn(asBytes, asBytes + 1);
   }
 }

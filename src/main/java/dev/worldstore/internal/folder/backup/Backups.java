@@ -134,11 +134,11 @@ public final class Backups {
     Copies.compact(folder.database(), copy, cancelled);
     // An upgrade has just verified its migrated copy in full.
     Verifier.Depth depth = reason == Reason.UPGRADE ? Verifier.Depth.QUICK : Verifier.Depth.FULL;
-    // The redo goes first, since decoding it would be most of a busy world's check.
+    // Checked with its redo, since only that shows whether a row of metadata has gone missing.
+    requireSound(check.run(copy, depth, cancelled));
     if (SqliteStorage.formatOf(copy) == Format.VERSION) {
       RedoRemoval.run(copy);
     }
-    requireSound(check.run(copy, depth, cancelled));
     BackupFile.Header header;
     try (SqliteInspection world = SqliteInspection.open(copy, cancelled)) {
       header =

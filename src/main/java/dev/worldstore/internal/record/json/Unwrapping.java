@@ -7,6 +7,8 @@ import com.fasterxml.jackson.databind.BeanDescription;
 import com.fasterxml.jackson.databind.DeserializationConfig;
 import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.JsonDeserializer;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyName;
 import com.fasterxml.jackson.databind.deser.BeanDeserializerBase;
 import com.fasterxml.jackson.databind.deser.std.DelegatingDeserializer;
@@ -150,6 +152,11 @@ final class Unwrapping extends DelegatingDeserializer {
       }
     }
     Object value = super.deserialize(OldAccessors.replay(object, in), context);
+    if (!unknown.isEmpty() && in.getCodec() instanceof ObjectMapper mapper) {
+      // A subclass, an Optional or a type id has names that the declared classes do not show.
+      JsonNode written = mapper.valueToTree(value);
+      unknown.removeIf(field -> written.has(field.name()));
+    }
     if (!unknown.isEmpty()) {
       notes.unknown().addAll(unknown);
       UnknownFields.occurIn(value.getClass());
