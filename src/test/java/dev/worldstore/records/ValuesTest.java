@@ -452,6 +452,27 @@ class ValuesTest {
         .doesNotContain("dice", "flat");
   }
 
+  static class Flat {
+    @JsonUnwrapped Wolf wolf;
+  }
+
+  static class FlatOptional extends Flat {
+    @JsonUnwrapped(prefix = "other_")
+    Optional<Wolf> other = Optional.of(new Wolf());
+  }
+
+  @Test
+  void anUnwrappedFieldThatCannotLoadAsItIs_isRefused() {
+    Flat good = new Flat();
+    good.wolf = new Wolf();
+    refused(good, new Flat(), "wolf", "is unwrapped");
+    FlatOptional optional = new FlatOptional();
+    optional.wolf = new Wolf();
+    RecordType<FlatOptional> type = RecordType.json("flat", 1, FlatOptional.class);
+    assertThatThrownBy(() -> world.change("game").put(type, "a", optional))
+        .hasMessageContainingAll("other", "is unwrapped");
+  }
+
   enum Side {
     LEFT,
     RIGHT;

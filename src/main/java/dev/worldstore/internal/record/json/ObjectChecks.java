@@ -136,6 +136,11 @@ final class ObjectChecks implements Place.Check {
     for (Part part : parts) {
       try {
         Object held = part.field.get(value);
+        if (part.field.isUnwrapping() && (held == null || part.field.getType().isReferenceType())) {
+          throw new Refusal(
+              "is unwrapped, so it cannot load as null or as an Optional",
+              "Give it a plain object, or remove @JsonUnwrapped");
+        }
         if (held != null || !part.field.willSuppressNulls()) {
           part.place.check(held, walk);
         }
