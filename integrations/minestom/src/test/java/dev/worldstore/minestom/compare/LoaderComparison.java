@@ -7,6 +7,7 @@ import dev.worldstore.minestom.InstanceStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -16,6 +17,8 @@ import net.minestom.server.instance.InstanceContainer;
 import net.minestom.server.instance.Section;
 import net.minestom.server.instance.anvil.AnvilLoader;
 import net.minestom.server.instance.block.Block;
+import net.minestom.server.instance.light.Light;
+import net.minestom.server.instance.palette.Palette;
 
 /**
  * Fails unless an imported world loads as it does through Minestom's own AnvilLoader, and unless
@@ -79,34 +82,43 @@ final class LoaderComparison {
       // Where the file has no sky light, the import works it out and AnvilLoader leaves it dark.
       boolean hasSky = theirs.skyLight().array().length > 0;
       litSections += hasSky ? 1 : 0;
-      for (int i = 0; i < ChunkPos.VOLUME; i++) {
-        int x = i & 15;
-        int z = i >> 4 & 15;
-        int up = i >> 8;
-        int y = sectionY << 4 | up;
-        Block block = expected.getBlock(x, y, z);
-        same(block, actual.getBlock(x, y, z), actual, i, sectionY);
-        if (((x | up | z) & 3) == 0) {
-          // Minestom keeps one for each 4×4×4 blocks.
-          same(expected.getBiome(x, y, z), actual.getBiome(x, y, z), actual, i, sectionY);
-        }
-        same(
-            theirs.blockLight().getLevel(x, up, z),
-            ours.blockLight().getLevel(x, up, z),
-            actual,
-            i,
-            sectionY);
-        if (hasSky) {
-          same(
-              theirs.skyLight().getLevel(x, up, z),
-              ours.skyLight().getLevel(x, up, z),
-              actual,
-              i,
-              sectionY);
-        }
-        blocks++;
-        entities += block.handler() != null ? 1 : 0;
+      int y = sectionY;
+      sameLight(theirs.blockLight(), ours.blockLight(), actual, y);
+      if (hasSky) {
+        sameLight(theirs.skyLight(), ours.skyLight(), actual, y);
       }
+      samePalette(theirs.biomePalette(), ours.biomePalette(), actual, y);
+      samePalette(theirs.blockPalette(), ours.blockPalette(), actual, y);
+      blocks += ChunkPos.VOLUME;
+      theirs
+          .blockPalette()
+          .getAllPresent(
+              (x, up, z, state) -> {
+                if (Block.fromStateId(state).registry().isBlockEntity()) {
+                  Block block = expected.getBlock(x, y << 4 | up, z);
+                  same(block, actual.getBlock(x, y << 4 | up, z), actual, x | z << 4 | up << 8, y);
+                  entities += block.handler() != null ? 1 : 0;
+                }
+              });
+    }
+  }
+
+  private static void samePalette(Palette expected, Palette actual, Chunk chunk, int section) {
+    expected.getAll(
+        (x, y, z, value) -> {
+          if (actual.get(x, y, z) != value) {
+            same(value, actual.get(x, y, z), chunk, x | z << 4 | y << 8, section);
+          }
+        });
+  }
+
+  /** An array that is too short stands for darkness. */
+  private static void sameLight(Light expected, Light actual, Chunk chunk, int section) {
+    byte[] theirs = Arrays.copyOf(expected.array(), ChunkPos.VOLUME / 2);
+    byte[] ours = Arrays.copyOf(actual.array(), ChunkPos.VOLUME / 2);
+    int at = Arrays.mismatch(theirs, ours);
+    if (at >= 0) {
+      same(theirs[at], ours[at], chunk, 2 * at, section);
     }
   }
 
