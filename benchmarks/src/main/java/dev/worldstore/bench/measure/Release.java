@@ -3,6 +3,7 @@ package dev.worldstore.bench.measure;
 import dev.worldstore.bench.frame.Figures;
 import dev.worldstore.bench.frame.Run;
 import dev.worldstore.bench.frame.Trial;
+import it.unimi.dsi.fastutil.longs.LongSet;
 import java.io.File;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
@@ -28,7 +29,9 @@ record Release(String jar) {
   Figures fork(Run run, Class<? extends Trial> trial, Object... args) throws Exception {
     List<String> options = new ArrayList<>(run.heap(1024));
     options.add("-cp");
-    options.add(String.join(File.pathSeparator, jar, home(trial), home(Histogram.class)));
+    options.add(
+        String.join(
+            File.pathSeparator, jar, home(trial), home(Histogram.class), home(LongSet.class)));
     return run.forkWith(options, trial, args);
   }
 
