@@ -103,7 +103,8 @@ public interface History {
    * Undoes edits. At each position the matching ones are undone from the newest back, until one
    * that does not match; the records that were attached to the block come back with it. An earlier
    * rollback, and the edits that it undid, are passed over unless it matches itself. An edit made
-   * after the call began is never overwritten. Listeners hear which chunks changed.
+   * after the call began is never overwritten, and a block stays if its record would go with items
+   * that others put in. Listeners hear which chunks changed.
    *
    * <p>It commits a change by {@code actor}, which can be rolled back in turn. One that is past a
    * change's cap or 32,768 chunks, whose records do not fit in memory, or that keeps conflicting
@@ -138,7 +139,7 @@ public interface History {
   enum RollbackOption {
     /**
      * Goes back to before each position's oldest matching edit, even over later edits that do not
-     * match.
+     * match, and over chests that hold the items of others.
      */
     FORCE,
 
@@ -147,6 +148,9 @@ public interface History {
      * blocks. It carries back only what it can take from where it went; see {@link
      * Rollback#shortfalls}. A change matches a box by an edit or by a record there, and a block by
      * an edit. {@link WorldListener#onRecordsChanged} hears of the records.
+     *
+     * <p>A game that saves its own copies of those records must commit them first, and move no item
+     * until it has loaded them again. One that reads them through its changes need not.
      */
     ITEMS
   }
@@ -248,7 +252,7 @@ public interface History {
     /** Returns how many items {@link RollbackOption#ITEMS} carried back. */
     long itemsReturned();
 
-    /** Returns the items that it could not. */
+    /** Returns the items that it could not; without that option, those that went with a block. */
     List<RecordHistory.Shortfall> shortfalls();
 
     /** Returns true if, without that option, the matching changes also moved items. */

@@ -102,6 +102,11 @@ public interface RecordHistory {
     /** The record gained them, and no record lost them, so it keeps them. */
     NO_SOURCE,
     /** They were still in the record when the rollback took it away with its block. */
-    REMOVED
+    REMOVED,
+    /**
+     * They lay in a chest that was broken, and this record gained as many at about that time, in a
+     * change that does not match. It keeps them, and the chest comes back without them.
+     */
+    PICKED_UP
   }
 }

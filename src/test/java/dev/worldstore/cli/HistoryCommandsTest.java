@@ -120,6 +120,8 @@ class HistoryCommandsTest {
     assertThat(listed.refusal(0)).contains("history is kept only after revision 1");
     assertThat(Cli.run("sql", saves.resolve("w"), "SELECT * FROM Block_History").refusal(0))
         .contains("history is kept only after revision 1");
+    assertThat(Cli.run("sql", saves.resolve("w"), "SELECT * FROM item_history").refusal(0))
+        .contains("history is kept only after revision 1");
     assertThat(Cli.run("sql", saves.resolve("w"), "SELECT * FROM block_edits").err()).isEmpty();
   }
 
@@ -179,6 +181,8 @@ class HistoryCommandsTest {
     assertThat(Cli.run("record", world, "player", "alice", "--revision", 1).successfulOutput())
         .contains("\"count\":40");
     assertThat(Cli.run("record", world, "player", "nobody").refusal(1)).contains("no record");
+    assertThat(Cli.run("record", world, "player", "nobody", "--versions").refusal(1))
+        .contains("no record");
     assertThat(Cli.run("rollback", world, "--actor", "eve").successfulOutput())
         .contains("Add --items");
     assertThat(Cli.run("rollback", world, "--actor", "eve", "--items").successfulOutput())

@@ -1,5 +1,6 @@
 package dev.worldstore.cli.history;
 
+import dev.worldstore.History;
 import dev.worldstore.RawRecord;
 import dev.worldstore.RecordHistory;
 import dev.worldstore.RecordKey;
@@ -81,6 +82,9 @@ public final class RecordCommand extends ReportCommand {
       RecordHistory records = opened.history().records();
       if (versions) {
         listVersions(terminal, records, key);
+        if (!opened.history().covers(History.Filter.all())) {
+          HistoryFilter.noteIncomplete(terminal, opened.history());
+        }
         return;
       }
       long at =
@@ -109,10 +113,17 @@ public final class RecordCommand extends ReportCommand {
   }
 
   private void listVersions(Terminal terminal, RecordHistory records, RecordKey key) {
+    List<RecordHistory.Version> kept = records.versions(key).toList();
+    if (kept.isEmpty() && records.read(key).isEmpty()) {
+      throw new WorldStoreException.NotFound(
+          "There is no record " + key + ", and no version of it");
+    } else if (kept.isEmpty()) {
+      terminal.note("worldstore: history has no version of " + key);
+    }
     report
         .add(
             "versions",
-            records.versions(key).toList(),
+            kept,
             each ->
                 Map.of(
                     "revision",

@@ -90,8 +90,11 @@ public final class RollbackCommand extends ReportCommand {
           (dryRun ? "Would return " : "Returned ")
               + Text.count(result.itemsReturned(), "item")
               + ".");
+    }
+    if (!report.json) {
       result.shortfalls().forEach(shortfall -> terminal.println(line(shortfall)));
-    } else if (!report.json && result.leftItemMoves()) {
+    }
+    if (!report.json && result.leftItemMoves()) {
       terminal.println(
           "These changes also moved items, which stay where they are. "
               + (dryRun || revisions.isEmpty()
@@ -148,6 +151,12 @@ public final class RollbackCommand extends ReportCommand {
       case USED_UP -> "Shortfall: " + key + " lost " + items + " that no record got.";
       case NO_SOURCE -> "Kept: " + key + " got " + items + " that came from no record.";
       case REMOVED -> "Removed: " + key + " went with its block, and still held " + items + ".";
+      case PICKED_UP ->
+          "Shortfall: "
+              + key
+              + " may have picked up "
+              + items
+              + " from a broken chest, and keeps them.";
     };
   }
 

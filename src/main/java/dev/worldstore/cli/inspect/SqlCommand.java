@@ -29,7 +29,7 @@ import picocli.CommandLine.Parameters;
     })
 public final class SqlCommand extends WorldCommand {
   private static final int MAX_QUERY_BYTES = 1_000_000;
-  private static final Pattern HISTORY_VIEW = Pattern.compile("(?i)\\bblock_history\\b");
+  private static final Pattern HISTORY_VIEW = Pattern.compile("(?i)\\b(block|item)_history\\b");
 
   @Parameters(index = "1", paramLabel = "QUERY", description = "The query; - is standard input.")
   String query;

@@ -1,256 +1,243 @@
 package dev.worldstore.internal.history;
 
-import dev.worldstore.Box;
-import dev.worldstore.Position;
+import static java.util.Objects.requireNonNull;
+
+import dev.worldstore.RecordHistory;
 import dev.worldstore.RecordKey;
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.engine.WorldReader;
-import dev.worldstore.internal.format.Effect;
 import dev.worldstore.internal.format.StackLayout;
-import dev.worldstore.internal.format.StoredRecord;
-import dev.worldstore.internal.journal.EditLog;
-import dev.worldstore.internal.journal.VersionLog;
+import dev.worldstore.internal.storage.Log;
 import dev.worldstore.internal.storage.StorageReader;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Set;
+import java.util.SortedSet;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
+import java.util.TreeSet;
+import java.util.stream.Stream;
 
-/**
- * The item moves that a rollback is to undo. The log of moves says which they are, and the versions
- * around them say what the stacks looked like.
- */
+/** The moves of items that a rollback is to undo, as history shows them. */
 final class ItemPlan {
   static final int MAX_MOVES = 1 << 18;
 
-  /**
-   * Alike items that a change put into a record, or took out of it.
-   *
-   * @param stack one of their stacks, as the record had it
-   * @param count how many it gained; below 0 if it lost them
-   * @param version the version of the record's type that {@code stack} is written in
-   * @param others the data of the other items of that name that the record had before
-   * @param withRecord whether the change took away the whole record, which was attached to a block
-   */
-  record Leg(
-      RecordKey key,
-      Stack stack,
-      long count,
-      int version,
-      Set<Map<String, Object>> others,
-      boolean withRecord) {}
-
-  /** The legs of each change, the newest first. */
-  final NavigableMap<Long, List<Leg>> changes = new TreeMap<>(Comparator.reverseOrder());
-
-  final Map<RecordKey, Room> rooms = new TreeMap<>();
   final Map<String, String> aliases;
 
-  /** The records that went with their block, and that came back whole since. */
-  final Set<Leg> cameBack = Collections.newSetFromMap(new IdentityHashMap<>());
+  /** The changes that count as undone afterwards. */
+  final SortedSet<Long> revisions = new TreeSet<>();
 
-  private final Map<RecordKey, Map.Entry<Long, StoredRecord>> removed = new HashMap<>();
-  private final Set<Long> inBox = new HashSet<>();
+  final List<Pairing.Transfer> transfers = new ArrayList<>();
+
+  /** The legs that have items with no other side. */
+  final List<Leg> unpaired = new ArrayList<>();
+
+  /** Why items that went with a block are not to come back with it. */
+  final Map<Leg, List<RecordHistory.Shortfall>> withheld = new LinkedHashMap<>();
+
+  /** The revision that took away each record with stacks that is to come back with its block. */
+  final Map<RecordKey, Long> returning = new HashMap<>();
+
+  /** Every record that the rollback may write. */
+  final Map<RecordKey, Room> rooms = new TreeMap<>();
+
+  /** Who last put items into each record, outside the matching changes. */
+  final Map<RecordKey, String> lastDepositors = new HashMap<>();
+
+  private final StorageReader db;
   private final Set<List<Object>> arrivals = new HashSet<>();
+  private final Map<RecordKey, StackLayout> layouts = new HashMap<>();
+  private long legCount;
 
-  private ItemPlan(Map<String, String> aliases) {
-    this.aliases = aliases;
+  private ItemPlan(StorageReader db) {
+    this.db = db;
+    aliases = db.itemAliases();
   }
 
   /** Returns whether the selected changes moved items, and no rollback has undone that. */
-  static boolean hasMoves(WorldReader reader, Selection selection) {
-    try (StorageReader db = reader.begin()) {
-      if (selection.boxes() != null || selection.blocks() != null) {
-        return !of(db, selection).changes.isEmpty();
-      }
-      Set<Long> undone = undone(db, selection, Set.of());
-      return RecordScan.moves(RecordScan.Reads.in(db), selection, null)
-          .anyMatch(move -> !undone.contains(move.revision()));
-    } catch (WorldStoreException.LimitExceeded tooManyToTellWhere) {
+  static boolean hasMoves(StorageReader db, Selection selection) {
+    if (db.segmentAtOrBefore(Log.VERSIONS, Long.MAX_VALUE) == null) {
+      return false;
+    }
+    Stream<RecordHistory.Move> moves = RecordScan.moves(RecordScan.Reads.in(db), selection, null);
+    boolean placed = selection.boxes() != null || selection.blocks() != null;
+    if (placed && moves.skip(MAX_MOVES).findFirst().isPresent()) {
+      // There are too many to tell where they were.
       return true;
     }
+    MatchingChanges matching = new MatchingChanges(db, selection, selection.first());
+    if (!placed && moves.anyMatch(move -> matching.contains(move.revision()))) {
+      return true;
+    }
+    ItemPlan plan = new ItemPlan(db);
+    List<Leg> legs = new ArrayList<>();
+    try {
+      matching.forEach(change -> plan.addLegs(change, legs));
+    } catch (WorldStoreException.LimitExceeded tooManyToTell) {
+      return true;
+    }
+    return !Pairing.of(legs).isEmpty() || legs.stream().anyMatch(leg -> leg.open > 0);
   }
 
-  static ItemPlan of(StorageReader db, Selection selection) {
-    Set<Long> edited = revisionsWithEdits(db, selection);
-    NavigableMap<Long, Set<RecordKey>> moved = new TreeMap<>();
-    long[] moves = {0};
-    RecordScan.moves(RecordScan.Reads.in(db), selection, null)
-        .filter(move -> selection.blocks() == null || edited.contains(move.revision()))
-        .forEach(
-            move -> {
-              if (++moves[0] > MAX_MOVES) {
-                throw new WorldStoreException.LimitExceeded(
-                    "A rollback takes at most "
-                        + MAX_MOVES
-                        + " moves of items; roll back one period after another, the newest first");
-              }
-              moved.computeIfAbsent(move.revision(), unused -> new HashSet<>()).add(move.key());
-            });
-    ItemPlan plan = new ItemPlan(db.itemAliases());
-    if (!moved.isEmpty()) {
-      plan.readVersions(db, moved, selection);
-      if (selection.boxes() != null) {
-        plan.changes
-            .keySet()
-            .removeIf(revision -> !edited.contains(revision) && !plan.inBox.contains(revision));
+  /** Plans for the matching changes, and for the chests that the plan of blocks adds or removes. */
+  static ItemPlan of(StorageReader db, Selection selection, UndoPlan blocks) {
+    ItemPlan plan = new ItemPlan(db);
+    long from = db.revision() + 1;
+    for (Map<RecordKey, Long> chests : List.of(blocks.returning, blocks.leaving)) {
+      for (Map.Entry<RecordKey, Long> chest : chests.entrySet()) {
+        StackLayout layout = db.tracking(chest.getKey().type()).stacks();
+        if (layout != null) {
+          plan.rooms.put(chest.getKey(), new Room(layout));
+          from = Math.min(from, chest.getValue());
+        }
       }
-      plan.changes.keySet().removeAll(undone(db, selection, plan.changes.keySet()));
-      plan.rooms
-          .keySet()
-          .retainAll(
-              plan.changes.values().stream()
-                  .flatMap(List::stream)
-                  .map(Leg::key)
-                  .collect(Collectors.toSet()));
     }
+    plan.returning.putAll(blocks.returning);
+    plan.returning.keySet().retainAll(plan.rooms.keySet());
+    MatchingChanges matching = new MatchingChanges(db, selection, from);
+    plan.pair(matching);
+    plan.revisions.addAll(matching.matchingRollbacks);
+    plan.readRooms(
+        matching, plan.revisions.isEmpty() ? from : Math.min(from, plan.revisions.first()));
     return plan;
   }
 
-  private static Set<Long> revisionsWithEdits(StorageReader db, Selection selection) {
-    Set<Long> revisions = new HashSet<>();
-    if (selection.boxes() != null || selection.blocks() != null) {
-      Scan scan = new Scan();
-      for (long id : Scan.segments(db, selection)) {
-        EditLog log = scan.read(db, id, selection).log();
-        IntStream.range(0, log.size()).forEach(run -> revisions.add(log.revision(run)));
-      }
+  private void pair(MatchingChanges matching) {
+    List<Leg> legs = new ArrayList<>();
+    matching.forEach(change -> addLegs(change, legs));
+    Map<Long, List<Leg>> otherBreaks = otherBreaks(matching);
+    List<Leg> breaks =
+        Stream.concat(
+                legs.stream().filter(leg -> leg.broken != Leg.Break.NONE || isReturning(leg)),
+                otherBreaks.values().stream().flatMap(List::stream).filter(this::isReturning))
+            .toList();
+    BrokenChests chests = new BrokenChests(db, matching, breaks);
+
+    transfers.addAll(Pairing.of(legs));
+    legs.stream().filter(leg -> leg.open > 0).forEach(unpaired::add);
+    legs().forEach(leg -> revisions.add(leg.revision));
+    for (List<Leg> change : otherBreaks.values()) {
+      Pairing.of(change).stream().filter(each -> isReturning(each.loss())).forEach(transfers::add);
+      change.stream().filter(leg -> leg.open > 0 && isReturning(leg)).forEach(unpaired::add);
     }
-    return revisions;
+    legs().forEach(leg -> rooms.computeIfAbsent(leg.key, key -> new Room(layoutOf(key))));
+    withhold(chests, matching, otherBreaks.keySet());
   }
 
   /**
-   * Returns the changes that stand undone. A rollback that is or will be undone counts for none.
+   * Returns the legs of the changes that took a returning chest away, and that do not match or
+   * stand undone. What the chest lost there must be found too, or it would come back as a copy.
    */
-  private static Set<Long> undone(StorageReader db, Selection selection, Set<Long> toUndo) {
-    Set<Long> undone = new HashSet<>();
-    RecordScan.versions(
-            RecordScan.Reads.in(db), Set.of(VersionLog.ROLLBACKS), selection.first(), db.revision())
-        .sorted(Comparator.comparingLong(VersionLog.Entry::revision).reversed())
-        .forEachOrdered(
-            note -> {
-              if (!undone.contains(note.revision())
-                  && !toUndo.contains(note.revision())
-                  && note.effect() instanceof Effect.UndoItems undo) {
-                undone.addAll(undo.revisions());
-              }
-            });
-    return undone;
+  private Map<Long, List<Leg>> otherBreaks(MatchingChanges matching) {
+    Map<Long, List<Leg>> legs = new TreeMap<>();
+    returning.values().stream()
+        .filter(revision -> !matching.contains(revision))
+        .forEach(revision -> legs.put(revision, new ArrayList<>()));
+    RecordScan.replacements(
+        db,
+        legs.keySet().stream().map(revision -> Selection.all(revision, revision, null)).toList(),
+        legs::containsKey,
+        change -> addLegs(change, requireNonNull(legs.get(change.revision()))));
+    return legs;
   }
 
-  private void readVersions(
-      StorageReader db, NavigableMap<Long, Set<RecordKey>> moved, Selection selection) {
-    Set<RecordKey> keys = moved.values().stream().flatMap(Set::stream).collect(Collectors.toSet());
-    @Nullable StoredRecord[] before = new StoredRecord[1];
-    RecordScan.versions(RecordScan.Reads.in(db), keys, moved.firstKey(), db.revision())
-        .forEachOrdered(
-            entry -> {
-              StackLayout layout = db.tracking(entry.key().type()).stacks();
-              if (entry.before()) {
-                before[0] = entry.record();
-              } else if (layout != null
-                  && moved.getOrDefault(entry.revision(), Set.of()).contains(entry.key())) {
-                add(entry, layout, before[0]);
-                if (isIn(selection, before[0]) || isIn(selection, entry.record())) {
-                  inBox.add(entry.revision());
-                }
-              } else if (layout != null) {
-                noteReturn(entry, layout);
+  /** Leaves open only those items of the returning chests that can be nowhere else. */
+  private void withhold(BrokenChests chests, MatchingChanges matching, Set<Long> otherBreaks) {
+    List<Leg> lost = unpaired.stream().filter(this::isReturning).toList();
+    Set<Long> counted = new HashSet<>(otherBreaks);
+    Map<List<Object>, Long> charged = new HashMap<>();
+    for (Leg leg : lost) {
+      List<Long> returns = chests.returnsOf(leg);
+      List<Object> account = List.of(returns, leg.item());
+      long count = Math.min(leg.open, chests.broughtBack(leg) - charged.getOrDefault(account, 0L));
+      charged.merge(account, count, Long::sum);
+      counted.addAll(returns);
+      leg.open -= count;
+      withhold(
+          leg, new RecordHistory.Shortfall(RecordHistory.Reason.SPENT, leg.key, leg.item(), count));
+    }
+    if (!lost.isEmpty()) {
+      Pickups.find(
+          db,
+          lost,
+          transfers,
+          revision ->
+              !counted.contains(revision)
+                  && !chests.isRollback(revision)
+                  && !matching.contains(revision),
+          this::withhold);
+    }
+  }
+
+  private void withhold(Leg leg, RecordHistory.Shortfall why) {
+    withheld.computeIfAbsent(leg, unused -> new ArrayList<>()).add(why);
+  }
+
+  private void addLegs(RecordScan.Replacement change, List<Leg> legs) {
+    List<Leg> more = Leg.of(change, container(change, true), container(change, false));
+    legCount += more.size();
+    if (legCount > MAX_MOVES) {
+      throw new WorldStoreException.LimitExceeded(
+          "A rollback takes at most "
+              + MAX_MOVES
+              + " moves of items; roll back one period after another, the newest first");
+    }
+    legs.addAll(more);
+    layouts.put(change.key(), change.layout());
+  }
+
+  /** Learns from the records' versions how much they hold, and which items came into them. */
+  private void readRooms(MatchingChanges matching, long from) {
+    Map<RecordKey, Long> deposits = new HashMap<>();
+    RecordScan.replacements(
+        db,
+        rooms.keySet(),
+        from,
+        change -> {
+          Container before = container(change, true);
+          Container after = container(change, false);
+          Room room = requireNonNull(rooms.get(change.key()));
+          room.learnFrom(before);
+          room.learnFrom(after);
+          for (Leg leg : Leg.of(change, before, after)) {
+            if (leg.isGain
+                && leg.open > leg.opposites.stream().mapToLong(loss -> loss.open).sum()) {
+              arrivals.add(List.of(leg.key, leg.stack.kind()));
+              if (!matching.contains(leg.revision)) {
+                deposits.put(leg.key, leg.revision);
               }
-              if (!entry.before() && layout != null) {
-                noteArrivals(entry, layout, before[0]);
-              }
-            });
+            }
+          }
+        });
+    StampCache stamps = new StampCache();
+    deposits.forEach((key, revision) -> lastDepositors.put(key, stamps.of(db, revision).actor()));
+  }
+
+  private Container container(RecordScan.Replacement change, boolean before) {
+    return new Container(change.layout(), aliases, before ? change.before() : change.after());
+  }
+
+  private StackLayout layoutOf(RecordKey key) {
+    return requireNonNull(layouts.get(key));
+  }
+
+  /** Returns the legs that moved anything, some of them more than once. */
+  Stream<Leg> legs() {
+    return Stream.concat(
+        unpaired.stream(), transfers.stream().flatMap(each -> Stream.of(each.loss(), each.gain())));
+  }
+
+  /** Returns whether a leg's items are among those of a chest that is to come back. */
+  boolean isReturning(Leg leg) {
+    return !leg.isGain && returning.getOrDefault(leg.key, 0L) == leg.revision;
   }
 
   /**
    * Returns whether such items came into a record as more of their name, and so not through wear.
    */
   boolean arrivedLater(RecordKey key, Stack kind) {
-    return arrivals.contains(List.of(key, kind.item(), kind.data()));
-  }
-
-  private void noteArrivals(
-      VersionLog.Entry entry, StackLayout layout, @Nullable StoredRecord old) {
-    Container before = new Container(layout, aliases, old);
-    Container after = new Container(layout, aliases, entry.record());
-    Map<String, Long> deltas = deltas(before, after);
-    for (Stack stack : after.stacks()) {
-      if (deltas.getOrDefault(stack.item(), 0L) > 0 && after.count(stack) > before.count(stack)) {
-        arrivals.add(List.of(entry.key(), stack.item(), stack.data()));
-      }
-    }
-  }
-
-  private static Map<String, Long> deltas(Container before, Container after) {
-    Map<String, Long> deltas = new TreeMap<>();
-    after.stacks().forEach(stack -> deltas.merge(stack.item(), stack.count(), Long::sum));
-    before.stacks().forEach(stack -> deltas.merge(stack.item(), -stack.count(), Long::sum));
-    deltas.values().removeIf(delta -> delta == 0);
-    return deltas;
-  }
-
-  private static boolean isIn(Selection selection, @Nullable StoredRecord record) {
-    Position at = record == null ? null : record.position();
-    List<Box> boxes = selection.boxes();
-    return at != null && boxes != null && boxes.stream().anyMatch(box -> box.contains(at.block()));
-  }
-
-  /** A rollback of blocks alone brings a broken chest back full, so it is owed nothing more. */
-  private void noteReturn(VersionLog.Entry entry, StackLayout layout) {
-    Map.Entry<Long, StoredRecord> gone = removed.remove(entry.key());
-    if (gone != null && layout.sameStacks(gone.getValue(), entry.record())) {
-      changes.getOrDefault(gone.getKey(), List.of()).stream()
-          .filter(leg -> leg.key.equals(entry.key()))
-          .forEach(cameBack::add);
-    }
-  }
-
-  private void add(VersionLog.Entry entry, StackLayout layout, @Nullable StoredRecord old) {
-    RecordKey key = entry.key();
-    Container before = new Container(layout, aliases, old);
-    Container after = new Container(layout, aliases, entry.record());
-    Room room = rooms.computeIfAbsent(key, unused -> new Room(layout));
-    room.learnFrom(before);
-    room.learnFrom(after);
-    boolean withRecord = old != null && old.attached() && entry.record() == null;
-    removed.remove(key);
-    if (old != null && withRecord) {
-      removed.put(key, Map.entry(entry.revision(), old));
-    }
-    deltas(before, after)
-        .forEach(
-            (item, delta) -> {
-              Container more = delta > 0 ? after : before;
-              Container fewer = delta > 0 ? before : after;
-              Set<Map<String, Object>> others = before.kinds(item).keySet();
-              long left = Math.abs(delta);
-              for (Stack kind : more.kinds(item).values()) {
-                long count = Math.min(left, more.count(kind) - fewer.count(kind));
-                if (count > 0) {
-                  left -= count;
-                  changes
-                      .computeIfAbsent(entry.revision(), unused -> new ArrayList<>())
-                      .add(
-                          new Leg(
-                              key,
-                              kind,
-                              Long.signum(delta) * count,
-                              more.version(),
-                              Set.copyOf(others),
-                              withRecord));
-                }
-              }
-            });
+    return arrivals.contains(List.of(key, kind.kind()));
   }
 }

@@ -20,15 +20,20 @@ import dev.worldstore.internal.engine.queue.Watches;
 import dev.worldstore.internal.format.Cells;
 import dev.worldstore.internal.format.Effect;
 import dev.worldstore.internal.format.StoredRecord;
+import dev.worldstore.internal.storage.StorageReader;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -87,61 +92,121 @@ final class Restorer {
     ReadSet noted = new ReadSet();
     try {
       part.forEach(target -> watches.noteWrites(noted, target.chunk));
-      UndoPlan plan;
-      try {
-        plan = UndoPlan.of(reader, part, request);
-      } catch (WorldStoreException.LimitExceeded e) {
-        if (part.size() == 1) {
-          throw e;
-        }
+      UndoPlan plan = planIfItFits(part);
+      if (plan == null) {
         return false;
       }
-      for (int next = 0; next < plan.size(); ) {
-        next = commitFrom(plan, next, noted);
+      LeavingChests chests;
+      try (StorageReader db = reader.begin()) {
+        chests = new LeavingChests(db, request.selection(), plan);
       }
+      if (request.has(History.RollbackOption.FORCE)) {
+        chests.depositors.clear();
+      }
+      for (int next = 0; next < plan.size(); ) {
+        next = commitFrom(plan, next, noted, chests);
+      }
+      chests.depositors.values().forEach(actor -> result.keptBy.merge(actor, 1L, Long::sum));
       return true;
     } finally {
       watches.release(noted);
     }
   }
 
+  private @Nullable UndoPlan planIfItFits(List<Targets.InChunk> part) {
+    try {
+      return UndoPlan.of(reader, part, request);
+    } catch (WorldStoreException.LimitExceeded e) {
+      if (part.size() == 1) {
+        throw e;
+      }
+      return null;
+    }
+  }
+
+  /** Returns the chunks of a part in which records with stacks come or go. */
+  Set<ChunkPos> chunksWithChests(List<Targets.InChunk> part) {
+    UndoPlan plan = planIfItFits(part);
+    if (plan == null) {
+      Set<ChunkPos> chunks = chunksWithChests(part.subList(0, part.size() / 2));
+      chunks.addAll(chunksWithChests(part.subList(part.size() / 2, part.size())));
+      return chunks;
+    }
+    try (StorageReader db = reader.begin()) {
+      return Stream.concat(plan.returning.keySet().stream(), plan.leaving.keySet().stream())
+          .filter(key -> db.tracking(key.type()).stacks() != null)
+          .map(key -> LeavingChests.blockOf(key).chunk())
+          .collect(Collectors.toCollection(HashSet::new));
+    }
+  }
+
   /** Restores blocks and items in one change, or returns false if they do not fit one. */
-  boolean restoreAtOnce(List<Targets.InChunk> part, ItemPlan items) {
+  boolean restoreAtOnce(List<Targets.InChunk> part) {
     ReadSet noted = new ReadSet();
     try {
       part.forEach(target -> watches.noteWrites(noted, target.chunk));
-      UndoPlan plan = UndoPlan.of(reader, part, request);
-      for (int conflicts = 1; ; conflicts++) {
-        Attempt attempt = new Attempt(plan, noted, 0);
-        ReadSet reads = attempt.draft.reads();
-        try {
-          if (!attempt.buildWith(items)) {
-            return false;
-          }
-          attempt.finish();
-          return true;
-        } catch (WorldStoreException.Conflict e) {
-          if (conflicts > 64 * CONFLICTS_BEFORE_HALVING) {
-            throw e;
-          }
-        } finally {
-          watches.release(reads);
-        }
+      UndoPlan plan = planIfItFits(part);
+      if (plan == null) {
+        return false;
       }
+      ItemPlan items;
+      try (StorageReader db = reader.beginFlushed()) {
+        items = ItemPlan.of(db, request.selection(), plan);
+      }
+      return commitWith(plan, items, noted);
     } finally {
       watches.release(noted);
     }
   }
 
+  /** A chest stays, like a later edit, if taking it away would destroy the items of others. */
+  private boolean commitWith(UndoPlan plan, ItemPlan items, ReadSet noted) {
+    Map<BlockPos, Optional<String>> spared = new HashMap<>();
+    for (int conflicts = 1; ; ) {
+      Attempt attempt = new Attempt(plan, noted, 0, spared.keySet());
+      ReadSet reads = attempt.draft.reads();
+      try {
+        ItemUndo undo = attempt.buildWith(items);
+        if (undo == null) {
+          return false;
+        }
+        if (undo.robbed.isEmpty() || request.has(History.RollbackOption.FORCE)) {
+          attempt.finish();
+          spared.values().stream()
+              .flatMap(Optional::stream)
+              .forEach(actor -> result.keptBy.merge(actor, 1L, Long::sum));
+          return true;
+        }
+        undo.robbed.forEach(
+            key ->
+                spared.put(
+                    LeavingChests.blockOf(key),
+                    Optional.ofNullable(items.lastDepositors.get(key))));
+      } catch (WorldStoreException.Conflict e) {
+        if (conflicts++ > 64 * CONFLICTS_BEFORE_HALVING) {
+          throw e;
+        }
+      } finally {
+        watches.release(reads);
+      }
+    }
+  }
+
   /** Commits one change, and returns the first position that it did not get to. */
-  private int commitFrom(UndoPlan plan, int start, ReadSet noted) {
+  private int commitFrom(UndoPlan plan, int start, ReadSet noted, LeavingChests chests) {
     int span = plan.size() - start;
     for (int conflicts = 1; ; conflicts++) {
-      Attempt attempt = new Attempt(plan, noted, start);
+      Attempt attempt = new Attempt(plan, noted, start, chests.depositors.keySet());
       ReadSet reads = attempt.draft.reads();
       try {
         attempt.build(start + span);
         attempt.finish();
+        if (!chests.contents.isEmpty()) {
+          attempt.written.stream()
+              .mapToObj(
+                  offset -> chests.contents.getOrDefault(plan.position(start + offset), List.of()))
+              .forEach(result.shortfalls::addAll);
+        }
         return attempt.end;
       } catch (WorldStoreException.Conflict e) {
         if (conflicts > 64 * CONFLICTS_BEFORE_HALVING) {
@@ -162,6 +227,7 @@ final class Restorer {
     private final UndoWalk walk;
     private final ReadSet noted;
     private final int start;
+    private final Set<BlockPos> spared;
     private final ChangeBuilder change = changes.start(request.actor());
     private final Draft draft = change.draft();
     private final RecordChanges records = change.records();
@@ -174,10 +240,11 @@ final class Restorer {
     private long recordBytes;
     private final Set<RecordKey> changedRecords = new HashSet<>();
     private @Nullable ItemUndo items;
-    private int leftOut;
+    private final Set<RecordKey> restored = new HashSet<>();
     private int end;
 
-    Attempt(UndoPlan plan, ReadSet noted, int start) {
+    Attempt(UndoPlan plan, ReadSet noted, int start, Set<BlockPos> spared) {
+      this.spared = spared;
       this.plan = plan;
       walk = plan.walk();
       this.noted = noted;
@@ -194,25 +261,27 @@ final class Restorer {
           (chunk, cells) -> draft.mutation().add(new Effect.Undo(chunk, cells.build().toArray())));
       staying.forEach(record -> draft.mutation().write(record.key(), record));
       for (StoredRecord record : returning) {
-        leftOut += records.restore(record, types.registered(record.key().type())) ? 0 : 1;
+        if (records.restore(record, types.registered(record.key().type()))) {
+          restored.add(record.key());
+        }
       }
     }
 
-    /** Builds the whole plan and the items; returns false if the change has no room for that. */
-    boolean buildWith(ItemPlan moves) {
+    /** Builds the whole plan and the items; returns null if the change has no room for that. */
+    @Nullable ItemUndo buildWith(ItemPlan moves) {
       ItemUndo undo = new ItemUndo(moves, records, types);
       try {
         build(plan.size());
         if (end < plan.size()) {
-          return false;
+          return null;
         }
-        undo.apply(draft);
+        undo.apply(draft, restored);
       } catch (WorldStoreException.LimitExceeded tooLarge) {
-        return false;
+        return null;
       }
       items = undo;
       changedRecords.addAll(undo.changed);
-      return true;
+      return undo;
     }
 
     /** Returns false if the change has no room for the position. */
@@ -221,7 +290,8 @@ final class Restorer {
       if (watched.add(block.chunk())) {
         watches.noteWrites(draft.reads(), block.chunk());
       }
-      if (!watches.requireUnwritten(noted, block)
+      if (spared.contains(block)
+          || !watches.requireUnwritten(noted, block)
           || !watches.requireUnwritten(draft.reads(), block)) {
         return true;
       }
@@ -294,11 +364,11 @@ final class Restorer {
         }
       }
       result.chunks.addAll(changed);
-      result.recordsRestored += returning.size() - leftOut;
-      result.recordsLeftOut += leftOut;
+      result.recordsRestored += restored.size();
+      result.recordsLeftOut += returning.size() - restored.size();
       if (items != null) {
         result.itemsReturned = items.returned;
-        result.shortfalls = items.shortfalls();
+        result.shortfalls.addAll(items.shortfalls.toList());
       }
       if (preview == null) {
         notifier.chunksChanged(changed);

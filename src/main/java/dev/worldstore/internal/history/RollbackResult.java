@@ -24,7 +24,7 @@ final class RollbackResult implements History.Rollback {
   long recordsRestored;
   long recordsLeftOut;
   long itemsReturned;
-  List<RecordHistory.Shortfall> shortfalls = List.of();
+  final List<RecordHistory.Shortfall> shortfalls = new ArrayList<>();
   boolean leftItemMoves;
   boolean complete;
 
@@ -70,7 +70,7 @@ final class RollbackResult implements History.Rollback {
 
   @Override
   public List<RecordHistory.Shortfall> shortfalls() {
-    return shortfalls;
+    return List.copyOf(shortfalls);
   }
 
   @Override

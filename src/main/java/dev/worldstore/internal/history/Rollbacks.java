@@ -1,6 +1,5 @@
 package dev.worldstore.internal.history;
 
-import dev.worldstore.BlockPos;
 import dev.worldstore.ChunkPos;
 import dev.worldstore.History;
 import dev.worldstore.WorldStoreException;
@@ -10,13 +9,11 @@ import dev.worldstore.internal.engine.BlockTable;
 import dev.worldstore.internal.engine.Notifier;
 import dev.worldstore.internal.engine.WorldReader;
 import dev.worldstore.internal.engine.queue.Watches;
-import dev.worldstore.internal.format.StoredRecord;
 import dev.worldstore.internal.storage.StorageReader;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /** Runs rollbacks, and their previews. */
 public final class Rollbacks {
@@ -26,6 +23,7 @@ public final class Rollbacks {
   private final Watches watches;
   private final BlockTable blocks;
   private final Notifier notifier;
+  private final Object itemsLock = new Object();
 
   public Rollbacks(
       WorldReader reader,
@@ -50,38 +48,30 @@ public final class Rollbacks {
     List<List<Targets.InChunk>> parts = new ArrayList<>();
     Targets.find(reader, request.selection()).forEachPart(parts::add);
     if (!request.has(History.RollbackOption.ITEMS)) {
-      result.leftItemMoves = ItemPlan.hasMoves(reader, request.selection());
+      try (StorageReader db = reader.begin()) {
+        result.leftItemMoves = ItemPlan.hasMoves(db, request.selection());
+      }
       parts.forEach(restorer::restore);
       return result;
     }
-    ItemPlan items;
-    try (StorageReader db = reader.begin()) {
-      items = ItemPlan.of(db, request.selection());
-    }
-    if (items.changes.isEmpty()) {
-      parts.forEach(restorer::restore);
-    } else if (parts.size() > 1
-        || !restorer.restoreAtOnce(parts.isEmpty() ? List.of() : parts.get(0), items)) {
-      restoreItemsFirst(restorer, parts, items);
+    // Two at once would each find the same moves not yet undone.
+    synchronized (request.preview() == null ? itemsLock : request) {
+      if (parts.size() > 1 || !restorer.restoreAtOnce(parts.isEmpty() ? List.of() : parts.get(0))) {
+        restoreItemsFirst(restorer, parts);
+      }
     }
     return result;
   }
 
   /** The items go in one change with the chunks of their chests, and all other blocks follow. */
-  private static void restoreItemsFirst(
-      Restorer restorer, List<List<Targets.InChunk>> parts, ItemPlan items) {
-    Set<ChunkPos> chests =
-        items.rooms.keySet().stream()
-            .map(key -> StoredRecord.attachedBlock(key.id()))
-            .filter(Objects::nonNull)
-            .map(BlockPos::chunk)
-            .collect(Collectors.toSet());
+  private static void restoreItemsFirst(Restorer restorer, List<List<Targets.InChunk>> parts) {
+    Set<ChunkPos> chests = new HashSet<>();
+    parts.forEach(part -> chests.addAll(restorer.chunksWithChests(part)));
     if (!restorer.restoreAtOnce(
         parts.stream()
             .flatMap(List::stream)
             .filter(target -> chests.contains(target.chunk))
-            .toList(),
-        items)) {
+            .toList())) {
       throw new WorldStoreException.LimitExceeded(
           "The items to roll back, with the chunks of their chests, do not fit one change; roll back one period after another, the newest first");
     }

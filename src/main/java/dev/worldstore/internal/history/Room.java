@@ -33,7 +33,7 @@ final class Room {
     for (Stack stack : version.stacks()) {
       largest.merge(stack.item(), stack.count(), Math::max);
       slots = Math.max(slots, stack.slot() + 1);
-      splits |= !kinds.add(List.of(stack.item(), stack.data()));
+      splits |= !kinds.add(stack.kind());
     }
   }
 

@@ -3,6 +3,7 @@ package dev.worldstore.internal.history;
 import dev.worldstore.internal.format.StackLayout;
 import dev.worldstore.internal.record.JsonTrees;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +36,11 @@ record Stack(String item, Object storedItem, long count, long slot, Map<String, 
     long slot = data.get(SLOT) instanceof Long number && data.remove(SLOT, number) ? number : -1;
     return new Stack(
         aliases.getOrDefault(name.toString(), name.toString()), name, count, slot, data);
+  }
+
+  /** Returns a key that alike stacks share. */
+  List<Object> kind() {
+    return List.of(item, data);
   }
 
   boolean isLike(Stack other) {

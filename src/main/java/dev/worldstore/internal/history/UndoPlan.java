@@ -13,9 +13,6 @@ import dev.worldstore.internal.format.StoredRecord;
 import dev.worldstore.internal.journal.EditLog;
 import dev.worldstore.internal.journal.EffectLog;
 import dev.worldstore.internal.storage.HistoryCell;
-import dev.worldstore.internal.storage.Log;
-import dev.worldstore.internal.storage.Segment;
-import dev.worldstore.internal.storage.SegmentInfo;
 import dev.worldstore.internal.storage.StorageReader;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -58,6 +55,12 @@ final class UndoPlan {
   /** The records that are attached at the positions now. */
   private final Map<RecordKey, Integer> attached = new HashMap<>();
 
+  /** The revision that took away each record that is to come back. */
+  final Map<RecordKey, Long> returning = new HashMap<>();
+
+  /** The oldest undone revision at each record that is to go, or to be replaced. */
+  final Map<RecordKey, Long> leaving = new HashMap<>();
+
   private final BitSet recordsChange = new BitSet();
   private final Map<Integer, Records> records = new HashMap<>();
   private long recordBytes;
@@ -97,7 +100,7 @@ final class UndoPlan {
               chunks.stream().map(target -> target.chunk).toList(), plan::keepAttached);
         }
       }
-      plan.readDisplaced(reader, since);
+      RecordScan.displaced(RecordScan.Reads.of(reader), since.first(), since.last(), plan::keep);
       Scan scan = new Scan();
       for (int i = ids.size() - 1; i >= 0; i--) {
         plan.undo(scan.read(reader, ids.get(i), since), selection);
@@ -135,24 +138,6 @@ final class UndoPlan {
           walk.step(at, runs, run, matches, rollback == null ? 0 : rollback.revisionAt(cell));
         }
       }
-    }
-  }
-
-  private void readDisplaced(WorldReader reader, Selection since) {
-    List<SegmentInfo> rows;
-    try (StorageReader db = reader.begin()) {
-      long fromId = Scan.firstId(db, Log.DISPLACED, since.first());
-      rows = db.segmentInfos(Log.DISPLACED, fromId, Segment.lastId(since.last()));
-    }
-    for (SegmentInfo row : rows) {
-      List<Segment> found;
-      try (StorageReader db = reader.begin()) {
-        found = db.segments(Log.DISPLACED, row.id(), row.id(), 1);
-      }
-      found.stream()
-          .flatMap(segment -> EffectLog.of(Log.DISPLACED, segment).stream())
-          .filter(item -> item.revision() >= since.first() && item.revision() <= since.last())
-          .forEachOrdered(this::keep);
     }
   }
 
@@ -213,6 +198,7 @@ final class UndoPlan {
             } else if (item.effect() instanceof Effect.PutRecord put
                 && settled.add(put.record().key())) {
               recordsToFill(at).returning.add(put.record());
+              returning.put(put.record().key(), item.revision());
               recordsChange.set(at);
             }
           }
@@ -220,6 +206,7 @@ final class UndoPlan {
     attached.forEach(
         (key, at) -> {
           if (settled.contains(key)) {
+            leaving.put(key, walk.undoneFrom(at));
             recordsChange.set(at);
           } else if (walk.undoes(at)) {
             recordsToFill(at).staying.add(key);

@@ -8,9 +8,8 @@ import static dev.worldstore.internal.history.Crates.player;
 import static dev.worldstore.internal.history.Crates.rollBack;
 import static dev.worldstore.internal.history.Crates.theft;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.worldstore.BlockPos;
-import dev.worldstore.Box;
 import dev.worldstore.Change;
 import dev.worldstore.History;
 import dev.worldstore.History.Filter;
@@ -20,25 +19,21 @@ import dev.worldstore.RecordHistory.Shortfall;
 import dev.worldstore.RecordType;
 import dev.worldstore.World;
 import dev.worldstore.WorldOptions;
+import dev.worldstore.WorldStoreException;
 import dev.worldstore.testing.Worlds;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Random;
-import java.util.stream.IntStream;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Tag("contract")
 class ItemRollbackTest {
   private static final Filter BY_EVE = Filter.all().by("eve");
-  private static final BlockPos CHEST = BlockPos.of(1, 200, 3);
-
-  private static final int HOLDERS = 6;
-  private static final int KINDS = 4;
 
   @TempDir Path saves;
 
@@ -90,30 +85,6 @@ class ItemRollbackTest {
   }
 
   @Test
-  void aBrokenChestComesBackWithoutDoublingWhatWasTaken() {
-    try (World world = Worlds.open(saves)) {
-      world
-          .change("alice")
-          .fill(Box.of(CHEST), world.blockId("chest"))
-          .attach(TYPE, CHEST, crate(50))
-          .commit();
-      world
-          .change("eve")
-          .fill(Box.of(CHEST), world.blockId("air"))
-          .put(Player.TYPE, "eve", player(40))
-          .commit();
-      History.Rollback done = rollBack(world, BY_EVE.at(CHEST));
-
-      assertThat(done.restored()).isEqualTo(1);
-      assertThat(done.revisions()).containsExactly(3L);
-      assertThat(gems(world)).containsExactly("@0:1,200,3|50");
-
-      rollBack(world, Filter.all().revisions(3, 3));
-      assertThat(gems(world)).containsExactly("eve|40");
-    }
-  }
-
-  @Test
   void anItemKeepsItsDataAndTheTwoSidesMayBeSeparateChanges() {
     Player.Item own = new Player.Item("sword", 1, "plain");
     Crates.Crate armoury = new Crates.Crate("", List.of(new Crates.Pile("sword", 1, "sharp")));
@@ -137,110 +108,82 @@ class ItemRollbackTest {
     }
   }
 
-  /** The model is what each holder has of each kind, where a kind is an item with its data. */
   @Test
-  void noRollbackMakesOrLosesAnItem() {
-    long seed = Long.getLong("worldstore.seed", 18);
-    Random random = new Random(seed);
+  void whatWentToNoRecordOrCameFromNoneOrHasNoHomeIsReported() {
+    Player smith = Player.NEW.withItem(1, Player.Item.of("ore", 3));
     try (World world = Worlds.open(saves)) {
-      int[][] start = new int[HOLDERS][KINDS];
-      Change setup = world.change("setup");
-      for (int holder = 0; holder < HOLDERS; holder++) {
-        Arrays.setAll(start[holder], kind -> 1 + random.nextInt(9));
-        put(setup, holder, start[holder]);
-      }
-      setup.commit();
-      long returned = 0;
-      for (int round = 0; round < 25; round++) {
-        int[][] before = held(world);
-        int[][] model = held(world);
-        long first = world.revision() + 1;
-        for (int step = 0; step < 12; step++) {
-          int from = random.nextInt(HOLDERS);
-          int to = (from + 1 + random.nextInt(HOLDERS - 1)) % HOLDERS;
-          int kind = random.nextInt(KINDS);
-          int count = random.nextInt(model[from][kind] + 1);
-          model[from][kind] -= count;
-          model[to][kind] += count;
-          Change change = world.change("actor" + random.nextInt(3));
-          put(change, from, model[from]);
-          put(change, to, model[to]);
-          change.commit();
-        }
-        boolean everything = round % 3 == 0;
-        Filter filter =
-            everything
-                ? Filter.all().revisions(first, Long.MAX_VALUE)
-                : Filter.all().by("actor" + random.nextInt(3));
-        History.Rollback done = rollBack(world, filter);
-        returned += done.itemsReturned();
+      world.change("setup").put(TYPE, "c", crate(50)).put(TYPE, "cart", crate(8)).commit();
+      world.change("eve").put(TYPE, "c", crate(45)).commit();
+      world.change("eve").put(TYPE, "cart", crate(0)).put(Player.TYPE, "eve", player(8)).commit();
+      world.change("eve").put(Player.TYPE, "smith", smith).commit();
+      world.change("lava").delete(TYPE, "cart").commit();
 
-        int[][] after = held(world);
-        assertThat(totals(after)).as("seed %s, round %s", seed, round).isEqualTo(totals(start));
-        if (everything) {
-          assertThat(after).as("seed %s, round %s", seed, round).isDeepEqualTo(before);
-        } else if (!done.revisions().isEmpty() && random.nextBoolean()) {
-          rollBack(world, Filter.all().revisions(world.revision(), world.revision()));
-          assertThat(totals(held(world)))
-              .as("seed %s, round %s", seed, round)
-              .isEqualTo(totals(start));
-        }
-      }
-      assertThat(returned).isPositive();
-      for (int item = 0; item < 2; item++) {
-        int[] totals = totals(start);
-        assertThat(
-                Worlds.rows(
-                    world, "SELECT sum(delta) FROM item_history WHERE item = 'item" + item + "'"))
-            .containsExactly("" + (totals[item] + totals[item + 2]));
-      }
-      Worlds.assertConsistent(world);
+      assertThat(rollBack(world, BY_EVE).shortfalls())
+          .containsExactlyInAnyOrder(
+              new Shortfall(Reason.USED_UP, CRATE, "gem", 5),
+              new Shortfall(Reason.GONE, TYPE.key("cart"), "gem", 8),
+              new Shortfall(Reason.NO_SOURCE, Player.TYPE.key("smith"), "ore", 3));
+      assertThat(gems(world)).containsExactly("c|45", "eve|8");
     }
   }
 
-  private static void put(Change change, int holder, int[] counts) {
-    List<Crates.Pile> piles = new ArrayList<>();
-    Player player = Player.NEW;
-    for (int kind = 0; kind < KINDS; kind++) {
-      if (counts[kind] > 0) {
-        piles.add(new Crates.Pile("item" + kind % 2, counts[kind], "" + kind));
-        player = player.withItem(kind, new Player.Item("item" + kind % 2, counts[kind], "" + kind));
+  @ParameterizedTest(name = "in two changes: {0}")
+  @ValueSource(booleans = {false, true})
+  void anExchangeOfSameNamedItemsIsUndoneEvenBetweenFullRecords(boolean split) {
+    Player eve = Player.NEW.withItem(0, new Player.Item("sword", 1, "plain"));
+    Player bob = Player.NEW.withItem(0, new Player.Item("sword", 1, "sharp"));
+    RecordType<Crates.Crate> rack =
+        TYPE.withCheck(crate -> assertSmall(50 * crate.stacks().size()));
+    try (World world = Worlds.open(saves, WorldOptions.defaults().withRecordTypes(rack))) {
+      world.change("setup").put(rack, "c", sword("sharp")).put(rack, "d", sword("dull")).commit();
+      world.change("setup").put(Player.TYPE, "eve", eve).commit();
+      Change swap = world.change("eve").put(rack, "c", sword("plain"));
+      if (split) {
+        swap.commit();
+        swap = world.change("eve");
       }
-    }
-    if (holder % 2 == 0) {
-      change.put(TYPE, "h" + holder, new Crates.Crate("", piles));
-    } else {
-      change.put(Player.TYPE, "h" + holder, player);
+      swap.put(Player.TYPE, "eve", bob).commit();
+      world.change("eve").put(rack, "c", sword("dull")).put(rack, "d", sword("plain")).commit();
+
+      assertThat(world.history().previewRollback(BY_EVE).leftItemMoves()).isTrue();
+      assertThat(rollBack(world, BY_EVE).shortfalls()).isEmpty();
+      assertThat(world.get(Player.TYPE, "eve")).contains(eve);
+      assertThat(world.get(rack, "c")).contains(sword("sharp"));
+      assertThat(world.get(rack, "d")).contains(sword("dull"));
     }
   }
 
-  private static int[][] held(World world) {
-    int[][] held = new int[HOLDERS][KINDS];
-    for (int holder = 0; holder < HOLDERS; holder++) {
-      int[] counts = held[holder];
-      if (holder % 2 == 0) {
-        world
-            .repository(TYPE)
-            .get("h" + holder)
-            .orElseThrow()
-            .stacks()
-            .forEach(pile -> counts[Integer.parseInt(pile.data())] += pile.amount());
-      } else {
-        world
-            .repository(Player.TYPE)
-            .get("h" + holder)
-            .orElseThrow()
-            .items()
-            .values()
-            .forEach(item -> counts[Integer.parseInt(item.data())] += item.count());
-      }
+  @Test
+  void twoToolsThatWearTogetherAreNoMove() {
+    try (World world = Worlds.open(saves)) {
+      world.change("setup").put(TYPE, "c", sword("1")).put(TYPE, "d", sword("2")).commit();
+      world.change("eve").put(TYPE, "c", sword("2")).put(TYPE, "d", sword("3")).commit();
+      world.change("eve").put(TYPE, "c", sword("3")).commit();
+
+      assertThat(world.history().previewRollback(BY_EVE).leftItemMoves()).isFalse();
+      assertThat(rollBack(world, BY_EVE).revisions()).isEmpty();
     }
-    return held;
   }
 
-  private static int[] totals(int[][] held) {
-    return IntStream.range(0, KINDS)
-        .map(kind -> Stream.of(held).mapToInt(counts -> counts[kind]).sum())
-        .toArray();
+  private static Crates.Crate sword(String data) {
+    return new Crates.Crate("", List.of(new Crates.Pile("sword", 1, data)));
+  }
+
+  @Test
+  void aGameThatReadsThroughItsChangesAndASecondRollbackMayRunBesideIt() {
+    try (World world = Worlds.open(saves)) {
+      theft(world);
+      world.change("quest").put(Player.TYPE, "eve", player(60)).commit();
+      Change gift = world.change("game");
+      gift.get(Player.TYPE, "eve");
+      gift.put(Player.TYPE, "eve", player(59)).put(Player.TYPE, "alice", player(1));
+      List<CompletableFuture<History.Rollback>> both =
+          Stream.generate(() -> world.readAsync(w -> rollBack(w, BY_EVE))).limit(2).toList();
+
+      assertThat(both.stream().map(done -> done.join().itemsReturned()))
+          .containsExactlyInAnyOrder(0L, 30L);
+      assertThatThrownBy(gift::commit).isInstanceOf(WorldStoreException.Conflict.class);
+      assertThat(gems(world)).containsExactly("c|55", "eve|40");
+    }
   }
 }

@@ -38,7 +38,8 @@ final class HistoryCommands {
           RecordHistory.Reason.SPENT, "%s %s are no longer in %s.",
           RecordHistory.Reason.FULL, "%s %s do not fit into %s.",
           RecordHistory.Reason.GONE, "%s %s came from %s, which is gone.",
-          RecordHistory.Reason.REMOVED, "%s %s went away with %s.");
+          RecordHistory.Reason.REMOVED, "%s %s went away with %s.",
+          RecordHistory.Reason.PICKED_UP, "%s %s from a broken chest may be in %s.");
 
   private final World world;
   private final InstanceStore store;

@@ -1,0 +1,81 @@
+package dev.worldstore.internal.history;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.worldstore.BlockPos;
+import dev.worldstore.RecordHistory;
+import dev.worldstore.RecordKey;
+import dev.worldstore.internal.format.StackLayout;
+import dev.worldstore.internal.format.StoredRecord;
+import dev.worldstore.internal.journal.ChangeLog;
+import dev.worldstore.internal.storage.StorageReader;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** The items in the chests that a rollback of blocks alone would take away or replace. */
+final class LeavingChests {
+  /** Where a chest has items that an unmatched change put in, and whose change that was. */
+  final Map<BlockPos, String> depositors = new HashMap<>();
+
+  /** What goes with each block. */
+  final Map<BlockPos, List<RecordHistory.Shortfall>> contents = new HashMap<>();
+
+  LeavingChests(StorageReader db, Selection selection, UndoPlan plan) {
+    Map<String, String> aliases = db.itemAliases();
+    plan.leaving.forEach(
+        (key, since) -> {
+          StackLayout layout = db.tracking(key.type()).stacks();
+          Map<String, Long> held = new TreeMap<>();
+          if (layout != null) {
+            layout
+                .counts(db.record(key))
+                .forEach((item, n) -> held.merge(aliases.getOrDefault(item, item), n, Long::sum));
+          }
+          if (!held.isEmpty()) {
+            findDepositor(db, selection, key, since, held);
+          }
+          if (!plan.returning.containsKey(key)) {
+            held.forEach(
+                (item, n) ->
+                    contents
+                        .computeIfAbsent(blockOf(key), unused -> new ArrayList<>())
+                        .add(
+                            new RecordHistory.Shortfall(
+                                RecordHistory.Reason.REMOVED, key, item, n)));
+          }
+        });
+  }
+
+  /** It adds the moves up, so that a break and the rollback of that break cancel out. */
+  private void findDepositor(
+      StorageReader db, Selection selection, RecordKey key, long since, Map<String, Long> held) {
+    Map<String, Long> added = new TreeMap<>();
+    Map<String, String> actors = new HashMap<>();
+    RecordScan.moves(RecordScan.Reads.in(db), Selection.all(since, db.revision(), null), key)
+        .filter(
+            move ->
+                move.revision() > selection.last()
+                    || !selection.matches(
+                        new ChangeLog.Stamp(move.time().toEpochMilli(), move.actor())))
+        .forEachOrdered(
+            move -> {
+              added.merge(move.item(), move.delta(), Long::sum);
+              if (move.delta() > 0) {
+                actors.put(move.item(), move.actor());
+              }
+            });
+    added.forEach(
+        (item, count) -> {
+          if (count > 0 && held.containsKey(item)) {
+            depositors.put(blockOf(key), requireNonNull(actors.get(item)));
+          }
+        });
+  }
+
+  static BlockPos blockOf(RecordKey attached) {
+    return requireNonNull(StoredRecord.attachedBlock(attached.id()));
+  }
+}

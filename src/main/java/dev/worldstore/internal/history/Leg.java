@@ -1,0 +1,86 @@
+package dev.worldstore.internal.history;
+
+import dev.worldstore.RecordKey;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** One side of a move: alike items that a change put into a record, or took out of it. */
+final class Leg {
+  /** What became of the attached record that a leg's items went with. */
+  enum Break {
+    /** The record stayed. */
+    NONE,
+    /** It went with its block. */
+    BROKEN,
+    /** A rollback of blocks alone has brought it back full, so what was taken exists twice. */
+    COPIED,
+    /** A rollback of items has brought it back, and owes it nothing more. */
+    SETTLED
+  }
+
+  final long revision;
+  final RecordKey key;
+  final boolean isGain;
+
+  /** One of their stacks, as the record had it. */
+  final Stack stack;
+
+  /** The version of the record's type that {@link #stack} is written in. */
+  final int version;
+
+  /** The data of the items of that name that the record had before. */
+  final Set<Map<String, Object>> others;
+
+  /** The record's legs of the same name in the other direction: an exchange, or mere wear. */
+  final List<Leg> opposites = new ArrayList<>(0);
+
+  /** How many have no other side yet. */
+  long open;
+
+  Break broken = Break.NONE;
+
+  /** For a break, the revision of the record's last version before it. */
+  long lastSaved;
+
+  private Leg(
+      RecordScan.Replacement change, Stack stack, long delta, Container before, Container after) {
+    revision = change.revision();
+    key = change.key();
+    isGain = delta > 0;
+    this.stack = stack;
+    version = (isGain ? after : before).version();
+    others = Set.copyOf(before.kinds(stack.item()).keySet());
+    open = Math.abs(delta);
+  }
+
+  /** Returns a leg for each kind of item whose count differs between a record's two versions. */
+  static List<Leg> of(RecordScan.Replacement change, Container before, Container after) {
+    Map<List<Object>, Long> deltas = new HashMap<>();
+    after.stacks().forEach(stack -> deltas.merge(stack.kind(), stack.count(), Long::sum));
+    before.stacks().forEach(stack -> deltas.merge(stack.kind(), -stack.count(), Long::sum));
+    List<Leg> legs = new ArrayList<>();
+    for (Container side : List.of(after, before)) {
+      for (Stack stack : side.stacks()) {
+        long delta = deltas.getOrDefault(stack.kind(), 0L);
+        if (side.equals(after) ? delta > 0 : delta < 0) {
+          legs.add(new Leg(change, stack, delta, before, after));
+          deltas.remove(stack.kind());
+        }
+      }
+    }
+    for (Leg leg : legs) {
+      legs.stream()
+          .filter(other -> other.isGain != leg.isGain && other.item().equals(leg.item()))
+          .forEach(leg.opposites::add);
+      leg.broken = change.removesAttached() ? Break.BROKEN : Break.NONE;
+    }
+    return legs;
+  }
+
+  String item() {
+    return stack.item();
+  }
+}

@@ -1,0 +1,132 @@
+package dev.worldstore.internal.history;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.function.BiPredicate;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/**
+ * Works out which loss each gain is the other side of. The surest pairs are made first: those with
+ * the same data before those with only the same name, and those of one change before those that a
+ * game saved in two.
+ */
+final class Pairing {
+  /** How many of the nearest legs are searched for one with the same data. */
+  private static final int NEARBY = 64;
+
+  /** Items that went from one record to another. */
+  record Transfer(Leg loss, Leg gain, long count) {}
+
+  private final List<Transfer> transfers = new ArrayList<>();
+
+  private Pairing() {}
+
+  /** Returns the transfers among some legs, and leaves the rest of each leg open. */
+  static List<Transfer> of(List<Leg> legs) {
+    Pairing pairing = new Pairing();
+    List<Leg> oldestFirst = new ArrayList<>(legs);
+    oldestFirst.sort(
+        Comparator.<Leg>comparingLong(leg -> leg.revision).thenComparing(leg -> leg.key));
+    groups(oldestFirst, Leg::item).forEach(pairing::pairOneName);
+    return pairing.transfers;
+  }
+
+  private void pairOneName(List<Leg> legs) {
+    List<List<Leg>> changes = groups(legs, leg -> leg.revision);
+    changes.forEach(change -> inChange(change, Pairing::isSureInOneChange));
+    List<Leg> twoSided = legs.stream().filter(leg -> !leg.opposites.isEmpty()).toList();
+    across(twoSided, NEARBY, (gain, loss) -> isExchange(gain, loss) && isTelling(gain, loss));
+    // What is left of a record's two sides is one item whose data changed.
+    twoSided.stream()
+        .filter(leg -> leg.isGain)
+        .forEach(gain -> gain.opposites.forEach(loss -> pair(gain, loss)));
+    changes.forEach(change -> inChange(change, (gain, loss) -> true));
+    across(legs, NEARBY, Pairing::agree);
+    across(legs, Integer.MAX_VALUE, (gain, loss) -> true);
+  }
+
+  /** Two tools that wear in one change may pass through the same data, and are no exchange. */
+  private static boolean isSureInOneChange(Leg gain, Leg loss) {
+    return gain.opposites.isEmpty() || loss.opposites.isEmpty()
+        ? agree(gain, loss)
+        : isExchange(gain, loss);
+  }
+
+  private static boolean isExchange(Leg gain, Leg loss) {
+    return !gain.key.equals(loss.key)
+        && agree(gain, loss)
+        && gain.opposites.stream()
+            .anyMatch(given -> loss.opposites.stream().anyMatch(got -> agree(got, given)));
+  }
+
+  /** Returns false where the two types share no field that tells the exchanged items apart. */
+  private static boolean isTelling(Leg gain, Leg loss) {
+    return gain.opposites.stream().noneMatch(given -> agree(given, loss));
+  }
+
+  private static boolean agree(Leg one, Leg other) {
+    return one.stack.agreesWith(other.stack);
+  }
+
+  private void inChange(List<Leg> legs, BiPredicate<Leg, Leg> fits) {
+    List<Leg> losses = legs.stream().filter(leg -> !leg.isGain).toList();
+    for (Leg gain : legs) {
+      for (int i = 0; gain.isGain && gain.open > 0 && i < losses.size(); i++) {
+        if (losses.get(i).open > 0 && fits.test(gain, losses.get(i))) {
+          pair(gain, losses.get(i));
+        }
+      }
+    }
+  }
+
+  /** Pairs each loss with the nearest gains after it, and failing that with those before it. */
+  private void across(List<Leg> oldestFirst, int searched, BiPredicate<Leg, Leg> fits) {
+    List<Leg> newestFirst = new ArrayList<>(oldestFirst);
+    Collections.reverse(newestFirst);
+    for (List<Leg> legs : List.of(newestFirst, oldestFirst)) {
+      Deque<Leg> gains = new ArrayDeque<>();
+      for (Leg leg : legs) {
+        if (leg.isGain && leg.open > 0) {
+          gains.push(leg);
+        }
+        Iterator<Leg> nearest = gains.iterator();
+        for (int i = 0; !leg.isGain && leg.open > 0 && i < searched && nearest.hasNext(); i++) {
+          Leg gain = nearest.next();
+          if (gain.revision <= leg.lastSaved) {
+            // The chest still had its items when it was saved after that gain.
+            break;
+          } else if (fits.test(gain, leg)) {
+            pair(gain, leg);
+          }
+          if (gain.open == 0) {
+            nearest.remove();
+          }
+        }
+      }
+    }
+  }
+
+  private void pair(Leg gain, Leg loss) {
+    long count = Math.min(gain.open, loss.open);
+    gain.open -= count;
+    loss.open -= count;
+    if (count > 0 && (gain.revision != loss.revision || !gain.key.equals(loss.key))) {
+      transfers.add(new Transfer(loss, gain, count));
+    }
+  }
+
+  private static <K extends Comparable<K>> List<List<Leg>> groups(
+      List<Leg> legs, Function<Leg, K> key) {
+    return List.copyOf(
+        legs.stream()
+            .collect(Collectors.groupingBy(key, TreeMap::new, Collectors.toList()))
+            .values());
+  }
+}

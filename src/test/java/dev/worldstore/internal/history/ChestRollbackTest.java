@@ -1,0 +1,228 @@
+package dev.worldstore.internal.history;
+
+import static dev.worldstore.History.RollbackOption.FORCE;
+import static dev.worldstore.History.RollbackOption.ITEMS;
+import static dev.worldstore.internal.history.Crates.TYPE;
+import static dev.worldstore.internal.history.Crates.crate;
+import static dev.worldstore.internal.history.Crates.gems;
+import static dev.worldstore.internal.history.Crates.player;
+import static dev.worldstore.internal.history.Crates.rollBack;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.worldstore.BlockPos;
+import dev.worldstore.Box;
+import dev.worldstore.Change;
+import dev.worldstore.History;
+import dev.worldstore.History.Filter;
+import dev.worldstore.Player;
+import dev.worldstore.RecordHistory.Reason;
+import dev.worldstore.RecordHistory.Shortfall;
+import dev.worldstore.RecordKey;
+import dev.worldstore.World;
+import dev.worldstore.testing.Worlds;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Rollbacks of items in which chests come or go with their blocks. */
+@Tag("contract")
+class ChestRollbackTest {
+  private static final Filter BY_EVE = Filter.all().by("eve");
+  private static final BlockPos AT = BlockPos.of(1, 200, 3);
+  private static final BlockPos OTHER = BlockPos.of(99, 200, 3);
+  private static final RecordKey CHEST = TYPE.key("@0:1,200,3");
+  private static final RecordKey OTHER_CHEST = TYPE.key("@0:99,200,3");
+  private static final String FULL = "@0:1,200,3|50";
+
+  private World world;
+
+  @BeforeEach
+  void aliceHasAChestOf50(@TempDir Path saves) {
+    world = Worlds.open(saves);
+    set("alice", AT, "chest").attach(TYPE, AT, crate(50)).commit();
+  }
+
+  @AfterEach
+  void close() {
+    world.close();
+  }
+
+  private Change set(String actor, BlockPos at, String block) {
+    return world.change(actor).fill(Box.of(at), world.blockId(block));
+  }
+
+  private Change breaks(String actor, int taken) {
+    return set(actor, AT, "air").put(Player.TYPE, actor, player(taken));
+  }
+
+  private History.Rollback force(Filter filter) {
+    return world.history().rollback(filter, "admin", ITEMS, FORCE);
+  }
+
+  private void undoLast() {
+    rollBack(world, Filter.all().revisions(world.revision(), world.revision()));
+  }
+
+  @Test
+  void aBrokenChestComesBackWithoutDoublingWhatWasTaken() {
+    breaks("eve", 40).commit();
+    History.Rollback done = rollBack(world, BY_EVE.at(AT));
+
+    assertThat(done.restored()).isEqualTo(1);
+    assertThat(done.revisions()).containsExactly(3L);
+    assertThat(gems(world)).containsExactly(FULL);
+    undoLast();
+    assertThat(gems(world)).containsExactly("eve|40");
+    assertThat(rollBack(world, BY_EVE).shortfalls()).isEmpty();
+    assertThat(gems(world)).containsExactly(FULL);
+  }
+
+  @Test
+  void itsStacksComeBackInTheirOrder() {
+    Crates.Pile gems = new Crates.Pile("gem", 20, "");
+    Crates.Crate sorted = new Crates.Crate("", List.of(gems, new Crates.Pile("ore", 1, ""), gems));
+    world.change("alice").attach(TYPE, AT, sorted).commit();
+    breaks("eve", 30).commit();
+    rollBack(world, BY_EVE);
+
+    assertThat(world.get(TYPE, CHEST.id())).contains(sorted);
+  }
+
+  @Test
+  void forceAfterGoneTakesTheItemsFromThoseWhoHaveThem() {
+    world.change("setup").put(TYPE, "c", crate(5)).commit();
+    breaks("eve", 40).commit();
+    world.change("eve").put(TYPE, "c", crate(0)).put(Player.TYPE, "mule", player(5)).commit();
+    world
+        .change("eve")
+        .put(Player.TYPE, "eve", player(30))
+        .put(Player.TYPE, "bob", player(10))
+        .commit();
+    set("bob", AT, "stone").commit();
+
+    assertThat(rollBack(world, BY_EVE).shortfalls())
+        .contains(new Shortfall(Reason.GONE, CHEST, "gem", 40));
+    assertThat(force(BY_EVE).shortfalls()).isEmpty();
+    assertThat(gems(world)).containsExactly(FULL, "c|5");
+  }
+
+  @Test
+  void alsoWhereOneChangeRobbedTwoChests() {
+    world.change("setup").put(TYPE, "c", crate(5)).commit();
+    breaks("eve", 55).put(TYPE, "c", crate(0)).commit();
+    set("bob", AT, "stone").commit();
+
+    assertThat(rollBack(world, BY_EVE).itemsReturned()).isEqualTo(5);
+    assertThat(force(BY_EVE).itemsReturned()).isEqualTo(50);
+    assertThat(gems(world)).containsExactly(FULL, "c|5");
+  }
+
+  @Test
+  void forceOverAnothersBreakTakesBackWhatHeGot() {
+    set("eve", AT, "trapped_chest").attach(TYPE, AT, crate(50)).commit();
+    breaks("bob", 50).commit();
+    force(BY_EVE);
+
+    assertThat(gems(world)).containsExactly(FULL);
+  }
+
+  @Test
+  void aGainThatWasSavedBeforeTheBreakIsTakenBack() {
+    world.change("eve").put(Player.TYPE, "eve", player(40)).commit();
+    set("eve", AT, "air").commit();
+
+    assertThat(rollBack(world, BY_EVE).itemsReturned()).isEqualTo(40);
+    assertThat(gems(world)).containsExactly(FULL);
+  }
+
+  @Test
+  void whatAChangeOutsideTheFilterPickedUpStaysOutOfTheChest() {
+    set("eve", AT, "air").commit();
+    world.change("autosave").put(Player.TYPE, "bob", player(40)).commit();
+    Instant later = Instant.now().plus(Duration.ofMinutes(11));
+    world.change("miner", later).put(Player.TYPE, "miner", player(7)).commit();
+
+    assertThat(rollBack(world, BY_EVE).shortfalls())
+        .containsExactly(new Shortfall(Reason.PICKED_UP, Player.TYPE.key("bob"), "gem", 40));
+    assertThat(gems(world)).containsExactly("@0:1,200,3|10", "bob|40", "miner|7");
+  }
+
+  @Test
+  void twoBlastsAreRolledBackOneAfterTheOther() {
+    set("alice", OTHER, "chest").attach(TYPE, OTHER, crate(9)).commit();
+    set("eve", AT, "air").commit();
+    set("mallory", OTHER, "air").commit();
+    rollBack(world, BY_EVE);
+    rollBack(world, Filter.all().by("mallory"));
+
+    assertThat(gems(world)).containsExactly(FULL, "@0:99,200,3|9");
+  }
+
+  @Test
+  void whatWasDestroyedComesBackOnlyOnce() {
+    set("eve", AT, "air").commit();
+    long first = rollBack(world, BY_EVE).revisions().get(0);
+    world
+        .change("alice")
+        .attach(TYPE, AT, crate(30))
+        .put(Player.TYPE, "alice", player(20))
+        .commit();
+    rollBack(world, Filter.all().revisions(first, first));
+    rollBack(world, BY_EVE);
+
+    assertThat(gems(world)).containsExactly("@0:1,200,3|30", "alice|20");
+  }
+
+  @Test
+  void afterARollbackOfBlocksAloneTheThiefGivesUpHerCopy() {
+    breaks("eve", 40).commit();
+    assertThat(world.history().rollback(BY_EVE, "admin").leftItemMoves()).isTrue();
+
+    assertThat(rollBack(world, BY_EVE).shortfalls()).isEmpty();
+    assertThat(gems(world)).containsExactly(FULL);
+  }
+
+  @Test
+  void aChestWithTheItemsOfOthersStaysUnlessForced() {
+    set("eve", OTHER, "chest").attach(TYPE, OTHER, crate(3)).commit();
+    world.change("eve").attach(TYPE, AT, crate(40)).attach(TYPE, OTHER, crate(13)).commit();
+    world.change("bob").attach(TYPE, AT, crate(35)).attach(TYPE, OTHER, crate(18)).commit();
+    History.Rollback gentle = rollBack(world, BY_EVE);
+
+    assertThat(gentle.kept()).isEqualTo(1);
+    assertThat(gentle.keptByActor()).isEqualTo(Map.of("bob", 1L));
+    assertThat(gems(world)).containsExactly("@0:1,200,3|45", "@0:99,200,3|8");
+    assertThat(force(BY_EVE).shortfalls())
+        .containsExactly(new Shortfall(Reason.REMOVED, OTHER_CHEST, "gem", 8));
+    assertThat(gems(world)).containsExactly("@0:1,200,3|45");
+    undoLast();
+    assertThat(gems(world)).containsExactly("@0:1,200,3|45", "@0:99,200,3|8");
+  }
+
+  @Test
+  void aRollbackOfBlocksAloneSparesThemToo() {
+    set("eve", OTHER, "chest").attach(TYPE, OTHER, crate(0)).commit();
+    world.change("bob").attach(TYPE, AT, crate(45)).attach(TYPE, OTHER, crate(5)).commit();
+
+    assertThat(world.history().rollback(BY_EVE, "admin").keptByActor()).containsOnlyKeys("bob");
+    assertThat(gems(world)).contains("@0:99,200,3|5");
+    assertThat(world.history().rollback(BY_EVE, "admin", FORCE).shortfalls())
+        .containsExactly(new Shortfall(Reason.REMOVED, OTHER_CHEST, "gem", 5));
+  }
+
+  @Test
+  void aChestGoesWithWhatItsMakerConjuredIntoIt() {
+    set("eve", OTHER, "chest").attach(TYPE, OTHER, crate(3)).commit();
+
+    assertThat(rollBack(world, BY_EVE).shortfalls())
+        .containsExactly(new Shortfall(Reason.REMOVED, OTHER_CHEST, "gem", 3));
+    assertThat(gems(world)).containsExactly(FULL);
+  }
+}
