@@ -1,6 +1,5 @@
 package dev.worldstore.internal.history;
 
-import dev.worldstore.RecordHistory;
 import dev.worldstore.RecordKey;
 import dev.worldstore.internal.format.Effect;
 import dev.worldstore.internal.storage.StorageReader;
@@ -21,7 +20,7 @@ final class BrokenChests {
   private final MatchingChanges matching;
   private final Set<Long> rollbacks = new HashSet<>();
   private final Map<RecordKey, List<Event>> events = new HashMap<>();
-  private final Map<Long, Map<String, Long>> totals = new HashMap<>();
+  private final Map<Long, Map<String, List<Leg>>> legsByRevision = new HashMap<>();
 
   /** Reads the records' past, and notes in each of these legs what became of its record. */
   BrokenChests(StorageReader db, MatchingChanges matching, List<Leg> breaks) {
@@ -51,10 +50,8 @@ final class BrokenChests {
   private void follow(Leg leg) {
     leg.broken = Leg.Break.BROKEN;
     for (Event event : events.getOrDefault(leg.key, List.of())) {
-      if (event.revision < leg.revision) {
-        leg.lastSaved = event.revision;
-      } else if (event.revision == leg.revision) {
-        continue;
+      if (event.revision <= leg.revision) {
+        leg.lastSaved = event.revision < leg.revision ? event.revision : leg.lastSaved;
       } else if (!rollbacks.contains(event.revision) || matching.contains(event.revision)) {
         if (event.appears || event.goes) {
           // From here on, it is another chest in the same place.
@@ -86,18 +83,27 @@ final class BrokenChests {
         .toList();
   }
 
-  /** Returns how many of a leg's item those changes have added to the world, all in all. */
-  long broughtBack(Leg leg) {
-    return Math.max(
-        0,
-        returnsOf(leg).stream()
-            .map(revision -> totals.computeIfAbsent(revision, this::totalsOf))
-            .mapToLong(added -> added.getOrDefault(leg.item(), 0L))
-            .sum());
+  /**
+   * Returns how many items those changes have added to the world, all in all: of a leg's name, and
+   * if asked of its data too.
+   */
+  long broughtBack(Leg leg, boolean sameData) {
+    return returnsOf(leg).stream()
+        .map(revision -> legsByRevision.computeIfAbsent(revision, this::legsByItem))
+        .flatMap(legs -> legs.getOrDefault(leg.item(), List.of()).stream())
+        .filter(other -> !sameData || other.stack.agreesWith(leg.stack))
+        .mapToLong(other -> other.isGain ? other.open : -other.open)
+        .sum();
   }
 
-  private Map<String, Long> totalsOf(long revision) {
-    return RecordScan.moves(RecordScan.Reads.in(db), Selection.all(revision, revision, null), null)
-        .collect(Collectors.toMap(RecordHistory.Move::item, RecordHistory.Move::delta, Long::sum));
+  private Map<String, List<Leg>> legsByItem(long revision) {
+    Map<String, String> aliases = db.itemAliases();
+    List<Leg> legs = new ArrayList<>();
+    RecordScan.replacements(
+        db,
+        List.of(Selection.all(revision, revision, null)),
+        each -> each == revision,
+        change -> legs.addAll(Leg.of(change, aliases)));
+    return legs.stream().collect(Collectors.groupingBy(Leg::item));
   }
 }

@@ -148,15 +148,21 @@ final class ItemPlan {
     List<Leg> lost = unpaired.stream().filter(this::isReturning).toList();
     Set<Long> counted = new HashSet<>(otherBreaks);
     Map<List<Object>, Long> charged = new HashMap<>();
-    for (Leg leg : lost) {
-      List<Long> returns = chests.returnsOf(leg);
-      List<Object> account = List.of(returns, leg.item());
-      long count = Math.min(leg.open, chests.broughtBack(leg) - charged.getOrDefault(account, 0L));
-      charged.merge(account, count, Long::sum);
-      counted.addAll(returns);
-      leg.open -= count;
-      withhold(
-          leg, new RecordHistory.Shortfall(RecordHistory.Reason.SPENT, leg.key, leg.item(), count));
+    for (boolean sameData : List.of(true, false)) {
+      for (Leg leg : lost) {
+        List<Long> returns = chests.returnsOf(leg);
+        List<Object> account = List.of(returns, leg.item());
+        long owed = chests.broughtBack(leg, false) - charged.getOrDefault(account, 0L);
+        long count = Math.min(Math.min(leg.open, owed), chests.broughtBack(leg, sameData));
+        counted.addAll(returns);
+        if (count > 0) {
+          charged.merge(account, count, Long::sum);
+          leg.open -= count;
+          withhold(
+              leg,
+              new RecordHistory.Shortfall(RecordHistory.Reason.SPENT, leg.key, leg.item(), count));
+        }
+      }
     }
     if (!lost.isEmpty()) {
       Pickups.find(
@@ -176,7 +182,7 @@ final class ItemPlan {
   }
 
   private void addLegs(RecordScan.Replacement change, List<Leg> legs) {
-    List<Leg> more = Leg.of(change, container(change, true), container(change, false));
+    List<Leg> more = Leg.of(change, aliases);
     legCount += more.size();
     if (legCount > MAX_MOVES) {
       throw new WorldStoreException.LimitExceeded(
@@ -196,8 +202,8 @@ final class ItemPlan {
         rooms.keySet(),
         from,
         change -> {
-          Container before = container(change, true);
-          Container after = container(change, false);
+          Container before = new Container(change.layout(), aliases, change.before());
+          Container after = new Container(change.layout(), aliases, change.after());
           Room room = requireNonNull(rooms.get(change.key()));
           room.learnFrom(before);
           room.learnFrom(after);
@@ -213,10 +219,6 @@ final class ItemPlan {
         });
     StampCache stamps = new StampCache();
     deposits.forEach((key, revision) -> lastDepositors.put(key, stamps.of(db, revision).actor()));
-  }
-
-  private Container container(RecordScan.Replacement change, boolean before) {
-    return new Container(change.layout(), aliases, before ? change.before() : change.after());
   }
 
   private StackLayout layoutOf(RecordKey key) {

@@ -11,6 +11,7 @@ import dev.worldstore.internal.journal.ChangeLog;
 import dev.worldstore.internal.storage.StorageReader;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -21,32 +22,34 @@ final class LeavingChests {
   final Map<BlockPos, String> depositors = new HashMap<>();
 
   /** What goes with each block. */
-  final Map<BlockPos, List<RecordHistory.Shortfall>> contents = new HashMap<>();
+  final Map<BlockPos, List<RecordHistory.Shortfall>> contents = new LinkedHashMap<>();
 
   LeavingChests(StorageReader db, Selection selection, UndoPlan plan) {
     Map<String, String> aliases = db.itemAliases();
-    plan.leaving.forEach(
-        (key, since) -> {
-          StackLayout layout = db.tracking(key.type()).stacks();
-          Map<String, Long> held = new TreeMap<>();
-          if (layout != null) {
-            layout
-                .counts(db.record(key))
-                .forEach((item, n) -> held.merge(aliases.getOrDefault(item, item), n, Long::sum));
-          }
-          if (!held.isEmpty()) {
-            findDepositor(db, selection, key, since, held);
-          }
-          if (!plan.returning.containsKey(key)) {
-            held.forEach(
-                (item, n) ->
-                    contents
-                        .computeIfAbsent(blockOf(key), unused -> new ArrayList<>())
-                        .add(
-                            new RecordHistory.Shortfall(
-                                RecordHistory.Reason.REMOVED, key, item, n)));
-          }
-        });
+    new TreeMap<>(plan.leaving)
+        .forEach(
+            (key, since) -> {
+              StackLayout layout = db.tracking(key.type()).stacks();
+              Map<String, Long> held = new TreeMap<>();
+              if (layout != null) {
+                layout
+                    .counts(db.record(key))
+                    .forEach(
+                        (item, n) -> held.merge(aliases.getOrDefault(item, item), n, Long::sum));
+              }
+              if (!held.isEmpty()) {
+                findDepositor(db, selection, key, since, held);
+              }
+              if (!plan.returning.containsKey(key)) {
+                held.forEach(
+                    (item, n) ->
+                        contents
+                            .computeIfAbsent(blockOf(key), unused -> new ArrayList<>())
+                            .add(
+                                new RecordHistory.Shortfall(
+                                    RecordHistory.Reason.REMOVED, key, item, n)));
+              }
+            });
   }
 
   /** It adds the moves up, so that a break and the rollback of that break cancel out. */

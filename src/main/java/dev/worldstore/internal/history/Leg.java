@@ -57,6 +57,13 @@ final class Leg {
   }
 
   /** Returns a leg for each kind of item whose count differs between a record's two versions. */
+  static List<Leg> of(RecordScan.Replacement change, Map<String, String> aliases) {
+    return of(
+        change,
+        new Container(change.layout(), aliases, change.before()),
+        new Container(change.layout(), aliases, change.after()));
+  }
+
   static List<Leg> of(RecordScan.Replacement change, Container before, Container after) {
     Map<List<Object>, Long> deltas = new HashMap<>();
     after.stacks().forEach(stack -> deltas.merge(stack.kind(), stack.count(), Long::sum));

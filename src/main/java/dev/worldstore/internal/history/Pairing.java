@@ -2,7 +2,6 @@ package dev.worldstore.internal.history;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.Iterator;
@@ -42,7 +41,7 @@ final class Pairing {
     List<List<Leg>> changes = groups(legs, leg -> leg.revision);
     changes.forEach(change -> inChange(change, Pairing::isSureInOneChange));
     List<Leg> twoSided = legs.stream().filter(leg -> !leg.opposites.isEmpty()).toList();
-    across(twoSided, NEARBY, (gain, loss) -> isExchange(gain, loss) && isTelling(gain, loss));
+    across(twoSided, NEARBY / 8, (gain, loss) -> isExchange(gain, loss) && isTelling(gain, loss));
     // What is left of a record's two sides is one item whose data changed.
     twoSided.stream()
         .filter(leg -> leg.isGain)
@@ -54,7 +53,7 @@ final class Pairing {
 
   /** Two tools that wear in one change may pass through the same data, and are no exchange. */
   private static boolean isSureInOneChange(Leg gain, Leg loss) {
-    return gain.opposites.isEmpty() || loss.opposites.isEmpty()
+    return (gain.opposites.isEmpty() || loss.opposites.isEmpty())
         ? agree(gain, loss)
         : isExchange(gain, loss);
   }
@@ -86,29 +85,42 @@ final class Pairing {
     }
   }
 
-  /** Pairs each loss with the nearest gains after it, and failing that with those before it. */
+  /** Pairs legs that lie few revisions apart before those that lie many. */
   private void across(List<Leg> oldestFirst, int searched, BiPredicate<Leg, Leg> fits) {
-    List<Leg> newestFirst = new ArrayList<>(oldestFirst);
-    Collections.reverse(newestFirst);
-    for (List<Leg> legs : List.of(newestFirst, oldestFirst)) {
+    List<Leg> open = new ArrayList<>(oldestFirst);
+    for (long gap = 1; ; gap *= 2) {
+      open.removeIf(leg -> leg.open == 0);
       Deque<Leg> gains = new ArrayDeque<>();
-      for (Leg leg : legs) {
-        if (leg.isGain && leg.open > 0) {
-          gains.push(leg);
+      Deque<Leg> losses = new ArrayDeque<>();
+      for (Leg leg : open) {
+        pairWithEarlier(leg, (leg.isGain ? losses : gains).iterator(), gap, searched, fits);
+        if (leg.open > 0) {
+          (leg.isGain ? gains : losses).push(leg);
         }
-        Iterator<Leg> nearest = gains.iterator();
-        for (int i = 0; !leg.isGain && leg.open > 0 && i < searched && nearest.hasNext(); i++) {
-          Leg gain = nearest.next();
-          if (gain.revision <= leg.lastSaved) {
-            // The chest still had its items when it was saved after that gain.
-            break;
-          } else if (fits.test(gain, leg)) {
-            pair(gain, leg);
-          }
-          if (gain.open == 0) {
-            nearest.remove();
-          }
-        }
+      }
+      if (gains.isEmpty()
+          || losses.isEmpty()
+          || gap >= open.get(open.size() - 1).revision - open.get(0).revision) {
+        return;
+      }
+    }
+  }
+
+  private void pairWithEarlier(
+      Leg leg, Iterator<Leg> nearestFirst, long gap, int searched, BiPredicate<Leg, Leg> fits) {
+    // A chest still had its items when it was last saved, so no gain before that is of them.
+    long oldest = Math.max(leg.revision - gap, leg.lastSaved + 1);
+    for (int i = 0; leg.open > 0 && i < searched && nearestFirst.hasNext(); i++) {
+      Leg other = nearestFirst.next();
+      Leg gain = leg.isGain ? leg : other;
+      Leg loss = leg.isGain ? other : leg;
+      if (other.revision < oldest) {
+        return;
+      } else if (fits.test(gain, loss)) {
+        pair(gain, loss);
+      }
+      if (other.open == 0) {
+        nearestFirst.remove();
       }
     }
   }

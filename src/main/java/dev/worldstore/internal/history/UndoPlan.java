@@ -218,7 +218,7 @@ final class UndoPlan {
     return records.computeIfAbsent(at, none -> new Records(new ArrayList<>(), new ArrayList<>()));
   }
 
-  private int numberOf(@Nullable BlockPos block) {
+  int numberOf(@Nullable BlockPos block) {
     Integer chunk = block == null ? null : chunkNumbers.get(block.chunk());
     return block == null || chunk == null ? -1 : numberOf(chunk, Cells.of(block));
   }

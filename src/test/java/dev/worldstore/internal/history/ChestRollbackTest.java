@@ -143,6 +143,19 @@ class ChestRollbackTest {
   }
 
   @Test
+  void soAreTwoSuchGainsInARow() {
+    world.change("setup").put(TYPE, "c", crate(5)).commit();
+    world.change("eve").put(Player.TYPE, "mule", player(5)).commit();
+    world.change("eve").put(TYPE, "c", crate(0)).commit();
+    world.change("alice").attach(TYPE, AT, crate(51)).commit();
+    world.change("eve").put(Player.TYPE, "eve", player(40)).commit();
+    set("eve", AT, "air").commit();
+
+    assertThat(rollBack(world, BY_EVE).shortfalls()).isEmpty();
+    assertThat(gems(world)).containsExactly("@0:1,200,3|51", "c|5");
+  }
+
+  @Test
   void whatAChangeOutsideTheFilterPickedUpStaysOutOfTheChest() {
     set("eve", AT, "air").commit();
     world.change("autosave").put(Player.TYPE, "bob", player(40)).commit();

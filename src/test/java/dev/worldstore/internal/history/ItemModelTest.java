@@ -40,6 +40,7 @@ class ItemModelTest {
   private static final int KINDS = 4;
 
   @Test
+  @Tag("slow")
   void noRollbackMakesAnItemOrLosesOneUnreported(@TempDir Path saves) {
     long seed = Long.getLong("worldstore.seed", 18);
     try (World world = Worlds.open(saves)) {
@@ -61,6 +62,10 @@ class ItemModelTest {
     private final boolean destroys;
     private final boolean splits;
     private final List<Long> rollbacks = new ArrayList<>();
+
+    /** Between the two changes of one move an item exists twice, so no range starts there. */
+    private final List<Long> starts = new ArrayList<>();
+
     private final StringBuilder log = new StringBuilder();
 
     /** What each holder has of each kind; null for a chest that is not there. */
@@ -124,8 +129,8 @@ class ItemModelTest {
       if (choice < 2 && !rollbacks.isEmpty()) {
         int index = choice == 0 ? rollbacks.size() - 1 : random.nextInt(rollbacks.size());
         return all.revisions(rollbacks.get(index), rollbacks.get(index));
-      } else if (choice == 2) {
-        return all.revisions(random.nextLong(first, world.revision() + 2), Long.MAX_VALUE);
+      } else if (choice == 2 && !starts.isEmpty()) {
+        return all.revisions(starts.get(random.nextInt(starts.size())), Long.MAX_VALUE);
       }
       Filter byOne = all.by("actor" + random.nextInt(2));
       return choice == 3 ? byOne.at(block(random.nextInt(PLAYERS, HOLDERS))) : byOne;
@@ -151,6 +156,7 @@ class ItemModelTest {
     }
 
     private void act() {
+      starts.add(world.revision() + 1);
       String actor = "actor" + random.nextInt(2);
       int player = random.nextInt(PLAYERS);
       int other = random.nextInt(3) > 0 ? random.nextInt(PLAYERS, HOLDERS) : (player + 1) % PLAYERS;
