@@ -249,6 +249,9 @@ public interface History {
     /** Returns the number that could not: their unique key is taken, or their tree has changed. */
     long recordsLeftOut();
 
+    /** Returns the records that came back or whose items it moved, which a game must load again. */
+    Set<RecordKey> records();
+
     /** Returns how many items {@link RollbackOption#ITEMS} carried back. */
     long itemsReturned();
 

@@ -206,6 +206,7 @@ final class RollbackChange {
       }
     }
     result.chunks.addAll(changed);
+    result.records.addAll(changedRecords);
     result.recordsRestored += restored.size();
     result.recordsLeftOut += returning.size() - restored.size();
     if (items != null) {

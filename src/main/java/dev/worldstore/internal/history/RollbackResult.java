@@ -3,6 +3,7 @@ package dev.worldstore.internal.history;
 import dev.worldstore.ChunkPos;
 import dev.worldstore.History;
 import dev.worldstore.RecordHistory;
+import dev.worldstore.RecordKey;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -17,6 +18,7 @@ final class RollbackResult implements History.Rollback {
   final Map<String, Long> keptBy = new HashMap<>();
   final Map<String, Long> overwrittenBy = new HashMap<>();
   final Set<ChunkPos> chunks = new HashSet<>();
+  final Set<RecordKey> records = new HashSet<>();
   final List<Long> revisions = new ArrayList<>();
   long restored;
   long restoredToEarlierEdit;
@@ -61,6 +63,11 @@ final class RollbackResult implements History.Rollback {
   @Override
   public long recordsLeftOut() {
     return recordsLeftOut;
+  }
+
+  @Override
+  public Set<RecordKey> records() {
+    return Set.copyOf(records);
   }
 
   @Override

@@ -19,6 +19,7 @@ import dev.worldstore.RecordHistory.Reason;
 import dev.worldstore.RecordHistory.Shortfall;
 import dev.worldstore.RecordKey;
 import dev.worldstore.World;
+import dev.worldstore.WorldOptions;
 import dev.worldstore.testing.Worlds;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -228,6 +229,23 @@ class ChestRollbackTest {
     assertThat(gems(world)).contains("@0:99,200,3|5");
     assertThat(world.history().rollback(BY_EVE, "admin", FORCE).shortfalls())
         .containsExactly(new Shortfall(Reason.REMOVED, OTHER_CHEST, "gem", 5));
+  }
+
+  @Test
+  @Tag("slow")
+  void whenTheBlocksExceedOneChangeTheChestsGoWithTheItems(@TempDir Path other) {
+    world.close();
+    world = Worlds.open(other, WorldOptions.defaults().withQueueBytes(1 << 20));
+    set("alice", AT, "chest").attach(TYPE, AT, crate(50)).commit();
+    breaks("eve", 40).commit();
+    for (int y = 0; y < 16; y++) {
+      world.change("eve").fill(Box.of(64, y, 0, 127, y, 63), world.blockId("lava")).commit();
+    }
+    History.Rollback done = rollBack(world, BY_EVE);
+
+    assertThat(done.revisions()).hasSizeGreaterThan(1);
+    assertThat(done.restored()).isEqualTo(64 * 64 * 16 + 1);
+    assertThat(gems(world)).containsExactly(FULL);
   }
 
   @Test

@@ -146,7 +146,8 @@ class ItemRollbackTest {
       world.change("eve").put(rack, "c", sword("dull")).put(rack, "d", sword("plain")).commit();
 
       assertThat(world.history().previewRollback(BY_EVE).leftItemMoves()).isTrue();
-      assertThat(rollBack(world, BY_EVE).shortfalls()).isEmpty();
+      assertThat(rollBack(world, BY_EVE).records())
+          .containsExactlyInAnyOrder(CRATE, rack.key("d"), Player.TYPE.key("eve"));
       assertThat(world.get(Player.TYPE, "eve")).contains(eve);
       assertThat(world.get(rack, "c")).contains(sword("sharp"));
       assertThat(world.get(rack, "d")).contains(sword("dull"));

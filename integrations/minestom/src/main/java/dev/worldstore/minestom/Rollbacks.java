@@ -2,7 +2,6 @@ package dev.worldstore.minestom;
 
 import dev.worldstore.Area;
 import dev.worldstore.History;
-import dev.worldstore.RecordHistory;
 import dev.worldstore.RecordKey;
 import dev.worldstore.SavePoints;
 import dev.worldstore.World;
@@ -13,7 +12,6 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import net.kyori.adventure.nbt.CompoundBinaryTag;
 import net.minestom.server.event.Event;
@@ -53,12 +51,7 @@ final class Rollbacks {
     return whileItemsRest(
         () -> {
           History.Rollback result = world.history().rollback(filter, actor, options);
-          follow(
-              result.revisions().stream()
-                  .map(revision -> History.Filter.all().revisions(revision, revision))
-                  .flatMap(world.history().records()::moves)
-                  .map(RecordHistory.Move::key)
-                  .collect(Collectors.toSet()));
+          follow(result.records());
           return result;
         });
   }
