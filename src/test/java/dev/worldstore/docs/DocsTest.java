@@ -26,6 +26,10 @@ class DocsTest {
     for (Path test : files("integrations/minestom/src/test", "ManualTest.java")) {
       tests.add(Files.readString(test));
     }
+    // TutorialTest and the package stage run the example game.
+    for (Path source : files("examples", ".java")) {
+      tests.add(Files.readString(source));
+    }
     List<String> untested = new ArrayList<>();
     for (Path page : pages()) {
       for (String example : untestedExamples(Files.readString(page), tests)) {
