@@ -41,7 +41,8 @@ class AdminGuideTest {
   @BeforeEach
   void play() {
     saves = Saves.in(root.resolve("saves"));
-    WorldOptions archived = WorldOptions.defaults().withArchive(root.resolve("mnt/archive/my-world").toUri());
+    WorldOptions archived =
+        WorldOptions.defaults().withArchive(root.resolve("mnt/archive/my-world").toUri());
     try (World world = saves.create("my-world", Worlds.SPEC, archived)) {
       world
           .change("alice", at("10:00"))
@@ -50,7 +51,10 @@ class AdminGuideTest {
           .attach(CHESTS, CHEST, diamonds(40))
           .commit();
       world.change("bob", at("11:00")).put(Player.TYPE, "bob", EQUIPPED).commit();
-      world.change("eve", at("18:30")).fill(Box.of(8, 64, -5, 12, 67, -5), world.blockId("air")).commit();
+      world
+          .change("eve", at("18:30"))
+          .fill(Box.of(8, 64, -5, 12, 67, -5), world.blockId("air"))
+          .commit();
       world.change("eve", at("18:32")).setBlock(14, 64, -2, world.blockId("lava")).commit();
       world
           .change("mallory", at("19:00"))
@@ -64,9 +68,11 @@ class AdminGuideTest {
 
   @Test
   void griefTheftAndALostInventoryAreUndone() throws IOException {
-    follow("Before you start", "Useful queries", "Someone griefed", "Someone stole", "A player lost");
+    follow(
+        "Before you start", "Useful queries", "Someone griefed", "Someone stole", "A player lost");
     try (World world = saves.open("my-world")) {
-      assertThat(Worlds.rows(world, "SELECT block, count(*) FROM block_edits GROUP BY 1 ORDER BY 1"))
+      assertThat(
+              Worlds.rows(world, "SELECT block, count(*) FROM block_edits GROUP BY 1 ORDER BY 1"))
           .containsExactly("chest|1", "planks|32");
       assertThat(world.repository(CHESTS).attachedTo(CHEST)).contains(diamonds(40));
       assertThat(world.get(Player.TYPE, "mallory").orElseThrow().items()).isEmpty();
@@ -97,7 +103,9 @@ class AdminGuideTest {
   private void follow(String... headings) throws IOException {
     String[] sections = Files.readString(Path.of("docs/admin-guide.md")).split("\n## ", -1);
     for (String heading : headings) {
-      Transcript.run(Stream.of(sections).filter(text -> text.startsWith(heading)).findFirst().orElseThrow(), root);
+      Transcript.run(
+          Stream.of(sections).filter(text -> text.startsWith(heading)).findFirst().orElseThrow(),
+          root);
     }
   }
 

@@ -15,18 +15,22 @@ import org.junit.jupiter.api.Test;
 
 class LinksTest {
   private static final Pattern CODE = Pattern.compile("(?ms)^ *```.*?^ *```");
-  private static final Pattern LINK = Pattern.compile("\\]\\((?!\\w+:)([^)#\\s]*)(?:#([^)\\s]*))?\\)");
+  private static final Pattern LINK =
+      Pattern.compile("\\]\\((?!\\w+:)([^)#\\s]*)(?:#([^)\\s]*))?\\)");
   private static final Pattern HEADING = Pattern.compile("(?m)^#+ (.*)");
 
   @Test
   void everyLinkLeadsToAFileAndItsHeading() throws IOException {
     List<Path> pages = new ArrayList<>(manual());
-    Stream.of("README.md", "CHANGELOG.md", "schema/README.md", "examples/quarry/README.md").map(Path::of).forEach(pages::add);
+    Stream.of("README.md", "CHANGELOG.md", "schema/README.md", "examples/quarry/README.md")
+        .map(Path::of)
+        .forEach(pages::add);
     List<String> broken = new ArrayList<>();
     for (Path page : pages) {
       for (MatchResult link : LINK.matcher(prose(page)).results().toList()) {
         Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
-        if (!Files.exists(target) || (link.group(2) != null && !anchors(target).contains(link.group(2)))) {
+        if (!Files.exists(target)
+            || (link.group(2) != null && !anchors(target).contains(link.group(2)))) {
           broken.add(page + ": " + link.group());
         }
       }
@@ -37,7 +41,8 @@ class LinksTest {
   @Test
   void theIndexLeadsToEveryPage() throws IOException {
     Path index = Path.of("docs/README.md");
-    assertThat(LINK.matcher(prose(index)).results().map(link -> index.resolveSibling(link.group(1))))
+    assertThat(
+            LINK.matcher(prose(index)).results().map(link -> index.resolveSibling(link.group(1))))
         .containsAll(manual().stream().filter(page -> !page.equals(index)).toList());
   }
 

@@ -11,7 +11,8 @@ import java.util.regex.Pattern;
 /** Runs the {@code $ worldstore} lines of a page, which must print the lines shown below them. */
 final class Transcript {
   private static final Pattern BLOCK = Pattern.compile("(?ms)^```console\\n(.*?)^```");
-  private static final Pattern COMMAND = Pattern.compile("(?ms)^\\$ worldstore ((?:\"[^\"]*\"|[^\"\\n])+)\\n(.*?)(?=^\\$ |\\z)");
+  private static final Pattern COMMAND =
+      Pattern.compile("(?ms)^\\$ worldstore ((?:\"[^\"]*\"|[^\"\\n])+)\\n(.*?)(?=^\\$ |\\z)");
   private static final Pattern WORD = Pattern.compile("\"([^\"]*)\"|\\S+");
 
   private Transcript() {}

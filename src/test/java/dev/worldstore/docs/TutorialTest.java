@@ -36,7 +36,8 @@ import org.junit.jupiter.api.io.TempDir;
  */
 class TutorialTest {
   private static final Path EXAMPLE = Path.of("examples/quarry");
-  private static final Pattern FILE = Pattern.compile("(?ms)^\\*\\*`(\\S+)`\\*\\*\\n\\n```\\w+\\n(.*?)^```");
+  private static final Pattern FILE =
+      Pattern.compile("(?ms)^\\*\\*`(\\S+)`\\*\\*\\n\\n```\\w+\\n(.*?)^```");
   private static final Pattern SESSION = Pattern.compile("(?ms)^```text\\n(> .*?)^> quit\\n```");
   private static final Pattern FAILURE = Pattern.compile("(?ms)^```text\\n(Fixture .*?)\\n```");
 
@@ -60,7 +61,8 @@ class TutorialTest {
         shown.put(EXAMPLE.resolve("version-1").resolve(file.getFileName()), earlier);
       }
     }
-    List<Path> files = new ArrayList<>(List.of(EXAMPLE.resolve("pom.xml"), EXAMPLE.resolve("build.gradle.kts")));
+    List<Path> files =
+        new ArrayList<>(List.of(EXAMPLE.resolve("pom.xml"), EXAMPLE.resolve("build.gradle.kts")));
     for (String folder : List.of("src/main", "src/test/java", "version-1")) {
       files.addAll(filesIn(EXAMPLE.resolve(folder)));
     }
@@ -98,7 +100,8 @@ class TutorialTest {
         Files.copy(file, checkedIn.resolve(file.getFileName()), REPLACE_EXISTING);
       }
     }
-    assertThat(checkedIn.resolve("expected.jsonl")).hasSameTextualContentAs(frozen.resolve("1.0/expected.jsonl"));
+    assertThat(checkedIn.resolve("expected.jsonl"))
+        .hasSameTextualContentAs(frozen.resolve("1.0/expected.jsonl"));
     Fixtures.in(checkedIn.getParent(), options(second)).check();
   }
 
@@ -107,28 +110,42 @@ class TutorialTest {
     Path sources = Files.createDirectories(project.resolve("sources"));
     for (MatchResult listing : all(FILE)) {
       if (listing.start() < point.start() && listing.group(1).startsWith("src/main/java/")) {
-        Files.writeString(sources.resolve(Path.of(listing.group(1)).getFileName()), listing.group(2));
+        Files.writeString(
+            sources.resolve(Path.of(listing.group(1)).getFileName()), listing.group(2));
       }
     }
     Path classes = project.resolve("classes-" + builds.size());
     List<String> arguments =
-        new ArrayList<>(List.of("-proc:none", "-d", classes.toString(), "-cp", System.getProperty("java.class.path")));
+        new ArrayList<>(
+            List.of(
+                "-proc:none",
+                "-d",
+                classes.toString(),
+                "-cp",
+                System.getProperty("java.class.path")));
     filesIn(sources).forEach(source -> arguments.add(source.toString()));
-    assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments.toArray(String[]::new))).isZero();
-    URLClassLoader build = new URLClassLoader(ClassPath.urls(List.of(classes)), getClass().getClassLoader());
+    assertThat(
+            ToolProvider.getSystemJavaCompiler()
+                .run(null, null, null, arguments.toArray(String[]::new)))
+        .isZero();
+    URLClassLoader build =
+        new URLClassLoader(ClassPath.urls(List.of(classes)), getClass().getClassLoader());
     builds.add(build);
     return build;
   }
 
   private void play(ClassLoader build, MatchResult session) throws ReflectiveOperationException {
     Class<?> rules = build.loadClass("quarry.Game");
-    Method play = open(build.loadClass("quarry.Main").getDeclaredMethod("play", rules, Scanner.class));
+    Method play =
+        open(build.loadClass("quarry.Main").getDeclaredMethod("play", rules, Scanner.class));
     WorldSpec spec = (WorldSpec) content(build, "SPEC");
-    try (World world = Saves.in(project.resolve("saves")).openOrCreate("quarry", spec, options(build))) {
+    try (World world =
+        Saves.in(project.resolve("saves")).openOrCreate("quarry", spec, options(build))) {
       Object game = open(rules.getDeclaredConstructor(World.class)).newInstance(world);
       List<String> lines = session.group(1).lines().toList();
       for (int i = 0; i < lines.size(); i += 2) {
-        assertThat(play.invoke(null, game, new Scanner(lines.get(i).substring(2)))).isEqualTo(lines.get(i + 1));
+        assertThat(play.invoke(null, game, new Scanner(lines.get(i).substring(2))))
+            .isEqualTo(lines.get(i + 1));
       }
     }
   }
@@ -137,7 +154,8 @@ class TutorialTest {
     return (WorldOptions) content(build, "OPTIONS");
   }
 
-  private static Object content(ClassLoader build, String field) throws ReflectiveOperationException {
+  private static Object content(ClassLoader build, String field)
+      throws ReflectiveOperationException {
     return open(build.loadClass("quarry.Content").getDeclaredField(field)).get(null);
   }
 
