@@ -53,6 +53,7 @@ class MonitoringPageTest {
         assertThat(read("save_lag_seconds", "My World:2")).isZero();
         assertThat(read("save_latency_seconds_count", "My World:2")).isEqualTo(1);
         assertThat(read("save_latency_seconds_sum", "My World:2")).isGreaterThanOrEqualTo(0.02);
+        assertThat(late.stats().saveLatency()).isEqualTo(late.stats().totalSaveLatency());
         assertThat(read("revision", "My World:2")).isEqualTo(1);
         assertThat(read("revision", early.slot())).isZero();
         Worlds.eventually(() -> read("archive_lag_seconds", "My World:2") == 0);

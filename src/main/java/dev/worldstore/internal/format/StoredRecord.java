@@ -65,7 +65,7 @@ public final class StoredRecord implements RawRecord {
     z = at == null ? 0 : at.z() + 0.0;
     attached = links.attached;
     parent = links.parent;
-    indexKeys = List.copyOf(links.indexKeys);
+    indexKeys = links.indexKeys;
     this.digest = digest;
   }
 

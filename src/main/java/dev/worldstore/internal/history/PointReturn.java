@@ -12,7 +12,7 @@ import dev.worldstore.internal.engine.queue.WriteQueue;
 import dev.worldstore.internal.format.BlockCube;
 import dev.worldstore.internal.format.Cells;
 import dev.worldstore.internal.format.ChunkData;
-import dev.worldstore.internal.format.EditRuns;
+import dev.worldstore.internal.format.EditCells;
 import dev.worldstore.internal.format.Effect;
 import dev.worldstore.internal.format.Limits;
 import dev.worldstore.internal.format.MetaKeys;
@@ -138,7 +138,10 @@ final class PointReturn {
     } else if (then instanceof PointItem.Stored stored) {
       restoreStored(stored.chunk(), stored.data(), ((PointItem.Stored) now).data());
     } else if (then instanceof PointItem.Edits edits) {
-      restoreEdits(edits.chunk(), cells(edits), cells((PointItem.Edits) now));
+      restoreEdits(
+          edits.chunk(),
+          EditCells.fromRuns(edits.runs()),
+          EditCells.fromRuns(((PointItem.Edits) now).runs()));
     } else if (then instanceof PointItem.OfRecord record) {
       change.write(record.record(), record.value());
       records.add(record.record());
@@ -178,15 +181,5 @@ final class PointReturn {
       }
       change.blocks().setRun(chunk, start, cell - start, then[start]);
     }
-  }
-
-  private static char[] cells(PointItem.Edits edits) {
-    char[] cells = new char[Cells.COUNT];
-    for (int i = 0; i < EditRuns.count(edits.runs()); i++) {
-      int run = EditRuns.run(edits.runs(), i);
-      int cell = EditRuns.cell(run);
-      Arrays.fill(cells, cell, cell + EditRuns.length(run), (char) EditRuns.block(run));
-    }
-    return cells;
   }
 }

@@ -129,13 +129,13 @@ public final class Trimmer {
   /**
    * Flushes, trims as the background would, and returns when that is done.
    *
-   * @param spareRedo whether to drop all redo that has been copied, so that a replica that is
+   * @param dropCopiedRedo whether to drop all redo that has been copied, so that a replica that is
    *     behind must be sent the state
    */
-  public void trimNow(boolean spareRedo) {
+  public void trimNow(boolean dropCopiedRedo) {
     reader.beginFlushed().close();
     copyRedo.run();
-    trim(spareRedo ? 0 : REDO_BYTES);
+    trim(dropCopiedRedo ? 0 : REDO_BYTES);
   }
 
   /** Returns the retention of the options, or else the one that the world remembers. */

@@ -92,7 +92,7 @@ public final class RecordMapper {
       }
     }
     return new StoredRecord.Links(
-        at, block != null, parent == null ? null : Limits.key(parent), keys);
+        at, block != null, parent == null ? null : Limits.key(parent), List.copyOf(keys));
   }
 
   static String reason(Throwable e) {

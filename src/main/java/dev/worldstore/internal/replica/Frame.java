@@ -22,7 +22,7 @@ record Frame(Header header, int part, boolean last, byte[] packed) {
   static final int MAX_PARTS = 1 << 22;
 
   private static final int MAGIC = 0x57;
-  private static final int VERSION = 1;
+  private static final int VERSION = 2;
   private static final String WHAT = "The frame";
 
   /** The kinds of message. */

@@ -39,7 +39,7 @@ class WireTest {
     crc.update(frame, 0, frame.length - 4);
     assertThat(HexFormat.of().formatHex(frame))
         .isEqualTo(
-            "570103%016x%016x%016xac02%016x%016x01040101%08x"
+            "570203%016x%016x%016xac02%016x%016x01040101%08x"
                 .formatted(1, 2, 3, 4, 5, crc.getValue()));
   }
 
