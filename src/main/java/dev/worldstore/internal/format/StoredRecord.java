@@ -9,6 +9,7 @@ import dev.worldstore.RecordKey;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +29,8 @@ public final class StoredRecord implements RawRecord {
       boolean attached,
       @Nullable RecordKey parent,
       List<String> indexKeys) {}
+
+  private static final Pattern ID_SEPARATORS = Pattern.compile("[@:,]");
 
   // The key and the links are held flat. A busy queue holds a hundred thousand records, and the
   // garbage collector and the writer pay for each object.
@@ -76,7 +79,7 @@ public final class StoredRecord implements RawRecord {
 
   /** Returns the block that an {@link #attachedId} names, or null for any other id. */
   public static @Nullable BlockPos attachedBlock(String id) {
-    String[] parts = id.split("[@:,]", -1);
+    String[] parts = ID_SEPARATORS.split(id, -1);
     try {
       return parts.length != 5
           ? null
