@@ -2,6 +2,7 @@ package dev.worldstore.care;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.worldstore.Archive;
 import dev.worldstore.BlockPos;
 import dev.worldstore.History;
 import dev.worldstore.RecordType;
@@ -9,10 +10,19 @@ import dev.worldstore.Replication;
 import dev.worldstore.Saves;
 import dev.worldstore.World;
 import dev.worldstore.WorldOptions;
+import dev.worldstore.internal.engine.Retention;
+import dev.worldstore.internal.storage.StorageReader;
+import dev.worldstore.internal.util.Deadline;
+import dev.worldstore.internal.world.Inside;
 import dev.worldstore.testing.Feeds;
 import dev.worldstore.testing.Worlds;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -79,6 +89,34 @@ class ReplicaCareTest {
       assertThat(world.replication().isReplica()).isFalse();
       assertThat(world.change("bob").setBlock(0, 50, 2, 3, world.blockId("stone")).commit())
           .isEqualTo(damaged ? 3 : 2);
+    }
+  }
+
+  @Test
+  void aPromotionAndANewRetentionOutlastTheFileAndTheMachine() throws IOException {
+    URI archive = folder.resolve("archive").toUri();
+    Path killed = folder.resolve("killed");
+    try (World replica =
+        Worlds.open(
+            folder,
+            WorldOptions.defaults()
+                .withArchive(archive)
+                .withHistory(Duration.ofDays(2), 1 << 20))) {
+      Inside.of(replica).care().catchUp(Deadline.NEVER);
+      replica.replication().replica().promote();
+      Harm.copyAtRest(replica, folder.resolve("w"), killed.resolve("w"));
+      Archive.at(archive).restore(folder.resolve("new/w"));
+    }
+    for (String name : List.of("world.db", "world.db-wal", "world.db-wal.link")) {
+      Files.deleteIfExists(killed.resolve("w").resolve(name));
+    }
+    for (Path rebuilt : List.of(folder.resolve("new"), killed)) {
+      try (World world = Worlds.open(rebuilt, MANUAL)) {
+        assertThat(world.replication().isReplica()).isFalse();
+        try (StorageReader db = Inside.of(world).reader().begin()) {
+          assertThat(db.meta()).containsEntry(Retention.KEY, "PT48H 1048576");
+        }
+      }
     }
   }
 

@@ -28,7 +28,7 @@ final class Archiver {
   private final ArchiveWriter writer;
   private final AtomicBoolean warned = new AtomicBoolean();
 
-  // A large backup must not hold up the segments.
+  // A backup or a large merged segment must not hold up the new segments.
   private final Lane segments = new Lane(this::sendSegments);
   private final Lane backups = new Lane(this::sendBackups);
 
@@ -80,6 +80,9 @@ final class Archiver {
     long start = System.nanoTime();
     long revision = copiedRevision.getAsLong();
     boolean whole = writer.sendSegments();
+    if (writer.foundBulk()) {
+      backups.request();
+    }
     // Segments are of no use until the backup that they lead on from is there too.
     if (whole && writer.holds(revision)) {
       reached(revision, start);
@@ -95,7 +98,7 @@ final class Archiver {
   }
 
   private boolean sendBackups() {
-    boolean whole = writer.sendBackups();
+    boolean whole = writer.sendBulk();
     // The segments that a new backup holds can go now.
     segments.request();
     return whole;

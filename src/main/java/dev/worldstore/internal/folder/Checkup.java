@@ -158,6 +158,19 @@ public final class Checkup {
     }
   }
 
+  /** Notes where an opening begins, with or without the archive, if the slot has ever had one. */
+  static void partFromArchive(SlotFolder folder, SlotNotes slotNotes) {
+    slotNotes.edit(
+        notes -> {
+          if (notes.archiveOwner() != null) {
+            notes.partFromArchive(
+                SegmentList.ofAny(folder).lastNumber(),
+                SqliteStorage.inspect(
+                    folder.database(), db -> Segments.sharedRevision(folder, db)));
+          }
+        });
+  }
+
   /** Writes the notes and the mark of a world that is being created, and returns the mark. */
   public static Mark writeNotesAndMark(SlotFolder folder, Notes notes) {
     try (SqliteInspection world = SqliteInspection.open(folder.database(), () -> false)) {

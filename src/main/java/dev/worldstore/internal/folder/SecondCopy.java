@@ -38,11 +38,13 @@ final class SecondCopy {
   private final Segments segments;
   private final SegmentUpkeep upkeep;
   private final Task copies = new Task(Threads.WRITERS, () -> catchUp(Deadline.NEVER));
+  private final Task merges = new Task(Threads.MAINTENANCE, this::merge);
   private final Lock copying = new ReentrantLock();
   private final AtomicBoolean replaced = new AtomicBoolean();
   private volatile SegmentList list = SegmentList.EMPTY;
   private volatile long copied;
   private volatile boolean failing;
+  private volatile boolean stopped;
   private volatile long historyBytes;
   private @Nullable BackupFile countedFrom;
   private long editBytesThen;
@@ -65,6 +67,7 @@ final class SecondCopy {
 
   void start() {
     try {
+      upkeep.start();
       list = SegmentList.of(folder);
     } catch (WorldStoreException e) {
       // The first copy meets the same obstacle, and tells the game.
@@ -130,8 +133,34 @@ final class SecondCopy {
     }
   }
 
+  /**
+   * A copy that fails for lack of room must not keep old segments from going, or from the archive.
+   */
   private boolean copyPiece() {
     BackupFile newest = newestBackup.get();
+    try {
+      return extend(newest);
+    } finally {
+      tidy(newest);
+    }
+  }
+
+  private void tidy(@Nullable BackupFile newest) {
+    try {
+      list = upkeep.run(newest);
+      if (upkeep.hasLargeMerge()) {
+        merges.runNow();
+      }
+    } finally {
+      changed.run();
+    }
+  }
+
+  private void merge() {
+    upkeep.writeLargeMerge(() -> stopped);
+  }
+
+  private boolean extend(@Nullable BackupFile newest) {
     if (!Objects.equals(newest, countedFrom)) {
       countedFrom = newest;
       editBytesThen = segments.editBytes();
@@ -151,12 +180,22 @@ final class SecondCopy {
         head.historyFloor() == head.revision()
             ? 0
             : Math.min(segments.editBytes() - editBytesThen, folder.database().bytes());
-    list = upkeep.run(newest);
-    changed.run();
     return last;
   }
 
+  /** Lets a merge end if there is time, since a world with only short openings needs them too. */
   void stop(Deadline deadline) {
     copies.stop(deadline);
+    merges.stop(deadline);
+    stopped = true;
+    if (copying.tryLock()) {
+      try {
+        upkeep.finishLargeMerge();
+      } catch (WorldStoreException e) {
+        LoggerFactory.getLogger("dev.worldstore").debug("{}: {}", folder.path(), e.toString());
+      } finally {
+        copying.unlock();
+      }
+    }
   }
 }

@@ -2,10 +2,12 @@ package dev.worldstore.internal.folder;
 
 import dev.worldstore.Warning;
 import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.engine.Metadata;
 import dev.worldstore.internal.engine.Notifier;
 import dev.worldstore.internal.engine.Settings;
 import dev.worldstore.internal.folder.backup.Notes;
 import dev.worldstore.internal.folder.backup.SlotFolder;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -18,6 +20,7 @@ final class SlotNotes {
   private final Notifier notifier;
   private boolean suspect;
   private boolean closed;
+  private Map<String, String> keptSettings = Map.of();
 
   SlotNotes(SlotFolder folder, Notifier notifier) {
     this.folder = folder;
@@ -51,6 +54,15 @@ final class SlotNotes {
     suspect = false;
     edit(notes -> notes.suspect(false));
     Checkup.takeNotes(folder, settings);
+  }
+
+  /** Keeps the settings that no journal holds. It writes only if they have changed. */
+  synchronized void keepSettings(Metadata metadata) {
+    Map<String, String> now = Notes.settingsOf(metadata::get);
+    if (!now.equals(keptSettings)) {
+      edit(notes -> notes.settings(now));
+      keptSettings = now;
+    }
   }
 
   synchronized void edit(Consumer<Notes> edit) {

@@ -85,6 +85,7 @@ final class SlotOpener {
               }
               storage.connect();
               Checkup.takeNotes(folder, settings);
+              Checkup.partFromArchive(folder, notes);
               WritingCare.Files files =
                   new WritingCare.Files(folder, storage, mark, notes, archive);
               return new WorldOwner(

@@ -150,6 +150,7 @@ final class WritingCare extends ReadingCare {
   }
 
   private void segmentsChanged() {
+    notes.keepSettings(metadata);
     automatic.saved(reader.head());
     if (archiver != null) {
       archiver.segmentsChanged();
@@ -222,6 +223,7 @@ final class WritingCare extends ReadingCare {
 
   @Override
   public void afterLastSave(Deadline deadline) {
+    notes.keepSettings(metadata);
     if (settings.backups()) {
       copy.catchUp(deadline);
       automatic.takeLast(deadline);
@@ -267,6 +269,7 @@ final class WritingCare extends ReadingCare {
 
   @Override
   public Backup backup(String label) {
+    notes.keepSettings(metadata);
     try {
       Backup taken = super.backup(label);
       automatic.finished(taken);

@@ -30,7 +30,11 @@ public record Head(Mark mark, long historyFloor, long redoFloor, Counts counts, 
   }
 
   /** What changes without a revision. Times are in milliseconds. */
-  public record Usage(long lastSaved, long lastPlayed, long playTime, long lastId) {}
+  public record Usage(long lastSaved, long lastPlayed, long playTime, long lastId) {
+    public Usage withLastId(long id) {
+      return new Usage(lastSaved, lastPlayed, playTime, id);
+    }
+  }
 
   public static Head empty(long time) {
     return new Head(Mark.START, 0, 0, Counts.ZERO, new Usage(time, time, 0, 0));

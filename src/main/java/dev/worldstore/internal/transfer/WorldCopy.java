@@ -3,10 +3,7 @@ package dev.worldstore.internal.transfer;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.format.Head;
 import dev.worldstore.internal.format.MetaKeys;
-import dev.worldstore.internal.journal.CellRows;
-import dev.worldstore.internal.journal.ChangeLog;
-import dev.worldstore.internal.journal.EditLog;
-import dev.worldstore.internal.journal.RecordLog;
+import dev.worldstore.internal.journal.IndexedRows;
 import dev.worldstore.internal.storage.Log;
 import dev.worldstore.internal.storage.Segment;
 import dev.worldstore.internal.storage.Storage;
@@ -65,13 +62,7 @@ public final class WorldCopy {
       }
       try (StorageWriter db = target.write()) {
         for (Segment segment : page) {
-          db.putSegment(log, segment);
-          db.indexKeys(segment.id(), RecordLog.keysOf(log, segment));
-          if (log == Log.EDITS) {
-            db.indexSegment(segment.id(), CellRows.of(EditLog.of(segment)));
-          } else if (log == Log.CHANGES) {
-            db.indexActors(List.copyOf(ChangeLog.of(segment).actorSpans()));
-          }
+          IndexedRows.put(db, log, segment, 0);
           id = segment.id() + 1;
         }
         db.commit();

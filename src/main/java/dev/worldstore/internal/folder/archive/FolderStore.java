@@ -14,9 +14,18 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** An archive in a folder, such as one on another disk. */
-record FolderStore(Path root) implements ObjectStore {
+final class FolderStore implements ObjectStore {
+  private final Path root;
+  private final Set<Path> drafts = ConcurrentHashMap.newKeySet();
+
+  private FolderStore(Path root) {
+    this.root = root;
+  }
+
   static FolderStore at(URI uri) {
     try {
       return new FolderStore(Path.of(uri));
@@ -24,6 +33,11 @@ record FolderStore(Path root) implements ObjectStore {
       throw new WorldStoreException.Invalid(
           "An archive's folder is given in full, as in file:///mnt/archive/my-world");
     }
+  }
+
+  @Override
+  public boolean isAbsent() {
+    return !Files.isDirectory(root);
   }
 
   @Override
@@ -59,8 +73,11 @@ record FolderStore(Path root) implements ObjectStore {
   @Override
   public void put(String name, Path source) {
     Path target = root.resolve(name);
-    // A folder gets one file at a time, so the next one replaces whatever a crash left.
+    // The same few names come again, so a later upload replaces whatever a crash left.
     Path draft = target.resolveSibling(".upload");
+    for (int i = 2; !drafts.add(draft); i++) {
+      draft = target.resolveSibling(".upload" + i);
+    }
     try {
       Folders.create(requireNonNull(target.getParent()));
       Folders.sync(Files.copy(source, draft, StandardCopyOption.REPLACE_EXISTING));
@@ -68,6 +85,8 @@ record FolderStore(Path root) implements ObjectStore {
     } catch (IOException e) {
       Folders.discard(draft);
       throw Folders.failure("The archive's " + name + " cannot be written", root, e);
+    } finally {
+      drafts.remove(draft);
     }
   }
 

@@ -29,6 +29,11 @@ public interface ObjectStore extends AutoCloseable {
     }
   }
 
+  /** Returns whether the place itself is missing, as a folder is while its disk is not mounted. */
+  default boolean isAbsent() {
+    return false;
+  }
+
   /** Returns the size of each file under a folder, such as {@code backups}. */
   Map<String, Long> list(String folder);
 

@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
 import software.amazon.awssdk.core.checksums.ResponseChecksumValidation;
 import software.amazon.awssdk.core.exception.SdkException;
-import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.s3.S3Client;
@@ -25,7 +24,9 @@ import software.amazon.awssdk.services.s3.model.CompletedPart;
 import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
 import software.amazon.awssdk.services.s3.model.S3Object;
 
-/** An archive in a bucket. Its client has no threads, and finds credentials in the usual places. */
+/**
+ * An archive in a bucket. Its client keeps no threads, and finds credentials in the usual places.
+ */
 final class S3Store implements ObjectStore {
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(5);
   private static final Duration SILENCE_TIMEOUT = Duration.ofSeconds(30);
@@ -40,15 +41,20 @@ final class S3Store implements ObjectStore {
   }
 
   private final S3Address address;
-  private final UrlConnectionHttpClient.Builder http =
-      UrlConnectionHttpClient.builder()
-          .connectionTimeout(CONNECT_TIMEOUT)
-          .socketTimeout(SILENCE_TIMEOUT);
+  private final Duration silence;
+  private final UrlConnectionHttpClient.Builder http;
   private final S3ClientBuilder builder = S3Client.builder();
   private volatile @Nullable S3Client client;
 
   S3Store(S3Address address) {
+    this(address, SILENCE_TIMEOUT);
+  }
+
+  S3Store(S3Address address, Duration silence) {
     this.address = address;
+    this.silence = silence;
+    http =
+        UrlConnectionHttpClient.builder().connectionTimeout(CONNECT_TIMEOUT).socketTimeout(silence);
   }
 
   /** Building it may ask the network for the region, so that waits for the first request. */
@@ -125,7 +131,9 @@ final class S3Store implements ObjectStore {
         s3 ->
             Files.size(source) > PART_BYTES
                 ? putInParts(s3, key, source)
-                : s3.putObject(put -> put.bucket(address.bucket()).key(key), source));
+                : slice(source, 0, Files.size(source))
+                    .send(
+                        body -> s3.putObject(put -> put.bucket(address.bucket()).key(key), body)));
   }
 
   private Object putInParts(S3Client s3, String key, Path source) throws IOException {
@@ -138,9 +146,12 @@ final class S3Store implements ObjectStore {
       for (long offset = 0; offset < size; offset += partBytes) {
         int number = parts.size() + 1;
         String tag =
-            s3.uploadPart(
-                    part -> part.bucket(bucket).key(key).uploadId(id).partNumber(number),
-                    slice(source, offset, Math.min(partBytes, size - offset)))
+            slice(source, offset, Math.min(partBytes, size - offset))
+                .send(
+                    body ->
+                        s3.uploadPart(
+                            part -> part.bucket(bucket).key(key).uploadId(id).partNumber(number),
+                            body))
                 .eTag();
         parts.add(CompletedPart.builder().partNumber(number).eTag(tag).build());
       }
@@ -156,10 +167,11 @@ final class S3Store implements ObjectStore {
     }
   }
 
-  private static RequestBody slice(Path file, long offset, long length) throws IOException {
+  private WatchedUpload slice(Path file, long offset, long length) throws IOException {
     try (InputStream in = Files.newInputStream(file)) {
       in.skipNBytes(offset);
-      return RequestBody.fromBytes(in.readNBytes(Math.toIntExact(length)));
+      // The wait for the answer has its own timeout, after which the client tries again.
+      return new WatchedUpload(in.readNBytes(Math.toIntExact(length)), silence.multipliedBy(2));
     }
   }
 

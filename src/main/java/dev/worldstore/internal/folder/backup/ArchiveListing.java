@@ -58,6 +58,30 @@ public record ArchiveListing(List<BackupFile> backups, SegmentList segments) {
     return backups.isEmpty() && segments.live().isEmpty();
   }
 
+  /** Returns the backups of the timeline, the highest revision first. */
+  public List<BackupFile> bases() {
+    List<BackupFile> current = backups.stream().filter(BackupFile::isOnTimeline).toList();
+    return current.stream()
+        .filter(backup -> current.stream().noneMatch(other -> takesBack(other, backup)))
+        .sorted(Comparator.comparingLong(BackupFile::revision).reversed())
+        .toList();
+  }
+
+  /** A replica's snapshot can take a world back. Numbers alone cannot tell, as they may restart. */
+  private static boolean takesBack(BackupFile later, BackupFile earlier) {
+    return later.revision() < earlier.revision()
+        && later.header().sequence() > earlier.header().sequence()
+        && !later.time().isBefore(earlier.time());
+  }
+
+  /** Returns the last revision that a name tells of, or -1. */
+  public long lastRevision() {
+    List<SegmentList.Live> live = segments.live();
+    return Math.max(
+        live.isEmpty() ? -1 : live.get(live.size() - 1).upTo(),
+        bases().stream().mapToLong(BackupFile::revision).findFirst().orElse(-1));
+  }
+
   /**
    * Returns whether the segments lead to a revision from a backup here, or from the empty world.
    */
@@ -76,12 +100,7 @@ public record ArchiveListing(List<BackupFile> backups, SegmentList segments) {
 
   /** Returns the segments that others have replaced, or whose changes a backup here holds. */
   public List<SegmentName> spareSegments() {
-    long backedUp =
-        backups.stream()
-            .filter(BackupFile::isOnTimeline)
-            .mapToLong(BackupFile::revision)
-            .findFirst()
-            .orElse(-1);
+    long backedUp = bases().stream().mapToLong(BackupFile::revision).findFirst().orElse(-1);
     List<SegmentName> spare = new ArrayList<>(segments.dead());
     segments.live().stream()
         .filter(segment -> segment.upTo() <= backedUp)

@@ -15,7 +15,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.function.Function;
-import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -27,12 +26,13 @@ final class Checksummed {
 
   static byte[] withChecksum(ByteSink value) {
     byte[] bytes = value.toArray();
-    return ByteBuffer.allocate(bytes.length + 4).put(bytes).putInt(crc(bytes)).array();
+    return ByteBuffer.allocate(bytes.length + 4).put(bytes).putInt(value.crc32c()).array();
   }
 
   static ByteSource open(byte[] checked, String what) {
     byte[] bytes = Arrays.copyOf(checked, Math.max(0, checked.length - 4));
-    if (bytes.length == 0 || ByteBuffer.wrap(checked).getInt(bytes.length) != crc(bytes)) {
+    if (bytes.length == 0
+        || ByteBuffer.wrap(checked).getInt(bytes.length) != new ByteSink().raw(bytes).crc32c()) {
       throw new WorldStoreException.Damaged(what + " fails its checksum");
     }
     return new ByteSource(bytes, what);
@@ -75,11 +75,5 @@ final class Checksummed {
       Folders.discard(temporary);
       throw Folders.failure(file + " cannot be written", requireNonNull(file.getParent()), e);
     }
-  }
-
-  private static int crc(byte[] bytes) {
-    CRC32C crc = new CRC32C();
-    crc.update(bytes);
-    return (int) crc.getValue();
   }
 }

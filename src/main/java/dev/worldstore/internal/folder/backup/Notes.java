@@ -3,16 +3,19 @@ package dev.worldstore.internal.folder.backup;
 import dev.worldstore.internal.engine.Settings;
 import dev.worldstore.internal.format.ByteSink;
 import dev.worldstore.internal.format.ByteSource;
+import dev.worldstore.internal.format.Digests;
 import dev.worldstore.internal.format.MetaKeys;
 import dev.worldstore.internal.sqlite.GameTables;
 import dev.worldstore.internal.sqlite.SqliteInspection;
 import dev.worldstore.internal.storage.Inspection;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,9 +32,18 @@ public final class Notes {
   private static final String SUSPECT = "suspect";
   private static final String NO_BACKUPS = "no_backups";
   private static final String ARCHIVE_OWNER = "archive_owner";
-  private static final String EARLIER_ARCHIVE_OWNER = "earlier_archive_owner";
+  private static final String NEXT_ARCHIVE_OWNER = "next_archive_owner";
+  private static final String ARCHIVE_PLACE = "archive_place";
+  private static final String SHARED_SEGMENT = "shared_segment";
+  private static final String SHARED_REVISION = "shared_revision";
+  private static final String RESTORED = "restored";
+  private static final String SETTING = "setting:";
   private static final String ROTATION = "rotation:";
   private static final String CHECK_PROGRESS = "patrol:";
+
+  /** The metadata that changes without a revision, so that no replay brings it back. */
+  public static final List<String> SETTINGS =
+      List.of(MetaKeys.HISTORY_RETENTION, MetaKeys.REPLICA_OF);
 
   /** How far the background check has got, and when it last got to the end. */
   public record CheckProgress(long finishedAt, int table, long position) {}
@@ -96,6 +108,7 @@ public final class Notes {
     if (!worldId.equals(worldId())) {
       replace(META, originOf(meta));
     }
+    settings(settingsOf(key -> meta.get(key)));
     replace(ROOT, world.roots());
     replace(GAME_TABLE, Map.of());
     GameTables.names(world).forEach(name -> items.put(GAME_TABLE + name, ""));
@@ -185,13 +198,79 @@ public final class Notes {
     return items.get(ARCHIVE_OWNER);
   }
 
-  public void archiveOwner(String token, @Nullable String earlier) {
+  /** Comes before an archive gets a new token, so that a crash in between locks nobody out. */
+  public void claimingArchive(String token, @Nullable String owner) {
+    items.put(NEXT_ARCHIVE_OWNER, token);
+    if (owner != null) {
+      items.put(ARCHIVE_OWNER, owner);
+    }
+  }
+
+  /** From now on, whatever reaches the archive is this world's own past. */
+  public void claimedArchive(String token, String place) {
     items.put(ARCHIVE_OWNER, token);
-    items.compute(EARLIER_ARCHIVE_OWNER, (key, old) -> earlier);
+    items.put(ARCHIVE_PLACE, digest(place));
+    items.keySet().removeAll(List.of(NEXT_ARCHIVE_OWNER, SHARED_SEGMENT, SHARED_REVISION));
+  }
+
+  public boolean lastArchiveWas(String place) {
+    return digest(place).equals(items.get(ARCHIVE_PLACE));
+  }
+
+  private static String digest(String place) {
+    return Long.toHexString(Digests.text(place));
+  }
+
+  /**
+   * Notes that the slot goes its own way from a segment and a revision. Beyond the lowest such
+   * point, whatever the archive's owner has written is not this world's past.
+   */
+  public void partFromArchive(long segment, long revision) {
+    if (items.containsKey(SHARED_REVISION) && revision < sharedRevision()) {
+      // A restore accepts only the loss that it makes itself.
+      restored(false);
+    }
+    items.put(SHARED_SEGMENT, Long.toString(Math.min(segment, sharedSegment())));
+    items.put(SHARED_REVISION, Long.toString(Math.min(revision, sharedRevision())));
+  }
+
+  /** Returns the last segment's number that the slot has in common with the archive's owner. */
+  public long sharedSegment() {
+    return number(SHARED_SEGMENT, Long.MAX_VALUE);
+  }
+
+  /** Returns the last revision that the world has in common with the archive's owner. */
+  public long sharedRevision() {
+    return number(SHARED_REVISION, Long.MAX_VALUE);
+  }
+
+  /** Returns whether someone has asked for a restore, which the archive has yet to follow. */
+  public boolean isRestored() {
+    return items.containsKey(RESTORED);
+  }
+
+  public void restored(boolean restored) {
+    items.compute(RESTORED, (key, old) -> restored ? "" : null);
+  }
+
+  /** Returns a world's {@link #SETTINGS}. One that is not set is empty. */
+  public static Map<String, String> settingsOf(Function<String, @Nullable String> meta) {
+    Map<String, String> settings = new TreeMap<>();
+    SETTINGS.forEach(key -> settings.put(key, Objects.requireNonNullElse(meta.apply(key), "")));
+    return settings;
+  }
+
+  /** Returns the settings as they were last noted; none if they never were. */
+  public Map<String, String> settings() {
+    return section(SETTING);
+  }
+
+  public void settings(Map<String, String> settings) {
+    replace(SETTING, settings);
   }
 
   public boolean knowsArchiveOwner(String token) {
-    return token.equals(archiveOwner()) || token.equals(items.get(EARLIER_ARCHIVE_OWNER));
+    return token.equals(archiveOwner()) || token.equals(items.get(NEXT_ARCHIVE_OWNER));
   }
 
   /** Returns whether the game last opened the world with automatic backups. */

@@ -76,6 +76,15 @@ public final class SegmentFile implements JournalRows, AutoCloseable {
     }
   }
 
+  /** Returns the mark that a file's bytes say it ends at, unchecked; null if they are too few. */
+  public static @Nullable Mark endOf(byte[] bytes) {
+    if (bytes.length < HEADER_BYTES) {
+      return null;
+    }
+    ByteBuffer end = ByteBuffer.wrap(bytes).position(HEADER_BYTES - 3 * Long.BYTES);
+    return new Mark(end.getLong(), end.getLong(), end.getLong());
+  }
+
   private SegmentFile(Path path, SegmentName name) throws IOException {
     this.path = path;
     LOGS.forEach(log -> places.put(log, new TreeMap<>()));

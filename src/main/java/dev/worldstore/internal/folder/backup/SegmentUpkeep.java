@@ -2,14 +2,11 @@ package dev.worldstore.internal.folder.backup;
 
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.folder.backup.SegmentList.Live;
-import dev.worldstore.internal.storage.Log;
-import dev.worldstore.internal.storage.Segment;
 import dev.worldstore.internal.util.Folders;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.NavigableMap;
-import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -27,7 +24,15 @@ public final class SegmentUpkeep {
   /** This many small segments of one level become one of the next. */
   private static final int MERGED_AT_ONCE = 8;
 
+  /** After a merge has failed, as for lack of room, this many segments pass before the next. */
+  private static final int PAUSE_SEGMENTS = 64;
+
+  /** New segments may wait while this much is merged or uploaded. */
+  public static final long SMALL_BYTES = 2 << 20;
+
   private final SlotFolder folder;
+  private final AtomicReference<@Nullable SegmentMerge> large = new AtomicReference<>();
+  private long pausedUpTo;
 
   /** The segments up to this number could not be merged with those after them. */
   private long unmergeable;
@@ -41,16 +46,63 @@ public final class SegmentUpkeep {
     return BASE_BUDGET_BYTES + (newest == null ? 0 : BUDGET_PER_BACKUP * newest.bytes());
   }
 
-  /** Merges and deletes segments, and returns those that are left. */
+  /** Deletes what a crash has left. */
+  public void start() {
+    SegmentMerge.discardDrafts(folder);
+  }
+
+  /**
+   * Deletes and merges segments, and returns those that are left. A large merge is left to {@link
+   * #writeLargeMerge}, and a later run moves it in.
+   */
   public SegmentList run(@Nullable BackupFile newest) {
+    finishLargeMerge();
+    SegmentList list = expire(newest);
+    long fullBytes = budget(newest) / FULL_SEGMENTS;
+    for (List<Live> due = dueToMerge(list.live(), fullBytes);
+        due.size() > 1 && list.lastNumber() > pausedUpTo;
+        due = dueToMerge(list.live(), fullBytes)) {
+      SegmentMerge merge = new SegmentMerge(folder, due);
+      if (merge.bytes() > SMALL_BYTES) {
+        large.compareAndSet(null, merge);
+        break;
+      }
+      merge.write(() -> false);
+      finish(merge);
+      list = expire(newest);
+    }
+    return list;
+  }
+
+  public boolean hasLargeMerge() {
+    return large.get() != null;
+  }
+
+  /** Does the long part of a large merge, if one waits. It may run beside the other methods. */
+  public void writeLargeMerge(BooleanSupplier cancelled) {
+    SegmentMerge merge = large.get();
+    if (merge != null && !merge.hasEnded()) {
+      merge.write(cancelled);
+    }
+  }
+
+  /** Moves in a large merge that has been written, unless its parts have been cut or deleted. */
+  public void finishLargeMerge() {
+    SegmentMerge merge = large.get();
+    if (merge != null && merge.hasEnded()) {
+      large.set(null);
+      if (SegmentList.of(folder).live().containsAll(merge.parts())) {
+        finish(merge);
+        SegmentList.of(folder).dead().forEach(name -> Folders.discard(folder.segment(name)));
+      } else {
+        merge.discard();
+      }
+    }
+  }
+
+  private SegmentList expire(@Nullable BackupFile newest) {
     long budget = budget(newest);
     SegmentList list = SegmentList.of(folder);
-    for (List<Live> due = dueToMerge(list.live(), budget / FULL_SEGMENTS);
-        due.size() > 1;
-        due = dueToMerge(list.live(), budget / FULL_SEGMENTS)) {
-      merge(due);
-      list = SegmentList.of(folder);
-    }
     List<SegmentName> unwanted = new ArrayList<>(list.dead());
     long limit = MOST_BUDGETS * budget + folder.database().path().toFile().length();
     unwanted.addAll(expired(list, newest == null ? 0 : newest.revision(), budget, limit));
@@ -80,10 +132,12 @@ public final class SegmentUpkeep {
 
   /** Returns the last segments if they add up to a full one, or are enough of one level. */
   private List<Live> dueToMerge(List<Live> live, long fullBytes) {
+    SegmentMerge underWay = large.get();
+    long taken = Math.max(unmergeable, underWay == null ? 0 : underWay.name().last());
     int start = Math.max(0, live.size() - 1);
     while (start > 0
         && live.get(start - 1).name().to() == live.get(start).name().from()
-        && live.get(start - 1).name().last() > unmergeable
+        && live.get(start - 1).name().last() > taken
         && live.get(start - 1).bytes() < fullBytes) {
       start--;
     }
@@ -107,49 +161,18 @@ public final class SegmentUpkeep {
     return level;
   }
 
-  private void merge(List<Live> parts) {
-    SegmentName first = parts.get(0).name();
-    SegmentName last = parts.get(parts.size() - 1).name();
-    List<SegmentFile> files = new ArrayList<>();
+  /** A merge only saves files, so one that fails stops nothing else. */
+  private void finish(SegmentMerge merge) {
     try {
-      parts.forEach(part -> files.add(SegmentFile.open(folder, part.name())));
-      Segments.write(
-          folder,
-          new SegmentName(first.first(), last.last(), first.from(), last.to()),
-          files.get(0).from(),
-          files.get(files.size() - 1).to(),
-          out -> {
-            for (Log log : SegmentFile.LOGS) {
-              newestRows(files, log).values().forEach(row -> out.accept(log, row.read()));
-            }
-          });
-    } catch (WorldStoreException.Damaged e) {
+      merge.moveIn();
+    } catch (RuntimeException e) {
       LoggerFactory.getLogger("dev.worldstore")
-          .info("Segments of {} stay apart: {}", folder.path(), e.getMessage());
-      unmergeable = parts.get(parts.size() - 2).name().last();
-    } finally {
-      files.forEach(SegmentFile::close);
-    }
-  }
-
-  /** The writer extends a log's last row, so a later file may have a longer version of it. */
-  private static Map<Long, SegmentFile.Place> newestRows(List<SegmentFile> files, Log log) {
-    NavigableMap<Long, SegmentFile.Place> rows = new TreeMap<>();
-    for (int i = 0; i < files.size(); i++) {
-      NavigableMap<Long, SegmentFile.Place> more = files.get(i).places(log);
-      boolean fits = i == 0 || files.get(i - 1).to().equals(files.get(i).from());
-      if (!more.isEmpty()) {
-        rows.tailMap(more.firstKey(), true).clear();
-        // A rebuilt world has the same changes in other rows, which must not be mixed.
-        fits &=
-            rows.isEmpty()
-                || rows.lastEntry().getValue().lastRevision() < Segment.revisionOf(more.firstKey());
-        rows.putAll(more);
-      }
-      if (!fits) {
-        throw new WorldStoreException.Damaged("The world was rebuilt between them");
+          .info("Segments of {} stay apart: {}", folder.path(), e.toString());
+      if (e instanceof WorldStoreException.Damaged) {
+        unmergeable = merge.parts().get(merge.parts().size() - 2).name().last();
+      } else {
+        pausedUpTo = merge.name().last() + PAUSE_SEGMENTS;
       }
     }
-    return rows;
   }
 }

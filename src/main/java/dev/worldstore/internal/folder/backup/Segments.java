@@ -68,6 +68,25 @@ public final class Segments {
     }
   }
 
+  /**
+   * Returns a closed world's revision, or 0 if its segments show that it is another copy's file.
+   */
+  public static long sharedRevision(SlotFolder folder, StorageReader db) {
+    Head head = db.head();
+    try {
+      Mark end = lastMark(folder);
+      boolean differs =
+          end != null
+              && end.revision() >= head.redoFloor()
+              && end.revision() <= head.revision()
+              && !hasPassed(db, end);
+      return differs ? 0 : head.revision();
+    } catch (WorldStoreException e) {
+      LOG.debug("The segments of {} tell nothing: {}", folder.path(), e.getMessage());
+      return head.revision();
+    }
+  }
+
   /** Makes the next copy check that the world still follows from the segments. */
   public void forgetTip() {
     tip = null;
@@ -131,10 +150,20 @@ public final class Segments {
 
   /** Returns the end of the last sound segment, if the world has passed through it. */
   private @Nullable Mark findTip(StorageReader db) {
+    Mark end = lastMark(folder);
+    try {
+      return end != null && hasPassed(db, end) ? end : null;
+    } catch (WorldStoreException.Damaged e) {
+      LOG.warn("The journal of {} cannot be read: {}", folder.path(), e.getMessage());
+      return null;
+    }
+  }
+
+  private static @Nullable Mark lastMark(SlotFolder folder) {
     List<SegmentList.Live> live = SegmentList.of(folder).live();
     for (int i = live.size() - 1; i >= 0 && !live.get(i).isCut(); i--) {
       try (SegmentFile file = SegmentFile.open(folder, live.get(i).name())) {
-        return hasPassed(db, file.to()) ? file.to() : null;
+        return file.to();
       } catch (WorldStoreException.Damaged e) {
         LOG.warn("Passing over a segment of {}: {}", folder.path(), e.getMessage());
       }
@@ -142,7 +171,8 @@ public final class Segments {
     return null;
   }
 
-  private static boolean hasPassed(StorageReader db, Mark mark) {
+  /** Returns whether a world's own journal shows that a mark is in its past. */
+  public static boolean hasPassed(StorageReader db, Mark mark) {
     Head head = db.head();
     return mark.revision() >= head.redoFloor()
         && mark.revision() <= head.revision()
@@ -178,7 +208,7 @@ public final class Segments {
   }
 
   /** Adds a segment durably, whole or not at all. */
-  static void write(
+  private static void write(
       SlotFolder folder,
       SegmentName name,
       Mark from,

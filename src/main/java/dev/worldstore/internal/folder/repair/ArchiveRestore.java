@@ -66,8 +66,8 @@ public final class ArchiveRestore implements AutoCloseable {
     long last = journal.lastRevision();
     boolean trusted = download.notes().worldId() != null || last < 0;
     bases =
-        download.listing().backups().stream()
-            .filter(backup -> backup.isOnTimeline() && (trusted || backup.revision() <= last))
+        download.listing().bases().stream()
+            .filter(backup -> trusted || backup.revision() <= last)
             .toList();
   }
 
@@ -164,7 +164,7 @@ public final class ArchiveRestore implements AutoCloseable {
       return null;
     }
     SqliteFile file = base.file(replacement);
-    Rebuild.run(base, journal, route, journal.own(), file);
+    Rebuild.run(base, journal, route, journal.own(), download.notes(), file);
     return new Built(file, base, route.end().revision());
   }
 
@@ -190,6 +190,9 @@ public final class ArchiveRestore implements AutoCloseable {
         all.stream()
             .filter(backup -> !bases.contains(backup) || backup.revision() > built.revision)
             .toList();
+    Notes notes = download.notes();
+    notes.partFromArchive(download.listing().segments().lastNumber(), built.revision);
+    notes.restored(true);
     Path aside;
     try {
       if (Files.exists(folder.backups())) {
@@ -198,20 +201,19 @@ public final class ArchiveRestore implements AutoCloseable {
       }
       // The game may have handed out ids that never reached the archive.
       long lastId = UsedIds.highest(null, null, clock);
-      aside = replacement.commit(built.file, download.notes(), abandoned, lastId);
+      aside = replacement.commit(built.file, notes, abandoned, lastId);
       Folders.move(download.folder().backups(), folder.backups());
     } catch (IOException e) {
       throw Folders.failure("The backups cannot be replaced", folder.path(), e);
     }
     Segments.follow(folder, true);
-    long replayed = built.revision - built.base.mark().revision();
     long lost = wanted - built.revision;
     String summary =
         "The world was restored to revision "
             + built.revision
             + " and verified, from "
-            + built.base
-            + (replayed == 0 ? "." : " and " + Repair.changes(replayed) + " of the journal.")
+            + built.base.leadingTo(built.revision)
+            + "."
             + (lost == 0 ? "" : " " + new Loss(wanted, built.revision, 0, Set.of()))
             + problemsText();
     return new Outcome(built.revision, lost == 0, lost, Optional.empty(), Optional.empty(), summary)

@@ -126,6 +126,12 @@ final class Base {
     }
   }
 
+  /** Names it, with the changes that a replay up to a revision adds. */
+  String leadingTo(long revision) {
+    long replayed = revision - mark.revision();
+    return name + (replayed == 0 ? "" : " and " + Repair.changes(replayed) + " of the journal");
+  }
+
   @Override
   public String toString() {
     return name;

@@ -3,10 +3,7 @@ package dev.worldstore.internal.folder.repair;
 import static java.util.Objects.requireNonNull;
 
 import dev.worldstore.internal.format.Head;
-import dev.worldstore.internal.journal.CellRows;
-import dev.worldstore.internal.journal.ChangeLog;
-import dev.worldstore.internal.journal.EditLog;
-import dev.worldstore.internal.journal.RecordLog;
+import dev.worldstore.internal.journal.IndexedRows;
 import dev.worldstore.internal.sqlite.SqliteInspection;
 import dev.worldstore.internal.storage.Inspection;
 import dev.worldstore.internal.storage.Log;
@@ -98,13 +95,7 @@ final class JournalCopy implements Inspection.Sink {
       @Override
       public void segment(Log log, Segment segment) {
         if (segment.lastRevision() > floor) {
-          db.putSegment(log, segment);
-          db.indexKeys(segment.id(), RecordLog.keysOf(log, segment));
-          if (log == Log.EDITS && segment.lastRevision() > historyFloor) {
-            db.indexSegment(segment.id(), CellRows.of(EditLog.of(segment)));
-          } else if (log == Log.CHANGES) {
-            db.indexActors(List.copyOf(ChangeLog.of(segment).actorSpans()));
-          }
+          IndexedRows.put(db, log, segment, historyFloor);
         }
       }
 

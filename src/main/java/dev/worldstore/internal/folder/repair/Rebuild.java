@@ -7,6 +7,7 @@ import dev.worldstore.internal.engine.Replay;
 import dev.worldstore.internal.engine.Settings;
 import dev.worldstore.internal.engine.queue.Mutation;
 import dev.worldstore.internal.folder.backup.FileCheck;
+import dev.worldstore.internal.folder.backup.Notes;
 import dev.worldstore.internal.format.Head;
 import dev.worldstore.internal.format.Mark;
 import dev.worldstore.internal.format.MetaKeys;
@@ -25,6 +26,7 @@ import dev.worldstore.internal.world.WorldOwner;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 
 /** Makes a world's file from a base and a journal, through the ordinary queue and writer. */
@@ -38,13 +40,19 @@ final class Rebuild {
    * Turns a base's file into the world at the end of a route, and verifies it.
    *
    * @param replaced the file that the result will replace, whose record ids must not come again
+   * @param notes they have the settings, if that file cannot tell
    */
   static Head run(
-      Base base, Journal journal, Journal.Route route, ReadableParts replaced, SqliteFile target) {
+      Base base,
+      Journal journal,
+      Journal.Route route,
+      ReadableParts replaced,
+      Notes notes,
+      SqliteFile target) {
     if (!route.legs().isEmpty()) {
       replay(journal, route, target);
     }
-    carryOver(replaced, target);
+    carryOver(replaced, notes, target);
     return FileCheck.requireWhole(target, "What " + base + " leads to");
   }
 
@@ -131,36 +139,29 @@ final class Rebuild {
   }
 
   /** Keeps what the journal does not hold. */
-  private static void carryOver(ReadableParts replaced, SqliteFile target) {
+  private static void carryOver(ReadableParts replaced, Notes notes, SqliteFile target) {
     try (Storage storage = SqliteStorage.forWriting(target, () -> {});
         StorageWriter db = storage.write()) {
       Head head = db.head();
       Head old = replaced.head();
       if (old != null) {
-        Head.Usage usage = old.usage();
-        db.putHead(
-            head.withUsage(
-                new Head.Usage(
-                    usage.lastSaved(),
-                    usage.lastPlayed(),
-                    usage.playTime(),
-                    Math.max(usage.lastId(), head.usage().lastId()))));
+        long lastId = Math.max(old.usage().lastId(), head.usage().lastId());
+        db.putHead(head.withUsage(old.usage().withLastId(lastId)));
       }
+      // The base may be from before a promotion, or a change of the history's retention.
+      if (Objects.equals(notes.worldId(), db.meta().get(MetaKeys.WORLD_ID))) {
+        notes.settings().forEach((key, value) -> db.putMeta(key, value.isEmpty() ? null : value));
+      }
+      Notes.SETTINGS.stream().filter(replaced::lacks).forEach(key -> db.putMeta(key, null));
       boolean samePoint = old != null && old.mark().equals(head.mark());
       replaced
           .meta()
           .forEach(
               (key, value) -> {
-                if ((samePoint && !key.equals(MetaKeys.WORLD_ID))
-                    || key.equals(MetaKeys.HISTORY_RETENTION)
-                    || key.equals(MetaKeys.REPLICA_OF)) {
+                if ((samePoint && !key.equals(MetaKeys.WORLD_ID)) || Notes.SETTINGS.contains(key)) {
                   db.putMeta(key, value);
                 }
               });
-      // The base may be from before a promotion.
-      if (replaced.lacks(MetaKeys.REPLICA_OF)) {
-        db.putMeta(MetaKeys.REPLICA_OF, null);
-      }
       db.commit();
     }
   }

@@ -183,14 +183,8 @@ public final class Repair {
 
   private Built fromBase(Base base, Journal.Route route) {
     SqliteFile file = base.file(replacement);
-    Head head = Rebuild.run(base, journal, route, parts, file);
-    long replayed = head.revision() - base.mark().revision();
-    return new Built(
-        file,
-        head,
-        "It was rebuilt from "
-            + base
-            + (replayed == 0 ? "" : " and " + changes(replayed) + " of the journal"));
+    Head head = Rebuild.run(base, journal, route, parts, Notes.read(folder), file);
+    return new Built(file, head, "It was rebuilt from " + base.leadingTo(head.revision()));
   }
 
   private @Nullable Built fromState() {

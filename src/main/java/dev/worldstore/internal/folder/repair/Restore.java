@@ -7,6 +7,7 @@ import dev.worldstore.internal.folder.backup.Backups;
 import dev.worldstore.internal.folder.backup.DurableMark;
 import dev.worldstore.internal.folder.backup.FileCheck;
 import dev.worldstore.internal.folder.backup.Notes;
+import dev.worldstore.internal.folder.backup.SegmentList;
 import dev.worldstore.internal.folder.backup.Segments;
 import dev.worldstore.internal.folder.backup.SlotFolder;
 import dev.worldstore.internal.format.Head;
@@ -70,14 +71,13 @@ public final class Restore {
         before = current.head();
         gameTables = current.gameTables();
       }
-      long replayed = built.revision - built.base.mark().revision();
       String summary =
           "The world was restored to revision "
               + built.revision
               + (before == null ? "" : " (it was at " + before.revision() + ")")
               + ", from "
-              + built.base
-              + (replayed == 0 ? "." : " and " + Repair.changes(replayed) + " of the journal.")
+              + built.base.leadingTo(built.revision)
+              + "."
               + (gameTables.isEmpty()
                   ? ""
                   : " The game's own tables are as "
@@ -86,9 +86,16 @@ public final class Restore {
                       + String.join(", ", gameTables)
                       + ".");
       long lastId = UsedIds.highest(before, DurableMark.read(folder), clock);
-      Path aside = replacement.commit(built.file, restore.abandoned(built), lastId);
       BackupFile base = built.base.backup();
-      Segments.follow(folder, base == null || base.isOnTimeline());
+      boolean sameTimeline = base == null || base.isOnTimeline();
+      List<BackupFile> abandoned = restore.abandoned(built);
+      Notes notes = Notes.read(folder);
+      notes.partFromArchive(
+          SegmentList.ofAny(folder).lastNumber(),
+          sameTimeline ? built.revision : restore.lastOnBothTimelines(abandoned));
+      notes.restored(true);
+      Path aside = replacement.commit(built.file, notes, abandoned, lastId);
+      Segments.follow(folder, sameTimeline);
       return new Outcome(built.revision, true, 0, Optional.empty(), Optional.empty(), summary)
           .withSetAside(aside);
     }
@@ -117,7 +124,7 @@ public final class Restore {
 
   private Built build(Base base, Journal source, Journal.Route route) {
     SqliteFile file = base.file(replacement);
-    Rebuild.run(base, source, route, current, file);
+    Rebuild.run(base, source, route, current, Notes.read(folder), file);
     return new Built(file, base, route.end().revision());
   }
 
@@ -232,5 +239,13 @@ public final class Restore {
           .filter(backup -> !backup.mark().equals(restored.markAt(backup.revision())))
           .toList();
     }
+  }
+
+  private long lastOnBothTimelines(List<BackupFile> abandoned) {
+    return backups.stream()
+        .filter(backup -> backup.isOnTimeline() && !abandoned.contains(backup))
+        .mapToLong(BackupFile::revision)
+        .max()
+        .orElse(0);
   }
 }

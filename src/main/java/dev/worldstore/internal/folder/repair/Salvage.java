@@ -99,8 +99,7 @@ public final class Salvage {
   private static Head headLike(@Nullable Head old, @Nullable DurableMark durable, Clock clock) {
     long now = clock.millis();
     Head.Usage was = old != null ? old.usage() : new Head.Usage(now, now, 0, 0);
-    long lastId = UsedIds.highest(old, durable, clock);
-    Head.Usage usage = new Head.Usage(was.lastSaved(), was.lastPlayed(), was.playTime(), lastId);
+    Head.Usage usage = was.withLastId(UsedIds.highest(old, durable, clock));
     return old != null
         ? old.withUsage(usage)
         : new Head(durable == null ? Mark.START : durable.mark(), 0, 0, Head.Counts.ZERO, usage);

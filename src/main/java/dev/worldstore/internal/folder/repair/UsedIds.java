@@ -34,9 +34,7 @@ public final class UsedIds {
     if (usage.lastId() < lastId) {
       try (Storage storage = SqliteStorage.forWriting(file, () -> {});
           StorageWriter db = storage.write()) {
-        db.putHead(
-            head.withUsage(
-                new Head.Usage(usage.lastSaved(), usage.lastPlayed(), usage.playTime(), lastId)));
+        db.putHead(head.withUsage(usage.withLastId(lastId)));
         db.commit();
       }
     }
