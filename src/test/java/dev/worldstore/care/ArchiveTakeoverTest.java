@@ -18,12 +18,14 @@ import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a slot may do to an archive that has more than the slot itself. */
+@Tag("slow")
 class ArchiveTakeoverTest {
   @TempDir Path folder;
   private final List<Warning> warnings = new CopyOnWriteArrayList<>();
