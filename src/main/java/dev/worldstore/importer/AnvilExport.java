@@ -137,7 +137,7 @@ final class AnvilExport {
             : UUID.nameUUIDFromBytes(("OfflinePlayer:" + id).getBytes(StandardCharsets.UTF_8))
                 .toString();
     Path file = root.resolve(AnvilLayout.PLAYER_FOLDERS.get(nested ? 0 : 1)).resolve(uuid + ".dat");
-    byte[] bytes = Nbt.write(player.write(dimensions), Nbt.GZIP);
+    byte[] bytes = NbtIo.write(player.write(dimensions), NbtIo.GZIP);
     Files.write(SourceFiles.createParents(file), bytes);
     tally.imported("players", 1);
     if (player.stacksWithoutSlot() > 0) {
@@ -183,7 +183,8 @@ final class AnvilExport {
             }
           });
     }
-    Files.write(root.resolve(LevelFile.NAME), Nbt.write(file.put("Data", data.build()), Nbt.GZIP));
+    Files.write(
+        root.resolve(LevelFile.NAME), NbtIo.write(file.put("Data", data.build()), NbtIo.GZIP));
   }
 
   private void advance() {

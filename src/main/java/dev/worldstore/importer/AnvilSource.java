@@ -116,7 +116,7 @@ final class AnvilSource implements Source {
           tally.attempt(
               "players",
               file.toString(),
-              () -> copyPlayer(world, id, Nbt.read(file, Nbt.GZIP), dimensions));
+              () -> copyPlayer(world, id, NbtIo.read(file, NbtIo.GZIP), dimensions));
         } else if (!id.endsWith(".dat_old")) {
           tally.notRead(file.toString());
         }

@@ -199,7 +199,7 @@ final class ColumnExport {
   private @Nullable CompoundBinaryTag keptRest(ChunkPos at) {
     try {
       byte[] stored = world.get(Column.REST, Column.id(at)).orElse(null);
-      return stored == null ? null : Nbt.read(stored, Nbt.ZLIB);
+      return stored == null ? null : NbtIo.read(stored, NbtIo.ZLIB);
     } catch (Unreadable e) {
       tally.problem("chunk_tags", describe(at), e);
       return null;

@@ -67,7 +67,7 @@ final class ColumnWriter {
           () ->
               world
                   .change(Source.ACTOR)
-                  .put(Column.REST, Column.id(at), Nbt.write(rest, Nbt.ZLIB))
+                  .put(Column.REST, Column.id(at), NbtIo.write(rest, NbtIo.ZLIB))
                   .commit());
     }
     tally.imported(Tally.CHUNKS, 1);

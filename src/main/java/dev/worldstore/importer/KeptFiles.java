@@ -63,7 +63,7 @@ final class KeptFiles {
   private static void keepFile(World world, Path file, String path, Tally tally)
       throws IOException, Unreadable {
     if (Files.size(file) > (long) MAX_MEBIBYTES << 20) {
-      throw Nbt.tooLarge(MAX_MEBIBYTES);
+      throw NbtIo.tooLarge(MAX_MEBIBYTES);
     }
     try (InputStream in = Files.newInputStream(file)) {
       byte[] bytes;

@@ -117,7 +117,7 @@ record LevelFile(CompoundBinaryTag file, Seed seed) {
     for (Path file : root == null ? List.<Path>of() : names.stream().map(root::resolve).toList()) {
       try {
         if (Files.exists(file)) {
-          CompoundBinaryTag found = Nbt.read(file, Nbt.GZIP);
+          CompoundBinaryTag found = NbtIo.read(file, NbtIo.GZIP);
           if (found.get(key) instanceof CompoundBinaryTag) {
             return found;
           }

@@ -121,7 +121,7 @@ public record NbtRecord(
   private static byte[] upgrade(byte[] plain) {
     try {
       return Upgrade.JSON.writeValueAsBytes(
-          of(Nbt.without(Nbt.read(plain, Nbt.NONE), "x", "y", "z"), 0));
+          of(Nbt.without(NbtIo.read(plain, NbtIo.NONE), "x", "y", "z"), 0));
     } catch (IOException | Unreadable e) {
       throw new IllegalArgumentException(e.getMessage(), e);
     }

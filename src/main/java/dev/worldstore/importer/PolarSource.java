@@ -8,7 +8,6 @@ import dev.worldstore.WorldSpec;
 import dev.worldstore.WorldStoreException;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
-import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -76,7 +75,7 @@ final class PolarSource implements Source {
       } catch (IOException | Unreadable e) {
         // Nothing marks where a chunk starts, so none after the damage can be found.
         throw new WorldStoreException.Damaged(
-            tally.named(path + " is a damaged Polar world: " + Nbt.describe(e)), e);
+            tally.named(path + " is a damaged Polar world: " + NbtIo.describe(e)), e);
       }
     }
     writer.finish(path);
@@ -96,12 +95,12 @@ final class PolarSource implements Source {
                   + " can be imported"));
     }
     if (version >= DATA_VERSION) {
-      dataVersion = varInt(in);
+      dataVersion = VarInt.read(in);
     } else {
       tally.note("The file names no Minecraft version, so 1.20 is assumed.");
     }
     int compression = in.readUnsignedByte();
-    varInt(in); // The length of the body, which streaming does not need.
+    VarInt.read(in); // The length of the body, which streaming does not need.
     return switch (compression) {
       case 0 -> in;
       case 1 -> new BufferedInputStream(new ZstdInputStream(in));
@@ -121,8 +120,8 @@ final class PolarSource implements Source {
     int chunks = length(in, MAX_CHUNKS, "chunks");
     for (int i = 0; i < chunks; i++) {
       tally.progress(i, chunks);
-      int x = varInt(in);
-      int z = varInt(in);
+      int x = VarInt.read(in);
+      int z = VarInt.read(in);
       if (Math.max(Math.abs((long) x), Math.abs((long) z)) > MAX_CHUNK_POSITION) {
         throw new Unreadable("it has a chunk at " + x + "," + z);
       }
@@ -203,11 +202,11 @@ final class PolarSource implements Source {
       String id = in.readBoolean() ? text(in) : "";
       CompoundBinaryTag tag =
           version < CHUNK_USER_DATA || in.readBoolean()
-              ? Nbt.read(in, version < NAMELESS_NBT)
+              ? NbtIo.read(in, version < NAMELESS_NBT)
               : CompoundBinaryTag.empty();
-      bytes += Nbt.write(tag).length + id.length();
-      if (bytes > Nbt.MAX_BYTES) {
-        throw Nbt.tooLarge();
+      bytes += NbtIo.write(tag).length + id.length();
+      if (bytes > NbtIo.MAX_BYTES) {
+        throw NbtIo.tooLarge();
       }
       all.add(
           (id.isEmpty() ? tag : tag.putString("id", id))
@@ -242,26 +241,10 @@ final class PolarSource implements Source {
 
   private static int length(DataInputStream in, int max, String what)
       throws IOException, Unreadable {
-    int length = varInt(in);
+    int length = VarInt.read(in);
     if (length < 0 || length > max) {
       throw new Unreadable("it has " + length + " " + what + "; the limit is " + max);
     }
     return length;
-  }
-
-  /** Seven bits a byte, the lowest first. Schematics use it too. */
-  static int varInt(InputStream in) throws IOException, Unreadable {
-    int value = 0;
-    for (int shift = 0; shift < Integer.SIZE; shift += 7) {
-      int next = in.read();
-      if (next < 0) {
-        throw new EOFException();
-      }
-      value |= (next & 0x7f) << shift;
-      if (next < 0x80) {
-        return value;
-      }
-    }
-    throw new Unreadable("a number is longer than five bytes");
   }
 }

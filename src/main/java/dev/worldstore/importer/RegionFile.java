@@ -99,14 +99,14 @@ final class RegionFile implements Closeable {
     int length = prefix.getInt(0);
     int compression = prefix.get(4) & 0xff;
     if (compression >= EXTERNAL) {
-      return Nbt.read(
+      return NbtIo.read(
           path.resolveSibling(externalName(chunkX(slot), chunkZ(slot))), compression - EXTERNAL);
     }
     // The count of sectors is ignored: some servers write chunks longer than it can say.
-    if (length < 1 || length > Nbt.MAX_BYTES) {
+    if (length < 1 || length > NbtIo.MAX_BYTES) {
       throw new Unreadable("its length is given as " + length + " bytes");
     }
-    return Nbt.read(read(offset + PREFIX_BYTES, length - 1).array(), compression);
+    return NbtIo.read(read(offset + PREFIX_BYTES, length - 1).array(), compression);
   }
 
   private ByteBuffer read(long offset, int length) throws IOException, Unreadable {

@@ -36,8 +36,8 @@ record RegionFolders(Path root, Dimensions dimensions, boolean nested) {
   void add(String folder, ChunkPos column, CompoundBinaryTag chunk, Instant savedAt)
       throws IOException {
     Path path = SourceFiles.createParents(path(folder, column));
-    byte[] stored = Nbt.write(chunk, Nbt.ZLIB);
-    int compression = Nbt.ZLIB;
+    byte[] stored = NbtIo.write(chunk, NbtIo.ZLIB);
+    int compression = NbtIo.ZLIB;
     if (sectors(stored) > MAX_SECTORS) {
       Files.write(path.resolveSibling(RegionFile.externalName(column.x(), column.z())), stored);
       stored = new byte[0];

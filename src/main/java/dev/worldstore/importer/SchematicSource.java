@@ -39,7 +39,7 @@ final class SchematicSource implements Source {
     this.path = path;
     this.tally = tally;
     try {
-      CompoundBinaryTag file = Nbt.read(path, Nbt.GZIP, MAX_MEBIBYTES);
+      CompoundBinaryTag file = NbtIo.read(path, NbtIo.GZIP, MAX_MEBIBYTES);
       root = file.getCompound("Schematic", file);
     } catch (Unreadable e) {
       throw damaged(e);
@@ -196,7 +196,7 @@ final class SchematicSource implements Source {
     char[] cells = new char[(int) size];
     InputStream in = new ByteArrayInputStream(data);
     for (int i = 0; i < cells.length; i++) {
-      int number = PolarSource.varInt(in);
+      int number = VarInt.read(in);
       Integer place = places.get(number);
       if (place == null) {
         throw new Unreadable("its " + what + " palette lacks entry " + number);
@@ -208,7 +208,7 @@ final class SchematicSource implements Source {
 
   private WorldStoreException damaged(Exception why) {
     return new WorldStoreException.Damaged(
-        tally.named(path + " cannot be read as a schematic: " + Nbt.describe(why)), why);
+        tally.named(path + " cannot be read as a schematic: " + NbtIo.describe(why)), why);
   }
 
   private WorldStoreException unsupported(String why) {

@@ -1,5 +1,6 @@
 package dev.worldstore.importer;
 
+import dev.worldstore.internal.util.Folders;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URLEncoder;
@@ -10,7 +11,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Looks into a source's folders and files. */
@@ -21,12 +21,7 @@ final class SourceFiles {
 
   /** A folder's entries in order of name, or none if it is no folder. */
   static List<Path> list(Path folder) throws IOException {
-    if (!Files.isDirectory(folder)) {
-      return List.of();
-    }
-    try (Stream<Path> entries = Files.list(folder)) {
-      return entries.sorted().toList();
-    }
+    return Files.isDirectory(folder) ? Folders.children(folder) : List.of();
   }
 
   /** The last name in a path; empty for a root or for null. */

@@ -104,7 +104,8 @@ class AnvilExportTest {
                         ? "{Inventory: [{Slot: 8b, id: gem, count: 5}], equipment: {head: {id: hat, count: 1}}}"
                         : "{Inventory: [{Slot: 8b, id: gem, count: 5}, {Slot: 103b, id: hat, count: 1}]}"));
     String playerFile = (nested ? "players/data/" : "playerdata/") + ALICE + ".dat";
-    Files.write(SourceFiles.createParents(source.resolve(playerFile)), Nbt.write(player, Nbt.GZIP));
+    Files.write(
+        SourceFiles.createParents(source.resolve(playerFile)), NbtIo.write(player, NbtIo.GZIP));
     Region.writeDat(
         source.resolve("level.dat"),
         "Data",
@@ -120,8 +121,8 @@ class AnvilExportTest {
     assertThat(report.leftOut()).isEmpty();
     assertThat(out().resolve("datapacks/a#1.zip")).hasBinaryContent(pack);
     for (String file : List.of("level.dat", playerFile)) {
-      assertThat((Object) Nbt.read(out().resolve(file), Nbt.GZIP))
-          .isEqualTo(Nbt.read(source.resolve(file), Nbt.GZIP));
+      assertThat((Object) NbtIo.read(out().resolve(file), NbtIo.GZIP))
+          .isEqualTo(NbtIo.read(source.resolve(file), NbtIo.GZIP));
     }
     CompoundBinaryTag written = read(overworld + "region", 0);
     assertThat(written.getInt("DataVersion")).isEqualTo(version);
@@ -180,7 +181,7 @@ class AnvilExportTest {
     Region.writeDat(source.resolve("level.dat"), "Data", tag().put("Player", owner).build());
     Files.write(
         SourceFiles.createParents(source.resolve("playerdata/" + ALICE + ".dat")),
-        Nbt.write(owner.putFloat("Health", 6), Nbt.GZIP));
+        NbtIo.write(owner.putFloat("Health", 6), NbtIo.GZIP));
     assertThat(Importer.run(source, saves(), "w").notes())
         .anyMatch(note -> note.contains("differs"));
     AnvilExporter.run(saves(), "w", out());
@@ -196,7 +197,7 @@ class AnvilExportTest {
   }
 
   private static CompoundBinaryTag ownerIn(Path folder) throws IOException, Unreadable {
-    return Nbt.read(folder.resolve("level.dat"), Nbt.GZIP)
+    return NbtIo.read(folder.resolve("level.dat"), NbtIo.GZIP)
         .getCompound("Data")
         .getCompound("Player");
   }
@@ -263,7 +264,7 @@ class AnvilExportTest {
           .change("import")
           .putChunks(Box.column(0, 0, 0, 255), stone, StoredChunk.Origin.CHANGED)
           .setBlock(1, 2, 3, world.blockId("minecraft:chest"))
-          .attach(RecordType.bytes("block_entity", 1), BlockPos.of(1, 2, 3), Nbt.write(CHEST))
+          .attach(RecordType.bytes("block_entity", 1), BlockPos.of(1, 2, 3), NbtIo.write(CHEST))
           .set(Column.OLDEST_VERSION, (long) Chunks.V1_16)
           .set(Column.NEWEST_VERSION, (long) Chunks.V1_16)
           .commit();

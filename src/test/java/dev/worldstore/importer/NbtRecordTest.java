@@ -100,7 +100,10 @@ class NbtRecordTest {
         snbt("{id: chest, x: 1, y: 2, z: 3, Items: [{Slot: 0b, id: gem, Count: 9b}]}");
     BlockPos at = BlockPos.of(1, 2, 3);
     try (World world = Worlds.open(temp)) {
-      world.change("a").attach(RecordType.bytes("block_entity", 1), at, Nbt.write(chest)).commit();
+      world
+          .change("a")
+          .attach(RecordType.bytes("block_entity", 1), at, NbtIo.write(chest))
+          .commit();
     }
     try (World world = Worlds.open(temp)) {
       assertThat(

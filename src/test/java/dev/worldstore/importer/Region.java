@@ -24,7 +24,7 @@ final class Region {
   private final ByteArrayOutputStream body = new ByteArrayOutputStream();
 
   Region add(int x, int z, CompoundBinaryTag chunk) throws IOException {
-    return add(x, z, ZLIB, compress(Nbt.write(chunk), ZLIB));
+    return add(x, z, ZLIB, compress(NbtIo.write(chunk), ZLIB));
   }
 
   Region add(int x, int z, int compression, byte[] stored) {
@@ -51,7 +51,7 @@ final class Region {
 
   static void writeDat(Path file, String key, CompoundBinaryTag data) throws IOException {
     Files.createDirectories(file.getParent());
-    Files.write(file, compress(Nbt.write(Chunks.tag().put(key, data).build()), GZIP));
+    Files.write(file, compress(NbtIo.write(Chunks.tag().put(key, data).build()), GZIP));
   }
 
   static byte[] compress(byte[] plain, int compression) throws IOException {

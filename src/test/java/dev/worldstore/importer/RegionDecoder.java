@@ -32,11 +32,12 @@ public final class RegionDecoder implements Decoder {
         Chunks.classic(
             Chunks.V1_13, 0, 0, new int[256], Chunks.classicSection(0, Chunks.palette(3), padded));
     if (!wholeFile) {
-      return List.of(Nbt.write(modern), Nbt.write(classic), Nbt.write(Chunks.of(0, 0, "stone")));
+      return List.of(
+          NbtIo.write(modern), NbtIo.write(classic), NbtIo.write(Chunks.of(0, 0, "stone")));
     }
     List<byte[]> files = new ArrayList<>();
     for (int compression = Region.GZIP; compression <= Region.LZ4; compression++) {
-      byte[] stored = Region.compress(Nbt.write(modern), compression);
+      byte[] stored = Region.compress(NbtIo.write(modern), compression);
       files.add(Files.readAllBytes(new Region().add(0, 0, compression, stored).write(file)));
     }
     return files;

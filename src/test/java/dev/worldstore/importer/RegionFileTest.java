@@ -38,11 +38,11 @@ class RegionFileTest {
     Region region = new Region();
     for (int type = 1; type <= 4; type++) {
       region.add(
-          -type, -1, type, compress(Nbt.write(Chunks.of(-type, -1, "test:in" + type)), type));
+          -type, -1, type, compress(NbtIo.write(Chunks.of(-type, -1, "test:in" + type)), type));
       region.add(-type, -2, 128 + type, new byte[0]);
       CompoundBinaryTag huge =
           Chunks.of(-type, -2, "test:out" + type).putByteArray("filler", new byte[1 << 20]);
-      Files.write(folder.resolve("c." + -type + ".-2.mcc"), compress(Nbt.write(huge), type));
+      Files.write(folder.resolve("c." + -type + ".-2.mcc"), compress(NbtIo.write(huge), type));
     }
     region.write(folder.resolve("r.-1.-1.mca"));
     Files.createFile(folder.resolve("r.7.7.mca"));
@@ -60,7 +60,7 @@ class RegionFileTest {
 
   @Test
   void eachBadChunkIsNamedAndLeftOutWhole() throws IOException {
-    byte[] badChecksum = compress(Nbt.write(Chunks.of(33, 0, "test:bad")), ZLIB);
+    byte[] badChecksum = compress(NbtIo.write(Chunks.of(33, 0, "test:bad")), ZLIB);
     badChecksum[badChecksum.length - 1] ^= 1;
     CompoundBinaryTag good = section(0, palette(1));
     Region region =
@@ -80,7 +80,7 @@ class RegionFileTest {
             .add(44, 0, modern(44, 0, good.putByteArray("SkyLight", new byte[5])))
             .add(45, 0, Chunks.of(45, 0, "test:a\nb"))
             .add(46, 0, tag().putInt("DataVersion", 4000).build())
-            .add(47, 0, ZLIB, compress(new byte[Nbt.MAX_BYTES + 1], ZLIB))
+            .add(47, 0, ZLIB, compress(new byte[NbtIo.MAX_BYTES + 1], ZLIB))
             .locate(48, 0, 1)
             .locate(49, 0, 90_000);
     List<String> causes =
@@ -139,7 +139,7 @@ class RegionFileTest {
           modern(x, z, section.put("block_states", tag().put("palette", palette(1)).build()))
               .putInt("yPos", 0)
               .put("block_entities", list(blockEntity(16 * x, 0, 16 * z)));
-      byte[] plain = Nbt.write(chunk);
+      byte[] plain = NbtIo.write(chunk);
       plain[random.nextInt(plain.length)] ^= (byte) (1 << random.nextInt(8));
       region.add(x, z, NONE, plain);
     }

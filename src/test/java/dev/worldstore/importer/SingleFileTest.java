@@ -184,7 +184,7 @@ class SingleFileTest {
   }
 
   private Path schematic(String text) throws IOException {
-    return Files.write(temp.resolve("house.schem"), Nbt.write(snbt(text), Nbt.GZIP));
+    return Files.write(temp.resolve("house.schem"), NbtIo.write(snbt(text), NbtIo.GZIP));
   }
 
   /** Chunk 1,2 with the sections -1 and 0. Every length but the array's fits one byte. */
@@ -200,7 +200,7 @@ class SingleFileTest {
     out.writeBytes("\1\6desert" + (version == 7 ? "\1\2" : version == 1 ? "\0" : "\0\0") + "\1\1");
     out.writeInt(1 | (16 << 4) | (1 << 27));
     out.writeBytes("\1\5chest" + (version == 1 ? "" : "\1") + (version == 7 ? "\n" : "\n\0\0"));
-    byte[] nbt = Nbt.write(snbt("{Items: [{Slot: 2b, id: gem, count: 1}]}"));
+    byte[] nbt = NbtIo.write(snbt("{Items: [{Slot: 2b, id: gem, count: 1}]}"));
     out.write(nbt, 3, nbt.length - 3);
     out.writeBytes("\0\0\0\0" + (version == 1 ? "" : "\0"));
     return bytes.toByteArray();
