@@ -28,7 +28,7 @@ function sameEntries (expected, actual, keys, where) {
   return entries(expected).length
 }
 
-// Every 11th block, which meets each x, z and y. The stage compares all blocks by their hash.
+// Every 11th block, which meets each x, z and y. RoundTrip.java compares all blocks only for the zipped world.
 function sameBlocks (expected, actual, where) {
   for (let i = 0; i < 256 * (expected.worldHeight ?? 256); i += 11, counts.blocks++) {
     const at = { x: i & 15, z: (i >> 4) & 15, y: (i >> 8) + (expected.minY ?? 0) }

@@ -137,8 +137,10 @@ final class AnvilExport {
             : UUID.nameUUIDFromBytes(("OfflinePlayer:" + id).getBytes(StandardCharsets.UTF_8))
                 .toString();
     Path file = root.resolve(AnvilLayout.PLAYER_FOLDERS.get(nested ? 0 : 1)).resolve(uuid + ".dat");
-    byte[] bytes = NbtIo.write(player.write(dimensions), NbtIo.GZIP);
+    CompoundBinaryTag tag = player.write(dimensions);
+    byte[] bytes = NbtIo.write(tag, NbtIo.GZIP);
     Files.write(SourceFiles.createParents(file), bytes);
+    ItemTags.noteUnread(tag, player.rest().dataVersion(), tally);
     tally.imported("players", 1);
     if (player.stacksWithoutSlot() > 0) {
       tally.problem(

@@ -121,7 +121,12 @@ final class ColumnExport {
             .orElseGet(Instant::now);
     Column column =
         new Column(
-            at, savedAt.getEpochSecond(), version, sections, blockEntities(area, version), rest);
+            at,
+            savedAt.getEpochSecond(),
+            version,
+            sections,
+            blockEntities(area, version, kept != null),
+            rest);
     boolean holdsEntities = ChunkTags.isClassic(rest) && version < DataVersions.ENTITY_FILES;
     ListBinaryTag inside = entities(at, holdsEntities);
     regions.add(RegionFolders.CHUNKS, at, ChunkTags.write(column, rest, inside), savedAt);
@@ -176,7 +181,8 @@ final class ColumnExport {
     return Nbt.list(inside);
   }
 
-  private ListBinaryTag blockEntities(Area area, int version) throws IOException {
+  private ListBinaryTag blockEntities(Area area, int version, boolean fromAnvil)
+      throws IOException {
     List<CompoundBinaryTag> tags = new ArrayList<>();
     for (RawRecord record : area.rawRecords()) {
       BlockPos at = record.attachedTo();
@@ -187,7 +193,14 @@ final class ColumnExport {
             () -> {
               NbtRecord saved =
                   world.repository(NbtRecord.BLOCK_ENTITY).attachedTo(at).orElseThrow();
-              CompoundBinaryTag tag = ItemTags.of(saved, version, tally);
+              String block = nameOf(area.getBlock(at.x(), at.y(), at.z()));
+              CompoundBinaryTag tag =
+                  BlockEntityIds.withId(
+                      ItemTags.of(saved, version, tally),
+                      block,
+                      fromAnvil,
+                      record.key().id(),
+                      tally);
               tags.add(tag.putInt("x", at.x()).putInt("y", at.y()).putInt("z", at.z()));
               tally.imported("block_entities", 1);
             });
@@ -219,9 +232,11 @@ final class ColumnExport {
 
   private Paletted named(int[] ids) {
     return Paletted.of(
-        ChunkPos.VOLUME,
-        i -> ids[ids.length == 1 ? 0 : indexes[i] & 0xffff],
-        id -> id == World.NO_BLOCK ? Paletted.AIR : world.blockName(id));
+        ChunkPos.VOLUME, i -> ids[ids.length == 1 ? 0 : indexes[i] & 0xffff], this::nameOf);
+  }
+
+  private String nameOf(int block) {
+    return block == World.NO_BLOCK ? Paletted.AIR : world.blockName(block);
   }
 
   /**

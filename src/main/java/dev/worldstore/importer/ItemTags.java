@@ -2,8 +2,10 @@ package dev.worldstore.importer;
 
 import java.util.List;
 import java.util.Map;
+import net.kyori.adventure.nbt.BinaryTag;
 import net.kyori.adventure.nbt.CompoundBinaryTag;
 import net.kyori.adventure.nbt.ListBinaryTag;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes a record's items as the version of their file has them. A game of today may have put them
@@ -27,9 +29,9 @@ final class ItemTags {
     if (record.dataVersion() > 0 && Stacks.countTag(record.dataVersion()).equals(countTag)) {
       countTag = record.countTag();
     }
-    noteUnread(record.stacks(), version, tally);
     CompoundBinaryTag tag =
         new NbtRecord(record.position(), version, countTag, record.stacks(), record.nbt()).toNbt();
+    noteUnread(tag, version, tally);
     return version < DataVersions.EQUIPMENT
             && tag.get(EQUIPMENT) instanceof CompoundBinaryTag worn
             && tag.get("Health") != null
@@ -38,15 +40,26 @@ final class ItemTags {
         : tag;
   }
 
-  private static void noteUnread(List<NbtRecord.Stack> stacks, int version, Tally tally) {
-    String unread = version < DataVersions.ITEM_COMPONENTS ? "components" : "tag";
-    for (NbtRecord.Stack stack : stacks) {
-      if (!stack.data().isEmpty() && Stacks.write(stack, Stacks.COUNT).get(unread) != null) {
-        tally.note(
-            "Some items have data from the other side of Minecraft 1.20.5 than their chunk. It is"
-                + " written as it is, and Minecraft may show the plain item.");
-      }
+  /** Notes if any item in a tag has data of a kind that a file of {@code version} does not. */
+  static void noteUnread(CompoundBinaryTag tag, int version, Tally tally) {
+    if (hasItemWith(version < DataVersions.ITEM_COMPONENTS ? "components" : "tag", tag)) {
+      tally.note(
+          "Some items have data from the other side of Minecraft 1.20.5 than their chunk or player. It is"
+              + " written as it is, and Minecraft may show the plain item.");
     }
+  }
+
+  private static boolean hasItemWith(String key, @Nullable BinaryTag tag) {
+    if (tag instanceof ListBinaryTag list) {
+      return list.stream().anyMatch(entry -> hasItemWith(key, entry));
+    }
+    if (!(tag instanceof CompoundBinaryTag compound)) {
+      return false;
+    }
+    boolean counted = compound.get(Stacks.COUNT) != null || compound.get(Stacks.OLD_COUNT) != null;
+    return (counted && compound.get("id") != null)
+        ? compound.getCompound(key).size() > 0
+        : compound.keySet().stream().anyMatch(each -> hasItemWith(key, compound.get(each)));
   }
 
   private static CompoundBinaryTag withOldEquipment(

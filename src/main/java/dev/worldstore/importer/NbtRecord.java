@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param position where an entity is; null for the other types
  * @param dataVersion Minecraft's {@code DataVersion} of the NBT, or 0 if that is not known
  * @param countTag the tag that counts an item: {@code count}, or before 1.20.5 {@code Count}
- * @param stacks the items of {@code Items}, {@code EnderItems} or {@code Item}
+ * @param stacks the items of {@code Items}, {@code EnderItems}, or a tag that holds one item
  * @param nbt all other tags
  */
 public record NbtRecord(
@@ -50,7 +50,6 @@ public record NbtRecord(
 
   private static final String ITEMS = "Items";
   private static final String ENDER_ITEMS = "EnderItems";
-  private static final String ITEM = "Item";
 
   /** Refuses a missing part. */
   public NbtRecord {
@@ -62,7 +61,7 @@ public record NbtRecord(
   /**
    * Some items in one slot.
    *
-   * @param slot the item's {@code Slot}; 0 for the one item of a frame or on the ground
+   * @param slot the item's {@code Slot}; 0 where there is only one, as in a frame or a pot
    * @param item its id
    * @param count how many, at least 1
    * @param data its components, or its {@code tag}, as SNBT; or empty
@@ -74,13 +73,14 @@ public record NbtRecord(
     String countTag = Stacks.countTag(tag, dataVersion);
     List<Stack> stacks = new ArrayList<>();
     CompoundBinaryTag rest = tag;
+    String singleKey = Stacks.singleKey(tag);
     if (tag.get(listKey(tag)) instanceof ListBinaryTag items) {
       rest = tag.put(listKey(tag), Stacks.take(items, countTag, stacks));
-    } else {
-      Stack single = Stacks.read(0, tag.getCompound(ITEM), countTag);
+    } else if (singleKey != null) {
+      Stack single = Stacks.read(0, tag.getCompound(singleKey), countTag);
       if (single != null) {
         stacks.add(single);
-        rest = tag.put(ITEM, CompoundBinaryTag.empty());
+        rest = tag.put(singleKey, CompoundBinaryTag.empty());
       }
     }
     return new NbtRecord(null, dataVersion, countTag, stacks, NbtJson.toJson(rest));
@@ -93,6 +93,7 @@ public record NbtRecord(
 
   /**
    * Returns the tag, with the stacks in their place, and with {@code Pos} if there is a position.
+   * If there are stacks, it has no {@code LootTable}, beside which Minecraft would ignore them.
    *
    * @throws IllegalArgumentException if it holds a value that NBT cannot
    */
@@ -101,13 +102,19 @@ public record NbtRecord(
     if (position != null) {
       tag = tag.put("Pos", Nbt.doubles(position.x(), position.y(), position.z()));
     }
-    String key = listKey(tag);
-    if (stacks.size() == 1 && tag.get(key) == null && tag.get(ITEM) != null) {
-      return tag.put(ITEM, Stacks.write(stacks.get(0), countTag));
+    if (stacks.isEmpty()) {
+      return tag;
     }
-    return stacks.isEmpty()
-        ? tag
-        : tag.put(key, Stacks.putBack(tag.getList(key), countTag, stacks));
+    tag = Nbt.without(tag, "LootTable", "LootTableSeed");
+    String key = listKey(tag);
+    String singleKey = Stacks.singleKey(tag);
+    if (singleKey != null
+        && tag.get(key) == null
+        && stacks.size() == 1
+        && stacks.get(0).slot() == 0) {
+      return tag.put(singleKey, Stacks.write(stacks.get(0), countTag));
+    }
+    return tag.put(key, Stacks.putBack(tag.getList(key), countTag, stacks));
   }
 
   private static String listKey(CompoundBinaryTag tag) {

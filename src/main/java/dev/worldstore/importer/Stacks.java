@@ -22,14 +22,25 @@ final class Stacks {
 
   private static final String COMPONENTS = "components";
 
+  /** The tags that hold one item: of a frame or a drop, a pot, a lectern and a jukebox. */
+  private static final List<String> SINGLE_KEYS = List.of("Item", "item", "Book", "RecordItem");
+
   private Stacks() {}
+
+  /** The name of the tag with the holder's one item, or null if it has none. */
+  static @Nullable String singleKey(CompoundBinaryTag holder) {
+    return SINGLE_KEYS.stream()
+        .filter(key -> holder.get(key) instanceof CompoundBinaryTag)
+        .findFirst()
+        .orElse(null);
+  }
 
   /** The name of the tag that counts items: as the holder's own items have it, or by version. */
   static String countTag(CompoundBinaryTag holder, int dataVersion) {
     return Stream.concat(
             Stream.of("Items", "Inventory", "EnderItems")
                 .flatMap(key -> holder.getList(key).stream()),
-            Stream.of(holder.getCompound("Item")))
+            SINGLE_KEYS.stream().map(holder::getCompound))
         .flatMap(item -> item instanceof CompoundBinaryTag tag ? tag.keySet().stream() : null)
         .filter(key -> key.equals(COUNT) || key.equals(OLD_COUNT))
         .findFirst()

@@ -7,9 +7,13 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Properties;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -20,30 +24,43 @@ final class WorldFolders {
   static final SortedMap<String, String> BUKKIT =
       new TreeMap<>(Map.of("_nether", "DIM-1", "_the_end", "DIM1"));
 
-  private static final int MAX_DEPTH = 4;
-  private static final int MAX_FOLDERS = 10_000;
+  private static final String PROPERTIES = "server.properties";
 
   private WorldFolders() {}
 
-  /** Returns the folder itself, the one world that lies least deep in it, or null. */
+  /**
+   * Returns the folder itself, the world that a server in it plays, the one world that lies least
+   * deep in it, or null.
+   */
   static @Nullable Path find(Path folder, Tally tally) throws IOException {
-    List<Path> level = List.of(folder);
-    for (int depth = 0; depth <= MAX_DEPTH && level.size() <= MAX_FOLDERS; depth++) {
-      List<Path> worlds = new ArrayList<>();
-      List<Path> next = new ArrayList<>();
-      for (Path each : level) {
-        List<Path> entries = Files.isReadable(each) ? SourceFiles.list(each) : List.of();
-        if (entries.stream().anyMatch(WorldFolders::marksWorld)) {
+    Set<Path> worlds = new LinkedHashSet<>();
+    List<Path> played = new ArrayList<>();
+    for (FolderLevel level = FolderLevel.top(folder); level != null; level = level.below()) {
+      for (Path each : level.folders()) {
+        if (isWorld(each)) {
           worlds.add(each);
+        } else if (Files.isRegularFile(each.resolve(PROPERTIES))) {
+          playedBy(each, tally).ifPresent(played::add);
         }
-        entries.stream().filter(WorldFolders::isSearched).forEach(next::add);
       }
       if (!worlds.isEmpty()) {
-        return choose(folder, worlds, tally);
+        break;
       }
-      level = next;
     }
-    return null;
+    for (Path world : played) {
+      worlds.add(world);
+      for (Path other :
+          FolderLevel.entries(Objects.requireNonNullElse(world.getParent(), folder))) {
+        if (isWorld(other)) {
+          worlds.add(other);
+        }
+      }
+    }
+    return worlds.isEmpty() ? null : choose(folder, worlds, played, tally);
+  }
+
+  private static boolean isWorld(Path folder) throws IOException {
+    return FolderLevel.entries(folder).stream().anyMatch(WorldFolders::marksWorld);
   }
 
   private static boolean marksWorld(Path entry) {
@@ -56,52 +73,56 @@ final class WorldFolders {
                 || Dimensions.OLD_FOLDER.matcher(name).matches()));
   }
 
-  private static boolean isSearched(Path entry) {
-    String name = SourceFiles.name(entry);
-    return Files.isDirectory(entry) && !name.startsWith(".") && !name.equals("__MACOSX");
-  }
-
-  private static Path choose(Path folder, List<Path> found, Tally tally) throws IOException {
+  private static Path choose(Path folder, Set<Path> found, List<Path> played, Tally tally) {
     List<Path> worlds = new ArrayList<>(found);
     for (Path world : found) {
       BUKKIT.keySet().forEach(suffix -> worlds.remove(beside(world, suffix)));
     }
-    List<Path> played = new ArrayList<>();
-    for (Path world : worlds) {
-      if (worlds.size() == 1 || isServersOwn(world)) {
-        played.add(world);
-      }
-    }
-    if (played.size() != 1) {
+    List<Path> choices = played.isEmpty() ? worlds : played;
+    if (choices.size() != 1) {
       throw new WorldStoreException.UnsupportedFormat(
           tally.named(
               folder
                   + " holds "
                   + worlds.size()
                   + " worlds; name the folder of one, such as "
-                  + worlds.get(0)));
+                  + choices.get(0)));
     }
-    worlds.removeAll(played);
+    Path chosen = choices.get(0);
+    worlds.remove(chosen);
     worlds.forEach(
         other -> tally.notRead(SourceFiles.slashed(folder, other) + "/ (another world)"));
-    return played.get(0);
+    return chosen;
   }
 
   static Path beside(Path world, String suffix) {
     return world.resolveSibling(SourceFiles.name(world) + suffix);
   }
 
-  private static boolean isServersOwn(Path world) throws IOException {
-    Path file = world.resolveSibling("server.properties");
-    if (!Files.isRegularFile(file)) {
-      return false;
-    }
-    Properties server = new Properties();
+  /** Returns the world that a server's settings name, if it is there. */
+  private static Optional<Path> playedBy(Path server, Tally tally) throws IOException {
+    Path file = server.resolve(PROPERTIES);
+    Properties settings = new Properties();
     try {
-      server.load(new StringReader(new String(Files.readAllBytes(file), StandardCharsets.UTF_8)));
+      settings.load(new StringReader(new String(Files.readAllBytes(file), StandardCharsets.UTF_8)));
     } catch (IllegalArgumentException e) {
       throw new WorldStoreException.Damaged(file + " cannot be read: " + e.getMessage(), e);
     }
-    return server.getProperty("level-name", "world").strip().equals(SourceFiles.name(world));
+    String name = settings.getProperty("level-name", "world").strip();
+    String names = tally.named(file + " names the world '" + name + "'");
+    Path world;
+    try {
+      Path absolute = SourceFiles.inside(server, name.replace('\\', '/'));
+      world = server.resolve(server.toAbsolutePath().normalize().relativize(absolute));
+    } catch (Unreadable e) {
+      throw new WorldStoreException.UnsupportedFormat(
+          names + ", which is not inside the server's folder; name the world's own folder");
+    }
+    if (!isWorld(world)) {
+      // A map's download may bring settings that were never used with it.
+      tally.note(names + ", which is not there.");
+      return Optional.empty();
+    }
+    return Optional.of(world);
   }
 }

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.entry;
 
 import dev.worldstore.BlockPos;
 import dev.worldstore.Box;
+import dev.worldstore.Change;
 import dev.worldstore.ChunkPos;
 import dev.worldstore.Player;
 import dev.worldstore.Position;
@@ -28,11 +29,13 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.UnaryOperator;
 import net.kyori.adventure.nbt.CompoundBinaryTag;
 import net.kyori.adventure.nbt.ListBinaryTag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class AnvilExportTest {
@@ -171,6 +174,100 @@ class AnvilExportTest {
             snbt("{Pos: [1d, 2d, 3d], Item: {id: gem, Count: 9b}}"),
             snbt(
                 "{Pos: [1d, 2d, 3d], Health: 1f, HandItems: [{}, {id: gem, Count: 9b}], ArmorItems: [{}, {}, {}, {}]}"));
+  }
+
+  @Test
+  void aLootChestKeepsItsTableOnlyWhileItHoldsNoItem() throws IOException, Unreadable {
+    CompoundBinaryTag loot = snbt("{id: chest, LootTable: 'a:b', LootTableSeed: 7L}");
+    CompoundBinaryTag filled = Nbt.without(CHEST, "x", "y", "z").put(loot);
+    exportWith(
+        Chunks.V1_16,
+        change ->
+            change
+                .attach(NbtRecord.BLOCK_ENTITY, BlockPos.of(1, 2, 3), NbtRecord.of(filled, 0))
+                .attach(NbtRecord.BLOCK_ENTITY, BlockPos.of(1, 2, 4), NbtRecord.of(loot, 0)));
+
+    assertThat(read("region", 0).getList("block_entities"))
+        .containsExactlyInAnyOrder(CHEST, loot.put(snbt("{x: 1, y: 2, z: 4}")));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "chest, 3337, 'a:b', true",
+    "mob, 3337, 'a:b', true",
+    "player, 3337, 'a:b', true",
+    "player, 4440, tag, true",
+    "mob, 4440, 'a:b', false",
+    "chest, 3337, tag, false"
+  })
+  void itemDataOfAnotherVersionIsNoted(String holder, int version, String key, boolean noted)
+      throws IOException {
+    String data = "{'" + key + "': {a: 1}}";
+    CompoundBinaryTag item = Stacks.write(new NbtRecord.Stack(0, "gem", 1, data), Stacks.COUNT);
+    CompoundBinaryTag chest = tag().put("Items", list(item.putByte("Slot", (byte) 0))).build();
+    CompoundBinaryTag mob = snbt("{Health: 1f}").put("equipment", tag().put("head", item).build());
+    ExportReport report =
+        exportWith(
+            version,
+            change ->
+                switch (holder) {
+                  case "chest" ->
+                      change.attach(
+                          NbtRecord.BLOCK_ENTITY, BlockPos.of(1, 2, 3), NbtRecord.of(chest, 0));
+                  case "mob" ->
+                      change.put(
+                          NbtRecord.ENTITY,
+                          "mob",
+                          NbtRecord.of(mob, version).withPosition(Position.of(1, 2, 3)));
+                  default ->
+                      change.put(
+                          Player.TYPE,
+                          ALICE,
+                          Player.NEW.withItem(0, new Player.Item("gem", 1, data)));
+                });
+
+    assertThat(report.notes().stream().anyMatch(note -> note.contains("1.20.5"))).isEqualTo(noted);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          chest[type=left]        | {}                | {id: 'minecraft:chest'}                                 | false
+          minecraft:oak_wall_sign | {id: 'game:shop'} | {id: 'minecraft:sign', 'worldstore:handler': 'game:shop'} | false
+          mod:chest               | {id: 'mod:safe'}  | {id: 'mod:safe'}                                        | false
+          mod:chest               | {}                | {}                                                      | true
+          minecraft:piston_head   | {id: 'game:shop'} | {id: 'game:shop'}                                       | true
+          """)
+  void aBlockEntityGetsTheIdOfItsBlockOrANote(
+      String block, String saved, String written, boolean noted) throws IOException, Unreadable {
+    try (World world = saves().create("w", Source.minecraft(Seed.of(1)))) {
+      world
+          .change("a")
+          .setBlock(1, 2, 3, world.blockId(block))
+          .attach(NbtRecord.BLOCK_ENTITY, BlockPos.of(1, 2, 3), NbtRecord.of(snbt(saved), 4440))
+          .commit();
+    }
+    ExportReport report = AnvilExporter.run(saves(), "w", out());
+
+    assertThat(read("region", 0).getList("block_entities"))
+        .containsExactly(snbt(written).put(snbt("{x: 1, y: 2, z: 3}")));
+    assertThat(report.notes().stream().anyMatch(note -> note.contains("1,2,3"))).isEqualTo(noted);
+  }
+
+  /** Imports a chunk of chests, changes it, and exports it. */
+  private ExportReport exportWith(int version, UnaryOperator<Change> edit) throws IOException {
+    Path source = temp.resolve("source");
+    new Region()
+        .add(0, 0, Chunks.of(0, 0, "chest").putInt("DataVersion", version))
+        .write(source.resolve("region/r.0.0.mca"));
+    Importer.run(source, saves(), "w");
+    try (World world = saves().open("w")) {
+      edit.apply(world.change("a")).commit();
+    }
+    return AnvilExporter.run(saves(), "w", out());
   }
 
   @Test

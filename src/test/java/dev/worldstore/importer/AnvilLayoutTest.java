@@ -155,6 +155,30 @@ class AnvilLayoutTest {
   }
 
   @Test
+  void aServerGivesTheWorldThatItPlaysWhereverThatLies() throws IOException {
+    Path server = temp.resolve("server");
+    for (String folder : List.of("world", "worlds/smp", "worlds/smp_nether/DIM-1", "worlds/b")) {
+      region(server.resolve(folder), "test:" + folder);
+    }
+    Path properties = server.resolve("server.properties");
+    Files.writeString(properties, "level-name=./worlds/smp");
+    try (Imported imported = new Imported(server, temp)) {
+      assertThat(imported.block(0, 0, 0)).isEqualTo("test:worlds/smp");
+      assertThat(imported.block(-1, 0, 0, 0)).isEqualTo("test:worlds/smp_nether/DIM-1");
+      assertThat(imported.report.notRead())
+          .containsExactly("world/ (another world)", "worlds/b/ (another world)");
+    }
+    region(temp.resolve("outside"), "test:outside");
+    Files.writeString(properties, "level-name=../outside");
+    assertThat(Imported.refusal(server, temp))
+        .startsWith(properties + " names the world '../outside'");
+    Files.writeString(properties, "level-name=gone");
+    try (Imported imported = new Imported(server, temp)) {
+      assertThat(imported.report.notes()).anyMatch(note -> note.contains("'gone'"));
+    }
+  }
+
+  @Test
   void aWorldWithoutAFinishedChunkIsRefused() throws IOException {
     Path root = temp.resolve("source");
     Region.writeDat(root.resolve("level.dat"), "Data", tag().build());

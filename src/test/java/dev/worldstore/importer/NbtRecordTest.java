@@ -85,6 +85,9 @@ class NbtRecordTest {
           {Items: [{Slot: 4, id: gem, count: 9}]}                              | 4 | {Slot:4}
           {Items: [{Slot: 4b, id: gem, Count: 9b}, {Slot: 5b, Count: 0b}, {}]} | 4 |
           {EnderItems: [{Slot: 4b, id: gem, count: 9}]}                        | 4 |
+          {item: {id: gem, count: 9}}                                          | 0 |
+          {Book: {id: gem, Count: 9b}, Page: 2}                                | 0 |
+          {RecordItem: {id: gem, count: 9}}                                    | 0 |
           {Item: {id: gem, Count: 9b}}                                         | 0 |
           """)
   void itemsOfEveryVersionBecomeStacks(String text, int slot, String data) {

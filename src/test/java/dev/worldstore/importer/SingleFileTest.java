@@ -54,6 +54,7 @@ class SingleFileTest {
     Path region = new Region().add(0, 0, Chunks.of(0, 0, "test:a")).write(temp.resolve("r"));
     Path folder = Files.createDirectories(temp.resolve("download/maps"));
     Files.createFile(folder.resolveSibling(".DS_Store"));
+    Files.writeString(folder.resolve("Thumbs.db"), "pictures");
     Path zip =
         Files.move(
             zip(Map.of("region/r.0.0.mca", Files.readAllBytes(region))), folder.resolve("a.zip"));
@@ -84,6 +85,33 @@ class SingleFileTest {
           .map(NbtRecord::toNbt)
           .containsExactly(snbt("{id: a, " + placed + "}"));
     }
+  }
+
+  @Test
+  void aSaveIsFoundAmongADownloadsOtherFiles() throws IOException {
+    byte[] castle =
+        Files.readAllBytes(
+            schematic(
+                "{Width: 1s, Height: 1s, Length: 1s, Palette: {stone: 0}, BlockData: [B; 0b]}"));
+    Path zip =
+        zip(
+            Map.of(
+                "README.txt",
+                new byte[1],
+                "textures.zip",
+                new byte[1],
+                "schematics/castle.schem",
+                castle,
+                "schematics/parts/tower.schem",
+                castle));
+    try (Imported imported = new Imported(zip, temp)) {
+      assertThat(imported.block(0, 0, 0)).isEqualTo("minecraft:stone");
+      assertThat(imported.report.notRead())
+          .containsExactly(
+              "schematics/parts/tower.schem (another save)", "textures.zip (another save)");
+    }
+    assertThat(Imported.refusal(zip(Map.of("a/a.schem", castle, "b/b.schem", castle)), temp))
+        .contains("holds 2 saves");
   }
 
   @Test

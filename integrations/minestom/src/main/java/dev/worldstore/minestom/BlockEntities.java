@@ -5,6 +5,7 @@ import dev.worldstore.Change;
 import dev.worldstore.RecordType;
 import dev.worldstore.importer.NbtRecord;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import net.kyori.adventure.key.Key;
 import net.kyori.adventure.nbt.CompoundBinaryTag;
@@ -20,6 +21,9 @@ final class BlockEntities {
 
   /** The handler's key, or empty for none, where that is not the block entity's id. */
   private static final String HANDLER = "worldstore:handler";
+
+  /** The tags that a record takes its stacks from. What makes no stack stays in them. */
+  private static final List<String> ITEM_TAGS = List.of("Items", "item", "Book", "RecordItem");
 
   private BlockEntities() {}
 
@@ -43,7 +47,9 @@ final class BlockEntities {
     if (!id.equals(key)) {
       tag.putString(HANDLER, key);
     }
-    return NbtRecord.of(tag.build(), MinecraftServer.DATA_VERSION);
+    NbtRecord record = NbtRecord.of(tag.build(), MinecraftServer.DATA_VERSION);
+    // The block may come from an old world, but the record claims today's version.
+    return new NbtRecord(null, record.dataVersion(), "count", record.stacks(), record.nbt());
   }
 
   /** Returns a block with other items. */
@@ -53,13 +59,19 @@ final class BlockEntities {
     return block.withNbt(tag.remove("id").remove(HANDLER));
   }
 
-  /** Returns all that a block holds, or nothing if this version does not know some of it. */
+  /** Returns all that a block holds, or nothing if some of it cannot be read as a stack. */
   static Optional<List<ItemStack>> itemsIn(Block block) {
     NbtRecord record = recordOf(block);
-    List<ItemStack> known =
-        record.stacks().stream().map(Stacks::load).flatMap(Optional::stream).toList();
-    boolean unread = record.nbt().get("Items") instanceof List<?> left && !left.isEmpty();
-    return unread || known.size() < record.stacks().size() ? Optional.empty() : Optional.of(known);
+    boolean unread =
+        ITEM_TAGS.stream()
+            .map(record.nbt()::get)
+            .anyMatch(
+                left ->
+                    (left instanceof List<?> list && !list.isEmpty())
+                        || (left instanceof Map<?, ?> item && item.containsKey("id")));
+    return unread
+        ? Optional.empty()
+        : Optional.of(record.stacks().stream().map(Stacks::loadOrWrap).toList());
   }
 
   /** Returns the block with a record's NBT and handler. */

@@ -181,8 +181,14 @@ final class Entities {
     synchronized (this) {
       state = byId.get(id);
     }
-    ItemStack stack = Stacks.fromTag(stored.toNbt().getCompound("Item")).orElse(null);
-    if (state == null || stack == null || !state.differsFrom(stack)) {
+    if (state == null) {
+      return;
+    }
+    ItemStack stack =
+        Stacks.fromTag(stored.toNbt().getCompound("Item"))
+            .or(() -> stored.stacks().stream().findFirst().map(Stacks::loadOrWrap))
+            .orElse(null);
+    if (stack == null || !state.differsFrom(stack)) {
       return;
     }
     EntityTags.setItem(state.entity, stack);

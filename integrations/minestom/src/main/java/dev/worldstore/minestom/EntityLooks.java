@@ -1,6 +1,7 @@
 package dev.worldstore.minestom;
 
 import java.util.List;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import net.kyori.adventure.key.Key;
@@ -14,7 +15,9 @@ import net.minestom.server.codec.Codec;
 import net.minestom.server.codec.Transcoder;
 import net.minestom.server.color.DyeColor;
 import net.minestom.server.component.DataComponents;
+import net.minestom.server.coordinate.Vec;
 import net.minestom.server.entity.Entity;
+import net.minestom.server.entity.EntityType;
 import net.minestom.server.entity.Metadata;
 import net.minestom.server.entity.MetadataDef;
 import net.minestom.server.entity.metadata.AgeableMobMeta;
@@ -41,6 +44,24 @@ final class EntityLooks {
           new Flag("Glowing", Entity::isGlowing, Entity::setGlowing),
           new Flag("Invisible", Entity::isInvisible, Entity::setInvisible),
           new Flag("CustomNameVisible", Entity::isCustomNameVisible, Entity::setCustomNameVisible));
+
+  /** The types that never fall in Minecraft. Minestom pulls on all that it is not told to spare. */
+  private static final Set<EntityType> FIXED =
+      Set.of(
+          EntityType.AREA_EFFECT_CLOUD,
+          EntityType.BLOCK_DISPLAY,
+          EntityType.END_CRYSTAL,
+          EntityType.EVOKER_FANGS,
+          EntityType.GLOW_ITEM_FRAME,
+          EntityType.INTERACTION,
+          EntityType.ITEM_DISPLAY,
+          EntityType.ITEM_FRAME,
+          EntityType.LEASH_KNOT,
+          EntityType.MARKER,
+          EntityType.OMINOUS_ITEM_SPAWNER,
+          EntityType.PAINTING,
+          EntityType.SHULKER,
+          EntityType.TEXT_DISPLAY);
 
   // In the order of Minecraft's numbers for them.
   private static final List<DyeColor> COLORS = List.of(DyeColor.values());
@@ -108,6 +129,11 @@ final class EntityLooks {
       }
       return;
     }
+    if (staysInPlace(tag, entity)) {
+      entity.setNoGravity(true);
+      // Without gravity, Minestom would keep up a saved fall for ever.
+      entity.setVelocity(Vec.ZERO);
+    }
     BinaryTag name = tag.get("CustomName");
     if (name != null) {
       entity.set(DataComponents.CUSTOM_NAME, text(name, dataVersion));
@@ -120,13 +146,18 @@ final class EntityLooks {
     } else if (entity.getEntityMeta() instanceof HangingMeta hanging) {
       hang(tag, entity, hanging);
     } else if (entity.getEntityMeta() instanceof TextDisplayMeta display && text != null) {
-      entity.setNoGravity(true);
       display.setText(text(text, dataVersion));
     }
   }
 
+  private static boolean staysInPlace(CompoundBinaryTag tag, Entity entity) {
+    return FIXED.contains(entity.getEntityType())
+        || tag.getBoolean("NoAI")
+        || (entity.getEntityType().equals(EntityType.ARMOR_STAND)
+            && (tag.getBoolean("Marker") || entity.hasNoGravity()));
+  }
+
   private static void hang(CompoundBinaryTag tag, Entity entity, HangingMeta hanging) {
-    entity.setNoGravity(true);
     List<Direction> ways = hanging instanceof ItemFrameMeta ? FRAME_FACINGS : PAINTING_FACINGS;
     int facing = tag.getInt("Facing", tag.getInt("facing"));
     hanging.setDirection(ways.get(Math.floorMod(facing, ways.size())));

@@ -169,7 +169,6 @@ final class EntityTags {
 
   /** Gives a new entity its tags. Returns false if it holds an item that is unknown here. */
   static boolean apply(CompoundBinaryTag tag, int dataVersion, Entity entity) {
-    EntityLooks.read(tag, dataVersion, entity);
     SavedTags.restore(entity.tagHandler(), tag.getCompound("data"));
     ListBinaryTag step = tag.getList("Motion");
     if (step.size() == 3) {
@@ -177,6 +176,7 @@ final class EntityTags {
           new Vec(step.getDouble(0), step.getDouble(1), step.getDouble(2))
               .mul(ServerFlag.SERVER_TICKS_PER_SECOND));
     }
+    EntityLooks.read(tag, dataVersion, entity);
     if (entity instanceof ExperienceOrb orb) {
       orb.setExperienceCount(tag.getShort("Value"));
     }

@@ -137,8 +137,9 @@ public final class InstanceStore implements AutoCloseable {
 
   /**
    * Returns every item in a block's NBT, for a game to drop when the block is broken. That includes
-   * slots past the end of its inventory. The result is absent if the block holds an item that this
-   * version of Minestom does not know, and that breaking it would destroy.
+   * slots past the end of its inventory. An item that this version of Minestom does not know comes
+   * as paper with its name, and is saved as itself wherever it goes. The result is absent only if
+   * the NBT has an entry that cannot be read as a stack.
    */
   public static Optional<List<ItemStack>> itemsIn(Block block) {
     return BlockEntities.itemsIn(block);

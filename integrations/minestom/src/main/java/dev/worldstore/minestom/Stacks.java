@@ -10,9 +10,13 @@ import java.util.Map;
 import java.util.Optional;
 import net.kyori.adventure.nbt.BinaryTag;
 import net.kyori.adventure.nbt.CompoundBinaryTag;
+import net.kyori.adventure.text.Component;
 import net.minestom.server.MinecraftServer;
 import net.minestom.server.adventure.MinestomAdventure;
+import net.minestom.server.component.DataComponents;
 import net.minestom.server.item.ItemStack;
+import net.minestom.server.item.Material;
+import net.minestom.server.item.component.CustomData;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -20,18 +24,24 @@ import org.slf4j.LoggerFactory;
  * Item stacks as the world keeps them: a name, a count, and the components as SNBT.
  *
  * <p>An item from before 1.20.5 has a {@code tag} in place of components. In the game it carries
- * that inside its custom data, so it keeps it wherever it is moved.
+ * that inside its custom data, so it keeps it wherever it is moved. An unknown item that must leave
+ * its block is wrapped in paper in the same way, and is saved as itself.
  */
 final class Stacks {
   private static final Logger LOG = LoggerFactory.getLogger(InstanceStore.class);
   private static final String CUSTOM_DATA = "minecraft:custom_data";
   private static final String CARRIED = "worldstore:item";
+  private static final String WRAPPED = "worldstore:unknown";
+  private static final int MAX_STACK_SIZE = 99;
   private static final String ITEM = "Item";
 
   private Stacks() {}
 
   static Item save(ItemStack stack) {
     CompoundBinaryTag data = stack.toItemNBT().getCompound("components");
+    if (data.getCompound(CUSTOM_DATA).get(WRAPPED) instanceof CompoundBinaryTag item) {
+      return new Item(item.getString("id"), stack.amount(), item.getString("data"));
+    }
     if (data.getCompound(CUSTOM_DATA).get(CARRIED) instanceof CompoundBinaryTag carried) {
       CompoundBinaryTag custom = data.getCompound(CUSTOM_DATA).remove(CARRIED);
       data = custom.isEmpty() ? data.remove(CUSTOM_DATA) : data.put(CUSTOM_DATA, custom);
@@ -63,6 +73,28 @@ final class Stacks {
           "The item {} is unknown here. It is kept, and not shown: {}", stack.item(), e.toString());
       return Optional.empty();
     }
+  }
+
+  /** Returns the item, or paper that stands for it if it is unknown here. */
+  static ItemStack loadOrWrap(NbtRecord.Stack stack) {
+    return load(stack).orElseGet(() -> wrap(stack));
+  }
+
+  private static ItemStack wrap(NbtRecord.Stack stack) {
+    CompoundBinaryTag item =
+        CompoundBinaryTag.builder()
+            .putString("id", stack.item())
+            .putString("data", stack.data())
+            .build();
+    return ItemStack.builder(Material.PAPER)
+        .amount(stack.count())
+        // The real item may not stack any higher.
+        .maxStackSize(Math.min(stack.count(), MAX_STACK_SIZE))
+        .set(DataComponents.ITEM_NAME, Component.text(stack.item()))
+        .set(
+            DataComponents.CUSTOM_DATA,
+            new CustomData(CompoundBinaryTag.empty().put(WRAPPED, item)))
+        .build();
   }
 
   /** A key with a namespace is a component, and any other is the item's own. */

@@ -224,8 +224,34 @@ class ContainersTest extends Game {
     assertThat(InstanceStore.itemsIn(Block.STONE)).contains(List.of());
     assertThat(InstanceStore.itemsIn(chestWith("[{Slot:27b,id:'minecraft:diamond',Count:9b}]")))
         .contains(List.of(GEMS));
-    assertThat(InstanceStore.itemsIn(chestWith("[{Slot:0b,id:'mod:wand',count:1}]"))).isEmpty();
+    for (String key : List.of("item", "Book", "RecordItem")) {
+      assertThat(
+              InstanceStore.itemsIn(
+                  Block.DECORATED_POT.withNbt(
+                      CompoundBinaryTag.empty().put(key, GEMS.toItemNBT()))))
+          .contains(List.of(GEMS));
+    }
     assertThat(InstanceStore.itemsIn(chestWith("[{id:'minecraft:diamond',count:1}]"))).isEmpty();
+  }
+
+  @Test
+  void anUnknownItemLeavesABrokenBlockAsPaperAndIsSavedAsItself() throws IOException {
+    Block block = chestWith("[{Slot:0b,id:'mod:wand',count:2,components:{'mod:mana':7}}]");
+    InstanceStore.itemsIn(block).orElseThrow().forEach(join("alice").getInventory()::addItemStack);
+    restart();
+
+    assertThat(world.get(PlayerState.TYPE, idOf("alice").toString()).orElseThrow().items().values())
+        .containsExactly(new dev.worldstore.Player.Item("mod:wand", 2, "{\"mod:mana\":7}"));
+  }
+
+  @Test
+  void aLootChestLosesItsTableOnceItHoldsAnItem() {
+    instance.setBlock(
+        AT, Block.CHEST.withNbt(CompoundBinaryTag.empty().putString("LootTable", "a:b")));
+    chest().setItemStack(0, GEMS);
+    restart();
+
+    assertThat(blockAt(3, 0, 3).nbtOrEmpty().keySet()).containsExactly("Items");
   }
 
   @Test

@@ -76,7 +76,8 @@ class EntitiesTest extends Game {
     tick();
 
     assertThat(player.getInventory().getItemStacks()).containsOnly(ItemStack.AIR);
-    assertThat(rows("SELECT count(*) FROM players")).containsExactly("1");
+    // The store also hears of the return as a listener, and saves no tick while it does.
+    tickUntil(() -> rows("SELECT count(*) FROM players").equals(List.of("1")));
     assertThat(rows("SELECT * FROM player_items")).isEmpty();
     for (int run = 0; run < 2; run++) {
       assertThat(blockAt(0, 0, 0)).isEqualTo(Block.GLASS);
@@ -257,6 +258,39 @@ class EntitiesTest extends Game {
     CompoundBinaryTag now = saved(sheep).toNbt();
     tag.putFloat("Health", 2)
         .forEach(each -> assertThat(now.get(each.getKey())).isEqualTo(each.getValue()));
+  }
+
+  @Test
+  void anImportedEntityFallsOnlyIfItWouldInMinecraft() throws IOException {
+    List<String> kinds =
+        List.of(
+            "block_display",
+            "item_display",
+            "interaction",
+            "marker",
+            "end_crystal",
+            "leash_knot",
+            "shulker",
+            "painting",
+            "villager,NoAI:1b",
+            "armor_stand,Marker:1b",
+            "armor_stand,NoGravity:1b",
+            "cow");
+    for (String kind : kinds) {
+      CompoundBinaryTag tag =
+          MinestomAdventure.tagStringIO().asCompound("{Motion:[0d,-0.08d,0d],id:" + kind + "}");
+      NbtRecord record = NbtRecord.of(tag, 4440).withPosition(Position.of(4, 50, 4));
+      world.change("import").put(NbtRecord.ENTITY, UUID.randomUUID().toString(), record).commit();
+    }
+    load(0, 0);
+    tickUntil(
+        () ->
+            instance.getEntities().size() == kinds.size()
+                && instance.getEntities().stream().allMatch(each -> each.getAliveTicks() > 3));
+    restart();
+
+    assertThat(rows("SELECT data->>'$.nbt.id' FROM records WHERE type = 'entity' AND y < 50"))
+        .containsExactly("cow");
   }
 
   @Test

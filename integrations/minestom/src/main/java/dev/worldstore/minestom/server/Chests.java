@@ -44,7 +44,7 @@ final class Chests {
     List<ItemStack> items = InstanceStore.itemsIn(event.getBlock()).orElse(null);
     if (items == null) {
       event.setCancelled(true);
-      player.sendMessage("That holds an item which this server does not know, so it stays.");
+      player.sendMessage("That holds an item which cannot be read, so it stays.");
     } else {
       items.forEach(stack -> Survival.give(player, stack, event.getBlockPosition()));
     }
