@@ -104,8 +104,8 @@ public interface RecordHistory {
     /** They were still in the record when the rollback took it away with its block. */
     REMOVED,
     /**
-     * They lay in a chest that was broken, and this record gained as many at about that time, in a
-     * change that does not match. It keeps them, and the chest comes back without them.
+     * They lay in a chest that was broken, and this record may have got them at about that time, as
+     * they were or inside another item. The chest comes back without them.
      */
     PICKED_UP
   }

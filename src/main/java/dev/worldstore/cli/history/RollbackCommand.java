@@ -97,7 +97,7 @@ public final class RollbackCommand extends ReportCommand {
     if (!report.json && result.leftItemMoves()) {
       terminal.println(
           "These changes also moved items, which stay where they are. "
-              + (dryRun || revisions.isEmpty()
+              + (dryRun || revisions.isEmpty() || result.shortfalls().isEmpty()
                   ? "Add --items to return them."
                   : "To return them too, undo this and repeat it with --items."));
     }
@@ -156,7 +156,7 @@ public final class RollbackCommand extends ReportCommand {
               + key
               + " may have picked up "
               + items
-              + " from a broken chest, and keeps them.";
+              + " from a broken chest, which comes back without them.";
     };
   }
 

@@ -89,6 +89,8 @@ public sealed interface Effect {
   /** What the other effects of the same change, edits aside, added to the content hash. */
   record HashChange(long added) implements Effect {}
 
-  /** Notes the changes whose item moves a rollback undid, in ascending order. */
-  record UndoItems(List<Long> revisions) implements Effect {}
+  /**
+   * Notes the changes whose item moves a rollback undid, in ascending order, and what is unpaid.
+   */
+  record UndoItems(List<Long> revisions, List<Debt> debts) implements Effect {}
 }

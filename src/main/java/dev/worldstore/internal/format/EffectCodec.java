@@ -1,5 +1,7 @@
 package dev.worldstore.internal.format;
 
+import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** An effect as a kind byte and its fields. The kinds' numbers are part of the format. */
@@ -17,6 +19,7 @@ public final class EffectCodec {
   private static final int HASH_CHANGE = 11;
   private static final int UNDO = 12;
   private static final int UNDO_ITEMS = 13;
+  private static final int UNDO_ITEMS_OWING = 14;
   private static final int SAVE_POINT = 20;
   private static final int DELETE_POINT = 21;
   private static final int CUT_OPERATIONS = 22;
@@ -57,8 +60,13 @@ public final class EffectCodec {
         out.signed(undo.revision(i) - (i == 0 ? 0 : undo.revision(i - 1)));
       }
     } else if (effect instanceof Effect.UndoItems undo) {
-      out.u8(UNDO_ITEMS).unsigned(undo.revisions().size());
+      out.u8(undo.debts().isEmpty() ? UNDO_ITEMS : UNDO_ITEMS_OWING)
+          .unsigned(undo.revisions().size());
       undo.revisions().forEach(out::unsigned);
+      if (!undo.debts().isEmpty()) {
+        out.unsigned(undo.debts().size());
+        undo.debts().forEach(debt -> debt.write(out));
+      }
     } else if (effect instanceof Effect.SavePoint point) {
       out.u8(SAVE_POINT).text(point.name()).sized(point.thumbnail());
     } else if (effect instanceof Effect.DeletePoint point) {
@@ -86,9 +94,9 @@ public final class EffectCodec {
       case OPERATION -> new Effect.Operation(in.signedInt(), parameters(in));
       case BLOCK_NAME ->
           new Effect.BlockName(in.within(in.unsigned(), 1, Limits.BLOCK_NAMES), in.text());
-      case UNDO_ITEMS ->
-          new Effect.UndoItems(
-              Stream.generate(in::unsigned).limit(in.upTo(in.remaining())).toList());
+      case UNDO_ITEMS -> new Effect.UndoItems(list(in, in::unsigned), List.of());
+      case UNDO_ITEMS_OWING ->
+          new Effect.UndoItems(list(in, in::unsigned), list(in, () -> Debt.read(in)));
       case LAST_ID -> new Effect.LastId(in.unsigned());
       case HASH_CHANGE -> new Effect.HashChange(in.fixed());
       case UNDO -> new Effect.Undo(in.chunk(), undoneCells(in));
@@ -119,5 +127,9 @@ public final class EffectCodec {
       parameters[i] = in.float64();
     }
     return parameters;
+  }
+
+  private static <T> List<T> list(ByteSource in, Supplier<T> element) {
+    return Stream.generate(element).limit(in.upTo(in.remaining())).toList();
   }
 }

@@ -20,22 +20,29 @@ final class BrokenChests {
   private final MatchingChanges matching;
   private final Set<Long> rollbacks = new HashSet<>();
   private final Map<RecordKey, List<Event>> events = new HashMap<>();
-  private final Map<Long, Map<String, List<Leg>>> legsByRevision = new HashMap<>();
 
-  /** Reads the records' past, and notes in each of these legs what became of its record. */
-  BrokenChests(StorageReader db, MatchingChanges matching, List<Leg> breaks) {
+  /** What each change added to the world, by item and then by data. */
+  private final Map<Long, Map<String, Map<Stack, Long>>> added = new HashMap<>();
+
+  private final Map<List<Object>, Long> sums = new HashMap<>();
+
+  /**
+   * Reads the records' past, and notes in each of these legs what became of its record. It knows of
+   * the rollbacks from revision {@code from} on.
+   */
+  BrokenChests(StorageReader db, MatchingChanges matching, List<Leg> breaks, long from) {
     this.db = db;
     this.matching = matching;
     RecordScan.displaced(
         RecordScan.Reads.in(db),
-        breaks.stream().mapToLong(leg -> leg.revision).min().orElse(db.revision() + 1),
+        from,
         db.revision(),
         item -> {
           if (item.effect() instanceof Effect.Undo) {
             rollbacks.add(item.revision());
           }
         });
-    RecordScan.replacements(
+    Replacement.forKeys(
         db,
         breaks.stream().map(leg -> leg.key).collect(Collectors.toSet()),
         db.head().historyFloor() + 1,
@@ -59,14 +66,15 @@ final class BrokenChests {
         }
       } else if (event.goes) {
         leg.broken = Leg.Break.BROKEN;
-      } else if (event.appears && matching.standingRollbacks.contains(event.revision)) {
-        leg.broken = Leg.Break.SETTLED;
+      } else if (event.appears && matching.standingRollbacks.containsKey(event.revision)) {
+        leg.broken = leg.isDebt ? Leg.Break.BROKEN : Leg.Break.SETTLED;
       } else if (event.appears && !matching.itemRollbacks.contains(event.revision)) {
         leg.broken = Leg.Break.COPIED;
       }
     }
   }
 
+  /** Returns whether a change is a rollback that wrote blocks. */
   boolean isRollback(long revision) {
     return rollbacks.contains(revision);
   }
@@ -84,26 +92,43 @@ final class BrokenChests {
   }
 
   /**
-   * Returns how many items those changes have added to the world, all in all: of a leg's name, and
-   * if asked of its data too.
+   * Reads what the changes that may have brought these legs' items back have added to the world.
    */
-  long broughtBack(Leg leg, boolean sameData) {
-    return returnsOf(leg).stream()
-        .map(revision -> legsByRevision.computeIfAbsent(revision, this::legsByItem))
-        .flatMap(legs -> legs.getOrDefault(leg.item(), List.of()).stream())
-        .filter(other -> !sameData || other.stack.agreesWith(leg.stack))
-        .mapToLong(other -> other.isGain ? other.open : -other.open)
-        .sum();
+  void readReturns(List<Leg> lost) {
+    Map<String, String> aliases = db.itemAliases();
+    Replacement.forRevisions(
+        db,
+        lost.stream().flatMap(leg -> returnsOf(leg).stream()).collect(Collectors.toSet()),
+        change -> {
+          for (Leg leg : Leg.of(change, aliases)) {
+            added
+                .computeIfAbsent(leg.revision, unused -> new HashMap<>())
+                .computeIfAbsent(leg.item(), unused -> new HashMap<>())
+                .merge(
+                    new Stack(leg.item(), leg.item(), 1, -1, leg.stack.data()),
+                    leg.isGain ? leg.open : -leg.open,
+                    Long::sum);
+          }
+        });
   }
 
-  private Map<String, List<Leg>> legsByItem(long revision) {
-    Map<String, String> aliases = db.itemAliases();
-    List<Leg> legs = new ArrayList<>();
-    RecordScan.replacements(
-        db,
-        List.of(Selection.all(revision, revision, null)),
-        each -> each == revision,
-        change -> legs.addAll(Leg.of(change, aliases)));
-    return legs.stream().collect(Collectors.groupingBy(Leg::item));
+  /** Returns how many that were, all in all: of a leg's name, and if asked of its data too. */
+  long broughtBack(Leg leg, boolean sameData) {
+    long sum = 0;
+    for (long revision : returnsOf(leg)) {
+      sum +=
+          sums.computeIfAbsent(
+              List.of(revision, sameData ? leg.stack.kind() : leg.item()),
+              unused ->
+                  added
+                      .getOrDefault(revision, Map.of())
+                      .getOrDefault(leg.item(), Map.of())
+                      .entrySet()
+                      .stream()
+                      .filter(kind -> !sameData || kind.getKey().agreesWith(leg.stack))
+                      .mapToLong(Map.Entry::getValue)
+                      .sum());
+    }
+    return sum;
   }
 }

@@ -88,15 +88,6 @@ final class Container {
     return Stack.of(layout, aliases, list.get(index));
   }
 
-  /** Returns a stack for each kind of data that an item has here. */
-  Map<Map<String, Object>, Stack> kinds(String item) {
-    Map<Map<String, Object>, Stack> kinds = new LinkedHashMap<>();
-    stacks().stream()
-        .filter(stack -> stack.item().equals(item))
-        .forEach(stack -> kinds.putIfAbsent(stack.data(), stack));
-    return kinds;
-  }
-
   long count(Stack kind) {
     return stacks().stream().filter(kind::isLike).mapToLong(Stack::count).sum();
   }

@@ -2,10 +2,13 @@ package dev.worldstore.internal.history;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.worldstore.Box;
 import dev.worldstore.RecordHistory;
 import dev.worldstore.RecordKey;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.format.StackLayout;
+import dev.worldstore.internal.format.Tracking;
+import dev.worldstore.internal.journal.VersionLog;
 import dev.worldstore.internal.storage.Log;
 import dev.worldstore.internal.storage.StorageReader;
 import java.util.ArrayList;
@@ -14,6 +17,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeMap;
@@ -24,15 +28,24 @@ import java.util.stream.Stream;
 final class ItemPlan {
   static final int MAX_MOVES = 1 << 18;
 
+  /** A larger box is not searched for its chests; all versions of its period are read. */
+  private static final int CHUNKS_SEARCHED = 1 << 15;
+
   final Map<String, String> aliases;
 
   /** The changes that count as undone afterwards. */
   final SortedSet<Long> revisions = new TreeSet<>();
 
-  final List<Pairing.Transfer> transfers = new ArrayList<>();
+  final List<Transfer> transfers = new ArrayList<>();
 
   /** The legs that have items with no other side. */
   final List<Leg> unpaired = new ArrayList<>();
+
+  /**
+   * Those of them in which an undone rollback took a copy away, for the first time, or gave it
+   * back.
+   */
+  final Set<Leg> copyLegs = new HashSet<>();
 
   /** Why items that went with a block are not to come back with it. */
   final Map<Leg, List<RecordHistory.Shortfall>> withheld = new LinkedHashMap<>();
@@ -46,14 +59,19 @@ final class ItemPlan {
   /** Who last put items into each record, outside the matching changes. */
   final Map<RecordKey, String> lastDepositors = new HashMap<>();
 
+  final Wear wear = new Wear();
+  final Debts debts;
+
   private final StorageReader db;
-  private final Set<List<Object>> arrivals = new HashSet<>();
+  private final MatchingChanges matching;
   private final Map<RecordKey, StackLayout> layouts = new HashMap<>();
   private long legCount;
 
-  private ItemPlan(StorageReader db) {
+  private ItemPlan(StorageReader db, MatchingChanges matching) {
     this.db = db;
+    this.matching = matching;
     aliases = db.itemAliases();
+    debts = new Debts(matching);
   }
 
   /** Returns whether the selected changes moved items, and no rollback has undone that. */
@@ -61,17 +79,19 @@ final class ItemPlan {
     if (db.segmentAtOrBefore(Log.VERSIONS, Long.MAX_VALUE) == null) {
       return false;
     }
-    Stream<RecordHistory.Move> moves = RecordScan.moves(RecordScan.Reads.in(db), selection, null);
+    List<Box> boxes = Objects.requireNonNullElse(selection.boxes(), List.of());
+    MatchingChanges matching =
+        boxes.stream().allMatch(box -> box.chunkCount() <= CHUNKS_SEARCHED)
+            ? MatchingChanges.ofChests(db, selection, chestsIn(db, boxes))
+            : MatchingChanges.of(db, selection, selection.first());
+    ItemPlan plan = new ItemPlan(db, matching);
     boolean placed = selection.boxes() != null || selection.blocks() != null;
-    if (placed && moves.skip(MAX_MOVES).findFirst().isPresent()) {
-      // There are too many to tell where they were.
+    if (plan.debts.anyStuck()
+        || (!placed
+            && RecordScan.moves(RecordScan.Reads.in(db), selection, null)
+                .anyMatch(move -> matching.contains(move.revision())))) {
       return true;
     }
-    MatchingChanges matching = new MatchingChanges(db, selection, selection.first());
-    if (!placed && moves.anyMatch(move -> matching.contains(move.revision()))) {
-      return true;
-    }
-    ItemPlan plan = new ItemPlan(db);
     List<Leg> legs = new ArrayList<>();
     try {
       matching.forEach(change -> plan.addLegs(change, legs));
@@ -81,72 +101,123 @@ final class ItemPlan {
     return !Pairing.of(legs).isEmpty() || legs.stream().anyMatch(leg -> leg.open > 0);
   }
 
+  private static Set<RecordKey> chestsIn(StorageReader db, List<Box> boxes) {
+    Set<RecordKey> chests = new HashSet<>();
+    for (Box box : boxes) {
+      db.forEachAttached(
+          box.chunks(),
+          (key, block) -> {
+            if (box.contains(block)) {
+              chests.add(key);
+            }
+          });
+    }
+    return chests;
+  }
+
   /** Plans for the matching changes, and for the chests that the plan of blocks adds or removes. */
   static ItemPlan of(StorageReader db, Selection selection, UndoPlan blocks) {
-    ItemPlan plan = new ItemPlan(db);
+    Map<RecordKey, Room> chests = new HashMap<>();
+    Map<String, Tracking> trackings = new HashMap<>();
     long from = db.revision() + 1;
-    for (Map<RecordKey, Long> chests : List.of(blocks.returning, blocks.leaving)) {
-      for (Map.Entry<RecordKey, Long> chest : chests.entrySet()) {
-        StackLayout layout = db.tracking(chest.getKey().type()).stacks();
+    for (Map<RecordKey, Long> some : List.of(blocks.returning, blocks.leaving)) {
+      for (Map.Entry<RecordKey, Long> chest : some.entrySet()) {
+        StackLayout layout =
+            trackings.computeIfAbsent(chest.getKey().type(), db::tracking).stacks();
         if (layout != null) {
-          plan.rooms.put(chest.getKey(), new Room(layout));
+          chests.put(chest.getKey(), new Room(layout));
           from = Math.min(from, chest.getValue());
         }
       }
     }
+    ItemPlan plan = new ItemPlan(db, MatchingChanges.of(db, selection, from));
+    plan.rooms.putAll(chests);
     plan.returning.putAll(blocks.returning);
-    plan.returning.keySet().retainAll(plan.rooms.keySet());
-    MatchingChanges matching = new MatchingChanges(db, selection, from);
-    plan.pair(matching);
-    plan.revisions.addAll(matching.matchingRollbacks);
-    plan.readRooms(
-        matching, plan.revisions.isEmpty() ? from : Math.min(from, plan.revisions.first()));
+    plan.returning.keySet().retainAll(chests.keySet());
+    plan.returning.replaceAll(plan::lastRemoval);
+    plan.pair();
+    plan.revisions.addAll(plan.matching.matchingRollbacks);
+    plan.readRooms(plan.legs().mapToLong(leg -> leg.revision).reduce(from, Math::min));
     return plan;
   }
 
-  private void pair(MatchingChanges matching) {
+  /**
+   * Returns the change whose losses a returning chest is to get back. If its break was paid in
+   * full, and a rollback of blocks alone has taken it away again, the items went with that.
+   */
+  private long lastRemoval(RecordKey chest, long broken) {
+    if (!matching.isUndone(broken) || debts.isOwed(chest, broken)) {
+      return broken;
+    }
+    return RecordScan.lastVersion(db, chest, broken + 1, db.revision())
+        .filter(last -> last.record() == null && !matching.itemRollbacks.contains(last.revision()))
+        .map(VersionLog.Entry::revision)
+        .orElse(broken);
+  }
+
+  private void pair() {
     List<Leg> legs = new ArrayList<>();
     matching.forEach(change -> addLegs(change, legs));
-    Map<Long, List<Leg>> otherBreaks = otherBreaks(matching);
+    Map<Long, List<Leg>> otherBreaks = otherBreaks();
+    List<Leg> fresh =
+        Stream.concat(legs.stream(), otherBreaks.values().stream().flatMap(List::stream)).toList();
+    debts.deductPayments(fresh);
+    debts.takeUp(db, this, fresh, legs);
     List<Leg> breaks =
         Stream.concat(
-                legs.stream().filter(leg -> leg.broken != Leg.Break.NONE || isReturning(leg)),
+                Stream.concat(legs.stream(), transfers.stream().map(move -> move.loss))
+                    .filter(leg -> leg.broken != Leg.Break.NONE || isReturning(leg)),
                 otherBreaks.values().stream().flatMap(List::stream).filter(this::isReturning))
             .toList();
-    BrokenChests chests = new BrokenChests(db, matching, breaks);
+    long from =
+        Stream.concat(legs.stream(), breaks.stream())
+            .mapToLong(leg -> leg.revision)
+            .min()
+            .orElse(db.revision() + 1);
+    BrokenChests chests = new BrokenChests(db, matching, breaks, from);
 
+    legs.forEach(leg -> leg.byRollback = isRollback(leg.revision, chests));
     transfers.addAll(Pairing.of(legs));
     legs.stream().filter(leg -> leg.open > 0).forEach(unpaired::add);
-    legs().forEach(leg -> revisions.add(leg.revision));
+    legs().filter(leg -> !leg.isDebt).forEach(leg -> revisions.add(leg.revision));
     for (List<Leg> change : otherBreaks.values()) {
-      Pairing.of(change).stream().filter(each -> isReturning(each.loss())).forEach(transfers::add);
+      Pairing.of(change).stream().filter(each -> isReturning(each.loss)).forEach(transfers::add);
       change.stream().filter(leg -> leg.open > 0 && isReturning(leg)).forEach(unpaired::add);
     }
+    unpaired.stream().filter(leg -> isCopy(leg, chests)).forEach(copyLegs::add);
     legs().forEach(leg -> rooms.computeIfAbsent(leg.key, key -> new Room(layoutOf(key))));
-    withhold(chests, matching, otherBreaks.keySet());
+    withhold(chests);
+  }
+
+  /** A rollback makes or destroys items in a record that stays only where it deals with copies. */
+  private boolean isCopy(Leg leg, BrokenChests chests) {
+    return matching.matchingRollbacks.contains(leg.revision)
+        && leg.recordStayed
+        && !isReturning(leg)
+        && (leg.isGain
+            ? !chests.isRollback(leg.revision)
+            : !matching.everUndone.contains(leg.revision));
   }
 
   /**
-   * Returns the legs of the changes that took a returning chest away, and that do not match or
+   * Returns the legs of the changes that took a returning chest away, and that neither match nor
    * stand undone. What the chest lost there must be found too, or it would come back as a copy.
    */
-  private Map<Long, List<Leg>> otherBreaks(MatchingChanges matching) {
+  private Map<Long, List<Leg>> otherBreaks() {
     Map<Long, List<Leg>> legs = new TreeMap<>();
     returning.values().stream()
-        .filter(revision -> !matching.contains(revision))
+        .filter(revision -> !matching.contains(revision) && !matching.isUndone(revision))
         .forEach(revision -> legs.put(revision, new ArrayList<>()));
-    RecordScan.replacements(
-        db,
-        legs.keySet().stream().map(revision -> Selection.all(revision, revision, null)).toList(),
-        legs::containsKey,
-        change -> addLegs(change, requireNonNull(legs.get(change.revision()))));
+    Replacement.forRevisions(
+        db, legs.keySet(), change -> addLegs(change, requireNonNull(legs.get(change.revision()))));
     return legs;
   }
 
   /** Leaves open only those items of the returning chests that can be nowhere else. */
-  private void withhold(BrokenChests chests, MatchingChanges matching, Set<Long> otherBreaks) {
+  private void withhold(BrokenChests chests) {
     List<Leg> lost = unpaired.stream().filter(this::isReturning).toList();
-    Set<Long> counted = new HashSet<>(otherBreaks);
+    Set<Long> counted = new HashSet<>();
+    chests.readReturns(lost);
     Map<List<Object>, Long> charged = new HashMap<>();
     for (boolean sameData : List.of(true, false)) {
       for (Leg leg : lost) {
@@ -169,20 +240,21 @@ final class ItemPlan {
           db,
           lost,
           transfers,
-          revision ->
-              !counted.contains(revision)
-                  && !chests.isRollback(revision)
-                  && !matching.contains(revision),
+          revision -> !counted.contains(revision) && !isRollback(revision, chests),
           this::withhold);
     }
+  }
+
+  private boolean isRollback(long revision, BrokenChests chests) {
+    return chests.isRollback(revision) || matching.itemRollbacks.contains(revision);
   }
 
   private void withhold(Leg leg, RecordHistory.Shortfall why) {
     withheld.computeIfAbsent(leg, unused -> new ArrayList<>()).add(why);
   }
 
-  private void addLegs(RecordScan.Replacement change, List<Leg> legs) {
-    List<Leg> more = Leg.of(change, aliases);
+  private void addLegs(Replacement change, List<Leg> legs) {
+    List<Leg> more = legsOf(change);
     legCount += more.size();
     if (legCount > MAX_MOVES) {
       throw new WorldStoreException.LimitExceeded(
@@ -191,13 +263,20 @@ final class ItemPlan {
               + " moves of items; roll back one period after another, the newest first");
     }
     legs.addAll(more);
-    layouts.put(change.key(), change.layout());
   }
 
-  /** Learns from the records' versions how much they hold, and which items came into them. */
-  private void readRooms(MatchingChanges matching, long from) {
+  List<Leg> legsOf(Replacement change) {
+    layouts.put(change.key(), change.layout());
+    return Leg.of(change, aliases);
+  }
+
+  /**
+   * Learns from the records' versions how much they hold, how their items wore, and who put items
+   * in.
+   */
+  private void readRooms(long from) {
     Map<RecordKey, Long> deposits = new HashMap<>();
-    RecordScan.replacements(
+    Replacement.forKeys(
         db,
         rooms.keySet(),
         from,
@@ -207,14 +286,11 @@ final class ItemPlan {
           Room room = requireNonNull(rooms.get(change.key()));
           room.learnFrom(before);
           room.learnFrom(after);
-          for (Leg leg : Leg.of(change, before, after)) {
-            if (leg.isGain
-                && leg.open > leg.opposites.stream().mapToLong(loss -> loss.open).sum()) {
-              arrivals.add(List.of(leg.key, leg.stack.kind()));
-              if (!matching.contains(leg.revision)) {
-                deposits.put(leg.key, leg.revision);
-              }
-            }
+          List<Leg> legs = Leg.of(change, before, after);
+          wear.learnFrom(legs);
+          if (legs.stream().anyMatch(leg -> leg.isGain && leg.open > 0)
+              && !matching.contains(change.revision())) {
+            deposits.put(change.key(), change.revision());
           }
         });
     StampCache stamps = new StampCache();
@@ -228,18 +304,11 @@ final class ItemPlan {
   /** Returns the legs that moved anything, some of them more than once. */
   Stream<Leg> legs() {
     return Stream.concat(
-        unpaired.stream(), transfers.stream().flatMap(each -> Stream.of(each.loss(), each.gain())));
+        unpaired.stream(), transfers.stream().flatMap(each -> Stream.of(each.loss, each.gain)));
   }
 
   /** Returns whether a leg's items are among those of a chest that is to come back. */
   boolean isReturning(Leg leg) {
     return !leg.isGain && returning.getOrDefault(leg.key, 0L) == leg.revision;
-  }
-
-  /**
-   * Returns whether such items came into a record as more of their name, and so not through wear.
-   */
-  boolean arrivedLater(RecordKey key, Stack kind) {
-    return arrivals.contains(List.of(key, kind.kind()));
   }
 }

@@ -10,15 +10,14 @@ import dev.worldstore.internal.change.Draft;
 import dev.worldstore.internal.change.RecordChanges;
 import dev.worldstore.internal.change.RecordTypes;
 import dev.worldstore.internal.engine.queue.Mutation;
+import dev.worldstore.internal.format.Debt;
 import dev.worldstore.internal.format.Effect;
 import dev.worldstore.internal.format.StoredRecord;
 import dev.worldstore.internal.record.RecordDefinition;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
@@ -27,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Undoes a plan's moves in one change. Every item that the change writes belongs to a {@link Lot},
  * and there are only two kinds of lot: items that lie in a record now, and items that went with a
- * block and can be nowhere else. A lot leaves one record only as it enters another.
+ * block or a rollback and can be nowhere else. A lot leaves one record only as it enters another.
  */
 final class ItemUndo {
   private final ItemPlan plan;
@@ -78,7 +77,8 @@ final class ItemUndo {
         });
     List<Lot> lots = trace.run();
     carry(lots, trace.copies);
-    Effect note = new Effect.UndoItems(List.copyOf(report(lots, trace.copies)));
+    report(lots, trace);
+    Effect note = new Effect.UndoItems(List.copyOf(plan.revisions), plan.debts.note(trace.unpaid));
     shelves.forEach(this::write);
     draft.reserve(Mutation.weight(note), 0).add(note);
   }
@@ -89,14 +89,18 @@ final class ItemUndo {
    */
   private void carry(List<Lot> lots, List<Lot> copies) {
     for (Lot lot : lots) {
-      shelf(lot.source).own.add(lot);
+      if (lot.liesInRecord()) {
+        shelf(lot.source).own.add(lot);
+      }
       if (lot.isAway()) {
         shelf(lot.home).incoming.add(lot);
         lot.carried = lot.count;
       }
     }
     for (Lot copy : copies) {
-      shelf(copy.source).own.add(copy);
+      if (copy.liesInRecord()) {
+        shelf(copy.source).own.add(copy);
+      }
       copy.carried = copy.count;
     }
     TreeSet<RecordKey> unsettled = new TreeSet<>(shelves.keySet());
@@ -105,17 +109,11 @@ final class ItemUndo {
     }
   }
 
-  /**
-   * Counts what was carried and what was not, and returns the changes that are undone now. A change
-   * whose items all had to stay is not, so that a later rollback can try it again.
-   */
-  private SortedSet<Long> report(List<Lot> lots, List<Lot> copies) {
-    Set<Long> moved = new HashSet<>();
-    Set<Long> stuck = new HashSet<>();
-    Set<RecordKey> gone = new HashSet<>();
+  /** Counts what was carried and what was not. What had to stay is owed, for a later rollback. */
+  private void report(List<Lot> lots, ItemTrace trace) {
     Shortfalls made = new Shortfalls();
     shortfalls.toList().forEach(made::add);
-    for (Lot lot : Stream.concat(lots.stream(), copies.stream()).toList()) {
+    for (Lot lot : Stream.concat(lots.stream(), trace.copies.stream()).toList()) {
       RecordKey home = lot.home.key();
       String item = lot.home.stack().item();
       long spilled = shelf(lot.source).spilled.getOrDefault(lot, 0L);
@@ -133,20 +131,13 @@ final class ItemUndo {
       if (staying > 0) {
         boolean exists = shelf(lot.home).exists();
         shortfalls.add(exists ? Reason.FULL : Reason.GONE, home, item, staying);
-        lot.revisions().forEach(stuck::add);
-        if (!exists) {
-          gone.add(home);
-        }
+        lot.moves()
+            .forEach(
+                move ->
+                    trace.unpaid.add(new Debt(move.loss.side(), move.gain.side(), true, staying)));
       }
-      if (lot.carried > 0) {
-        returned += lot.carried;
-        lot.revisions().forEach(moved::add);
-      }
+      returned += lot.carried;
     }
-    plan.legs().filter(leg -> gone.contains(leg.key)).forEach(leg -> stuck.add(leg.revision));
-    SortedSet<Long> undone = new TreeSet<>(plan.revisions);
-    undone.removeIf(revision -> stuck.contains(revision) && !moved.contains(revision));
-    return undone;
   }
 
   private void write(RecordKey key, Shelf shelf) {

@@ -1,11 +1,11 @@
 package dev.worldstore.internal.history;
 
 import dev.worldstore.RecordKey;
+import dev.worldstore.internal.format.Debt;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /** One side of a move: alike items that a change put into a record, or took out of it. */
 final class Leg {
@@ -31,9 +31,6 @@ final class Leg {
   /** The version of the record's type that {@link #stack} is written in. */
   final int version;
 
-  /** The data of the items of that name that the record had before. */
-  final Set<Map<String, Object>> others;
-
   /** The record's legs of the same name in the other direction: an exchange, or mere wear. */
   final List<Leg> opposites = new ArrayList<>(0);
 
@@ -45,35 +42,55 @@ final class Leg {
   /** For a break, the revision of the record's last version before it. */
   long lastSaved;
 
+  /** Whether its change stands undone, so that it only stands for a {@link Debt}. */
+  boolean isDebt;
+
+  /** Whether a rollback made it. Those save both sides of every move in one change. */
+  boolean byRollback;
+
+  /** Whether the record was there both before and after the change. */
+  final boolean recordStayed;
+
+  private final int firstStack;
+
   private Leg(
-      RecordScan.Replacement change, Stack stack, long delta, Container before, Container after) {
+      Replacement change,
+      Stack stack,
+      int firstStack,
+      long delta,
+      Container before,
+      Container after) {
+    this.firstStack = firstStack;
+    recordStayed = before.exists() && after.exists();
     revision = change.revision();
     key = change.key();
     isGain = delta > 0;
     this.stack = stack;
     version = (isGain ? after : before).version();
-    others = Set.copyOf(before.kinds(stack.item()).keySet());
+
     open = Math.abs(delta);
   }
 
   /** Returns a leg for each kind of item whose count differs between a record's two versions. */
-  static List<Leg> of(RecordScan.Replacement change, Map<String, String> aliases) {
+  static List<Leg> of(Replacement change, Map<String, String> aliases) {
     return of(
         change,
         new Container(change.layout(), aliases, change.before()),
         new Container(change.layout(), aliases, change.after()));
   }
 
-  static List<Leg> of(RecordScan.Replacement change, Container before, Container after) {
+  static List<Leg> of(Replacement change, Container before, Container after) {
     Map<List<Object>, Long> deltas = new HashMap<>();
     after.stacks().forEach(stack -> deltas.merge(stack.kind(), stack.count(), Long::sum));
     before.stacks().forEach(stack -> deltas.merge(stack.kind(), -stack.count(), Long::sum));
     List<Leg> legs = new ArrayList<>();
     for (Container side : List.of(after, before)) {
-      for (Stack stack : side.stacks()) {
+      List<Stack> stacks = side.stacks();
+      for (int i = 0; i < stacks.size(); i++) {
+        Stack stack = stacks.get(i);
         long delta = deltas.getOrDefault(stack.kind(), 0L);
         if (side.equals(after) ? delta > 0 : delta < 0) {
-          legs.add(new Leg(change, stack, delta, before, after));
+          legs.add(new Leg(change, stack, i, delta, before, after));
           deltas.remove(stack.kind());
         }
       }
@@ -89,5 +106,9 @@ final class Leg {
 
   String item() {
     return stack.item();
+  }
+
+  Debt.Side side() {
+    return new Debt.Side(revision, key, firstStack);
   }
 }

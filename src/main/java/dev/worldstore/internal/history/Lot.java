@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** Alike items that a rollback traces back from where they lie now. */
 final class Lot {
   /** The moves that a lot has been traced through, the oldest first. */
-  private record Route(Pairing.Transfer move, @Nullable Route later) {}
+  private record Route(Transfer move, @Nullable Route later) {}
 
   /** Items as one record has them, in a version of its type. */
   record Place(RecordKey key, Stack stack, int version) {}
@@ -21,8 +21,17 @@ final class Lot {
   /** How many of them are to be carried from the source to the home. */
   long carried;
 
+  /** Whether they are copies that an undone rollback took away, which lie in no record. */
+  private boolean givenBack;
+
   Lot(Place source, long count) {
     this(source, source, null, count);
+  }
+
+  static Lot givenBack(Leg loss) {
+    Lot lot = new Lot(new Place(loss.key, loss.stack, loss.version), loss.open);
+    lot.givenBack = true;
+    return lot;
   }
 
   private Lot(Place source, Place home, @Nullable Route route, long count) {
@@ -33,22 +42,40 @@ final class Lot {
   }
 
   /** Splits off some items, and returns them as they were before a move. They keep their data. */
-  Lot before(Pairing.Transfer move, long taken) {
-    Leg loss = move.loss();
+  Lot before(Transfer move, long taken) {
+    Leg loss = move.loss;
     boolean sameShape = home.key.type().equals(loss.key.type()) && home.version == loss.version;
     Stack stack =
         sameShape ? loss.stack.withData(home.stack.data()) : loss.stack.withDataOf(home.stack);
+    return part(new Place(loss.key, stack, loss.version), new Route(move, route), taken);
+  }
+
+  Lot split(long taken) {
+    return part(home, route, taken);
+  }
+
+  private Lot part(Place newHome, @Nullable Route newRoute, long taken) {
     count -= taken;
-    return new Lot(source, new Place(loss.key, stack, loss.version), new Route(move, route), taken);
+    Lot part = new Lot(source, newHome, newRoute, taken);
+    part.givenBack = givenBack;
+    return part;
+  }
+
+  boolean liesInRecord() {
+    return !givenBack;
   }
 
   boolean isAway() {
-    return !source.key.equals(home.key);
+    return givenBack || !source.key.equals(home.key);
   }
 
-  /** Returns the revisions of the moves that it has been traced through. */
-  Stream<Long> revisions() {
-    return Stream.iterate(route, Objects::nonNull, Route::later)
-        .flatMap(step -> Stream.of(step.move.gain().revision, step.move.loss().revision));
+  /** Returns the moves that it has been traced through. */
+  Stream<Transfer> moves() {
+    return Stream.iterate(route, Objects::nonNull, Route::later).map(Route::move);
+  }
+
+  /** Returns whether it left its home, as traced so far, before a revision. */
+  boolean leftBefore(long revision) {
+    return route != null && route.move.loss.revision < revision;
   }
 }

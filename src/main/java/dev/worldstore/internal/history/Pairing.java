@@ -4,8 +4,10 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
@@ -19,9 +21,6 @@ import java.util.stream.Collectors;
 final class Pairing {
   /** How many of the nearest legs are searched for one with the same data. */
   private static final int NEARBY = 64;
-
-  /** Items that went from one record to another. */
-  record Transfer(Leg loss, Leg gain, long count) {}
 
   private final List<Transfer> transfers = new ArrayList<>();
 
@@ -47,6 +46,15 @@ final class Pairing {
         .filter(leg -> leg.isGain)
         .forEach(gain -> gain.opposites.forEach(loss -> pair(gain, loss)));
     changes.forEach(change -> inChange(change, (gain, loss) -> true));
+    // What a rollback added came with a broken chest, and not from what somebody ate.
+    pairTheRest(
+        legs.stream().filter(leg -> leg.byRollback || leg.broken != Leg.Break.NONE).toList());
+    pairTheRest(legs.stream().filter(leg -> !leg.byRollback).toList());
+  }
+
+  private void pairTheRest(List<Leg> legs) {
+    // A record's own loss comes later: eating five gems does not explain getting fifty.
+    across(legs, NEARBY, (gain, loss) -> !gain.key.equals(loss.key) && agree(gain, loss));
     across(legs, NEARBY, Pairing::agree);
     across(legs, Integer.MAX_VALUE, (gain, loss) -> true);
   }
@@ -75,25 +83,35 @@ final class Pairing {
   }
 
   private void inChange(List<Leg> legs, BiPredicate<Leg, Leg> fits) {
-    List<Leg> losses = legs.stream().filter(leg -> !leg.isGain).toList();
-    for (Leg gain : legs) {
-      for (int i = 0; gain.isGain && gain.open > 0 && i < losses.size(); i++) {
-        if (losses.get(i).open > 0 && fits.test(gain, losses.get(i))) {
-          pair(gain, losses.get(i));
-        }
+    Deque<Leg> losses = new ArrayDeque<>();
+    Map<List<Object>, Deque<Leg>> alike = new HashMap<>();
+    for (Leg leg : legs) {
+      if (!leg.isGain && leg.open > 0) {
+        losses.add(leg);
+        alike.computeIfAbsent(leg.stack.kind(), kind -> new ArrayDeque<>()).add(leg);
       }
     }
+    List<Leg> gains = legs.stream().filter(leg -> leg.isGain).toList();
+    for (Leg gain : gains) {
+      Deque<Leg> same = alike.get(gain.stack.kind());
+      if (same != null) {
+        pairWithAny(gain, same.iterator(), 0, NEARBY, fits);
+      }
+    }
+    gains.forEach(gain -> pairWithAny(gain, losses.iterator(), 0, 4 * NEARBY, fits));
   }
 
   /** Pairs legs that lie few revisions apart before those that lie many. */
   private void across(List<Leg> oldestFirst, int searched, BiPredicate<Leg, Leg> fits) {
     List<Leg> open = new ArrayList<>(oldestFirst);
     for (long gap = 1; ; gap *= 2) {
-      open.removeIf(leg -> leg.open == 0);
+      open.removeIf(leg -> leg.open == 0 || leg.broken == Leg.Break.SETTLED);
       Deque<Leg> gains = new ArrayDeque<>();
       Deque<Leg> losses = new ArrayDeque<>();
       for (Leg leg : open) {
-        pairWithEarlier(leg, (leg.isGain ? losses : gains).iterator(), gap, searched, fits);
+        // A chest still had its items when it was last saved, so no gain before that is of them.
+        long oldest = Math.max(leg.revision - gap, leg.lastSaved + 1);
+        pairWithAny(leg, (leg.isGain ? losses : gains).iterator(), oldest, searched, fits);
         if (leg.open > 0) {
           (leg.isGain ? gains : losses).push(leg);
         }
@@ -106,21 +124,22 @@ final class Pairing {
     }
   }
 
-  private void pairWithEarlier(
-      Leg leg, Iterator<Leg> nearestFirst, long gap, int searched, BiPredicate<Leg, Leg> fits) {
-    // A chest still had its items when it was last saved, so no gain before that is of them.
-    long oldest = Math.max(leg.revision - gap, leg.lastSaved + 1);
-    for (int i = 0; leg.open > 0 && i < searched && nearestFirst.hasNext(); i++) {
-      Leg other = nearestFirst.next();
+  /** It gives up at a leg before revision {@code oldest}, or after so many that do not fit. */
+  private void pairWithAny(
+      Leg leg, Iterator<Leg> others, long oldest, int searched, BiPredicate<Leg, Leg> fits) {
+    for (int misses = 0; leg.open > 0 && misses < searched && others.hasNext(); ) {
+      Leg other = others.next();
       Leg gain = leg.isGain ? leg : other;
       Leg loss = leg.isGain ? other : leg;
       if (other.revision < oldest) {
         return;
-      } else if (fits.test(gain, loss)) {
+      } else if (other.open == 0 || fits.test(gain, loss)) {
         pair(gain, loss);
+      } else {
+        misses++;
       }
       if (other.open == 0) {
-        nearestFirst.remove();
+        others.remove();
       }
     }
   }
@@ -130,7 +149,7 @@ final class Pairing {
     gain.open -= count;
     loss.open -= count;
     if (count > 0 && (gain.revision != loss.revision || !gain.key.equals(loss.key))) {
-      transfers.add(new Transfer(loss, gain, count));
+      transfers.add(new Transfer(loss, gain, count, null));
     }
   }
 

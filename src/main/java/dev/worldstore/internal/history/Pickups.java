@@ -1,41 +1,62 @@
 package dev.worldstore.internal.history;
 
 import dev.worldstore.RecordHistory;
+import dev.worldstore.RecordKey;
 import dev.worldstore.internal.journal.ChangeLog;
 import dev.worldstore.internal.storage.Log;
 import dev.worldstore.internal.storage.SegmentInfo;
 import dev.worldstore.internal.storage.StorageReader;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Deque;
 import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.NavigableSet;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import java.util.function.LongPredicate;
-import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the items of broken chests that a change outside the rollback may have picked up. History
- * cannot tell those from items that were mined at the time, so it takes every gain that came from
- * no record for a pickup: a chest that comes back short is better than an item that exists twice.
+ * Finds the items of broken chests that somebody may have picked up. History cannot tell those from
+ * items that were mined at the time, so it takes every gain that came from no record for a pickup:
+ * a chest that comes back short is better than an item that exists twice.
+ *
+ * <p>The breaker's gain of any other item counts too. It may be the container with its contents as
+ * data, or be crafted from them.
  */
 final class Pickups {
   /** Longer than a dropped item lasts in Minecraft, together with an autosave's interval. */
   private static final long WINDOW = Duration.ofMinutes(10).toMillis();
 
-  /** Items that a break lost. Anybody's gain may be of them after revision {@code openFrom}. */
-  private record Drop(Leg leg, ChangeLog.Stamp stamp, long openFrom) {
-    /** The breaker's gain may be saved before the break, but not before the chest's last save. */
-    boolean mayBe(RecordHistory.Move gain) {
-      return Math.abs(gain.time().toEpochMilli() - stamp.time()) <= WINDOW
-          && (gain.revision() > openFrom
-              || (gain.revision() > leg.lastSaved && gain.actor().equals(stamp.actor())));
-    }
-  }
+  /**
+   * Items that a break lost, which gains of a {@code group} may be of after revision {@code from}.
+   */
+  private record Drop(Leg leg, long time, long from, Group group) {}
 
-  private final Map<String, List<Drop>> drops = new HashMap<>();
+  /** Gains of an item, by an actor, into the record with an id. Null stands for any. */
+  private record Group(@Nullable String item, @Nullable String actor, @Nullable String id) {}
+
+  private final Queue<Drop> waiting = new PriorityQueue<>(Comparator.comparingLong(Drop::from));
+  private final Map<Group, TreeMap<Long, Deque<Leg>>> dropsByTime = new HashMap<>();
+
+  /** How many items of each gain the plan takes to be from a broken chest. */
+  private final Map<List<Object>, Long> fromBreaks = new HashMap<>();
+
+  /** How many it takes to be from another record, by a guess across changes. */
+  private final Map<List<Object>, Long> fromOthers = new HashMap<>();
+
+  private final Map<Leg, RecordKey> suspects = new LinkedHashMap<>();
   private final List<RecordHistory.Move> change = new ArrayList<>();
   private final BiConsumer<Leg, RecordHistory.Shortfall> found;
 
@@ -47,33 +68,62 @@ final class Pickups {
   static void find(
       StorageReader db,
       List<Leg> breaks,
-      List<Pairing.Transfer> transfers,
-      LongPredicate outside,
+      List<Transfer> transfers,
+      LongPredicate mayPickUp,
       BiConsumer<Leg, RecordHistory.Shortfall> found) {
     Pickups pickups = new Pickups(found);
+    Map<String, NavigableMap<Long, Long>> guessed = pickups.learnGuesses(transfers);
     StampCache stamps = new StampCache();
     NavigableSet<Long> times = new TreeSet<>();
-    Map<String, List<Pairing.Transfer>> guessed =
-        transfers.stream()
-            .filter(move -> move.gain().revision != move.loss().revision)
-            .collect(Collectors.groupingBy(move -> move.gain().item()));
     for (Leg leg : breaks) {
+      ChangeLog.Stamp stamp = stamps.of(db, leg.revision);
       // If the chest's items were paired with an earlier loss, that loss has the missing gain.
-      long openFrom =
-          guessed.getOrDefault(leg.item(), List.of()).stream()
-              .filter(move -> move.gain().revision > leg.lastSaved)
-              .mapToLong(move -> move.loss().revision)
-              .reduce(leg.revision, Math::min);
-      Drop drop = new Drop(leg, stamps.of(db, leg.revision), openFrom);
-      pickups.drops.computeIfAbsent(leg.item(), unused -> new ArrayList<>()).add(drop);
-      times.add(drop.stamp.time());
+      NavigableMap<Long, Long> losses = guessed.get(leg.item());
+      Map.Entry<Long, Long> earlier = losses == null ? null : losses.higherEntry(leg.lastSaved);
+      long from = Math.min(leg.revision - 1, earlier == null ? Long.MAX_VALUE : earlier.getValue());
+      pickups.waiting.add(new Drop(leg, stamp.time(), from, new Group(leg.item(), null, null)));
+      // The breaker's gain may be saved before the break, but not before the chest's last save.
+      pickups.waiting.add(
+          new Drop(leg, stamp.time(), leg.lastSaved, new Group(leg.item(), stamp.actor(), null)));
+      pickups.waiting.add(
+          new Drop(leg, stamp.time(), leg.lastSaved, new Group(null, stamp.actor(), null)));
+      // An autosave has an actor of its own, but a player's record often has her name.
+      pickups.waiting.add(
+          new Drop(leg, stamp.time(), leg.revision, new Group(null, null, stamp.actor())));
+      times.add(stamp.time());
     }
     for (Selection range : near(db, times)) {
       RecordScan.moves(RecordScan.Reads.in(db), range, null)
-          .filter(move -> pickups.drops.containsKey(move.item()) && outside.test(move.revision()))
+          .filter(move -> mayPickUp.test(move.revision()))
           .forEachOrdered(pickups::add);
     }
     pickups.endChange();
+    pickups.suspects.forEach((leg, holder) -> pickups.take(leg, holder, leg.open));
+  }
+
+  /** Returns, by item and revision, the oldest loss that a gain from then on was paired with. */
+  private Map<String, NavigableMap<Long, Long>> learnGuesses(List<Transfer> transfers) {
+    Map<String, NavigableMap<Long, Long>> guessed = new HashMap<>();
+    for (Transfer move : transfers) {
+      Leg gain = move.gain;
+      if (gain.revision != move.loss.revision) {
+        guessed
+            .computeIfAbsent(gain.item(), unused -> new TreeMap<>())
+            .merge(gain.revision, move.loss.revision, Math::min);
+        if (move.loss.broken != Leg.Break.NONE || !gain.key.equals(move.loss.key)) {
+          (move.loss.broken == Leg.Break.NONE ? fromOthers : fromBreaks)
+              .merge(List.of(gain.revision, gain.item()), move.count, Long::sum);
+        }
+      }
+    }
+    for (NavigableMap<Long, Long> losses : guessed.values()) {
+      long oldest = Long.MAX_VALUE;
+      for (Map.Entry<Long, Long> each : losses.descendingMap().entrySet()) {
+        oldest = Math.min(oldest, each.getValue());
+        each.setValue(oldest);
+      }
+    }
+    return guessed;
   }
 
   /** Returns the ranges of revisions that have changes within the window of any of these times. */
@@ -102,22 +152,71 @@ final class Pickups {
     Map<String, Long> fromNoRecord = new HashMap<>();
     change.forEach(move -> fromNoRecord.merge(move.item(), move.delta(), Long::sum));
     for (RecordHistory.Move gain : change) {
-      long left = Math.min(gain.delta(), fromNoRecord.getOrDefault(gain.item(), 0L));
-      List<Drop> open = drops.getOrDefault(gain.item(), List.of());
-      for (int i = 0; i < open.size() && left > 0; i++) {
-        Leg leg = open.get(i).leg;
-        long count = Math.min(left, leg.open);
-        if (count > 0 && open.get(i).mayBe(gain)) {
-          leg.open -= count;
-          left -= count;
-          fromNoRecord.merge(gain.item(), -count, Long::sum);
-          found.accept(
-              leg,
-              new RecordHistory.Shortfall(
-                  RecordHistory.Reason.PICKED_UP, gain.key(), gain.item(), count));
+      while (!waiting.isEmpty() && waiting.element().from < gain.revision()) {
+        Drop drop = waiting.remove();
+        dropsByTime
+            .computeIfAbsent(drop.group, unused -> new TreeMap<>())
+            .computeIfAbsent(drop.time, unused -> new ArrayDeque<>())
+            .add(drop.leg);
+      }
+      List<Object> id = List.of(gain.revision(), gain.item());
+      long unexplained =
+          fromNoRecord.getOrDefault(gain.item(), 0L) - fromBreaks.getOrDefault(id, 0L);
+      long count = Math.min(gain.delta(), unexplained);
+      if (count > 0) {
+        long left = pickUp(gain, new Group(gain.item(), gain.actor(), null), count);
+        left = pickUp(gain, new Group(gain.item(), null, null), left);
+        fromNoRecord.merge(gain.item(), left - count, Long::sum);
+        if (left > fromOthers.getOrDefault(id, 0L)) {
+          suspect(gain, new Group(null, gain.actor(), null));
+          suspect(gain, new Group(null, null, gain.key().id()));
         }
       }
     }
     change.clear();
+  }
+
+  /** Returns how many of so many items are of no drop in the group. */
+  private long pickUp(RecordHistory.Move gain, Group group, long count) {
+    long left = count;
+    for (Iterator<Deque<Leg>> drops = dropsNear(gain, group); left > 0 && drops.hasNext(); ) {
+      Deque<Leg> legs = drops.next();
+      while (left > 0 && !legs.isEmpty()) {
+        left -= take(legs.element(), gain.key(), left);
+        if (legs.element().open == 0) {
+          legs.remove();
+        }
+      }
+      if (legs.isEmpty()) {
+        drops.remove();
+      }
+    }
+    return left;
+  }
+
+  private void suspect(RecordHistory.Move gain, Group group) {
+    for (Iterator<Deque<Leg>> drops = dropsNear(gain, group); drops.hasNext(); ) {
+      drops.next().forEach(leg -> suspects.putIfAbsent(leg, gain.key()));
+      drops.remove();
+    }
+  }
+
+  private Iterator<Deque<Leg>> dropsNear(RecordHistory.Move gain, Group group) {
+    TreeMap<Long, Deque<Leg>> drops = dropsByTime.get(group);
+    long time = gain.time().toEpochMilli();
+    return drops == null
+        ? Collections.emptyIterator()
+        : drops.subMap(time - WINDOW, true, time + WINDOW, true).values().iterator();
+  }
+
+  private long take(Leg leg, RecordKey holder, long most) {
+    long count = Math.min(most, leg.open);
+    if (count > 0) {
+      leg.open -= count;
+      found.accept(
+          leg,
+          new RecordHistory.Shortfall(RecordHistory.Reason.PICKED_UP, holder, leg.item(), count));
+    }
+    return count;
   }
 }

@@ -3,9 +3,6 @@ package dev.worldstore.internal.history;
 import dev.worldstore.RecordHistory;
 import dev.worldstore.RecordKey;
 import dev.worldstore.internal.engine.WorldReader;
-import dev.worldstore.internal.format.StackLayout;
-import dev.worldstore.internal.format.StoredRecord;
-import dev.worldstore.internal.format.Tracking;
 import dev.worldstore.internal.journal.ChangeLog;
 import dev.worldstore.internal.journal.EffectLog;
 import dev.worldstore.internal.journal.MoveLog;
@@ -18,7 +15,6 @@ import dev.worldstore.internal.storage.StorageReader;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,9 +24,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.LongPredicate;
 import java.util.stream.Collectors;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -61,72 +55,7 @@ final class RecordScan {
     }
   }
 
-  /** A change's replacement of a record with stacks. Null stands for no record. */
-  record Replacement(
-      long revision,
-      RecordKey key,
-      StackLayout layout,
-      @Nullable StoredRecord before,
-      @Nullable StoredRecord after) {
-    boolean removesAttached() {
-      return before != null && before.attached() && after == null;
-    }
-  }
-
   private RecordScan() {}
-
-  /** Shows each replacement of some records from a revision on; each record's come in order. */
-  static void replacements(
-      StorageReader db, Set<RecordKey> keys, long first, Consumer<Replacement> action) {
-    if (!keys.isEmpty()) {
-      pairUp(db, versions(Reads.in(db), keys, first, db.revision()), action);
-    }
-  }
-
-  /** Shows each replacement that the wanted revisions of some ranges made, in any record. */
-  static void replacements(
-      StorageReader db,
-      List<Selection> ranges,
-      LongPredicate wanted,
-      Consumer<Replacement> action) {
-    SortedSet<Long> ids = new TreeSet<>();
-    for (Selection range : ranges) {
-      long fromId = Scan.firstId(db, Log.VERSIONS, range.first());
-      for (SegmentInfo row : db.segmentInfos(Log.VERSIONS, fromId, Segment.lastId(range.last()))) {
-        long first = Math.max(range.first(), row.firstRevision());
-        long last = Math.min(range.last(), row.lastRevision());
-        if (LongStream.rangeClosed(first, last).anyMatch(wanted)) {
-          ids.add(row.id());
-        }
-      }
-    }
-    pairUp(
-        db,
-        ids.stream()
-            .flatMap(id -> entries(db, VersionLog.INSTANCE, id).stream())
-            .filter(entry -> wanted.test(entry.revision())),
-        action);
-  }
-
-  private static void pairUp(
-      StorageReader db, Stream<VersionLog.Entry> entries, Consumer<Replacement> action) {
-    Map<String, Tracking> trackings = new HashMap<>();
-    VersionLog.@Nullable Entry[] before = new VersionLog.Entry[1];
-    entries.forEachOrdered(
-        entry -> {
-          VersionLog.Entry old = before[0];
-          before[0] = entry.before() ? entry : null;
-          if (old != null && !entry.before()) {
-            StackLayout layout =
-                trackings.computeIfAbsent(entry.key().type(), db::tracking).stacks();
-            if (layout != null) {
-              action.accept(
-                  new Replacement(
-                      entry.revision(), entry.key(), layout, old.record(), entry.record()));
-            }
-          }
-        });
-  }
 
   /** Shows what the log of displaced records has for a range of revisions, in order. */
   static void displaced(Reads reads, long first, long last, Consumer<EffectLog.Item> action) {
@@ -252,7 +181,7 @@ final class RecordScan {
   }
 
   /** A row that has been trimmed meanwhile has no entries. */
-  private static <T> List<T> entries(StorageReader db, RecordLog<T> log, long id) {
+  static <T> List<T> entries(StorageReader db, RecordLog<T> log, long id) {
     List<Segment> row = db.segments(log.log(), id, id, 1);
     return row.isEmpty() ? List.of() : log.entries(row.get(0));
   }

@@ -4,13 +4,7 @@ import dev.worldstore.BlockPos;
 import dev.worldstore.ChunkPos;
 import dev.worldstore.History;
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.change.Changes;
-import dev.worldstore.internal.change.RecordTypes;
-import dev.worldstore.internal.engine.BlockTable;
-import dev.worldstore.internal.engine.Notifier;
-import dev.worldstore.internal.engine.WorldReader;
 import dev.worldstore.internal.engine.queue.ReadSet;
-import dev.worldstore.internal.engine.queue.Watches;
 import dev.worldstore.internal.storage.StorageReader;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -18,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -32,70 +27,57 @@ import org.jspecify.annotations.Nullable;
 final class Restorer {
   private static final int CONFLICTS_BEFORE_HALVING = 8;
 
-  private final WorldReader reader;
-  private final Changes changes;
-  private final RecordTypes types;
-  private final Watches watches;
-  private final BlockTable blocks;
-  private final Notifier notifier;
+  private final RollbackServices world;
   private final RollbackRequest request;
   private final RollbackResult result;
 
-  Restorer(
-      WorldReader reader,
-      Changes changes,
-      RecordTypes types,
-      Watches watches,
-      BlockTable blocks,
-      Notifier notifier,
-      RollbackRequest request,
-      RollbackResult result) {
-    this.reader = reader;
-    this.changes = changes;
-    this.types = types;
-    this.watches = watches;
-    this.blocks = blocks;
-    this.notifier = notifier;
+  Restorer(RollbackServices world, RollbackRequest request, RollbackResult result) {
+    this.world = world;
     this.request = request;
     this.result = result;
   }
 
   /** Restores a part, in halves if its attached records do not fit in memory together. */
   void restore(List<Targets.InChunk> part) {
-    if (!restoreIfItFits(part)) {
+    if (!withPlan(part, this::commitBlocks)) {
       restore(part.subList(0, part.size() / 2));
       restore(part.subList(part.size() / 2, part.size()));
     }
   }
 
-  private boolean restoreIfItFits(List<Targets.InChunk> part) {
+  /**
+   * Plans a part and commits it, with its writes noted throughout. Returns false if it is too
+   * large.
+   */
+  private boolean withPlan(List<Targets.InChunk> part, BiPredicate<UndoPlan, ReadSet> commit) {
     ReadSet noted = new ReadSet();
     try {
-      part.forEach(target -> watches.noteWrites(noted, target.chunk));
+      part.forEach(target -> world.watches().noteWrites(noted, target.chunk));
       UndoPlan plan = planIfItFits(part);
-      if (plan == null) {
-        return false;
-      }
-      LeavingChests chests;
-      try (StorageReader db = reader.begin()) {
-        chests = new LeavingChests(db, request.selection(), plan);
-      }
-      if (request.has(History.RollbackOption.FORCE)) {
-        chests.depositors.clear();
-      }
-      for (int next = 0; next < plan.size(); ) {
-        next = commitFrom(plan, next, noted, chests);
-      }
-      chests.depositors.values().forEach(actor -> result.keptBy.merge(actor, 1L, Long::sum));
-      return true;
+      return plan != null && commit.test(plan, noted);
     } finally {
-      watches.release(noted);
+      world.watches().release(noted);
     }
+  }
+
+  private boolean commitBlocks(UndoPlan plan, ReadSet noted) {
+    LeavingChests chests;
+    try (StorageReader db = world.reader().begin()) {
+      chests = new LeavingChests(db, request.selection(), plan);
+    }
+    if (request.has(History.RollbackOption.FORCE)) {
+      chests.depositors.clear();
+    }
+    for (int next = 0; next < plan.size(); ) {
+      next = commitFrom(plan, next, noted, chests);
+    }
+    chests.depositors.values().forEach(actor -> result.keptBy.merge(actor, 1L, Long::sum));
+    return true;
   }
 
   private @Nullable UndoPlan planIfItFits(List<Targets.InChunk> part) {
     try {
-      return UndoPlan.of(reader, part, request);
+      return UndoPlan.of(world.reader(), part, request);
     } catch (WorldStoreException.LimitExceeded e) {
       if (part.size() == 1) {
         throw e;
@@ -112,7 +94,7 @@ final class Restorer {
       chunks.addAll(chunksWithChests(part.subList(part.size() / 2, part.size())));
       return chunks;
     }
-    try (StorageReader db = reader.begin()) {
+    try (StorageReader db = world.reader().begin()) {
       return Stream.concat(plan.returning.keySet().stream(), plan.leaving.keySet().stream())
           .filter(key -> db.tracking(key.type()).stacks() != null)
           .map(key -> LeavingChests.blockOf(key).chunk())
@@ -122,25 +104,15 @@ final class Restorer {
 
   /** Restores blocks and items in one change, or returns false if they do not fit one. */
   boolean restoreAtOnce(List<Targets.InChunk> part) {
-    ReadSet noted = new ReadSet();
-    try {
-      part.forEach(target -> watches.noteWrites(noted, target.chunk));
-      UndoPlan plan = planIfItFits(part);
-      if (plan == null) {
-        return false;
-      }
-      ItemPlan items;
-      try (StorageReader db = reader.beginFlushed()) {
-        items = ItemPlan.of(db, request.selection(), plan);
-      }
-      return commitWith(plan, items, noted);
-    } finally {
-      watches.release(noted);
-    }
+    return withPlan(part, this::commitWithItems);
   }
 
   /** A chest stays, like a later edit, if taking it away would destroy the items of others. */
-  private boolean commitWith(UndoPlan plan, ItemPlan items, ReadSet noted) {
+  private boolean commitWithItems(UndoPlan plan, ReadSet noted) {
+    ItemPlan items;
+    try (StorageReader db = world.reader().beginFlushed()) {
+      items = ItemPlan.of(db, request.selection(), plan);
+    }
     Map<BlockPos, Optional<String>> spared = new HashMap<>();
     for (int conflicts = 1; ; ) {
       RollbackChange attempt = start(plan, noted, 0, spared.keySet());
@@ -167,7 +139,7 @@ final class Restorer {
           throw e;
         }
       } finally {
-        watches.release(reads);
+        world.watches().release(reads);
       }
     }
   }
@@ -197,17 +169,23 @@ final class Restorer {
         boolean retryWhole = result.revisions.isEmpty() && conflicts < CONFLICTS_BEFORE_HALVING;
         span = retryWhole ? span : (attempt.end - start + 1) / 2;
       } finally {
-        watches.release(reads);
+        world.watches().release(reads);
       }
     }
   }
 
   private RollbackChange start(UndoPlan plan, ReadSet noted, int start, Set<BlockPos> spared) {
     return new RollbackChange(
-        changes.start(request.actor()), types, watches, plan, noted, start, spared);
+        world.changes().start(request.actor()),
+        world.types(),
+        world.watches(),
+        plan,
+        noted,
+        start,
+        spared);
   }
 
   private void finish(RollbackChange change) {
-    change.finish(request.preview(), result, blocks, notifier);
+    change.finish(request.preview(), result, world.blocks(), world.notifier());
   }
 }

@@ -3,12 +3,6 @@ package dev.worldstore.internal.history;
 import dev.worldstore.ChunkPos;
 import dev.worldstore.History;
 import dev.worldstore.WorldStoreException;
-import dev.worldstore.internal.change.Changes;
-import dev.worldstore.internal.change.RecordTypes;
-import dev.worldstore.internal.engine.BlockTable;
-import dev.worldstore.internal.engine.Notifier;
-import dev.worldstore.internal.engine.WorldReader;
-import dev.worldstore.internal.engine.queue.Watches;
 import dev.worldstore.internal.storage.StorageReader;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -17,38 +11,21 @@ import java.util.Set;
 
 /** Runs rollbacks, and their previews. */
 public final class Rollbacks {
-  private final WorldReader reader;
-  private final Changes changes;
-  private final RecordTypes types;
-  private final Watches watches;
-  private final BlockTable blocks;
-  private final Notifier notifier;
+  private final RollbackServices world;
   private final Object itemsLock = new Object();
 
-  public Rollbacks(
-      WorldReader reader,
-      Changes changes,
-      RecordTypes types,
-      Watches watches,
-      BlockTable blocks,
-      Notifier notifier) {
-    this.reader = reader;
-    this.changes = changes;
-    this.types = types;
-    this.watches = watches;
-    this.blocks = blocks;
-    this.notifier = notifier;
+  public Rollbacks(RollbackServices world) {
+    this.world = world;
   }
 
   /** Undoes the selected edits. With a preview, it only lists the steps and commits nothing. */
   RollbackResult run(RollbackRequest request) {
     RollbackResult result = new RollbackResult();
-    Restorer restorer =
-        new Restorer(reader, changes, types, watches, blocks, notifier, request, result);
+    Restorer restorer = new Restorer(world, request, result);
     List<List<Targets.InChunk>> parts = new ArrayList<>();
-    Targets.find(reader, request.selection()).forEachPart(parts::add);
+    Targets.find(world.reader(), request.selection()).forEachPart(parts::add);
     if (!request.has(History.RollbackOption.ITEMS)) {
-      try (StorageReader db = reader.begin()) {
+      try (StorageReader db = world.reader().begin()) {
         result.leftItemMoves = ItemPlan.hasMoves(db, request.selection());
       }
       parts.forEach(restorer::restore);

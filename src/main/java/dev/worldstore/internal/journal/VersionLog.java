@@ -3,6 +3,7 @@ package dev.worldstore.internal.journal;
 import dev.worldstore.RecordKey;
 import dev.worldstore.internal.format.ByteSink;
 import dev.worldstore.internal.format.ByteSource;
+import dev.worldstore.internal.format.Debt;
 import dev.worldstore.internal.format.Effect;
 import dev.worldstore.internal.format.EffectCodec;
 import dev.worldstore.internal.format.MetaKeys;
@@ -58,7 +59,9 @@ public final class VersionLog extends RecordLog<VersionLog.Entry> {
   @Override
   int weight(Entry entry) {
     if (entry.effect instanceof Effect.UndoItems undo) {
-      return ENTRY_WEIGHT + Long.BYTES * undo.revisions().size();
+      return ENTRY_WEIGHT
+          + Long.BYTES * undo.revisions().size()
+          + undo.debts().stream().mapToInt(Debt::weight).sum();
     }
     StoredRecord record = entry.record();
     return record == null ? ENTRY_WEIGHT + entry.key().id().length() : record.weight();

@@ -36,6 +36,7 @@ import dev.worldstore.internal.engine.queue.WriteQueue;
 import dev.worldstore.internal.format.MetaKeys;
 import dev.worldstore.internal.history.PastBlocks;
 import dev.worldstore.internal.history.PastRecords;
+import dev.worldstore.internal.history.RollbackServices;
 import dev.worldstore.internal.history.Rollbacks;
 import dev.worldstore.internal.history.Trimmer;
 import dev.worldstore.internal.history.WorldHistory;
@@ -188,7 +189,8 @@ public final class WorldOwner {
             blocks,
             blockAliases,
             new PastBlocks(reader, chunks),
-            new Rollbacks(reader, changes, types, queue.watches(), blocks, notifier),
+            new Rollbacks(
+                new RollbackServices(reader, changes, types, queue.watches(), blocks, notifier)),
             new PastRecords(reader, changes, types, queue.watches(), notifier),
             trimmer);
     savePoints =

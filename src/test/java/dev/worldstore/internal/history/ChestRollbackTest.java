@@ -31,6 +31,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Rollbacks of items in which chests come or go with their blocks. */
 @Tag("contract")
@@ -40,6 +42,7 @@ class ChestRollbackTest {
   private static final BlockPos OTHER = BlockPos.of(99, 200, 3);
   private static final RecordKey CHEST = TYPE.key("@0:1,200,3");
   private static final RecordKey OTHER_CHEST = TYPE.key("@0:99,200,3");
+  private static final RecordKey EVE = Player.TYPE.key("eve");
   private static final String FULL = "@0:1,200,3|50";
 
   private World world;
@@ -255,5 +258,160 @@ class ChestRollbackTest {
     assertThat(rollBack(world, BY_EVE).shortfalls())
         .containsExactly(new Shortfall(Reason.REMOVED, OTHER_CHEST, "gem", 3));
     assertThat(gems(world)).containsExactly(FULL);
+  }
+
+  private void holds(String actor, int gems) {
+    world.change(actor).put(Player.TYPE, actor, player(gems)).commit();
+  }
+
+  private void eveStashesHerLoot() {
+    world.change("eve").put(Player.TYPE, "eve", player(0)).put(TYPE, "d", crate(50)).commit();
+  }
+
+  @Test
+  void whatTheThiefAteDoesNotExplainHerLoot() {
+    world.change("setup").put(Player.TYPE, "eve", player(5)).commit();
+    holds("eve", 0);
+    holds("eve", 50);
+    set("eve", AT, "air").commit();
+    rollBack(world, BY_EVE);
+
+    assertThat(gems(world)).containsExactly(FULL);
+  }
+
+  @Test
+  void lootThatWasUsedUpAtOnceDoesNotComeBack() {
+    set("eve", AT, "air").commit();
+    holds("bob", 0);
+    holds("alice", 0);
+    holds("eve", 50);
+    holds("eve", 0);
+
+    assertThat(rollBack(world, BY_EVE).shortfalls())
+        .contains(new Shortfall(Reason.SPENT, EVE, "gem", 50));
+    assertThat(gems(world)).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"eve", "autosave"})
+  void whatMayLieInsideAnItemThatTheBreakerGotStaysOutOfTheChest(String saver) {
+    set("eve", AT, "air").commit();
+    world
+        .change(saver)
+        .put(Player.TYPE, "eve", Player.NEW.withItem(0, new Player.Item("box", 1, "50 gems")))
+        .commit();
+
+    assertThat(rollBack(world, BY_EVE).shortfalls())
+        .contains(new Shortfall(Reason.PICKED_UP, EVE, "gem", 50));
+    assertThat(gems(world)).isEmpty();
+  }
+
+  @ParameterizedTest(name = "in two changes: {0}")
+  @ValueSource(booleans = {false, true})
+  void aWiderRollbackPaysWhatANarrowOneCouldNot(boolean split) {
+    (split ? set("eve", AT, "air") : breaks("eve", 50)).commit();
+    holds("eve", 50);
+    eveStashesHerLoot();
+    rollBack(world, BY_EVE.at(AT));
+    assertThat(gems(world)).containsExactly("d|50");
+
+    rollBack(world, BY_EVE);
+    assertThat(gems(world)).containsExactly(FULL);
+    undoLast();
+    assertThat(gems(world)).containsExactly("d|50");
+    rollBack(world, BY_EVE);
+    assertThat(gems(world)).containsExactly(FULL);
+  }
+
+  @Test
+  void whatWasStolenFromTheThiefGoesHomeButNotWhatSheEarnedSince() {
+    breaks("eve", 50).commit();
+    world
+        .change("mallory")
+        .put(Player.TYPE, "eve", player(0))
+        .put(Player.TYPE, "mallory", player(50))
+        .commit();
+    rollBack(world, BY_EVE);
+    holds("eve", 7);
+    world
+        .change("mallory")
+        .put(Player.TYPE, "eve", player(0))
+        .put(Player.TYPE, "mallory", player(57))
+        .commit();
+    rollBack(world, Filter.all().by("mallory"));
+
+    assertThat(gems(world)).containsExactly(FULL, "eve|7");
+  }
+
+  @Test
+  void forceAfterAPaymentIntoANewChestTakesNothingTwice() {
+    world.change("setup").put(Player.TYPE, "eve", player(60)).commit();
+    breaks("eve", 100).commit();
+    set("alice", AT, "chest").attach(TYPE, AT, crate(0)).commit();
+    rollBack(world, BY_EVE);
+    force(BY_EVE);
+
+    assertThat(gems(world)).containsExactly(FULL, "eve|60");
+  }
+
+  @Test
+  void givingUpACopyCanBeUndoneButMakesNoSecondCopy() {
+    breaks("eve", 40).commit();
+    world.history().rollback(BY_EVE, "admin");
+    rollBack(world, BY_EVE);
+    undoLast();
+    assertThat(gems(world)).containsExactly(FULL, "eve|40");
+    undoLast();
+    assertThat(gems(world)).containsExactly(FULL);
+    undoLast();
+    assertThat(gems(world)).containsExactly(FULL, "eve|40");
+
+    long again = rollBack(world, BY_EVE).revisions().get(0);
+    rollBack(world, Filter.all().revisions(again, again));
+    long givenBack = world.revision();
+    world.change("eve").put(Player.TYPE, "eve", player(0)).put(TYPE, "d", crate(40)).commit();
+    rollBack(world, Filter.all().revisions(givenBack, givenBack));
+    rollBack(world, Filter.all().revisions(again, again));
+    assertThat(gems(world)).containsExactly(FULL, "d|40");
+  }
+
+  @Test
+  void aChestIsFullAgainAfterItsReturnWasUndoneWithoutItems() {
+    breaks("eve", 40).commit();
+    long done = rollBack(world, BY_EVE).revisions().get(0);
+    world.history().rollback(Filter.all().revisions(done, done), "admin");
+    rollBack(world, BY_EVE);
+
+    assertThat(gems(world)).containsExactly(FULL);
+  }
+
+  @Test
+  void aRollbackOfBlocksAloneReportsWhatAReplacedChestHeld() {
+    set("eve", AT, "air").commit();
+    List<Crates.Pile> piles =
+        List.of(new Crates.Pile("diamond", 64, ""), new Crates.Pile("gem", 53, ""));
+    set("bob", AT, "chest").attach(TYPE, AT, new Crates.Crate("", piles)).commit();
+
+    assertThat(world.history().rollback(BY_EVE, "admin", FORCE).shortfalls())
+        .containsExactly(
+            new Shortfall(Reason.REMOVED, CHEST, "diamond", 64),
+            new Shortfall(Reason.REMOVED, CHEST, "gem", 3));
+  }
+
+  @Test
+  void aDepositDoesNotMatchAFilterByBlock() {
+    world.change("bob").attach(TYPE, AT, crate(55)).commit();
+
+    assertThat(world.history().rollback(Filter.all().ofBlock("chest"), "admin").keptByActor())
+        .containsOnlyKeys("bob");
+    assertThat(gems(world)).containsExactly("@0:1,200,3|55");
+  }
+
+  @Test
+  void onlyMovesInItsBoxCountAsLeftByARollbackOfBlocksAlone() {
+    world.change("eve").attach(TYPE, AT, crate(20)).put(Player.TYPE, "eve", player(30)).commit();
+
+    assertThat(world.history().previewRollback(BY_EVE.at(AT)).leftItemMoves()).isTrue();
+    assertThat(world.history().previewRollback(BY_EVE.at(OTHER)).leftItemMoves()).isFalse();
   }
 }

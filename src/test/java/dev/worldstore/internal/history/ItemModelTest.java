@@ -28,8 +28,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Players carry and exchange items, and place, break and build over chests, between rollbacks of
- * every kind. No rollback may leave more items than there ever were, or lose one unreported.
+ * Players carry, exchange, eat, mine and wear items, and place, break and build over chests,
+ * between rollbacks of every kind. A rollback of items may add only what has vanished with chests,
+ * and lose none unreported.
  */
 @Tag("contract")
 class ItemModelTest {
@@ -61,6 +62,18 @@ class ItemModelTest {
     private final long first;
     private final boolean destroys;
     private final boolean splits;
+
+    /** Whether players eat, mine and wear items, and whether some rollbacks are of blocks alone. */
+    private final boolean lives;
+
+    private final boolean copies;
+
+    /** How many of each name have gone with chests or rollbacks, and have not come back. */
+    private final long[] vanished = new long[2];
+
+    /** How many of each name the first player has mined. */
+    private final int[] mined = new int[2];
+
     private final List<Long> rollbacks = new ArrayList<>();
 
     /** Between the two changes of one move an item exists twice, so no range starts there. */
@@ -77,6 +90,8 @@ class ItemModelTest {
       random = new Random(seed * 0x9E3779B97F4A7C15L);
       destroys = seed % 2 == 0;
       splits = seed % 3 != 0;
+      lives = seed % 5 < 3;
+      copies = seed % 7 < 3;
       log.append("seed ").append(seed);
       Change setup = world.change("setup");
       for (int holder = 0; holder < HOLDERS - 1; holder++) {
@@ -89,30 +104,43 @@ class ItemModelTest {
     long play() {
       int[][] start = read();
       int[] minted = totals(start);
-      if (!splits && !destroys) {
-        IntStream.range(0, 8).forEach(step -> act());
-        rollBack(Filter.all().revisions(first, Long.MAX_VALUE), false);
+      Filter all = Filter.all().revisions(first, Long.MAX_VALUE);
+      if (!splits && !destroys && !lives) {
+        IntStream.range(0, 8).forEach(step -> act(false));
+        rollBack(all, ITEMS);
         assertThat(held).as("%s", log).isDeepEqualTo(start);
+      } else {
+        // A thief is rolled back at one chest, and then everywhere.
+        IntStream.range(0, 6).forEach(step -> act(true));
+        rollBack(all.by("actor0").at(block(random.nextInt(PLAYERS, HOLDERS))), ITEMS);
+        rollBack(all.by("actor0"), ITEMS, FORCE);
+        for (int name = 0; name < 2; name++) {
+          assertThat(count(Objects.requireNonNull(held[0]), name))
+              .as("%s", log)
+              .isLessThanOrEqualTo(count(start[0], name) + mined[name]);
+        }
       }
       long returned = 0;
       for (int round = 0; round < 8; round++) {
-        IntStream.range(0, random.nextInt(5)).forEach(step -> act());
-        int[] before = totals(held);
-        History.Rollback done = rollBack(anyFilter(), random.nextInt(3) == 0);
-        returned += done.itemsReturned();
-        int[] after = totals(held);
-        for (int name = 0; name < 2; name++) {
-          int now = after[name] + after[name + 2];
-          assertThat(now).as("%s", log).isLessThanOrEqualTo(minted[name] + minted[name + 2]);
-          assertThat(now + removed(done, name))
-              .as("%s", log)
-              .isGreaterThanOrEqualTo(before[name] + before[name + 2]);
+        IntStream.range(0, random.nextInt(5)).forEach(step -> act(false));
+        List<History.RollbackOption> options = new ArrayList<>();
+        if (!copies || random.nextInt(3) > 0) {
+          options.add(ITEMS);
         }
-        for (int kind = 0; kind < KINDS && !splits; kind++) {
-          assertThat(after[kind]).as("%s", log).isLessThanOrEqualTo(minted[kind]);
+        if (random.nextInt(3) == 0) {
+          options.add(FORCE);
+        }
+        returned +=
+            rollBack(anyFilter(), options.toArray(History.RollbackOption[]::new)).itemsReturned();
+        for (int kind = 0; kind < KINDS && !splits && !lives && !copies; kind++) {
+          assertThat(totals(held)[kind]).as("%s", log).isLessThanOrEqualTo(minted[kind]);
         }
       }
       return returned;
+    }
+
+    private static int count(int[] kinds, int name) {
+      return kinds[name] + kinds[name + 2];
     }
 
     private long removed(History.Rollback done, int name) {
@@ -136,33 +164,51 @@ class ItemModelTest {
       return choice == 3 ? byOne.at(block(random.nextInt(PLAYERS, HOLDERS))) : byOne;
     }
 
-    private History.Rollback rollBack(Filter filter, boolean force) {
-      History.Rollback done =
-          world.history().rollback(filter, "admin", ITEMS, force ? FORCE : ITEMS);
+    private History.Rollback rollBack(Filter filter, History.RollbackOption... options) {
+      int[] before = totals(held);
+      History.Rollback done = world.history().rollback(filter, "admin", options);
       rollbacks.addAll(done.revisions());
       held = read();
       log.append(
-          "%n%s: rollback of %s from %s to %s in %s, force %s: %s %s"
+          "%n%s: rollback of %s from %s to %s in %s, %s: %s %s"
               .formatted(
                   done.revisions(),
                   filter.actors(),
                   filter.firstRevision(),
                   filter.lastRevision(),
                   filter.box(),
-                  force,
+                  List.of(options),
                   Arrays.deepToString(held),
                   done.shortfalls()));
+      boolean items = List.of(options).contains(ITEMS);
+      for (int name = 0; name < 2; name++) {
+        long added = (long) count(totals(held), name) - count(before, name);
+        if (items) {
+          assertThat(added).as("%s", log).isLessThanOrEqualTo(vanished[name]);
+        }
+        // Copies that a thief gives up count as returned.
+        assertThat(added + removed(done, name) + (copies ? done.itemsReturned() : 0))
+            .as("%s", log)
+            .isNotNegative();
+        vanished[name] += items ? -added : removed(done, name);
+      }
       return done;
     }
 
-    private void act() {
+    private void act(boolean byThief) {
       starts.add(world.revision() + 1);
-      String actor = "actor" + random.nextInt(2);
-      int player = random.nextInt(PLAYERS);
+      String actor = "actor" + (byThief ? 0 : random.nextInt(2));
+      int player = byThief ? 0 : random.nextInt(PLAYERS);
       int other = random.nextInt(3) > 0 ? random.nextInt(PLAYERS, HOLDERS) : (player + 1) % PLAYERS;
       int[] mine = Objects.requireNonNull(held[player]);
       int[] theirs = held[other];
       int kind = random.nextInt(KINDS);
+      if (lives && random.nextInt(3) == 0) {
+        live(player, mine, kind);
+        commit(save(world.change(actor), player, false), actor + ", alone");
+        return;
+      }
+      int[] before = totals(held);
       boolean setsBlock = theirs == null || (other >= PLAYERS && random.nextInt(3) == 0);
       if (theirs == null) {
         held[other] = random.nextBoolean() ? new int[KINDS] : null;
@@ -176,6 +222,8 @@ class ItemModelTest {
       } else {
         move(theirs, mine, kind, random.nextInt(-mine[kind], theirs[kind] + 1));
       }
+      Arrays.setAll(
+          vanished, name -> vanished[name] + count(before, name) - count(totals(held), name));
       int order = splits ? random.nextInt(4) : 0;
       if (order == 0) {
         commit(save(save(world.change(actor), other, setsBlock), player, false), actor);
@@ -183,9 +231,21 @@ class ItemModelTest {
         commit(save(world.change(actor), player, false), actor + ", the player");
         commit(save(world.change(actor), other, setsBlock), actor);
       } else {
-        String saver = order == 2 ? actor : "autosave";
+        String saver = order == 2 || byThief ? actor : "autosave";
         commit(save(world.change(actor), other, setsBlock), actor);
         commit(save(world.change(saver), player, false), saver + ", the player");
+      }
+    }
+
+    /** Wears an item, or eats or mines some. */
+    private void live(int player, int[] mine, int kind) {
+      int change = random.nextInt(-mine[kind], 6);
+      if (mine[kind] > 0 && random.nextInt(3) == 0) {
+        mine[kind]--;
+        mine[kind ^ 2]++;
+      } else {
+        mine[kind] += change;
+        mined[kind % 2] += player == 0 ? Math.max(0, change) : 0;
       }
     }
 

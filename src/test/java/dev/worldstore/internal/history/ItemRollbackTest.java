@@ -35,6 +35,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ItemRollbackTest {
   private static final Filter BY_EVE = Filter.all().by("eve");
 
+  private static final Crates.Crate EMPTY = new Crates.Crate("", List.of());
+
   @TempDir Path saves;
 
   @Test
@@ -164,6 +166,60 @@ class ItemRollbackTest {
       assertThat(world.history().previewRollback(BY_EVE).leftItemMoves()).isFalse();
       assertThat(rollBack(world, BY_EVE).revisions()).isEmpty();
     }
+  }
+
+  @Test
+  void aToolThatWoreAndWasStashedGoesHome() {
+    try (World world = Worlds.open(saves)) {
+
+      world.change("setup").put(TYPE, "c", sword("new")).commit();
+      world.change("eve").put(TYPE, "c", EMPTY).put(Player.TYPE, "eve", armed("new")).commit();
+      world.change("eve").put(Player.TYPE, "eve", armed("worn")).commit();
+      world.change("eve").put(TYPE, "d", sword("worn")).put(Player.TYPE, "eve", armed()).commit();
+
+      assertThat(rollBack(world, BY_EVE).shortfalls()).isEmpty();
+      assertThat(world.get(TYPE, "c")).contains(sword("worn"));
+      assertThat(world.get(Player.TYPE, "eve")).contains(armed());
+    }
+  }
+
+  @ParameterizedTest(name = "moved to other slots: {0}")
+  @ValueSource(booleans = {false, true})
+  void ofTwoWornToolsTheStolenOneGoesBack(boolean moved) {
+    try (World world = Worlds.open(saves)) {
+      world
+          .change("setup")
+          .put(TYPE, "c", sword("sharp 0"))
+          .put(Player.TYPE, "eve", armed("", "plain 0"))
+          .commit();
+      world
+          .change("eve")
+          .put(TYPE, "c", EMPTY)
+          .put(Player.TYPE, "eve", armed("sharp 0", "plain 0"))
+          .commit();
+      world
+          .change("eve")
+          .put(
+              Player.TYPE,
+              "eve",
+              moved ? armed("", "", "sharp 1", "plain 1") : armed("sharp 1", "plain 1"))
+          .commit();
+      rollBack(world, BY_EVE);
+
+      assertThat(world.get(TYPE, "c")).contains(sword("sharp 1"));
+    }
+  }
+
+  /** Returns a player with a sword in each slot that has data. */
+  private static Player armed(String... data) {
+    Player player = Player.NEW;
+    for (int slot = 0; slot < data.length; slot++) {
+      player =
+          data[slot].isEmpty()
+              ? player
+              : player.withItem(slot, new Player.Item("sword", 1, data[slot]));
+    }
+    return player;
   }
 
   private static Crates.Crate sword(String data) {

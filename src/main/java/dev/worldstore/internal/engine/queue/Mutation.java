@@ -3,6 +3,7 @@ package dev.worldstore.internal.engine.queue;
 import dev.worldstore.BlockPos;
 import dev.worldstore.Box;
 import dev.worldstore.RecordKey;
+import dev.worldstore.internal.format.Debt;
 import dev.worldstore.internal.format.Effect;
 import dev.worldstore.internal.format.StoredRecord;
 import java.util.ArrayList;
@@ -165,7 +166,9 @@ public final class Mutation {
       return ITEM_BYTES + 2 * point.name().length() + point.thumbnail().length;
     }
     if (effect instanceof Effect.UndoItems undo) {
-      return ITEM_BYTES + 3 * Long.BYTES * undo.revisions().size();
+      return ITEM_BYTES
+          + 3 * Long.BYTES * undo.revisions().size()
+          + undo.debts().stream().mapToInt(Debt::weight).sum();
     }
     if (effect instanceof Effect.Undo undo) {
       return ITEM_BYTES + Long.BYTES * undo.cells().length;
