@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { click, enter, follow, idle, middleIs, open, page, press, see, valueOf } from './harness.js';
-import { COLOURS, demo, town, VANDAL } from './worlds.js';
+import { COLOURS, demo, town } from './worlds.js';
 
 /** Checks a view after a reload, after Back, and after a look at another tab. */
 async function survives(tab, check) {
@@ -35,16 +35,17 @@ test('the map keeps its time, height, colouring and inspected block', async () =
   });
 });
 
-test('the map keeps the visit that is open, and the preview of its rollback', async () => {
+test('the map keeps a visit open that was partly off the screen, and the preview of its rollback', async () => {
   town();
-  await open('#/town/map');
-  await click('.alarms summary');
-  await page.waitForURL(/box=/);
+  await open('#/town/map?x=3040&z=0&scale=32');
+  await click('.visit summary', /hiker.*placed 1/);
+  await page.waitForURL(/box=3000,/);
   await page.reload();
+  await see('.visit[open]', /hiker.*placed 3/);
   await press('Preview rollback');
   await survives('Map', async () => {
-    await see('.notice', '25 blocks would be restored');
-    assert.equal(await valueOf(/^Actor/), VANDAL);
+    await see('.notice', '3 blocks would be restored');
+    assert.equal(await valueOf(/^Actor/), 'hiker');
   });
 });
 

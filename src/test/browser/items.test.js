@@ -1,9 +1,11 @@
 // The demo's griefing and theft, and the history of records.
 
 import assert from 'node:assert/strict';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { test } from 'node:test';
 import { click, follow, offered, open, page, press, screenshot, see } from './harness.js';
-import { demo, paste, world, worldstore } from './worlds.js';
+import { demo, paste, ROOT, world, worldstore } from './worlds.js';
 
 test('the demo’s map opens on a griefing', async () => {
   demo();
@@ -55,4 +57,16 @@ test('a save point shows its picture, and the map as it was', async () => {
   await press('Now');
   await follow('Overview');
   await see('.thumbnail canvas');
+});
+
+test('a mob shows what it holds and wears', async () => {
+  const item = (name) => ({ id: `minecraft:${name}`, Count: '1b' });
+  const nbt = { id: 'minecraft:zombie', HandItems: [item('iron_sword'), {}], ArmorItems: [{}, {}, {}, item('golden_helmet')] };
+  const file = join(ROOT, 'mob.json');
+  writeFileSync(file, JSON.stringify({ version: 1, spec: { seed: '1' }, records: [{ type: 'entity', id: 'z', version: 1, value: { nbt } }] }));
+  worldstore(['import', world('mob'), file]);
+  await open('#/mob/records');
+  await click('.record', /zombie.*iron.sword × 1/);
+  await see('.inventory li', /iron.sword × 1\s*mainhand/);
+  await see('.inventory li', /golden.helmet × 1\s*head/);
 });

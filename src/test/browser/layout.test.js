@@ -8,6 +8,8 @@ import { demo } from './worlds.js';
 /** A name for the screenshot, an address, and something that shows once the view is drawn. */
 const VIEWS = [
   ['map', 'map', '.visit'],
+  ['map-block', 'map?x=28&y=67&z=0', '.panel .edit'],
+  ['map-rollback', 'map?panel=rollback&actor=mallory', '.panel .coming'],
   ['items', 'items?actor=eve&preview=true', '.command'],
   ['players', 'players', '.inventory'],
   ['records', 'records', '.record'],

@@ -36,6 +36,8 @@ test('records and save points follow the world', async () => {
   await see('.choices a', /^player\s*24$/);
   await follow('Save points');
   await see('.point', 'Nothing differs');
+  apply('reset', sand(200));
+  await see('.point', 'The world has changed');
 });
 
 test('a refresh leaves an error message standing', async () => {

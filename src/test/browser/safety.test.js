@@ -7,9 +7,10 @@ import { test } from 'node:test';
 import { click, follow, gone, middleIs, offered, open, page, press, screenshot, see } from './harness.js';
 import { apply, ARCHIVE, COLOURS, filling, paste, town, world, worldstore } from './worlds.js';
 
-test('a damaged chunk leaves the rest of the map, and the page says how to mend it', async () => {
+test('a damaged chunk and damaged history leave the rest of the map, and the page says how to mend it', async () => {
   apply('rot', filling('alice', '2024-05-01T12:00Z', 'bricks', [0, 64, 0, 47, 64, 15]));
-  execFileSync('sqlite3', [join(world('rot'), 'world.db'), 'UPDATE edit_rows SET checksum = checksum + 1 WHERE chunk_x = 2']);
+  execFileSync('sqlite3', [join(world('rot'), 'world.db'),
+    'UPDATE edit_rows SET checksum = checksum + 1 WHERE chunk_x = 2; UPDATE journal_edits SET checksum = checksum + 1']);
   await open('#/rot/map?x=24&z=8');
   await middleIs(COLOURS.bricks);
   await see('.map-note', '1 damaged chunk');
@@ -37,6 +38,11 @@ test('backups and the archive say how far they reach', async () => {
   await press('Check the archive');
   await see('.notice', 'The world was 1 revision further');
   await screenshot('archive');
+  worldstore(['restore', world('safe'), '--revision', '0']);
+  await see('.card:last-child .notice.bad', 'further than the world is');
+  await press('Check the archive');
+  await see('.notice.bad', 'The archive rebuilds revision 1');
+  await screenshot('archive-ahead');
 });
 
 test('the drill damages a copy, and recovers it', async () => {

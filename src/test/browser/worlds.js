@@ -52,12 +52,13 @@ export function demo() {
 
 export const VANDAL = '=1+1<img src=x onerror=alert(1)>';
 
-/** Makes a world that no test changes: alice paves 5 × 5 blocks, and a vandal digs them up. */
+/** Makes a world that no test changes: alice paves 5 × 5 blocks, and a vandal digs them up. Far off, hiker lays a trail. */
 export function town() {
   const square = [998, 64, -2002, 1002, 64, -1998];
   if (existsSync(world('town'))) return;
   apply('town',
     filling('Émile', '2024-04-30T12:00Z', 'sand', [5000, 70, 5000]),
+    [0, 1, 2].flatMap((i) => filling('hiker', `2024-04-30T13:0${i}Z`, 'torch', [3000 + 20 * i, 64, 0])),
     filling('alice', '2024-05-01T12:00Z', 'bricks', square),
     filling(VANDAL, '2024-05-02T03:00Z', 'air', square));
 }

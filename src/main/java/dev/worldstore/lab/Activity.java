@@ -11,6 +11,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Groups the edits in a box into visits, and notes whose blocks each visit destroyed. */
@@ -36,6 +37,12 @@ final class Activity {
   private final List<Visit> visits = new ArrayList<>();
   private final Map<String, List<Visit>> byActor = new HashMap<>();
   private final Map<BlockPos, Effect> effects = new HashMap<>();
+
+  /**
+   * Effects that destroyed a block which had been put back, so that its builder is further back.
+   */
+  private final Map<BlockPos, List<Effect>> onRestored = new HashMap<>();
+
   private final Map<String, Boolean> solid = new HashMap<>();
 
   private int unexplainedRemovals;
@@ -78,6 +85,16 @@ final class Activity {
   private void add(History.Edit edit, boolean listed) {
     Visit visit = listed ? visitOf(edit) : null;
     Effect later = effects.remove(edit.position());
+    if (visit != null) {
+      visit.add(edit, isSolid(edit.oldBlock()), isSolid(edit.newBlock()));
+    }
+    if (Actors.restores(edit.actor())) {
+      if (later != null && destroys(later)) {
+        onRestored.computeIfAbsent(edit.position(), at -> new ArrayList<>()).add(later);
+      }
+      return;
+    }
+    explainRestored(edit);
     unexplainedRemovals -= later != null && removes(later) ? 1 : 0;
     String after = edit.newBlock();
     if (later != null && later.visit.equals(visit)) {
@@ -86,10 +103,21 @@ final class Activity {
       later.visit.destroyedBlockOf(edit.actor());
     }
     if (visit != null) {
-      visit.add(edit, isSolid(edit.oldBlock()), isSolid(edit.newBlock()));
       Effect effect = new Effect(visit, edit.oldBlock(), after);
       effects.put(edit.position(), effect);
       unexplainedRemovals += removes(effect) ? 1 : 0;
+    }
+  }
+
+  private void explainRestored(History.Edit edit) {
+    for (Iterator<Effect> waiting = onRestored.getOrDefault(edit.position(), List.of()).iterator();
+        waiting.hasNext(); ) {
+      Effect effect = waiting.next();
+      if (Objects.equals(effect.before, edit.newBlock())) {
+        effect.visit.destroyedBlockOf(edit.actor());
+        unexplainedRemovals -= removes(effect) ? 1 : 0;
+        waiting.remove();
+      }
     }
   }
 
@@ -121,7 +149,7 @@ final class Activity {
 
   /** One change may touch any number of places, of which the smallest are then left out. */
   private List<Visit.Summary> summaries() {
-    effects.values().stream()
+    Stream.concat(effects.values().stream(), onRestored.values().stream().flatMap(List::stream))
         .filter(this::destroys)
         .forEach(left -> left.visit.destroyedOlderBlock());
     return visits.stream()

@@ -2,8 +2,13 @@ package dev.worldstore.lab;
 
 import dev.worldstore.Archive;
 import dev.worldstore.Care;
+import dev.worldstore.Saves;
 import dev.worldstore.SlotCare;
+import dev.worldstore.World;
+import dev.worldstore.internal.util.Folders;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +36,9 @@ final class Health {
     }
   }
 
+  /** The check of an archive. It has no standing if the world, or the archive, gives no world. */
+  record ArchiveCheck(Check check, @Nullable Standing standing) {}
+
   private interface Work<T> {
     T run() throws IOException;
   }
@@ -54,9 +62,32 @@ final class Health {
     return check;
   }
 
-  Check verify(Archive archive) throws IOException {
+  ArchiveCheck verify(String slot, Archive archive) throws IOException {
     long bytes = archive.backups().stream().mapToLong(Care.Backup::bytes).sum();
-    return Check.of(readingAll(bytes, "'worldstore verify' checks any archive.", archive::verify));
+    return readingAll(
+        bytes,
+        "'worldstore verify' checks any archive.",
+        () -> {
+          Long began = slots.revision(slot);
+          Check check = Check.of(archive.verify());
+          return new ArchiveCheck(
+              check,
+              began == null || check.revision == null ? null : compare(slot, archive, began));
+        });
+  }
+
+  /** A report does not say whose revision it rebuilt, so the archive is restored to find out. */
+  private Standing compare(String slot, Archive archive, long began) throws IOException {
+    Path folder = Files.createTempDirectory("worldstore-archive-");
+    try {
+      archive.restore(folder.resolve(slot));
+      try (World copy = Saves.in(folder).openReadOnly(slot);
+          World world = slots.open(slot)) {
+        return Standing.of(copy, world, began);
+      }
+    } finally {
+      Folders.deleteTree(folder);
+    }
   }
 
   Drill.Outcome drill(Request request) throws IOException {

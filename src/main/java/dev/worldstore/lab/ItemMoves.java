@@ -8,7 +8,6 @@ import dev.worldstore.lab.map.Colours;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -61,7 +60,7 @@ final class ItemMoves {
 
   static Answer of(World world, Request request) {
     History history = world.history();
-    History.Filter filter = history.resolve(request.filter());
+    History.Filter filter = Actors.resolve(world, request);
     Search item = request.search("item");
     List<RecordHistory.Move> moves =
         Newest.upTo(
@@ -69,23 +68,19 @@ final class ItemMoves {
             filter,
             part -> history.records().moves(part).filter(move -> item.isIn(move.item())),
             MAX_MOVES);
-    Map<Long, List<RecordHistory.Move>> changes =
-        moves.stream()
-            .collect(
-                Collectors.groupingBy(
-                    RecordHistory.Move::revision, LinkedHashMap::new, Collectors.toList()));
     Long next = null;
+    List<RecordHistory.Move> whole = moves;
     if (moves.size() == MAX_MOVES) {
       // The oldest change may have been cut in two, so the next page starts with it.
       long oldest = moves.get(MAX_MOVES - 1).revision();
-      next = changes.size() > 1 ? oldest : oldest - 1;
-      changes.remove(next);
+      long left = moves.get(0).revision() > oldest ? oldest : oldest - 1;
+      whole = moves.stream().filter(move -> move.revision() > left).toList();
+      next = left;
     }
     Owners owners = new Owners(history);
     boolean everyday = request.flag("everyday");
     List<Row> rows =
-        changes.values().stream()
-            .flatMap(change -> Transfer.of(change).stream())
+        Transfers.of(whole).stream()
             .filter(transfer -> everyday || !transfer.isEveryday())
             .map(transfer -> row(transfer, owners))
             .toList();
@@ -98,20 +93,26 @@ final class ItemMoves {
         history.covers(filter));
   }
 
-  /** A page ends between two changes. */
+  /** A page ends between two changes and, unless it grows too long, outside every transfer. */
   private static int endOfPage(List<Row> rows) {
-    int end = Math.min(PAGE, rows.size());
-    while (end < rows.size()
-        && rows.get(end).transfer.revision() == rows.get(end - 1).transfer.revision()) {
-      end++;
+    long first = Long.MAX_VALUE;
+    for (int end = 0; end < rows.size(); end++) {
+      Transfer transfer = rows.get(end).transfer;
+      if (end >= PAGE
+          && transfer.revision()
+              < (end < MAX_ROWS / 2 ? first : rows.get(end - 1).transfer.revision())) {
+        return end;
+      }
+      first = Math.min(first, transfer.firstRevision());
     }
-    return end;
+    return rows.size();
   }
 
   private static Row row(Transfer transfer, Owners owners) {
     String owner =
         Optional.ofNullable(transfer.from())
-            .flatMap(from -> owners.of(from, transfer.revision()))
+            .filter(from -> Actors.isPerson(transfer.actor()))
+            .flatMap(from -> owners.of(from, transfer.firstRevision()))
             .filter(name -> !name.equals(transfer.actor()))
             .orElse(null);
     return new Row(transfer, Colours.hex(Colours.ofBlock(transfer.item())), owner);
@@ -137,7 +138,11 @@ final class ItemMoves {
       items.merge(row.transfer.item(), row.transfer.count(), Long::sum);
       owners.merge(row.takenFrom, row.transfer.count(), Long::sum);
     }
-    List<Instant> times = taken.stream().map(row -> row.transfer.time()).sorted().toList();
+    List<Instant> times =
+        taken.stream()
+            .flatMap(row -> Stream.of(row.transfer.since(), row.transfer.time()))
+            .sorted()
+            .toList();
     String actor = taken.get(0).transfer.actor();
     return new Taker(
         actor,

@@ -58,7 +58,7 @@ record Picture(
             grid.width(),
             grid.height(),
             grid.step(),
-            Moment.at(world, Math.min(revision, info.revision())),
+            Moment.at(world, Math.min(revision, info.revision()), onDamage),
             surface.sampled(),
             surface.isExact(),
             List.copyOf(surface.damage().keySet()),

@@ -45,6 +45,18 @@ final class Records {
         world, "SELECT type, count(*) AS count FROM records GROUP BY type LIMIT " + MAX_TYPES);
   }
 
+  /** Returns the name that the player with an id has beside it. */
+  static Optional<String> playerName(World world, String id) {
+    return Queries.rows(
+            world,
+            "SELECT %s AS name FROM players WHERE id = %s"
+                .formatted(PLAYER_NAME, Queries.literal(id)))
+        .stream()
+        .findFirst()
+        .map(row -> row.get("name"))
+        .map(String::valueOf);
+  }
+
   Page page(Request request) {
     String type = request.text("type");
     Search search = request.search("search");

@@ -31,13 +31,15 @@ final class Routes {
     routes.put("backups", request -> backups.own(request.slot()));
     routes.put("archive", request -> backups.archived(request.slot()));
     routes.put("verify", request -> health.verify(request.slot()));
-    routes.put("verify-archive", request -> health.verify(backups.archive(request.slot())));
+    routes.put(
+        "verify-archive",
+        request -> health.verify(request.slot(), backups.archive(request.slot())));
     routes.put("drill", health::drill);
     reading("sizes", (world, request) -> Sizes.of(world));
     reading("thumbnail", (world, request) -> world.thumbnail().orElse(new byte[0]));
     reading("points", (world, request) -> new Points(slots).of(world));
-    reading("start", Start::of);
-    reading("moment", Moment::of);
+    reading("start", (world, request) -> Start.of(world, request, onDamage(world)));
+    reading("moment", (world, request) -> Moment.of(world, request, onDamage(world)));
     reading("picture", (world, request) -> Picture.of(world, request, onDamage(world)));
     reading("places", Start::places);
     reading("whereabouts", Whereabouts::of);

@@ -127,6 +127,12 @@ final class SavesFolder {
     }
   }
 
+  /** Returns null for a world that does not open. */
+  @Nullable Long revision(String slot) {
+    Info info = describe(slot).info;
+    return info == null ? null : info.revision;
+  }
+
   private String repair(String slot) {
     return new CommandText("repair", path(slot)).toString();
   }

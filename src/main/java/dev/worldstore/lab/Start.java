@@ -10,6 +10,7 @@ import dev.worldstore.History;
 import dev.worldstore.Position;
 import dev.worldstore.Property;
 import dev.worldstore.World;
+import dev.worldstore.WorldStoreException;
 import dev.worldstore.lab.map.Grid;
 import dev.worldstore.lab.map.Sites;
 import dev.worldstore.lab.map.Survey;
@@ -20,6 +21,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -38,16 +40,23 @@ record Start(Set<Integer> dimensions, @Nullable Box focus, long oldestRevision) 
 
   record Places(List<Sites.Site> sites, int count) {}
 
-  static Start of(World world, Request request) {
+  static Start of(World world, Request request, Consumer<String> onDamage) {
     SortedMap<Integer, ChunkPos> firstChunks = Sites.dimensions(world);
     Integer asked = request.has("dimension") ? request.integer("dimension") : null;
     History.Filter all = History.Filter.all();
-    Optional<Box> focus =
-        busiest(world, asked == null ? all : all.inDimension(asked))
-            .or(() -> stored(world, firstChunks, asked));
+    long oldestRevision = world.revision();
+    Optional<Box> busiest = Optional.empty();
+    try {
+      oldestRevision = world.history().kept().oldestRevision();
+      busiest = busiest(world, asked == null ? all : all.inDimension(asked));
+    } catch (WorldStoreException.Damaged e) {
+      // The present needs no history.
+      onDamage.accept(String.valueOf(e.getMessage()));
+    }
+    Optional<Box> focus = busiest.or(() -> stored(world, firstChunks, asked));
     Set<Integer> dimensions = new TreeSet<>(firstChunks.keySet());
     focus.ifPresent(box -> dimensions.add(box.dimension()));
-    return new Start(dimensions, focus.orElse(null), world.history().kept().oldestRevision());
+    return new Start(dimensions, focus.orElse(null), oldestRevision);
   }
 
   /** Lists the largest sites of a dimension, for which it reads the key of every chunk there. */

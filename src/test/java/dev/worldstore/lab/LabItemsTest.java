@@ -36,12 +36,12 @@ class LabItemsTest extends WithLab {
     }
   }
 
-  private static final RecordType<Crate> CRATES =
+  static final RecordType<Crate> CRATES =
       RecordType.json("crate", 1, Crate.class).withStacks("bag.piles", "name", "amount");
-  private static final BlockPos AT = BlockPos.of(1, 2, 3);
-  private static final String ID = "@0:1,2,3";
+  static final BlockPos AT = BlockPos.of(1, 2, 3);
+  static final String ID = "@0:1,2,3";
 
-  private static Player holding(int gems) {
+  static Player holding(int gems) {
     return Player.NEW.withItem(2, Player.Item.of("gem", gems));
   }
 
@@ -68,7 +68,7 @@ class LabItemsTest extends WithLab {
     }
   }
 
-  private static List<String> transfers(JsonNode answer) {
+  static List<String> transfers(JsonNode answer) {
     return answer.findValues("transfer").stream()
         .map(
             move ->

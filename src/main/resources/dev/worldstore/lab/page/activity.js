@@ -39,10 +39,21 @@ function period({ since, until }) {
   return [time(since), seconds >= 1 && `, for ${duration(seconds)}`];
 }
 
+/** Names a visit, or the part of it that is in view, by its ranges of revisions, x and z. */
+const keyOf = (actor, { firstRevision, lastRevision, box }) => `${[firstRevision, lastRevision, box.minX, box.maxX, box.minZ, box.maxZ]}:${actor}`;
+
+/** How much of a visit is in view changes with the map, so two keys mean one visit if they overlap. */
+function isSameVisit(...keys) {
+  const [one, other] = keys.map((key) => key?.match(/^([-\d,]+):(.*)/s));
+  if (!one || !other || one[2] !== other[2]) return false;
+  const [a, b] = [one, other].map((parts) => parts[1].split(',').map(Number));
+  return [0, 2, 4].every((i) => a[i] <= b[i + 1] && b[i] <= a[i + 1]);
+}
+
 /** The list holds only what is in view, so every action first asks for the whole visit. */
 function visitRow(map, visit, state) {
   const { actor, extent } = visit;
-  const key = `${extent.firstRevision}:${actor}`;
+  const key = keyOf(actor, extent);
   const hint = h('p.hint', period(extent));
   const withWhole = (action) => async () => {
     try {
@@ -62,8 +73,10 @@ function visitRow(map, visit, state) {
     inTime('After', (whole) => map.timeline.show(whole.lastRevision)),
     inTime('Replay', () => map.timeline.play(true)),
     button('Preview rollback', withWhole(({ box, since, until }) => map.previewRollback({ box, actor, since, until })), '.small.primary'))));
-  const select = withWhole(({ box, since, until }) => {
+  const select = withWhole((whole) => {
     if (state.unfolded !== key || map.tab !== 'activity') return;
+    const { box, since, until } = whole;
+    state.unfolded = keyOf(actor, whole);
     map.panels.rollback.choose({ box, actor, since, until });
     map.fit(box, true);
   });
@@ -75,7 +88,7 @@ function visitRow(map, visit, state) {
   };
   return Object.assign(row, {
     name: 'visit',
-    open: key === state.unfolded,
+    open: isSameVisit(key, state.unfolded),
     onpointerenter: () => map.stage.mark({ pointedAt: extent.box }),
     onpointerleave: () => map.stage.mark({ pointedAt: null }),
   });

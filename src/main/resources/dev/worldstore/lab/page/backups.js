@@ -16,31 +16,40 @@ const REASONS = {
   upgrade: 'Taken before an upgrade',
 };
 
+/** What is wrong with a copy that is not simply an earlier state of the world. */
+const MISMATCHES = {
+  AHEAD: 'That is further than the world is. Either a restore has taken the world back, or another world or copy saved it.',
+  OTHER_TIMELINE: 'That is not the world’s present timeline, so it lacks what has been played since the two parted.',
+  OTHER_WORLD: 'That is another world, so this one cannot be restored from there.',
+  UNKNOWN: 'The world has no trace of it, so it is either very old or from another world or copy.',
+};
+
 function backupRow(backup) {
-  const { name, revision, reason, label, onTimeline } = backup;
+  const { name, revision, reason, label, onTimeline, mustFetch } = backup;
   const remarks = [REASONS[reason], label && `“${label}”`, !onTimeline && 'undone by a restore'].filter(Boolean);
   return fold(name, '.backup',
     [h('strong', time(backup.time)), h('span', `revision ${number(revision)} · ${size(backup.bytes)}`), h('span.faint', remarks.join(', '))],
+    mustFetch && h('p.hint', 'First copy ', h('code', `backups/${name}`), ' from the archive to the same path in the world’s folder.'),
     h('p.hint', 'To return to it, stop the game and run this. The present world is set aside.'),
     command(backup.command));
 }
 
 /** Backups are overdue when the world has been played for two days without one. */
-function standing(backups, info) {
-  const newest = backups.find((backup) => backup.onTimeline) ?? backups[0];
-  const behind = Math.max(0, (info?.revision ?? 0) - newest.revision);
-  const isOverdue = behind > 0 && Date.parse(info.lastSaved) - Date.parse(newest.time) > 2 * DAY_MILLIS;
-  return h(isOverdue ? 'p.notice' : 'p.notice.good', 'The newest backup was taken ', age(newest.time),
-    !info ? '.' : behind === 0 ? ', and holds the present revision.' : `, ${count(behind, 'revision')} before the present.`,
+function newest({ relation, revision, time: taken, behind }, info) {
+  const opening = ['The newest backup was taken ', age(taken)];
+  if (MISMATCHES[relation]) return h('p.notice.bad', opening, `, and holds revision ${number(revision)}. ${MISMATCHES[relation]}`);
+  const isOverdue = behind > 0 && Date.parse(info?.lastSaved) - Date.parse(taken) > 2 * DAY_MILLIS;
+  return h(isOverdue ? 'p.notice' : 'p.notice.good', opening,
+    behind === null ? '.' : behind === 0 ? ', and holds the present revision.' : `, ${count(behind, 'revision')} before the present.`,
     isOverdue && ' The world has been played for over two days since, so backups may be failing.');
 }
 
-function own({ backups, command: take, info }) {
+function own({ backups, standing, command: take, info }) {
   if (backups.length === 0) return [h('p.notice', 'There is no backup yet. To take one:'), command(take)];
-  return [standing(backups, info), h('div', backups.map(backupRow)), h('p.hint', 'To take one now, also while the game runs:'), command(take)];
+  return [newest(standing, info), h('div', backups.map(backupRow)), h('p.hint', 'To take one now, also while the game runs:'), command(take)];
 }
 
-function archived({ uri, backups, command: text, info }, check) {
+function archived({ uri, backups, standing, command: text, info }, check) {
   if (uri === null) {
     return [
       h('p.faint', 'An archive holds the backups and the journal in another place, so that the world outlives its disk. '
@@ -50,7 +59,7 @@ function archived({ uri, backups, command: text, info }, check) {
   }
   return [
     facts([['Place', h('code', uri)]]),
-    backups.length > 0 ? [standing(backups, info), h('div', backups.map(backupRow))] : h('p.notice', 'It holds no backup yet.'),
+    backups.length > 0 ? [newest(standing, info), h('div', backups.map(backupRow))] : h('p.notice', 'It holds no backup yet.'),
     h('p.hint', 'To rebuild its newest revision, stop the game and run this. The present world is set aside.'),
     command(text),
     h('p.hint', 'Its journal may reach further than its backups. A check downloads everything, and finds how far.'),
@@ -58,20 +67,18 @@ function archived({ uri, backups, command: text, info }, check) {
   ];
 }
 
-function archiveReport({ report, revision }) {
-  const behind = revision - report.revision;
-  return [
-    checkReport(report),
-    report.revision !== null && revision !== undefined && h(behind > 0 ? 'p.notice' : 'p.notice.good',
-      `The archive rebuilds revision ${number(report.revision)}. `,
-      behind > 0 ? `The world was ${count(behind, 'revision')} further when the check began.` : 'It lacked nothing when the check began.'),
-  ];
+function reach({ relation, revision, behind }) {
+  const opening = `The archive rebuilds revision ${number(revision)}. `;
+  if (MISMATCHES[relation]) return h('p.notice.bad', opening, MISMATCHES[relation]);
+  return behind > 0
+    ? h('p.notice', opening, `The world was ${count(behind, 'revision')} further when the check began.`)
+    : h('p.notice.good', opening, 'It lacked nothing when the check began.');
 }
 
 export function backupsView({ slot, entry }) {
   let { info } = entry;
   const withInfo = (route) => async () => ({ ...await ask(route, { slot }), info });
-  const report = panel(async () => ({ revision: info?.revision, report: await ask('verify-archive', { slot }) }), archiveReport);
+  const report = panel(() => ask('verify-archive', { slot }), ({ check, standing }) => [standing && reach(standing), checkReport(check)]);
   const local = panel(withInfo('backups'), (answer) => h('div.stack', own(answer)));
   const archive = panel(withInfo('archive'), (answer) => h('div.stack', archived(answer, report.refresh)));
 
