@@ -39,6 +39,7 @@ for (const [width, colorScheme] of [[390, 'light'], [1000, 'dark'], [1400, 'ligh
     for (const [name, address, selector] of VIEWS) {
       await page.evaluate((hash) => (location.hash = hash), `#/demo/${address}`);
       await see(selector);
+      if (name.startsWith('map-')) await page.locator('.tabs[role="tablist"]').evaluate((tabs) => tabs.scrollIntoView());
       await screenshot(`demo-${name}-${width}`);
       assert.deepEqual(await page.evaluate(overflowing), [], name);
       assert.ok(await page.locator('#name').evaluate((h1) => h1.clientWidth > 0 && h1.scrollWidth <= h1.clientWidth), name);

@@ -40,6 +40,7 @@ test('backups and the archive say how far they reach', async () => {
   await screenshot('archive');
   worldstore(['restore', world('safe'), '--revision', '0']);
   await see('.card:last-child .notice.bad', 'further than the world is');
+  await see('.card:first-child .notice', 'undone every backup');
   await press('Check the archive');
   await see('.notice.bad', 'The archive rebuilds revision 1');
   await screenshot('archive-ahead');

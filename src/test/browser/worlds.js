@@ -45,9 +45,9 @@ export function apply(slot, ...rows) {
   worldstore(['apply', world(slot), '-'], ['time,actor,x,y,z,block', ...rows.flat()].join('\n'));
 }
 
-/** Plays the demo, unless an earlier test has. */
+/** Plays the demo, unless an earlier test has. In a shorter one, a busy machine may save no house before the kill. */
 export function demo() {
-  if (!existsSync(world('demo'))) worldstore(['demo', '--saves', SAVES, '--seconds', '4']);
+  if (!existsSync(world('demo'))) worldstore(['demo', '--saves', SAVES]);
 }
 
 export const VANDAL = '=1+1<img src=x onerror=alert(1)>';

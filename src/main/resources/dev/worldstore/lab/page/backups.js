@@ -46,7 +46,10 @@ function newest({ relation, revision, time: taken, behind }, info) {
 
 function own({ backups, standing, command: take, info }) {
   if (backups.length === 0) return [h('p.notice', 'There is no backup yet. To take one:'), command(take)];
-  return [newest(standing, info), h('div', backups.map(backupRow)), h('p.hint', 'To take one now, also while the game runs:'), command(take)];
+  const notice = backups.some((backup) => backup.onTimeline)
+    ? newest(standing, info)
+    : h('p.notice', 'A restore has undone every backup, so the present timeline has none.');
+  return [notice, h('div', backups.map(backupRow)), h('p.hint', 'To take one now, also while the game runs:'), command(take)];
 }
 
 function archived({ uri, backups, standing, command: text, info }, check) {
