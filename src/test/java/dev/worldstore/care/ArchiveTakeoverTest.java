@@ -202,4 +202,44 @@ class ArchiveTakeoverTest {
     open("old").close();
     assertThat(restored()).isEqualTo(1);
   }
+
+  private static Path lastSegment(Path slot) throws IOException {
+    List<Path> segments = Folders.children(slot.resolve("backups/segments"));
+    return segments.get(segments.size() - 1);
+  }
+
+  @Test
+  void aRestoreThatEndsBeforeADamagedSegmentKeepsTheArchive() throws IOException {
+    play("old", "stone", 3);
+    Files.delete(place().resolve("backups").resolve(archive().backups().get(0).name()));
+    Harm.truncate(lastSegment(place()), 60);
+    assertThat(restored()).isEqualTo(2);
+    open("new").close();
+    play("new", "sand", 2);
+    assertThat(archive().restore(folder.resolve("third/w")).revision()).isEqualTo(4);
+    assertThat(warnings).isEmpty();
+  }
+
+  @Test
+  void aSlotThatHasLostOnlyItsLastSegmentKeepsTheArchive() throws IOException {
+    play("old", "stone", 3);
+    Files.delete(lastSegment(folder.resolve("old/w")));
+    try (World world = Worlds.open(folder.resolve("old"))) {
+      world.change("a").setBlock(9, 9, 9, world.blockId("sand")).commit();
+    }
+    play("old", "stone", 1);
+    assertThat(archive().verify().problems()).isEmpty();
+    assertThat(archive().restore(folder.resolve("new/w"), 4).revision()).isEqualTo(4);
+    assertThat(restored()).isEqualTo(5);
+    assertThat(warnings).isEmpty();
+  }
+
+  @Test
+  void aRestoreSetsTheOldWorldAsideWithItsBackups() throws IOException {
+    play("old", "stone", 1);
+    Path aside = archive().restore(folder.resolve("old/w")).setAside().orElseThrow();
+    assertThat(Folders.children(folder.resolve("old/w/set-aside"))).containsExactly(aside);
+    assertThat(aside.resolve("world.db")).exists();
+    assertThat(aside.resolve("backups")).isNotEmptyDirectory();
+  }
 }

@@ -85,6 +85,11 @@ final class ArchiveClaim {
             notes.claimingArchive(token, theirs.archiveOwner());
           });
       requireNoted(Notes.read(folder).knowsArchiveOwner(token));
+      for (SegmentName name : unshared(listing, ours)) {
+        requireOpen();
+        store.delete(ArchiveListing.key(name));
+        sizes.remove(ArchiveListing.key(name));
+      }
     }
     ours.abandon(abandoned(listing, ours));
     ours.claimedArchive(token, store.toString());
@@ -132,7 +137,7 @@ final class ArchiveClaim {
     }
     if (owner != null && ours.archiveOwner() != null) {
       return ours.knowsArchiveOwner(owner)
-          && listing.segments().lastNumber() <= ours.sharedSegment();
+          && (unshared(listing, ours).isEmpty() || hasLostOnlySegments(listing, ours));
     }
     // One side has lost its notes, so the last segment must tell.
     List<SegmentList.Live> live = listing.segments().live();
@@ -143,6 +148,35 @@ final class ArchiveClaim {
     SegmentName last = live.get(live.size() - 1).name();
     return last.last() <= Math.min(ours.sharedSegment(), SegmentList.ofAny(folder).lastNumber())
         && hasPassedThrough(last, ours);
+  }
+
+  /** Returns the segments whose numbers the slot uses again, in a safe order for deleting them. */
+  private static List<SegmentName> unshared(ArchiveListing listing, Notes ours) {
+    List<SegmentName> names = new ArrayList<>(listing.segments().dead());
+    int dead = names.size();
+    listing.segments().live().forEach(segment -> names.add(dead, segment.name()));
+    names.removeIf(name -> name.last() <= ours.sharedSegment());
+    return names;
+  }
+
+  /** Returns whether the slot still has the changes of the segments that only the archive has. */
+  private boolean hasLostOnlySegments(ArchiveListing listing, Notes ours) {
+    List<SegmentName> lost =
+        listing.segments().live().stream()
+            .map(SegmentList.Live::name)
+            .filter(name -> name.last() > ours.sharedSegment())
+            .toList();
+    // A slot that has lost its backups too would use their numbers again.
+    List<String> names = ownBackups(ours).stream().map(BackupFile::name).toList();
+    boolean sharesBackups =
+        listing.backups().isEmpty()
+            || listing.backups().stream().anyMatch(backup -> names.contains(backup.name()));
+    long floor =
+        SqliteStorage.inspect(
+            folder.database(), db -> SegmentList.ofAny(folder).redoFloor(db.head()));
+    return sharesBackups
+        && floor <= lost.get(0).from()
+        && hasPassedThrough(lost.get(lost.size() - 1), ours);
   }
 
   /** Names cannot tell, since two copies that are played alike give their segments the same. */
@@ -185,12 +219,14 @@ final class ArchiveClaim {
         .list().stream().filter(file -> file.header().worldId().equals(notes.worldId())).toList();
   }
 
-  /** Brings the notes on either side up to date, once the archive has all segments. */
+  /** From now on, a world that has less than the archive has lost changes. */
+  void settleRestore() {
+    slotNotes.edit(notes -> notes.restored(false));
+  }
+
+  /** Brings the archive's notes up to date, once it has all segments. */
   synchronized void updateNotes() {
     Notes ours = Notes.read(folder);
-    if (ours.isRestored()) {
-      slotNotes.edit(notes -> notes.restored(false));
-    }
     if (!ours.settings().isEmpty() && !ours.settings().equals(sentSettings)) {
       Notes theirs = requireOwner();
       theirs.settings(ours.settings());

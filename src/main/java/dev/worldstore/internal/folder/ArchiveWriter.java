@@ -7,6 +7,7 @@ import dev.worldstore.internal.folder.backup.ArchiveListing;
 import dev.worldstore.internal.folder.backup.BackupFile;
 import dev.worldstore.internal.folder.backup.SegmentFile;
 import dev.worldstore.internal.folder.backup.SegmentList;
+import dev.worldstore.internal.folder.backup.SegmentName;
 import dev.worldstore.internal.folder.backup.SegmentUpkeep;
 import dev.worldstore.internal.folder.backup.SlotFolder;
 import java.nio.file.Files;
@@ -63,13 +64,27 @@ final class ArchiveWriter {
     if (files.stream().anyMatch(file -> file.isBulk && isDue(held, file))) {
       bulkWaits.set(true);
     }
-    Supplier<List<String>> spare =
-        () -> held.listing().spareSegments().stream().map(ArchiveListing::key).toList();
-    boolean whole = send(held, files, false, spare);
+    boolean whole = send(held, files, false, () -> spareSegments(held, files));
     if (whole) {
       claim.updateNotes();
     }
     return whole;
+  }
+
+  /** The parts of a merge stay until it has arrived, since one may cut off an undone future. */
+  private static List<String> spareSegments(Held held, List<Upload> files) {
+    ArchiveListing listing = held.listing();
+    boolean hasAll = files.stream().allMatch(file -> held.sizes().containsKey(file.key));
+    List<SegmentName> spare = hasAll ? listing.spareSegments() : listing.segments().dead();
+    return spare.stream().map(ArchiveListing::key).toList();
+  }
+
+  /** Notes that the archive has followed a restore, once it has nothing beyond the world. */
+  void settleRestore(long worldRevision) {
+    Held held = claimed;
+    if (held != null && held.listing().lastRevision() <= worldRevision) {
+      claim.settleRestore();
+    }
   }
 
   /** Returns whether a restore would reach a revision, from what is known to have been sent. */

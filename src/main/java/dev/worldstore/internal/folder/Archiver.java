@@ -32,7 +32,7 @@ final class Archiver {
   private final Lane segments = new Lane(this::sendSegments);
   private final Lane backups = new Lane(this::sendBackups);
 
-  private long durableRevision;
+  private volatile long durableRevision;
   private long archivedRevision = -1;
   private boolean behind = true;
   private long behindSinceNanos = System.nanoTime();
@@ -82,6 +82,9 @@ final class Archiver {
     boolean whole = writer.sendSegments();
     if (writer.foundBulk()) {
       backups.request();
+    }
+    if (whole) {
+      writer.settleRestore(durableRevision);
     }
     // Segments are of no use until the backup that they lead on from is there too.
     if (whole && writer.holds(revision)) {

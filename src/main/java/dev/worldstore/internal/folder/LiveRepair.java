@@ -38,6 +38,7 @@ final class LiveRepair {
   private final WorldReader reader;
   private final Writer writer;
   private final Durability durability;
+  private final SecondCopy secondCopy;
   private final Settings settings;
   private final SlotNotes notes;
   private final Notifier notifier;
@@ -52,6 +53,7 @@ final class LiveRepair {
       WorldReader reader,
       Writer writer,
       Durability durability,
+      SecondCopy secondCopy,
       Settings settings,
       SlotNotes notes,
       Notifier notifier) {
@@ -60,6 +62,7 @@ final class LiveRepair {
     this.reader = reader;
     this.writer = writer;
     this.durability = durability;
+    this.secondCopy = secondCopy;
     this.settings = settings;
     this.notes = notes;
     this.notifier = notifier;
@@ -123,7 +126,8 @@ final class LiveRepair {
   private boolean repair() {
     Findings findings = FileCheck.verify(folder);
     if (!findings.isSound()) {
-      Outcome outcome = Repair.open(folder, findings, storage, reader, settings.clock());
+      Outcome outcome =
+          secondCopy.atRest(() -> Repair.open(folder, findings, storage, reader, settings.clock()));
       notes.repaired(settings);
       notifier.warn(new Warning(Warning.Kind.REPAIRED, outcome.summary(), null));
     }

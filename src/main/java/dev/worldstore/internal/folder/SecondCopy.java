@@ -107,6 +107,16 @@ final class SecondCopy {
     copies.runWithin(failing ? RETRY : DELAY);
   }
 
+  /** Runs work that reads the segments, while none is added, merged or deleted. */
+  <R> R atRest(Supplier<R> work) {
+    copying.lock();
+    try {
+      return work.get();
+    } finally {
+      copying.unlock();
+    }
+  }
+
   /** Copies all that is durable now, or as much as there is time for. A failure is a warning. */
   void catchUp(Deadline deadline) {
     if (!deadline.await(nanos -> copying.tryLock(nanos, TimeUnit.NANOSECONDS))) {

@@ -106,7 +106,7 @@ final class WritingCare extends ReadingCare {
     check = new BackgroundCheck(folder, safeClock, notes);
     repair =
         new LiveRepair(
-            folder, files.storage, reader, writer, durability, settings, notes, notifier);
+            folder, files.storage, reader, writer, durability, copy, settings, notes, notifier);
   }
 
   @Override
@@ -193,7 +193,7 @@ final class WritingCare extends ReadingCare {
   @Override
   public void damageFound() {
     notes.markSuspect();
-    // A repair must find the segments at rest.
+    // A repair should find all that is durable in the segments.
     copyRedo(Deadline.NEVER);
     repair.damageFound();
   }

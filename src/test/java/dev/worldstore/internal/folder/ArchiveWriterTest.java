@@ -270,19 +270,22 @@ class ArchiveWriterTest {
       copyByHand(world, slot);
       assertThat(upkeep.run(null).live()).hasSize(3);
       writer.sendSegments();
+      // The parts stay though a backup holds their changes, since one may cut off an undone future.
+      world.care().backup();
+      writer.sendBulk();
       writer.foundBulk();
 
       upkeep.writeLargeMerge(() -> false);
       copyByHand(world, slot);
       String merged = ArchiveListing.key(upkeep.run(null).live().get(0).name());
       writer.sendSegments();
-      assertThat(real.list("backups")).hasSize(4).doesNotContainKey(merged);
+      assertThat(real.list("backups")).hasSize(5).doesNotContainKey(merged);
       assertThat(writer.holds(world.revision())).isTrue();
 
       assertThat(writer.foundBulk()).isTrue();
       writer.sendBulk();
       writer.sendSegments();
-      assertThat(real.list("backups")).hasSize(3).containsKey(merged);
+      assertThat(real.list("backups")).hasSize(4).containsKey(merged);
     }
     assertThat(Archive.at(folder.resolve("archive").toUri()).verify().revision()).hasValue(5);
   }

@@ -195,14 +195,22 @@ public final class ArchiveRestore implements AutoCloseable {
     notes.restored(true);
     Path aside;
     try {
+      Path holder = null;
       if (Files.exists(folder.backups())) {
-        Path holder = Replacement.setAside(folder, Replacement.home(replacement.newFile()), clock);
+        holder = Replacement.setAside(folder, Replacement.home(replacement.newFile()), clock);
         Folders.move(folder.backups(), new SlotFolder(holder).backups());
       }
       // The game may have handed out ids that never reached the archive.
       long lastId = UsedIds.highest(null, null, clock);
       aside = replacement.commit(built.file, notes, abandoned, lastId);
       Folders.move(download.folder().backups(), folder.backups());
+      if (aside == null) {
+        aside = holder;
+      } else if (holder != null) {
+        Folders.move(new SlotFolder(holder).backups(), new SlotFolder(aside).backups());
+        Folders.sync(aside);
+        Folders.discard(holder);
+      }
     } catch (IOException e) {
       throw Folders.failure("The backups cannot be replaced", folder.path(), e);
     }
