@@ -129,6 +129,7 @@ final class Debts {
       Leg gain = leg(plan, debt.gain(), true);
       if (loss != null && debt.gain() == null) {
         loss.open = count;
+        loss.notedAt = notedAt.getOrDefault(debt, 0L);
         losses.add(loss);
         add(taken, debt, -count);
       } else if (loss != null && gain != null) {
@@ -149,6 +150,8 @@ final class Debts {
       revisions.add(debt.loss().revision());
       revisions.add((gain == null ? debt.loss() : gain).revision());
     }
+    // A row of versions may outlast the times and actors of its oldest changes.
+    revisions.removeIf(revision -> revision <= db.head().historyFloor());
     Replacement.forRevisions(
         db, revisions, change -> changes.put(List.of(change.revision(), change.key()), change));
   }

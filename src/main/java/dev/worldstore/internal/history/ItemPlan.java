@@ -65,6 +65,7 @@ final class ItemPlan {
   private final StorageReader db;
   private final MatchingChanges matching;
   private final Map<RecordKey, StackLayout> layouts = new HashMap<>();
+  private final StampCache stamps = new StampCache();
   private long legCount;
 
   private ItemPlan(StorageReader db, MatchingChanges matching) {
@@ -176,7 +177,10 @@ final class ItemPlan {
             .orElse(db.revision() + 1);
     BrokenChests chests = new BrokenChests(db, matching, breaks, from);
 
-    legs.forEach(leg -> leg.byRollback = isRollback(leg.revision, chests));
+    for (Leg leg : legs) {
+      leg.byRollback = isRollback(leg.revision, chests);
+      leg.time = stamps.of(db, leg.revision).time();
+    }
     transfers.addAll(Pairing.of(legs));
     legs.stream().filter(leg -> leg.open > 0).forEach(unpaired::add);
     legs().filter(leg -> !leg.isDebt).forEach(leg -> revisions.add(leg.revision));
@@ -293,7 +297,6 @@ final class ItemPlan {
             deposits.put(change.key(), change.revision());
           }
         });
-    StampCache stamps = new StampCache();
     deposits.forEach((key, revision) -> lastDepositors.put(key, stamps.of(db, revision).actor()));
   }
 

@@ -42,6 +42,14 @@ final class Leg {
   /** For a break, the revision of the record's last version before it. */
   long lastSaved;
 
+  /** When its change was made, in milliseconds; 0 where that was not looked up. */
+  long time;
+
+  /**
+   * For a loss that is owed, the rollback that noted it. What was gained since is not its items.
+   */
+  long notedAt = Long.MAX_VALUE;
+
   /** Whether its change stands undone, so that it only stands for a {@link Debt}. */
   boolean isDebt;
 

@@ -1,5 +1,6 @@
 package dev.worldstore.internal.history;
 
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -21,6 +22,9 @@ import java.util.stream.Collectors;
 final class Pairing {
   /** How many of the nearest legs are searched for one with the same data. */
   private static final int NEARBY = 64;
+
+  /** How far apart a game may save the two sides of a move, even if it waits for a logout. */
+  private static final long LATEST_SAVE = Duration.ofDays(1).toMillis();
 
   private final List<Transfer> transfers = new ArrayList<>();
 
@@ -54,9 +58,22 @@ final class Pairing {
 
   private void pairTheRest(List<Leg> legs) {
     // A record's own loss comes later: eating five gems does not explain getting fifty.
-    across(legs, NEARBY, (gain, loss) -> !gain.key.equals(loss.key) && agree(gain, loss));
-    across(legs, NEARBY, Pairing::agree);
-    across(legs, Integer.MAX_VALUE, (gain, loss) -> true);
+    across(legs, NEARBY, Pairing::isLikelyOneMove);
+    across(legs, NEARBY, (gain, loss) -> mayBeOneMove(gain, loss) && agree(gain, loss));
+    across(legs, NEARBY, Pairing::mayBeOneMove);
+  }
+
+  private static boolean mayBeOneMove(Leg gain, Leg loss) {
+    return gain.key.equals(loss.key)
+        || gain.byRollback
+        || loss.byRollback
+        || Math.abs(gain.time - loss.time) <= LATEST_SAVE;
+  }
+
+  private static boolean isLikelyOneMove(Leg gain, Leg loss) {
+    return !gain.key.equals(loss.key)
+        && Math.abs(gain.time - loss.time) <= Pickups.WINDOW
+        && agree(gain, loss);
   }
 
   /** Two tools that wear in one change may pass through the same data, and are no exchange. */
@@ -133,6 +150,10 @@ final class Pairing {
       Leg loss = leg.isGain ? other : leg;
       if (other.revision < oldest) {
         return;
+      } else if (leg.revision >= other.notedAt) {
+        // The legs come oldest first, so no later one can pair with it either.
+        others.remove();
+        continue;
       } else if (other.open == 0 || fits.test(gain, loss)) {
         pair(gain, loss);
       } else {

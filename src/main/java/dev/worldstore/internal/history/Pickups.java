@@ -2,6 +2,7 @@ package dev.worldstore.internal.history;
 
 import dev.worldstore.RecordHistory;
 import dev.worldstore.RecordKey;
+import dev.worldstore.internal.format.StoredRecord;
 import dev.worldstore.internal.journal.ChangeLog;
 import dev.worldstore.internal.storage.Log;
 import dev.worldstore.internal.storage.SegmentInfo;
@@ -13,18 +14,20 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
 import java.util.PriorityQueue;
 import java.util.Queue;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import java.util.function.LongPredicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,12 +35,12 @@ import org.jspecify.annotations.Nullable;
  * items that were mined at the time, so it takes every gain that came from no record for a pickup:
  * a chest that comes back short is better than an item that exists twice.
  *
- * <p>The breaker's gain of any other item counts too. It may be the container with its contents as
- * data, or be crafted from them.
+ * <p>The breaker's gain of another item counts too if that item carries data. It may be the
+ * container with its contents inside.
  */
 final class Pickups {
   /** Longer than a dropped item lasts in Minecraft, together with an autosave's interval. */
-  private static final long WINDOW = Duration.ofMinutes(10).toMillis();
+  static final long WINDOW = Duration.ofMinutes(10).toMillis();
 
   /**
    * Items that a break lost, which gains of a {@code group} may be of after revision {@code from}.
@@ -48,15 +51,21 @@ final class Pickups {
   private record Group(@Nullable String item, @Nullable String actor, @Nullable String id) {}
 
   private final Queue<Drop> waiting = new PriorityQueue<>(Comparator.comparingLong(Drop::from));
+  private final Queue<Drop> waitingAsContents =
+      new PriorityQueue<>(Comparator.comparingLong(Drop::from));
   private final Map<Group, TreeMap<Long, Deque<Leg>>> dropsByTime = new HashMap<>();
 
-  /** How many items of each gain the plan takes to be from a broken chest. */
-  private final Map<List<Object>, Long> fromBreaks = new HashMap<>();
+  /** How many items of each gain the plan takes to be from a chest, broken or not. */
+  private final Map<List<Object>, Long> fromChests = new HashMap<>();
 
-  /** How many it takes to be from another record, by a guess across changes. */
+  /** How many it takes to be from another record, which may just as well have used them up. */
   private final Map<List<Object>, Long> fromOthers = new HashMap<>();
 
-  private final Map<Leg, RecordKey> suspects = new LinkedHashMap<>();
+  private final Set<String> breakers = new HashSet<>();
+
+  /** What they got from no record and no drop, oldest first. */
+  private final List<RecordHistory.Move> otherGains = new ArrayList<>();
+
   private final List<RecordHistory.Move> change = new ArrayList<>();
   private final BiConsumer<Leg, RecordHistory.Shortfall> found;
 
@@ -85,11 +94,12 @@ final class Pickups {
       // The breaker's gain may be saved before the break, but not before the chest's last save.
       pickups.waiting.add(
           new Drop(leg, stamp.time(), leg.lastSaved, new Group(leg.item(), stamp.actor(), null)));
-      pickups.waiting.add(
+      pickups.waitingAsContents.add(
           new Drop(leg, stamp.time(), leg.lastSaved, new Group(null, stamp.actor(), null)));
       // An autosave has an actor of its own, but a player's record often has her name.
-      pickups.waiting.add(
+      pickups.waitingAsContents.add(
           new Drop(leg, stamp.time(), leg.revision, new Group(null, null, stamp.actor())));
+      pickups.breakers.add(stamp.actor());
       times.add(stamp.time());
     }
     for (Selection range : near(db, times)) {
@@ -98,7 +108,7 @@ final class Pickups {
           .forEachOrdered(pickups::add);
     }
     pickups.endChange();
-    pickups.suspects.forEach((leg, holder) -> pickups.take(leg, holder, leg.open));
+    pickups.findContainers(db);
   }
 
   /** Returns, by item and revision, the oldest loss that a gain from then on was paired with. */
@@ -111,7 +121,7 @@ final class Pickups {
             .computeIfAbsent(gain.item(), unused -> new TreeMap<>())
             .merge(gain.revision, move.loss.revision, Math::min);
         if (move.loss.broken != Leg.Break.NONE || !gain.key.equals(move.loss.key)) {
-          (move.loss.broken == Leg.Break.NONE ? fromOthers : fromBreaks)
+          (StoredRecord.attachedBlock(move.loss.key.id()) == null ? fromOthers : fromChests)
               .merge(List.of(gain.revision, gain.item()), move.count, Long::sum);
         }
       }
@@ -152,28 +162,52 @@ final class Pickups {
     Map<String, Long> fromNoRecord = new HashMap<>();
     change.forEach(move -> fromNoRecord.merge(move.item(), move.delta(), Long::sum));
     for (RecordHistory.Move gain : change) {
-      while (!waiting.isEmpty() && waiting.element().from < gain.revision()) {
-        Drop drop = waiting.remove();
-        dropsByTime
-            .computeIfAbsent(drop.group, unused -> new TreeMap<>())
-            .computeIfAbsent(drop.time, unused -> new ArrayDeque<>())
-            .add(drop.leg);
-      }
+      admit(waiting, gain);
       List<Object> id = List.of(gain.revision(), gain.item());
       long unexplained =
-          fromNoRecord.getOrDefault(gain.item(), 0L) - fromBreaks.getOrDefault(id, 0L);
+          fromNoRecord.getOrDefault(gain.item(), 0L) - fromChests.getOrDefault(id, 0L);
       long count = Math.min(gain.delta(), unexplained);
       if (count > 0) {
         long left = pickUp(gain, new Group(gain.item(), gain.actor(), null), count);
         left = pickUp(gain, new Group(gain.item(), null, null), left);
         fromNoRecord.merge(gain.item(), left - count, Long::sum);
-        if (left > fromOthers.getOrDefault(id, 0L)) {
-          suspect(gain, new Group(null, gain.actor(), null));
-          suspect(gain, new Group(null, null, gain.key().id()));
+        if (left > fromOthers.getOrDefault(id, 0L)
+            && (breakers.contains(gain.actor()) || breakers.contains(gain.key().id()))) {
+          otherGains.add(gain);
         }
       }
     }
     change.clear();
+  }
+
+  private void admit(Queue<Drop> drops, RecordHistory.Move gain) {
+    while (!drops.isEmpty() && drops.element().from < gain.revision()) {
+      Drop drop = drops.remove();
+      dropsByTime
+          .computeIfAbsent(drop.group, unused -> new TreeMap<>())
+          .computeIfAbsent(drop.time, unused -> new ArrayDeque<>())
+          .add(drop.leg);
+    }
+  }
+
+  /** The log of moves has only names, so the versions must tell which gains carry data. */
+  private void findContainers(StorageReader db) {
+    Map<String, String> aliases = db.itemAliases();
+    Set<List<Object>> withData = new HashSet<>();
+    Replacement.forRevisions(
+        db,
+        otherGains.stream().map(RecordHistory.Move::revision).collect(Collectors.toSet()),
+        saved ->
+            Leg.of(saved, aliases).stream()
+                .filter(leg -> leg.isGain && leg.stack.carriesData())
+                .forEach(leg -> withData.add(List.of(leg.revision, leg.key, leg.item()))));
+    for (RecordHistory.Move gain : otherGains) {
+      if (withData.contains(List.<Object>of(gain.revision(), gain.key(), gain.item()))) {
+        admit(waitingAsContents, gain);
+        pickUp(gain, new Group(null, gain.actor(), null), Long.MAX_VALUE);
+        pickUp(gain, new Group(null, null, gain.key().id()), Long.MAX_VALUE);
+      }
+    }
   }
 
   /** Returns how many of so many items are of no drop in the group. */
@@ -192,13 +226,6 @@ final class Pickups {
       }
     }
     return left;
-  }
-
-  private void suspect(RecordHistory.Move gain, Group group) {
-    for (Iterator<Deque<Leg>> drops = dropsNear(gain, group); drops.hasNext(); ) {
-      drops.next().forEach(leg -> suspects.putIfAbsent(leg, gain.key()));
-      drops.remove();
-    }
   }
 
   private Iterator<Deque<Leg>> dropsNear(RecordHistory.Move gain, Group group) {

@@ -43,6 +43,16 @@ record Stack(String item, Object storedItem, long count, long slot, Map<String, 
     return List.of(item, data);
   }
 
+  /** Returns whether its data has room for other items: any text, list or object that is filled. */
+  boolean carriesData() {
+    return data.values().stream()
+        .anyMatch(
+            value ->
+                (value instanceof String text && !text.isEmpty())
+                    || (value instanceof List<?> list && !list.isEmpty())
+                    || (value instanceof Map<?, ?> fields && !fields.isEmpty()));
+  }
+
   boolean isLike(Stack other) {
     return item.equals(other.item) && data.equals(other.data);
   }

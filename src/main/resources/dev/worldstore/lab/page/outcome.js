@@ -14,7 +14,7 @@ const SHORTFALLS = {
   USED_UP: (items) => ` lost ${items} that no record got.`,
   NO_SOURCE: (items) => ` keeps ${items} that came from no record.`,
   REMOVED: (items) => ` goes with its block, and still holds ${items}.`,
-  PICKED_UP: (items) => ` may have picked up ${items} from a broken chest, and keeps them.`,
+  PICKED_UP: (items) => ` may have picked up ${items} from a broken chest, which comes back without them.`,
 };
 
 function tally(title, counts, classes) {

@@ -306,6 +306,65 @@ class ChestRollbackTest {
     assertThat(gems(world)).isEmpty();
   }
 
+  @Test
+  void aPlainItemThatTheBreakerGotHoldsNothing() {
+    set("eve", AT, "air").commit();
+    Player digger = Player.NEW.withItem(0, Player.Item.of("dirt", 1));
+    world.change("eve").put(Player.TYPE, "eve", digger).commit();
+
+    assertThat(rollBack(world, BY_EVE).shortfalls())
+        .containsExactly(new Shortfall(Reason.NO_SOURCE, EVE, "dirt", 1));
+    assertThat(gems(world)).containsExactly(FULL);
+  }
+
+  @Test
+  void whatSheMinedAndBuiltWithEarlierIsNotTheChests() {
+    holds("eve", 50);
+    holds("eve", 0);
+    Instant later = Instant.now().plus(Duration.ofHours(4));
+    world.change("eve", later).fill(Box.of(AT), world.blockId("air")).commit();
+
+    assertThat(rollBack(world, BY_EVE).shortfalls()).isEmpty();
+    assertThat(gems(world)).containsExactly(FULL);
+  }
+
+  @Test
+  void norIsWhatSheMinedAMonthLater() {
+    set("eve", AT, "air").commit();
+    Instant later = Instant.now().plus(Duration.ofDays(30));
+    world.change("eve", later).put(Player.TYPE, "eve", player(20)).commit();
+    rollBack(world, BY_EVE);
+
+    assertThat(gems(world)).containsExactly(FULL, "eve|20");
+  }
+
+  @Test
+  void whatSheTookBeforeTheBreakWasNotAlsoPickedUp() {
+    world.change("eve").attach(TYPE, AT, crate(20)).commit();
+    holds("eve", 30);
+    set("eve", AT, "air").commit();
+
+    assertThat(rollBack(world, BY_EVE).shortfalls()).isEmpty();
+    assertThat(gems(world)).containsExactly(FULL);
+  }
+
+  @ParameterizedTest(name = "after a rollback of blocks alone: {0}")
+  @ValueSource(booleans = {false, true})
+  void aRepeatedRollbackLeavesWhatSheMinedSince(boolean copied) {
+    if (copied) {
+      set("eve", AT, "air").commit();
+      world.history().rollback(BY_EVE, "admin");
+    } else {
+      world.change("eve").attach(TYPE, AT, crate(20)).commit();
+    }
+    set("eve", OTHER, "lava").commit();
+    rollBack(world, BY_EVE);
+    holds("eve", 20);
+    rollBack(world, BY_EVE);
+
+    assertThat(gems(world)).containsExactly(copied ? FULL : "@0:1,200,3|20", "eve|20");
+  }
+
   @ParameterizedTest(name = "in two changes: {0}")
   @ValueSource(booleans = {false, true})
   void aWiderRollbackPaysWhatANarrowOneCouldNot(boolean split) {

@@ -20,8 +20,11 @@ import dev.worldstore.RecordType;
 import dev.worldstore.World;
 import dev.worldstore.WorldOptions;
 import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.world.Inside;
 import dev.worldstore.testing.Worlds;
 import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
@@ -78,6 +81,41 @@ class ItemRollbackTest {
               new Shortfall(Reason.FULL, CRATE, "gem", 3));
       assertThat(gems(world)).containsExactly("c|50", "eve|3");
     }
+  }
+
+  @Test
+  void aDebtEndsWhenItsTheftIsTrimmed() {
+    try (World world = Worlds.open(saves)) {
+      theft(world);
+      world.change("bob").put(Player.TYPE, "bob", player(0)).commit();
+      // History is trimmed by whole rows of changes, so these fill one.
+      Runnable release = Worlds.stall(world);
+      for (int x = 0; x < 512; x++) {
+        world.change("alice").setBlock(x, 200, 0, world.blockId("glass")).commit();
+      }
+      release.run();
+    }
+    try (World world = openOnDay(100)) {
+      world
+          .change("mallory")
+          .put(Player.TYPE, "eve", player(15))
+          .put(Player.TYPE, "mallory", player(5))
+          .commit();
+      rollBack(world, BY_EVE);
+    }
+    try (World world = openOnDay(102)) {
+      world.change("alice").put(TYPE, "d", crate(1)).commit();
+      Inside.of(world).trimmer().trimNow(true);
+      assertThat(Worlds.rows(world, "SELECT * FROM item_history WHERE actor = 'eve'")).isEmpty();
+
+      assertThat(rollBack(world, Filter.all().by("mallory")).itemsReturned()).isEqualTo(5);
+      assertThat(gems(world)).containsExactly("c|40", "d|1", "eve|5");
+    }
+  }
+
+  private World openOnDay(int day) {
+    Clock clock = Clock.offset(Clock.systemUTC(), Duration.ofDays(day));
+    return Worlds.open(saves, WorldOptions.defaults().withClock(clock).withBackups(false));
   }
 
   private static void assertSmall(int items) {
