@@ -168,17 +168,32 @@ record RowDecoders(List<byte[]> seeds, Consumer<byte[]> decode) implements Decod
     return out.toArray();
   }
 
-  /** The input is what Zstd would give, since a fuzzer gets nowhere through it. */
+  /**
+   * The input is a row's first and last revision, a byte each, and then what Zstd would give, since
+   * a fuzzer gets nowhere through it.
+   */
   private static Decoder journal(Path scratch, Log log, Consumer<Segment> decode) {
     return new RowDecoders(
         seeds(
             scratch,
             db ->
-                List.of(Compression.unpack(db.segmentAtOrBefore(log, Long.MAX_VALUE).data(), ""))),
-        raw -> {
+                db.segments(log, 0, Long.MAX_VALUE, 99).stream().map(RowDecoders::input).toList()),
+        input -> {
+          byte[] bytes = Arrays.copyOf(input, Math.max(2, input.length));
+          long first = Math.max(1, bytes[0]);
+          byte[] raw = Arrays.copyOfRange(bytes, 2, bytes.length);
           byte[] packed = new ByteSink().unsigned(2L * raw.length).raw(raw).toArray();
-          decode.accept(new Segment(Segment.firstId(1), 2, 0, 0, 0, packed));
+          decode.accept(
+              new Segment(Segment.firstId(first), Math.max(first, bytes[1]), 0, 0, 0, packed));
         });
+  }
+
+  private static byte[] input(Segment row) {
+    return new ByteSink()
+        .u8((int) row.firstRevision())
+        .u8((int) row.lastRevision())
+        .raw(Compression.unpack(row.data(), "A seed"))
+        .toArray();
   }
 
   static List<byte[]> seeds(Path scratch, Function<StorageReader, List<byte[]>> read) {

@@ -3,6 +3,7 @@ package dev.worldstore.fuzz;
 import dev.worldstore.BlockPos;
 import dev.worldstore.Box;
 import dev.worldstore.ChunkPos;
+import dev.worldstore.History;
 import dev.worldstore.OperationType;
 import dev.worldstore.Player;
 import dev.worldstore.Property;
@@ -36,10 +37,27 @@ public final class SampleWorld {
     var change = world.change("alice").fill(Box.of(-2, 0, 0, 2, 1, 0), stone);
     change.putChunks(chunk, hill, StoredChunk.Origin.GENERATED).putLayer(chunk, "light", light);
     change.attach(chests, new BlockPos(0, 1, 2, 3), new byte[] {1, 2}).addOperation(DIG, 3);
-    change.put(Player.TYPE, "alice", Player.NEW.withItem(0, Player.Item.of("stone", 3))).commit();
+    change.put(Player.TYPE, "alice", stones(3)).commit();
     change = world.change("bob").setBlock(0, 0, 0, air).set(Property.ofText("motd"), "hi");
     change.removeChunks(ChunkPos.of(9, 9, 9).box()).delete(chests, "none").commit();
+    theft(world, "eve", 2);
+    theft(world, "trudy", 1);
     world.flush();
     return world;
+  }
+
+  /** The thief takes two of alice's stones. If she has not kept both, the rollback notes a debt. */
+  private static void theft(World world, String thief, int kept) {
+    world
+        .change(thief)
+        .put(Player.TYPE, "alice", stones(1))
+        .put(Player.TYPE, thief, stones(2))
+        .commit();
+    world.change("lava").put(Player.TYPE, thief, stones(kept)).commit();
+    world.history().rollback(History.Filter.all().by(thief), "admin", History.RollbackOption.ITEMS);
+  }
+
+  private static Player stones(int count) {
+    return Player.NEW.withItem(0, Player.Item.of("stone", count));
   }
 }

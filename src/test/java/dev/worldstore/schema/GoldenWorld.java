@@ -93,11 +93,22 @@ final class GoldenWorld {
       world
           .history()
           .rollback(History.Filter.all().by("eve"), "admin", History.RollbackOption.ITEMS);
+      partlySpentTheft(world);
       savePoints(world);
     }
     saves
         .open(slot, options.withBlockRename("wood", "oak_log").withItemRename("gem", "ruby"))
         .close();
+  }
+
+  /** Its rollback notes a debt, which the note of one that returns everything does not. */
+  private static void partlySpentTheft(World world) {
+    Crate half = new Crate(List.of(new Pile("gem", 25)));
+    world.change("trudy").put(CRATES, "own", half).put(CRATES, "loot", half).commit();
+    world.change("lava").put(CRATES, "loot", new Crate(List.of(new Pile("gem", 20)))).commit();
+    world
+        .history()
+        .rollback(History.Filter.all().by("trudy"), "admin", History.RollbackOption.ITEMS);
   }
 
   /** Leaves a point with a row of each kind, and the contents as they were. */

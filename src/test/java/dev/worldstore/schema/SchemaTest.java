@@ -148,9 +148,16 @@ class SchemaTest {
                   assertThat(Worlds.rows(world, "SELECT 1 FROM " + table)).as(table).isNotEmpty());
       // The reader keeps block names to itself; the replay could not do without them.
       Set<Class<?>> kinds = new HashSet<>(Set.of(Effect.BlockName.class));
+      Set<Boolean> paidInFull = new HashSet<>();
       for (Entry entry : Journals.replay(world, replayed)) {
-        entry.effects().forEach(effect -> kinds.add(effect.getClass()));
+        for (Effect effect : entry.effects()) {
+          kinds.add(effect.getClass());
+          if (effect instanceof Effect.UndoItems undo) {
+            paidInFull.add(undo.debts().isEmpty());
+          }
+        }
       }
+      assertThat(paidInFull).as("a rollback's note has two encodings").hasSize(2);
       assertThat(kinds)
           .containsAll(Arrays.stream(Effect.class.getClasses()).filter(Class::isRecord).toList());
     }
