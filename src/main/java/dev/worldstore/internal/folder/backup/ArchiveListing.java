@@ -67,7 +67,7 @@ public record ArchiveListing(List<BackupFile> backups, SegmentList segments) {
         .toList();
   }
 
-  /** A replica's snapshot can take a world back. Numbers alone cannot tell, as they may restart. */
+  /** Returns whether the world went back between two backups. Their numbers may have restarted. */
   private static boolean takesBack(BackupFile later, BackupFile earlier) {
     return later.revision() < earlier.revision()
         && later.header().sequence() > earlier.header().sequence()
