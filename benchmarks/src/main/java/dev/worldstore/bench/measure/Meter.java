@@ -37,7 +37,7 @@ final class Meter {
     return (writerNanos() - startWriterNanos) / 1e9;
   }
 
-  static boolean isWriter(String threadName) {
+  private static boolean isWriter(String threadName) {
     return threadName.contains("-writer");
   }
 

@@ -9,9 +9,9 @@ import dev.worldstore.bench.frame.Run;
 import dev.worldstore.bench.frame.Table;
 import dev.worldstore.bench.frame.Target;
 import dev.worldstore.bench.frame.Trial;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 
 /** The time of a tick on an idle disk, on a stalled one and during a backup, and a full queue. */
 public final class TicksMeasure implements Measure {
@@ -62,12 +62,11 @@ public final class TicksMeasure implements Measure {
   public static final class FullQueue implements Trial {
     @Override
     public void run(Fork fork) throws Exception {
-      GameClock clock = new GameClock();
-      try (Game game = new Game(fork.folder(), clock, 64)) {
+      try (Game game = new Game(fork.folder(), Clock.systemUTC(), 64)) {
         game.tick();
         game.check();
         fork.report("empty MB", Meter.liveHeapMegabytes());
-        CompletableFuture<Void> stall = clock.stall();
+        Stall stall = new Stall(game.world());
         int accepted = 0;
         for (int refused = 0; refused < fork.number(0); ) {
           game.simulate();
@@ -81,7 +80,7 @@ public final class TicksMeasure implements Measure {
         fork.report("later MB", Meter.liveHeapMegabytes());
         fork.report("accepted", accepted);
         fork.report("refused", fork.number(0));
-        stall.complete(null);
+        stall.end();
         game.check();
       }
     }

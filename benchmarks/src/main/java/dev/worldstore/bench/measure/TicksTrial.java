@@ -3,6 +3,7 @@ package dev.worldstore.bench.measure;
 import dev.worldstore.World;
 import dev.worldstore.bench.frame.Fork;
 import dev.worldstore.bench.frame.Trial;
+import java.time.Clock;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -39,14 +40,12 @@ public final class TicksTrial implements Trial {
     }
   }
 
-  private final GameClock clock = new GameClock();
-
   @Override
   public void run(Fork fork) throws Exception {
     int stallMillis = fork.number(1);
     int ticks = (int) (2 * TimeUnit.MILLISECONDS.toNanos(stallMillis) / PERIOD_NANOS);
     Map<Disk, Histogram> times = new EnumMap<>(Disk.class);
-    try (Game game = new Game(fork.folder(), clock, 64)) {
+    try (Game game = new Game(fork.folder(), Clock.systemUTC(), 64)) {
       for (int i = 0; i < 3 * ticks; i++) {
         game.tick();
       }
@@ -74,10 +73,14 @@ public final class TicksTrial implements Trial {
         });
   }
 
-  private CompletableFuture<Void> start(Disk disk, World world, int millis, AtomicBoolean over) {
+  private static CompletableFuture<Void> start(
+      Disk disk, World world, int millis, AtomicBoolean over) {
     return switch (disk) {
       case IDLE -> CompletableFuture.completedFuture(null);
-      case STALLED -> clock.stall().completeOnTimeout(null, millis, TimeUnit.MILLISECONDS);
+      case STALLED ->
+          CompletableFuture.runAsync(
+              new Stall(world)::end,
+              CompletableFuture.delayedExecutor(millis, TimeUnit.MILLISECONDS));
       case BACKUP ->
           CompletableFuture.runAsync(
               () -> {
