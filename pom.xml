@@ -404,7 +404,8 @@
         <configuration>
           <!-- The tests are short, so the optimizing compiler would cost more than it saves. -->
           <argLine>--enable-native-access=ALL-UNNAMED -Xmx2g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
-          <forkCount>2</forkCount>
+          <!-- One more than two cores, since tests also wait for syncs and timers. -->
+          <forkCount>3</forkCount>
           <useModulePath>false</useModulePath>
           <!-- Child JVMs take their class path from this one's. -->
           <useManifestOnlyJar>false</useManifestOnlyJar>

@@ -1,5 +1,6 @@
 package dev.worldstore.care;
 
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -109,6 +110,7 @@ class SecondCopyTest {
   }
 
   @Test
+  @Tag("slow")
   void theSlotStaysLevelAndATimeBeforeTheSegmentsIsRefused() throws IOException {
     Instant start = Instant.now().minus(Duration.ofDays(1));
     SplittableRandom random = new SplittableRandom(1);

@@ -1,5 +1,6 @@
 package dev.worldstore.cli;
 
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.worldstore.Saves;
@@ -15,6 +16,7 @@ class DemoCommandTest {
   @TempDir Path saves;
 
   @Test
+  @Tag("slow")
   void theKilledGameKeepsEveryItemAndTheAuditWouldNoticeOneMore() {
     Cli.run("create", saves.resolve("demo"), "--seed", "mine").successfulOutput();
 

@@ -1,5 +1,6 @@
 package dev.worldstore.cli;
 
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -143,6 +144,7 @@ class HistoryCommandsTest {
   }
 
   @Test
+  @Tag("slow")
   void onTheRealLogRollingBackActorsInTurnUndoesAsMuchAsAllAtOnce() {
     Path world = saves.resolve("w");
     Cli.run("apply", world, SharedData.path("edits/server-log.csv")).successfulOutput();

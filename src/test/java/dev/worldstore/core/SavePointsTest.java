@@ -70,6 +70,7 @@ class SavePointsTest {
 
   @ParameterizedTest(name = "seed {0}")
   @ValueSource(longs = {1, 2})
+  @Tag("slow")
   void anyPointComesBackInAnyOrder_hereAndInReplicasAndCopies(long seed) {
     Random random = new Random(seed);
     MixedChanges changes = new MixedChanges(seed);

@@ -209,6 +209,7 @@ class SlotsTest {
   }
 
   @Test
+  @Tag("slow")
   void aSecondWriter_isToldInUseUntilTheFirstDies() {
     Worlds.assumeFiles();
     try (World world = saves.create("w", SPEC)) {

@@ -68,6 +68,7 @@ class StoredChunksTest {
   }
 
   @Test
+  @Tag("slow")
   void aGameWithLargeChunks_saves1440OnQuitting() {
     byte[] blocks = new byte[SIDE * SIDE * SIDE];
     try (World world = Worlds.open(saves, OPTIONS.withCacheBytes(1 << 20))) {

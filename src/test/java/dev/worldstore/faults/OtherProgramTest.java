@@ -1,5 +1,6 @@
 package dev.worldstore.faults;
 
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -70,6 +71,7 @@ class OtherProgramTest {
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
+  @Tag("slow")
   void aLongReadIsReportedAndTheLogShrinksOnceItEnds(boolean busy) throws SQLException {
     Path wal = saves.resolve("w/world.db-wal");
     try (World world = Worlds.open(saves, heard.options());

@@ -1,5 +1,6 @@
 package dev.worldstore.faults;
 
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -79,6 +80,7 @@ class ThreadFaultsTest {
   }
 
   @Test
+  @Tag("slow")
   void manyMoreStalledWorldsThanWritersDelayNoOther() {
     Saves saves = Saves.in(folder);
     WorldOptions options = WorldOptions.defaults().withBackups(false);

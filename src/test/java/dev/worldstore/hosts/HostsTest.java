@@ -77,6 +77,7 @@ class HostsTest {
   }
 
   @Test
+  @Tag("slow")
   void inAShadedJarWithRelocatedPackages() throws IOException {
     Path shaded = folder.resolve("game.jar");
     Map<String, String> moves =
@@ -119,6 +120,7 @@ class HostsTest {
 
   @Test
   @SuppressWarnings("unchecked")
+  @Tag("slow")
   void inAPluginsClassLoaderThatTheHostsThreadsDoNotKnow() throws Exception {
     Path pluginJar = folder.resolve("plugin.jar");
     try (Jar jar = new Jar(pluginJar, Map.of(), Map.of())) {

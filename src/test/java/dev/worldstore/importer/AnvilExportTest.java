@@ -1,5 +1,6 @@
 package dev.worldstore.importer;
 
+import org.junit.jupiter.api.Tag;
 import static dev.worldstore.importer.Chunks.list;
 import static dev.worldstore.importer.Chunks.snbt;
 import static dev.worldstore.importer.Chunks.tag;
@@ -200,6 +201,7 @@ class AnvilExportTest {
     "mob, 4440, 'a:b', false",
     "chest, 3337, tag, false"
   })
+  @Tag("slow")
   void itemDataOfAnotherVersionIsNoted(String holder, int version, String key, boolean noted)
       throws IOException {
     String data = "{'" + key + "': {a: 1}}";

@@ -1,5 +1,6 @@
 package dev.worldstore.importer;
 
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -54,6 +55,7 @@ class PyriteDamageTest {
   }
 
   @Test
+  @Tag("slow")
   void everyRowIsImportedOrCounted() throws IOException {
     for (String script : PyriteDecoder.scripts()) {
       for (String damage : damages(script)) {

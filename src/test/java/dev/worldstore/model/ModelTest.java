@@ -115,6 +115,7 @@ class ModelTest {
 
   @ParameterizedTest(name = "seed {0}")
   @ValueSource(longs = {6, 7})
+  @Tag("slow")
   void hostileCallbacksInterruptsAndExits_loseNothing(long seed) {
     Random random = new Random(seed);
     RandomPlayer player = new RandomPlayer(seed, -1, true);

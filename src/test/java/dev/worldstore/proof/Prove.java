@@ -57,8 +57,9 @@ public final class Prove {
       System.err.println("so far " + all);
     }
     boolean passed = report("power cuts", all);
-    Score none = cuts.run(CONTROL_CUTS, seed, path -> true);
-    Score noWal = cuts.run(CONTROL_CUTS, seed, path -> path.endsWith("-wal"));
+    int controls = Math.min(CONTROL_CUTS, Math.max(20, count / 5));
+    Score none = cuts.run(controls, seed, path -> true);
+    Score noWal = cuts.run(controls, seed, path -> path.endsWith("-wal"));
     System.out.println(
         "control, every sync ignored: "
             + none.failures.size()

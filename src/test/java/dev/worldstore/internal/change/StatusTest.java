@@ -1,5 +1,6 @@
 package dev.worldstore.internal.change;
 
+import org.junit.jupiter.api.Tag;
 import static dev.worldstore.WorldStatus.FAILED;
 import static dev.worldstore.WorldStatus.FALLING_BEHIND;
 import static dev.worldstore.WorldStatus.LOADING;
@@ -45,6 +46,7 @@ class StatusTest {
   }
 
   @Test
+  @Tag("slow")
   void aListener_hearsOfAFailureAndTheRecovery_whateverOtherListenersDo() throws SQLException {
     List<WorldStatus> heard = new CopyOnWriteArrayList<>();
     CompletableFuture<Void> released = new CompletableFuture<>();

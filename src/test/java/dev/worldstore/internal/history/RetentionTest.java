@@ -141,6 +141,7 @@ class RetentionTest {
   }
 
   @Test
+  @Tag("slow")
   void trimmingFollowsASaveByItselfAndPassesADamagedRow() throws SQLException {
     try (World world = open(onDay(0))) {
       play(world, 2);

@@ -1,5 +1,6 @@
 package dev.worldstore.internal.jdbc;
 
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.worldstore.Saves;
@@ -18,6 +19,7 @@ class JooqTest {
   private static final String QUERYING = "querying";
 
   @Test
+  @Tag("slow")
   void jooqIsLoadedByTheFirstQueryAlone_andLogsNothing(@TempDir Path folder) {
     try (World world = Saves.in(folder).create("w", Worlds.SPEC)) {
       world.change("a").setBlock(0, 0, 0, world.blockId("stone")).commit();

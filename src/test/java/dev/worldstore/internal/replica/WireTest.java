@@ -1,5 +1,6 @@
 package dev.worldstore.internal.replica;
 
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -63,6 +64,7 @@ class WireTest {
   /** A checksum is no defence against a peer that works it out, so the items are checked too. */
   @ParameterizedTest(name = "state: {0}")
   @ValueSource(booleans = {false, true})
+  @Tag("slow")
   void alteredMessageWithAGoodChecksum_isRefusedOrHarmless(boolean state) {
     Saves saves = Saves.in(folder);
     Random random = new Random(4);

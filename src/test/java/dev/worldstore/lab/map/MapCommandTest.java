@@ -1,5 +1,6 @@
 package dev.worldstore.lab.map;
 
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.worldstore.Box;
@@ -107,6 +108,7 @@ class MapCommandTest {
 
   @Test
   @EnabledOnOs(OS.LINUX)
+  @Tag("slow")
   void farApartBuildsNeedNeitherMemoryNorFonts() throws IOException {
     try (World world = Worlds.open(saves)) {
       int far = Integer.MAX_VALUE;
