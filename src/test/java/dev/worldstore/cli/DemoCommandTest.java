@@ -1,6 +1,5 @@
 package dev.worldstore.cli;
 
-import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.worldstore.Saves;
@@ -9,6 +8,7 @@ import dev.worldstore.testing.Cli;
 import dev.worldstore.testing.Sqlite3;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 

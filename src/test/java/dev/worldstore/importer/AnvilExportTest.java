@@ -1,6 +1,5 @@
 package dev.worldstore.importer;
 
-import org.junit.jupiter.api.Tag;
 import static dev.worldstore.importer.Chunks.list;
 import static dev.worldstore.importer.Chunks.snbt;
 import static dev.worldstore.importer.Chunks.tag;
@@ -33,6 +32,7 @@ import java.util.Random;
 import java.util.function.UnaryOperator;
 import net.kyori.adventure.nbt.CompoundBinaryTag;
 import net.kyori.adventure.nbt.ListBinaryTag;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -78,6 +78,10 @@ public final class CsvInput {
             .iterator();
     readRecord();
     this.columns = names();
+    // The search for the header is more lenient about quotes than the parser.
+    if (!columns.containsAll(required)) {
+      throw error("a quote in the header is misplaced");
+    }
   }
 
   /** Returns a column's index, or -1 if the file has none of that name. */

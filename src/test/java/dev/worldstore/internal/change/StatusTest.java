@@ -1,6 +1,5 @@
 package dev.worldstore.internal.change;
 
-import org.junit.jupiter.api.Tag;
 import static dev.worldstore.WorldStatus.FAILED;
 import static dev.worldstore.WorldStatus.FALLING_BEHIND;
 import static dev.worldstore.WorldStatus.LOADING;
@@ -24,6 +23,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 

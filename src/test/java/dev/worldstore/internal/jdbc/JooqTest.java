@@ -1,6 +1,5 @@
 package dev.worldstore.internal.jdbc;
 
-import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.worldstore.Saves;
@@ -11,6 +10,7 @@ import dev.worldstore.testing.Outcome;
 import dev.worldstore.testing.Worlds;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.slf4j.LoggerFactory;
