@@ -83,7 +83,8 @@ class DatabaseTest {
               "records ORDER BY type",
               "(SELECT id, x, y, z, health, hotbar_slot FROM players) p",
               "player_items",
-              "world_info WHERE key <> 'world_id' ORDER BY key",
+              // A copy counts as played a millisecond before its source.
+              "world_info WHERE key NOT IN ('world_id', 'last_played') ORDER BY key",
               "block_history ORDER BY x, y, z")) {
         assertThat(
                 Cli.run("sql", copy, "SELECT * FROM " + view, "--format", "csv").successfulOutput())

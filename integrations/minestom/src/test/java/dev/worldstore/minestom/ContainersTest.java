@@ -9,6 +9,7 @@ import dev.worldstore.importer.NbtRecord;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import net.kyori.adventure.nbt.CompoundBinaryTag;
 import net.minestom.server.MinecraftServer;
 import net.minestom.server.adventure.MinestomAdventure;
@@ -177,7 +178,9 @@ class ContainersTest extends Game {
   void theGameFollowsARollbackOnTheWorldItself() {
     Player eve = thiefOfEverything();
     world.history().rollback(History.Filter.all().by("eve"), "admin", RollbackOption.ITEMS);
+    // The chest and the player hear of it apart, and so perhaps in different ticks.
     tickUntil(() -> !chest().getItemStack(0).isAir());
+    tickUntil(() -> Stream.of(eve.getInventory().getItemStacks()).allMatch(ItemStack::isAir));
 
     assertAllIsInTheChest(eve);
   }
