@@ -151,7 +151,8 @@ final class Debts {
       revisions.add((gain == null ? debt.loss() : gain).revision());
     }
     // A row of versions may outlast the times and actors of its oldest changes.
-    revisions.removeIf(revision -> revision <= db.head().historyFloor());
+    long floor = db.head().historyFloor();
+    revisions.removeIf(revision -> revision <= floor);
     Replacement.forRevisions(
         db, revisions, change -> changes.put(List.of(change.revision(), change.key()), change));
   }
