@@ -182,4 +182,9 @@ public abstract class SqlInspection implements Inspection {
                 row.getLong(6),
                 row.getBytes(7)));
   }
+
+  @Override
+  public void forEachKey(BiConsumer<Long, Long> action) {
+    forEachRow(SqlTable.KEY_INDEX, row -> action.accept(row.getLong(1), row.getLong(2)));
+  }
 }

@@ -53,6 +53,15 @@ public record Entry(Mark mark, ChangeLog.Stamp stamp, EditLog edits, List<Effect
         effects);
   }
 
+  /**
+   * Returns whether an effect counts in the mark. A {@link Effect.HashChange} stands for the rest.
+   */
+  static boolean isInChain(Effect effect) {
+    return effect instanceof Effect.HashChange
+        || effect instanceof Effect.Meta
+        || effect instanceof Effect.OnPoint;
+  }
+
   /** Adds the chunks that it writes to. */
   public void addChunksTo(Set<ChunkPos> chunks) {
     for (int i = 0; i < edits.size(); i++) {

@@ -23,7 +23,7 @@ public final class JournalReader {
   private static final int SEGMENTS_A_READ = 4;
 
   private final Map<Integer, String> names;
-  private final boolean keepsEdits;
+  private final boolean keepsAll;
   private final EditLog decoded = new EditLog();
   private final BlockNames lookup;
 
@@ -34,14 +34,16 @@ public final class JournalReader {
     this(names, true);
   }
 
-  private JournalReader(Map<Integer, String> names, boolean keepsEdits) {
+  private JournalReader(Map<Integer, String> names, boolean keepsAll) {
     this.names = new HashMap<>(names);
-    this.keepsEdits = keepsEdits;
+    this.keepsAll = keepsAll;
     lookup = new BlockNames("The journal", this.names);
   }
 
-  /** Returns a reader that checks as much, but whose entries show no edits. It is far lighter. */
-  public static JournalReader withoutEdits(Map<Integer, String> names) {
+  /**
+   * Returns a far lighter reader that checks as much. Its entries show only what the chain needs.
+   */
+  public static JournalReader ofChain(Map<Integer, String> names) {
     return new JournalReader(names, false);
   }
 
@@ -165,7 +167,7 @@ public final class JournalReader {
             long change = log.revision(i) - first;
             if (change >= 0 && change < edits.length) {
               hashChanges[(int) change] += log.hashChange(i, hashOfName);
-              if (keepsEdits) {
+              if (keepsAll) {
                 keep(log, i, edits, (int) change, budget);
               }
             }
@@ -202,7 +204,9 @@ public final class JournalReader {
                     segment.describe(Log.REDO) + " has a block name past the limit");
               }
               names.put(name.id(), name.name());
-            } else if (item.revision() >= first && item.revision() <= last) {
+            } else if (item.revision() >= first
+                && item.revision() <= last
+                && (keepsAll || Entry.isInChain(item.effect()))) {
               budget.add(item.effect());
               effects
                   .computeIfAbsent(item.revision(), revision -> new ArrayList<>())

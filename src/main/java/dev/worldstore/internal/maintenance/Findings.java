@@ -30,6 +30,25 @@ public final class Findings implements Care.Report {
   private final SortedSet<RecordKey> records = new TreeSet<>();
   private boolean pagesSound;
   private @Nullable Head head;
+  private CheckedJournal journal;
+
+  public Findings() {
+    this(CheckedJournal.NONE);
+  }
+
+  /** Starts from what an earlier verification found sound. */
+  public Findings(CheckedJournal journal) {
+    this.journal = journal;
+  }
+
+  /** Returns what is known of the journal, provided that there are no problems. */
+  public CheckedJournal journal() {
+    return journal;
+  }
+
+  void journal(CheckedJournal checked) {
+    journal = checked;
+  }
 
   /** Notes that the structure was checked and is sound, so a bad row was changed as a row. */
   void pagesAreSound() {

@@ -11,24 +11,33 @@ import dev.worldstore.internal.journal.EffectLog;
 import dev.worldstore.internal.journal.Entry;
 import dev.worldstore.internal.journal.JournalReader;
 import dev.worldstore.internal.journal.RecordLog;
+import dev.worldstore.internal.maintenance.Stretches.Range;
 import dev.worldstore.internal.storage.CellRow;
 import dev.worldstore.internal.storage.HistoryCell;
 import dev.worldstore.internal.storage.Inspection;
 import dev.worldstore.internal.storage.Log;
 import dev.worldstore.internal.storage.Segment;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.LongStream;
+import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
-/** Checks the journal's rows, that they leave no gap, its chain, and the index of history. */
+/**
+ * Checks the journal's rows, that they leave no gap, its chain, and the indexes of history. Every
+ * row is read, but only the stretches that no earlier check has seen as they are now are decoded.
+ */
 final class JournalCheck implements Inspection.Sink {
   private final Inspection world;
   private final Map<Integer, String> names;
   private final boolean full;
   private final Findings findings;
   private final long historyFloor;
+  private final long redoFloor;
+  private final Stretches stretches = new Stretches();
   private final EditLog edits = new EditLog();
   private long changesReach;
   private long cellDigests;
@@ -41,7 +50,8 @@ final class JournalCheck implements Inspection.Sink {
     this.findings = findings;
     Head head = findings.head();
     historyFloor = head == null ? Long.MAX_VALUE : head.historyFloor();
-    changesReach = head == null ? Long.MAX_VALUE : Math.min(historyFloor, head.redoFloor());
+    redoFloor = head == null ? Long.MAX_VALUE : head.redoFloor();
+    changesReach = Math.min(historyFloor, redoFloor);
   }
 
   void run() {
@@ -58,29 +68,21 @@ final class JournalCheck implements Inspection.Sink {
       findings.badRow(
           null, "The journal is whole up to revision " + changesReach + ", not " + head.revision());
     } else if (full) {
-      findings.passes(() -> checkChain(head));
-      findings.passes(this::checkCells);
+      findings.passes(() -> decode(head));
     }
   }
 
   @Override
-  public void segment(Log log, Segment segment) {
-    if (log == Log.CHANGES && segment.firstRevision() - 1 <= changesReach) {
-      changesReach = Math.max(changesReach, segment.lastRevision());
+  public void segment(Log log, Segment row) {
+    if (log == Log.CHANGES && row.firstRevision() - 1 <= changesReach) {
+      changesReach = Math.max(changesReach, row.lastRevision());
     }
-    if (full && log == Log.EDITS && segment.firstRevision() > historyFloor) {
-      for (CellRow row : CellRows.of(edits.load(segment))) {
-        cellDigests += digest(row.cell(), segment.id(), row.chunks(), row.cubes());
-      }
-    } else if (full && log == Log.DISPLACED) {
-      EffectLog.of(log, segment);
-    } else if (full && segment.lastRevision() > historyFloor) {
-      long id = segment.id();
-      if (RecordLog.keysOf(log, segment).stream()
-          .anyMatch(key -> world.db().segmentsWithKey(key, id, id).isEmpty())) {
-        findings.badRow(
-            null, "journal_keys, the index of record history, disagrees with the journal");
-      }
+    if (full) {
+      boolean inChain = log == Log.CHANGES || log == Log.EDITS || log == Log.REDO;
+      stretches.addRow(
+          row.firstRevision(),
+          inChain ? row.lastRevision() : row.firstRevision(),
+          digest(log, row));
     }
   }
 
@@ -90,21 +92,50 @@ final class JournalCheck implements Inspection.Sink {
     findings.badRow(null, why);
   }
 
-  private void checkChain(Head head) {
+  private void decode(Head head) {
+    world.forEachCell(
+        (cell, segment, chunks, cubes) -> {
+          if (segment > Segment.lastId(historyFloor)) {
+            stretches.addCell(segment, digest(cell, segment, chunks, cubes));
+          }
+        });
+    world.forEachKey((key, segment) -> stretches.addKey(segment, Digests.combine(key, segment)));
+    long[] present = nameDigests();
+    LongStream.Builder settled = LongStream.builder();
+    for (Range range :
+        stretches.unchecked(findings.journal().given(present), head.revision(), settled)) {
+      findings.passes(() -> checkChain(head, range));
+      findings.passes(() -> checkHistory(range));
+    }
+    findings.journal(new CheckedJournal(present, settled.build().sorted().toArray()));
+  }
+
+  private long[] nameDigests() {
+    LongStream.Builder digests = LongStream.builder();
+    names.forEach((id, name) -> digests.add(Digests.combine(id, Digests.text(name))));
+    world.db().meta().keySet().forEach(key -> digests.add(Digests.text(key)));
+    return digests.build().sorted().toArray();
+  }
+
+  /** It goes one change further each way, for the links to the rows around the range. */
+  private void checkChain(Head head, Range range) {
+    Mark from = JournalWalk.start(world.db(), head);
+    long to = Math.min(range.last() + 1, head.revision());
+    if (range.first() - 1 > from.revision()) {
+      from = JournalReader.changesAt(world.db(), range.first() - 1).before();
+    }
     Set<String> metaKeys = new HashSet<>();
-    JournalWalk walk = new JournalWalk(world.db(), JournalReader.withoutEdits(names));
-    Mark end =
-        walk.follow(
-            JournalWalk.start(world.db(), head),
-            head.revision(),
-            entry -> noteMeta(entry, metaKeys));
-    if (!end.equals(head.mark())) {
+    JournalWalk walk = new JournalWalk(world.db(), JournalReader.ofChain(names));
+    Mark end = walk.follow(from, to, entry -> noteMeta(entry, metaKeys));
+    if (end.revision() < to || (end.revision() >= head.revision() && !end.equals(head.mark()))) {
       throw new WorldStoreException.Damaged(
           Objects.requireNonNullElse(walk.failure(), "The journal does not lead to the head"));
     }
-    // Neither a count nor the content hash covers the metadata.
-    metaKeys.removeAll(world.db().meta().keySet());
-    metaKeys.forEach(key -> findings.badRow(null, "The metadata '" + key + "' is missing"));
+    if (end.equals(head.mark())) {
+      // Neither a count nor the content hash covers the metadata.
+      metaKeys.removeAll(world.db().meta().keySet());
+      metaKeys.forEach(key -> findings.badRow(null, "The metadata '" + key + "' is missing"));
+    }
   }
 
   private static void noteMeta(Entry entry, Set<String> keys) {
@@ -119,16 +150,54 @@ final class JournalCheck implements Inspection.Sink {
     }
   }
 
-  private void checkCells() {
-    world.forEachCell(
-        (cell, segment, chunks, cubes) -> {
-          if (segment > Segment.lastId(historyFloor)) {
-            cellDigests -= digest(cell, segment, chunks, cubes);
-          }
-        });
-    if (cellDigests != 0) {
+  private void checkHistory(Range range) {
+    cellDigests = 0;
+    for (Log log : List.of(Log.EDITS, Log.DISPLACED, Log.ITEMS, Log.VERSIONS)) {
+      JournalReader.forEachSegment(
+          world.db(),
+          log,
+          range.first(),
+          range.last(),
+          row -> {
+            try {
+              if (row.firstRevision() >= range.first()) {
+                checkRow(log, row);
+              }
+            } catch (WorldStoreException.Damaged | WorldStoreException.Invalid e) {
+              findings.badRow(null, String.valueOf(e.getMessage()));
+            }
+          });
+    }
+    if (cellDigests != range.cells()) {
       findings.badRow(null, "journal_cells, the index of history, disagrees with the journal");
     }
+  }
+
+  private void checkRow(Log log, Segment row) {
+    long id = row.id();
+    if (log == Log.EDITS && row.firstRevision() > historyFloor) {
+      for (CellRow entry : CellRows.of(edits.load(row))) {
+        cellDigests += digest(entry.cell(), id, entry.chunks(), entry.cubes());
+      }
+    } else if (log == Log.DISPLACED) {
+      EffectLog.of(log, row);
+    } else if (row.lastRevision() > historyFloor
+        && RecordLog.keysOf(log, row).stream()
+            .anyMatch(key -> world.db().segmentsWithKey(key, id, id).isEmpty())) {
+      findings.badRow(
+          null, "journal_keys, the index of record history, disagrees with the journal");
+    }
+  }
+
+  /** The floors are part of it, because they decide what is checked. */
+  private long digest(Log log, Segment row) {
+    CRC32C data = new CRC32C();
+    data.update(row.data());
+    long hash = Digests.combine(Digests.combine(row.id(), row.lastRevision()), data.getValue());
+    hash = Digests.combine(hash, row.firstRevision() > historyFloor ? 1 : 0);
+    hash = Digests.combine(hash, row.lastRevision() > historyFloor ? 1 : 0);
+    hash = Digests.combine(hash, row.lastRevision() > redoFloor ? 1 : 0);
+    return Digests.combine(hash, Digests.text(log.table()));
   }
 
   private static long digest(HistoryCell cell, long segment, long chunks, byte @Nullable [] cubes) {

@@ -2,8 +2,10 @@ package dev.worldstore.internal.sqlite;
 
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.jdbc.Session;
-import java.sql.Statement;
+import dev.worldstore.internal.jdbc.SqlTransaction;
+import dev.worldstore.internal.storage.StorageWriter;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 
 /** Copies of a file that may be live, made through SQLite: nothing else may open such a file. */
 public final class Copies {
@@ -26,18 +28,24 @@ public final class Copies {
     }
   }
 
-  /** Shortens a copy that nothing else has open by the pages of the rows deleted from it. */
-  public static void dropFreePages(SqliteFile copy) {
-    Session session = copy.openWriter();
+  /**
+   * Alters a copy that nothing else has open, and shortens it by the pages that this frees. It is
+   * neither synced nor journalled, so a copy for which this fails must be thrown away.
+   */
+  public static void shrink(SqliteFile copy, Consumer<StorageWriter> deletion) {
+    Session session = copy.open(SqliteFile.Access.WRITE);
     try {
-      // Leaving WAL mode first spares writing the moved pages twice.
-      session.execute("PRAGMA journal_mode = DELETE");
-      session.call(
-          () -> {
-            try (Statement statement = session.connection().createStatement()) {
-              return statement.executeUpdate("PRAGMA incremental_vacuum");
-            }
-          });
+      copy.requireSafeToWrite(session);
+      // A full vacuum cuts the file as it commits; an incremental one searches for each free page.
+      session.execute(
+          "PRAGMA journal_mode = OFF",
+          "PRAGMA synchronous = OFF",
+          "PRAGMA auto_vacuum = FULL",
+          "BEGIN");
+      StorageWriter db = new SqlTransaction(session, () -> {});
+      deletion.accept(db);
+      db.commit();
+      session.execute("PRAGMA auto_vacuum = INCREMENTAL");
     } finally {
       SqliteFile.close(session);
     }

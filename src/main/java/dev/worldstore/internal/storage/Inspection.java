@@ -107,6 +107,9 @@ public interface Inspection extends AutoCloseable {
 
   void forEachCell(CellAction action);
 
+  /** Shows each entry of the index of record history: a key, and a row that has it. */
+  void forEachKey(BiConsumer<Long, Long> action);
+
   @Override
   void close();
 }

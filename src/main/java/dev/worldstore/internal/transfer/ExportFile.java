@@ -25,7 +25,8 @@ public final class ExportFile {
           "world.lock",
           "world.mark",
           "world.notes",
-          "backup.lock");
+          "backup.lock",
+          "backup.checked");
 
   private ExportFile() {}
 

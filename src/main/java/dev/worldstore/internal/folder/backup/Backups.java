@@ -1,8 +1,11 @@
 package dev.worldstore.internal.folder.backup;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.format.Limits;
 import dev.worldstore.internal.format.MetaKeys;
+import dev.worldstore.internal.maintenance.CheckedJournal;
 import dev.worldstore.internal.maintenance.Findings;
 import dev.worldstore.internal.maintenance.Verifier;
 import dev.worldstore.internal.sqlite.Copies;
@@ -33,6 +36,7 @@ import org.slf4j.LoggerFactory;
 public final class Backups {
   private static final Logger LOG = LoggerFactory.getLogger("dev.worldstore");
   private static final String LOCK = "backup.lock";
+  private static final String CHECKED = "backup.checked";
   private static final String SCRATCH = ".backup-scratch";
   private static final long LOCK_POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
   private static final Duration LOCK_PATIENCE = Duration.ofHours(1);
@@ -128,14 +132,18 @@ public final class Backups {
     long start = System.nanoTime();
     long millis = clock.millis();
     SqliteFile copy = new SlotFolder(scratch).database();
-    FileCheck check = new FileCheck(folder);
+    CheckedJournal checked =
+        Checksummed.read(folder.path().resolve(CHECKED), CheckedJournal::decode);
+    FileCheck check = new FileCheck(folder, requireNonNullElse(checked, CheckedJournal.NONE));
     // Refuses what is no world before it is copied, and before anything in it is run.
     requireSound(check.run(folder.database(), Verifier.Depth.HEAD, cancelled));
     Copies.compact(folder.database(), copy, cancelled);
     // An upgrade has just verified its migrated copy in full.
     Verifier.Depth depth = reason == Reason.UPGRADE ? Verifier.Depth.QUICK : Verifier.Depth.FULL;
     // Checked with its redo, since only that shows whether a row of metadata has gone missing.
-    requireSound(check.run(copy, depth, cancelled));
+    Findings findings = check.run(copy, depth, cancelled);
+    requireSound(findings);
+    remember(findings.journal());
     if (SqliteStorage.formatOf(copy) == Format.VERSION) {
       RedoRemoval.run(copy);
     }
@@ -166,6 +174,16 @@ public final class Backups {
       throw e;
     }
     return new BackupFile(target, bytes, header, true);
+  }
+
+  private void remember(CheckedJournal checked) {
+    try {
+      if (!checked.isEmpty()) {
+        Checksummed.write(folder.path().resolve(CHECKED), checked.encode());
+      }
+    } catch (WorldStoreException e) {
+      LOG.warn("The next backup will decode the whole journal again: {}", e.getMessage());
+    }
   }
 
   private static void requireSound(Findings findings) {

@@ -4,6 +4,7 @@ import dev.worldstore.Care;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.format.Head;
 import dev.worldstore.internal.format.MetaKeys;
+import dev.worldstore.internal.maintenance.CheckedJournal;
 import dev.worldstore.internal.maintenance.Findings;
 import dev.worldstore.internal.maintenance.Verifier;
 import dev.worldstore.internal.sqlite.Format;
@@ -21,10 +22,16 @@ public final class FileCheck {
   private final SlotFolder folder;
   private final @Nullable DurableMark durable;
   private final Notes notes;
+  private final CheckedJournal checked;
 
   /** Reads the mark now, so that a running game cannot get it ahead of what is checked later. */
   public FileCheck(SlotFolder folder) {
+    this(folder, CheckedJournal.NONE);
+  }
+
+  FileCheck(SlotFolder folder, CheckedJournal checked) {
     this.folder = folder;
+    this.checked = checked;
     durable = DurableMark.read(folder);
     notes = Notes.read(folder);
   }
@@ -100,7 +107,7 @@ public final class FileCheck {
   }
 
   private Findings runOnce(SqliteFile file, Verifier.Depth depth, BooleanSupplier cancelled) {
-    Findings findings = new Findings();
+    Findings findings = new Findings(checked);
     try (SqliteInspection world = SqliteInspection.open(file, cancelled)) {
       check(file, world, depth, findings);
       String worldId = world.readableMeta().get(MetaKeys.WORLD_ID);

@@ -6,9 +6,7 @@ import dev.worldstore.internal.sqlite.SqliteFile;
 import dev.worldstore.internal.sqlite.SqliteStorage;
 import dev.worldstore.internal.storage.Log;
 import dev.worldstore.internal.storage.SegmentInfo;
-import dev.worldstore.internal.storage.Storage;
 import dev.worldstore.internal.storage.StorageReader;
-import dev.worldstore.internal.storage.StorageWriter;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -29,14 +27,13 @@ final class RedoRemoval {
         <= KEPT_BYTES) {
       return;
     }
-    try (Storage storage = SqliteStorage.forWriting(copy, () -> {});
-        StorageWriter db = storage.write()) {
-      Head head = db.head();
-      db.putHead(head.withFloors(head.historyFloor(), head.revision()));
-      rows.forEach((log, some) -> some.forEach(row -> db.deleteSegment(log, row.id())));
-      db.commit();
-    }
-    Copies.dropFreePages(copy);
+    Copies.shrink(
+        copy,
+        db -> {
+          Head head = db.head();
+          db.putHead(head.withFloors(head.historyFloor(), head.revision()));
+          rows.forEach((log, some) -> some.forEach(row -> db.deleteSegment(log, row.id())));
+        });
   }
 
   /** Edits up to the floor of history are there for redo alone. */

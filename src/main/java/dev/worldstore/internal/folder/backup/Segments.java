@@ -176,7 +176,7 @@ public final class Segments {
     Head head = db.head();
     return mark.revision() >= head.redoFloor()
         && mark.revision() <= head.revision()
-        && JournalReader.withoutEdits(db.blockNames()).markAt(db, mark.revision()).equals(mark);
+        && JournalReader.ofChain(db.blockNames()).markAt(db, mark.revision()).equals(mark);
   }
 
   /** Returns where the redo begins or, if there is much, the last stored mark up to a revision. */

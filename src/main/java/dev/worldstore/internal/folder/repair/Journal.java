@@ -158,7 +158,7 @@ final class Journal {
         attempt(
             leg,
             rows -> {
-              JournalWalk walk = new JournalWalk(rows, JournalReader.withoutEdits(names));
+              JournalWalk walk = new JournalWalk(rows, JournalReader.ofChain(names));
               Mark[] last = {from};
               Mark confirmed =
                   walk.follow(

@@ -157,7 +157,7 @@ final class ReadableParts implements AutoCloseable {
       return found[0];
     }
     Mark confirmed =
-        new JournalWalk(open.db(), JournalReader.withoutEdits(names))
+        new JournalWalk(open.db(), JournalReader.ofChain(names))
             .follow(
                 row.before(),
                 revision,
