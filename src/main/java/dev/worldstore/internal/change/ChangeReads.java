@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.worldstore.BlockPos;
 import dev.worldstore.RecordKey;
 import dev.worldstore.internal.engine.RecordReads;
+import dev.worldstore.internal.engine.queue.RecordVersion;
 import dev.worldstore.internal.engine.queue.RecordWrites;
 import dev.worldstore.internal.format.RecordQuery;
 import dev.worldstore.internal.format.StoredRecord;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 record ChangeReads(Draft draft, RecordReads committed) {
   /** Reads a record through the change. */
   @Nullable StoredRecord get(RecordKey key) {
-    RecordWrites.Version own = draft.mutation().records().newest(key);
+    RecordVersion own = draft.mutation().records().newest(key);
     if (own != null) {
       return own.record();
     }

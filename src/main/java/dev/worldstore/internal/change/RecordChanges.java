@@ -5,7 +5,7 @@ import dev.worldstore.RecordKey;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.engine.RecordReads;
 import dev.worldstore.internal.engine.queue.Mutation;
-import dev.worldstore.internal.engine.queue.RecordWrites;
+import dev.worldstore.internal.engine.queue.RecordVersion;
 import dev.worldstore.internal.engine.queue.Watches;
 import dev.worldstore.internal.format.Limits;
 import dev.worldstore.internal.format.MetaKeys;
@@ -100,7 +100,7 @@ public final class RecordChanges {
 
   /** The unique keys of the {@code yielding} records count as free. */
   private void put(RecordDefinition<?> type, StoredRecord record, Set<RecordKey> yielding) {
-    RecordWrites.Version own = draft.mutation().records().newest(record.key());
+    RecordVersion own = draft.mutation().records().newest(record.key());
     int highest = type.equals(lastDeclared) ? type.version() : highestVersion(type);
     if (own == null && highest > type.version()) {
       StoredRecord stored = reads.committed().get(record.key());

@@ -3,6 +3,7 @@ package dev.worldstore.internal.change;
 import dev.worldstore.RecordKey;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.engine.queue.Mutation;
+import dev.worldstore.internal.engine.queue.RecordVersion;
 import dev.worldstore.internal.engine.queue.RecordWrites;
 import dev.worldstore.internal.engine.queue.Watches;
 import dev.worldstore.internal.format.Limits;
@@ -54,7 +55,7 @@ public final class Trees {
 
   /** Reads an ancestor. Moving or deleting it is then a conflict, but saving it is not. */
   private @Nullable StoredRecord placeOf(RecordKey key) {
-    RecordWrites.Version own = draft.mutation().records().newest(key);
+    RecordVersion own = draft.mutation().records().newest(key);
     if (own != null) {
       return own.record();
     }
@@ -99,7 +100,7 @@ public final class Trees {
     RecordWrites own = draft.mutation().records();
     childByAwaitedParent.forEach(
         (parent, child) -> {
-          RecordWrites.Version put = own.newest(parent);
+          RecordVersion put = own.newest(parent);
           boolean stillWanted =
               own.candidates(RecordQuery.childrenOf(null, parent)).stream()
                   .filter(key -> !mayLackParents.contains(key))

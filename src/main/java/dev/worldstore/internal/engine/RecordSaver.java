@@ -6,7 +6,7 @@ import dev.worldstore.RecordKey;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.engine.queue.Batch;
 import dev.worldstore.internal.engine.queue.Mutation;
-import dev.worldstore.internal.engine.queue.RecordWrites;
+import dev.worldstore.internal.engine.queue.RecordVersion;
 import dev.worldstore.internal.format.Cells;
 import dev.worldstore.internal.format.Effect;
 import dev.worldstore.internal.format.Head;
@@ -38,7 +38,7 @@ final class RecordSaver {
 
   private record Result(RecordKey key, @Nullable StoredRecord record) {}
 
-  private record Cached(RecordWrites.Version newest, @Nullable StoredRecord saved, int row) {}
+  private record Cached(RecordVersion newest, @Nullable StoredRecord saved, int row) {}
 
   private final StorageWriter db;
   private final JournalWriter journal;
@@ -47,7 +47,7 @@ final class RecordSaver {
   private final StateCache cache;
   private final BlindPuts blindPuts;
   private final Batch batch;
-  private final Deque<RecordWrites.Version> versions = new ArrayDeque<>();
+  private final Deque<RecordVersion> versions = new ArrayDeque<>();
   private final List<Result> results = new ArrayList<>();
   private final List<WorldStoreException.Damaged> overwritten = new ArrayList<>();
   private final Set<StoredRecord> badRows = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -80,7 +80,7 @@ final class RecordSaver {
     }
     List<RecordKey> uncached = new ArrayList<>();
     List<Cached> cached = new ArrayList<>();
-    for (RecordWrites.Version newest : batch.sealed().records()) {
+    for (RecordVersion newest : batch.sealed().records()) {
       StateCache.RecordState state = cache.get(newest.key());
       if (state == null) {
         uncached.add(newest.key());
@@ -147,8 +147,7 @@ final class RecordSaver {
     }
   }
 
-  private void save(
-      RecordKey key, RecordWrites.@Nullable Version newest, @Nullable StoredRecord saved) {
+  private void save(RecordKey key, @Nullable RecordVersion newest, @Nullable StoredRecord saved) {
     for (var version = newest; version != null; version = version.earlier()) {
       versions.push(version);
     }

@@ -26,36 +26,48 @@ public final class StateCache {
   private static final int ENTRY_BYTES = 96;
 
   /** A chunk or a record as it was saved at some revision. */
-  public sealed interface State permits ChunkState, RecordState {
-    long revision();
+  public abstract static sealed class State permits ChunkState, RecordState {
+    private final long revision;
+    // What the cache counted for it, under the cache's lock.
+    private int counted;
+    // Only a hint, so a lost write does no harm.
+    private boolean used = true;
+
+    State(long revision) {
+      this.revision = revision;
+    }
+
+    /** Returns a revision at which it was so. */
+    public long revision() {
+      return revision;
+    }
 
     /** Returns about the bytes of memory that it holds. */
-    int weight();
+    public abstract int weight();
   }
 
   /** A record, or the fact that there is none. */
-  record RecordState(long revision, @Nullable StoredRecord record) implements State {
+  static final class RecordState extends State {
+    private final @Nullable StoredRecord record;
+
+    RecordState(long revision, @Nullable StoredRecord record) {
+      super(revision);
+      this.record = record;
+    }
+
+    @Nullable StoredRecord record() {
+      return record;
+    }
+
     @Override
     public int weight() {
       return Mutation.weight(record) + ENTRY_BYTES;
     }
   }
 
-  private static final class Cached {
-    final State state;
-    final int weight;
-    // Only a hint, so a lost write does no harm.
-    boolean used = true;
-
-    Cached(State state) {
-      this.state = state;
-      weight = state.weight();
-    }
-  }
-
-  private final Map<Object, Cached> entries = new ConcurrentHashMap<>();
+  private final Map<Object, State> entries = new ConcurrentHashMap<>();
   private final MemoryBudget.Share share;
-  private Iterator<Map.Entry<Object, Cached>> hand = Collections.emptyIterator();
+  private Iterator<Map.Entry<Object, State>> hand = Collections.emptyIterator();
   // Written under the lock, and read without it.
   private volatile long bytes;
   private long floor;
@@ -74,29 +86,27 @@ public final class StateCache {
   }
 
   private @Nullable State find(Object key) {
-    Cached entry = entries.get(key);
-    if (entry == null) {
-      return null;
+    State state = entries.get(key);
+    if (state != null && !state.used) {
+      state.used = true;
     }
-    if (!entry.used) {
-      entry.used = true;
-    }
-    return entry.state;
+    return state;
   }
 
   /** Keeps what was read or saved, unless it may be out of date. */
   public synchronized void offer(Object key, State state) {
-    if (state.revision() < floor) {
+    if (state.revision < floor) {
       return;
     }
-    Cached entry = new Cached(state);
-    if (entry.weight > share.limit()) {
+    int weight = state.weight();
+    if (weight > share.limit()) {
       // Not even for a moment: nothing keeps the cache of a world open for reading up to date.
       drop(key);
       return;
     }
-    Cached replaced = entries.put(key, entry);
-    bytes += entry.weight - (replaced == null ? 0 : replaced.weight);
+    State replaced = entries.put(key, state);
+    bytes += weight - (replaced == null ? 0 : replaced.counted);
+    state.counted = weight;
     shrink();
   }
 
@@ -108,7 +118,7 @@ public final class StateCache {
       if (!hand.hasNext()) {
         hand = entries.entrySet().iterator();
       }
-      Map.Entry<Object, Cached> next = hand.next();
+      Map.Entry<Object, State> next = hand.next();
       if (next.getValue().used && spared++ < MOST_SPARED) {
         next.getValue().used = false;
       } else {
@@ -137,8 +147,8 @@ public final class StateCache {
   }
 
   public synchronized void drop(Object key) {
-    Cached dropped = entries.remove(key);
-    bytes -= dropped == null ? 0 : dropped.weight;
+    State dropped = entries.remove(key);
+    bytes -= dropped == null ? 0 : dropped.counted;
     share.use(bytes);
   }
 

@@ -92,6 +92,10 @@ public final class ByteSink {
     return (int) crc.getValue();
   }
 
+  public void copyTo(byte[] target, int start) {
+    System.arraycopy(bytes, 0, target, start, size);
+  }
+
   public byte[] toArray() {
     return Arrays.copyOf(bytes, size);
   }

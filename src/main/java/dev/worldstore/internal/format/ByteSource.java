@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.worldstore.ChunkPos;
 import dev.worldstore.WorldStoreException;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 
 /** Reads what a {@link ByteSink} wrote, checking every length and range. */
@@ -14,7 +15,12 @@ public final class ByteSource {
 
   /** Reads {@code bytes}; an error names them as {@code what}. */
   public ByteSource(byte[] bytes, String what) {
+    this(bytes, 0, what);
+  }
+
+  public ByteSource(byte[] bytes, int start, String what) {
     this.bytes = bytes;
+    this.position = start;
     this.what = what;
   }
 
@@ -56,11 +62,11 @@ public final class ByteSource {
   }
 
   public long fixed() {
-    long value = 0;
-    for (int i = 0; i < Long.BYTES; i++) {
-      value = value << 8 | u8();
+    if (remaining() < Long.BYTES) {
+      throw damaged("it ends early");
     }
-    return value;
+    position += Long.BYTES;
+    return ByteBuffer.wrap(bytes).getLong(position - Long.BYTES);
   }
 
   public double float64() {

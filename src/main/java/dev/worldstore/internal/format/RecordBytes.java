@@ -2,7 +2,6 @@ package dev.worldstore.internal.format;
 
 import dev.worldstore.Position;
 import dev.worldstore.RecordKey;
-import java.util.ArrayList;
 import java.util.List;
 
 /** A whole record as bytes, for the journal and for the checksum of its row. */
@@ -15,9 +14,13 @@ public final class RecordBytes {
   private RecordBytes() {}
 
   public static ByteSink write(ByteSink out, StoredRecord record) {
+    return writeWithoutKey(writeKey(out, record.key()), record);
+  }
+
+  public static ByteSink writeWithoutKey(ByteSink out, StoredRecord record) {
     Position at = record.position();
     RecordKey parent = record.parent();
-    writeKey(out, record.key()).signed(record.version());
+    out.signed(record.version());
     out.u8(
         (record.isJson() ? JSON : 0)
             | (at != null ? POSITIONED : 0)
@@ -33,7 +36,11 @@ public final class RecordBytes {
   }
 
   public static StoredRecord read(ByteSource in) {
-    RecordKey key = readKey(in);
+    return readWithoutKey(in, readKey(in), 0);
+  }
+
+  /** A digest of 0 is worked out when it is first needed. */
+  public static StoredRecord readWithoutKey(ByteSource in, RecordKey key, long digest) {
     int version = in.signedInt();
     int flags = in.within(in.u8(), 0, 15);
     Position at =
@@ -42,7 +49,7 @@ public final class RecordBytes {
             : new Position(in.signedInt(), in.float64(), in.float64(), in.float64());
     RecordKey parent = (flags & CHILD) == 0 ? null : readKey(in);
     var links = new StoredRecord.Links(at, (flags & ATTACHED) != 0, parent, readIndexKeys(in));
-    return new StoredRecord(key, version, (flags & JSON) != 0, in.sized(), links, 0);
+    return new StoredRecord(key, version, (flags & JSON) != 0, in.sized(), links, digest);
   }
 
   public static ByteSink writeKey(ByteSink out, RecordKey key) {
@@ -55,15 +62,17 @@ public final class RecordBytes {
 
   public static ByteSink writeIndexKeys(ByteSink out, List<String> keys) {
     out.unsigned(keys.size());
-    keys.forEach(out::text);
+    for (int i = 0; i < keys.size(); i++) {
+      out.text(keys.get(i));
+    }
     return out;
   }
 
   public static List<String> readIndexKeys(ByteSource in) {
-    List<String> keys = new ArrayList<>();
-    for (int left = in.upTo(Limits.INDEXES); left > 0; left--) {
-      keys.add(in.text());
+    String[] keys = new String[in.upTo(Limits.INDEXES)];
+    for (int i = 0; i < keys.length; i++) {
+      keys[i] = in.text();
     }
-    return keys;
+    return List.of(keys);
   }
 }

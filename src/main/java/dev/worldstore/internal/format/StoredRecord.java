@@ -170,7 +170,14 @@ public final class StoredRecord implements RawRecord {
         && attached == other.attached
         && Objects.equals(parent, other.parent)
         && indexKeys.equals(other.indexKeys)
-        && block().chunk().equals(other.block().chunk());
+        && dimension == other.dimension
+        && inSameChunk(x, other.x)
+        && inSameChunk(y, other.y)
+        && inSameChunk(z, other.z);
+  }
+
+  private static boolean inSameChunk(double a, double b) {
+    return (int) Math.floor(a) >> 4 == (int) Math.floor(b) >> 4;
   }
 
   private BlockPos block() {
@@ -205,6 +212,11 @@ public final class StoredRecord implements RawRecord {
     return known;
   }
 
+  /** Returns its term if that was given or has been worked out, and otherwise 0. */
+  public long knownDigest() {
+    return digest;
+  }
+
   /** Works its term out afresh, so that a stored one can be checked. */
   public long computeDigest() {
     long fresh = digestWith(isJson ? JsonDigest.of(value) : Digests.bytes(value));
@@ -233,8 +245,8 @@ public final class StoredRecord implements RawRecord {
   /** Returns about the memory that it holds while it waits in the queue. */
   public int weight() {
     int weight = 256 + value.length + id.length();
-    for (String indexKey : indexKeys) {
-      weight += 64 + indexKey.length();
+    for (int i = 0; i < indexKeys.size(); i++) {
+      weight += 64 + indexKeys.get(i).length();
     }
     return weight;
   }

@@ -56,12 +56,15 @@ public record Evolution(Map<Integer, UpgradeStep> steps, List<Default> defaults)
     return new Evolution(steps, List.copyOf(all));
   }
 
-  /** Returns a record's value as {@code version} would have saved it. The record is not altered. */
+  /**
+   * Returns a record's value as {@code version} would have saved it. It may be the record's own
+   * array.
+   */
   byte[] apply(StoredRecord record, int version) throws IOException {
     if (record.version() > version) {
       throw new IOException(newer(record, version));
     }
-    byte[] value = record.bytes();
+    byte[] value = record.version() < version ? record.bytes() : record.value();
     for (int from = record.version(); from < version; from++) {
       value = step(record, from, value);
     }

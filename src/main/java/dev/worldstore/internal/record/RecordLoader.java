@@ -164,7 +164,7 @@ public final class RecordLoader {
       T value =
           type.codec() instanceof JsonFormat<T> json
               ? json.decode(bytes, found)
-              : requireNonNull(type.codec().decode(bytes), "its value is null");
+              : requireNonNull(type.codec().decode(bytes.clone()), "its value is null");
       if (!aliases.isEmpty()) {
         value = ItemRenames.apply(type, value, aliases, !found.unknown().isEmpty());
       }

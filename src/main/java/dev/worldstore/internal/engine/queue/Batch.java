@@ -61,8 +61,7 @@ public final class Batch {
     try {
       for (int i = 0; i < parts.size(); i++) {
         Part part = parts.get(i);
-        added += part.mutation().bytes() + stamps.set(changes, part.time(), part.actor());
-        addWrites(part.mutation());
+        added += stamps.set(changes, part.time(), part.actor()) + addWrites(part.mutation());
         changes++;
       }
     } catch (OutOfMemoryError e) {
@@ -86,10 +85,14 @@ public final class Batch {
     changes = first;
   }
 
-  private void addWrites(Mutation mutation) {
+  /** Returns their weight. */
+  private long addWrites(Mutation mutation) {
+    long weight = mutation.bytesWithoutRecords();
     edits.add(mutation.blocks(), 0, changes, edits.chunkWrites());
     if (!mutation.recordVersions().isEmpty()) {
-      mutation.recordVersions().forEach(put -> records.write(put.key(), changes, put.record()));
+      for (RecordVersion put : mutation.recordVersions()) {
+        weight += records.write(put.key(), changes, put.record());
+      }
     }
     if (!mutation.effects().isEmpty()) {
       effects.put(changes, mutation.effects());
@@ -97,6 +100,7 @@ public final class Batch {
     if (mutation.kept() != null) {
       kept.put(changes, mutation.kept());
     }
+    return weight;
   }
 
   public long firstRevision() {
@@ -197,8 +201,8 @@ public final class Batch {
   }
 
   /** Returns the newest write to a record by the changes up to {@code lastChange}. */
-  public synchronized RecordWrites.@Nullable Version record(RecordKey key, int lastChange) {
-    RecordWrites.Version newest = records.newest(key);
+  public synchronized @Nullable RecordVersion record(RecordKey key, int lastChange) {
+    RecordVersion newest = records.newest(key);
     return newest == null ? null : newest.upTo(lastChange);
   }
 
@@ -238,7 +242,7 @@ public final class Batch {
     }
 
     /** Returns the newest write to each record. */
-    public Collection<RecordWrites.Version> records() {
+    public Collection<RecordVersion> records() {
       return records.all();
     }
 

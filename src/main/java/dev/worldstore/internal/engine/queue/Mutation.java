@@ -23,6 +23,7 @@ public final class Mutation {
   private List<Effect> effects = List.of();
   private @Nullable BoxSet kept;
   private List<Object> signals = List.of();
+  private long recordBytes;
   private long otherBytes = CHANGE_BYTES;
   private boolean autosave;
   private long startRevision = Long.MAX_VALUE;
@@ -76,15 +77,13 @@ public final class Mutation {
     return records;
   }
 
-  Collection<RecordWrites.Version> recordVersions() {
+  Collection<RecordVersion> recordVersions() {
     return records == null ? List.of() : records.all();
   }
 
   /** Puts a record, or deletes it for null. */
   public void write(RecordKey key, @Nullable StoredRecord record) {
-    RecordWrites.Version replaced = records().newest(key);
-    otherBytes += weight(record) - (replaced == null ? 0 : weight(replaced.record()));
-    records().write(key, 0, record);
+    recordBytes += records().write(key, 0, record);
   }
 
   /** Adds an effect that is on neither a chunk nor a record. */
@@ -150,6 +149,11 @@ public final class Mutation {
   }
 
   public long bytes() {
+    return bytesWithoutRecords() + recordBytes;
+  }
+
+  /** Its records are weighed anew in a batch, where they may take less. */
+  long bytesWithoutRecords() {
     return blocks.bytes() + otherBytes;
   }
 

@@ -33,7 +33,7 @@ public record Pending(long revision, List<Batch> batches) {
     StoredRecord record = saved;
     for (Batch batch : batches) {
       int last = batch.changeAt(revision);
-      RecordWrites.Version version = batch.record(key, last);
+      RecordVersion version = batch.record(key, last);
       record = version == null ? record : version.record();
       BlockPos block = record == null ? null : record.attachedTo();
       if (block != null

@@ -24,55 +24,31 @@ import org.jspecify.annotations.Nullable;
  * Puts and deletes of records, found by key, parent, index or place. The caller does the locking.
  */
 public final class RecordWrites {
-  /**
-   * One write to a record.
-   *
-   * @param record what was put, or null for a delete
-   * @param earlier the write to the same record by an earlier change
-   */
-  public record Version(
-      RecordKey key, int change, @Nullable StoredRecord record, @Nullable Version earlier) {
-    /** Returns the newest of these writes by the changes up to {@code lastChange}. */
-    public @Nullable Version upTo(int lastChange) {
-      Version version = this;
-      while (version != null && version.change > lastChange) {
-        version = version.earlier;
-      }
-      return version;
-    }
 
-    // The generated ones would walk the whole chain of versions.
-    @Override
-    public boolean equals(@Nullable Object other) {
-      return other instanceof Version that && key.equals(that.key) && change == that.change;
-    }
-
-    @Override
-    public int hashCode() {
-      return key.hashCode() + change;
-    }
-  }
-
-  private final Map<RecordKey, Version> newest = new LinkedHashMap<>();
+  private final Map<RecordKey, RecordVersion> newest = new LinkedHashMap<>();
 
   // The indexes are brought up to date by the first reader that needs them, not at commit.
-  private final List<Version> written = new ArrayList<>();
+  private final List<RecordVersion> written = new ArrayList<>();
   private final Map<Object, Set<RecordKey>> byLookup = new HashMap<>();
   private final Map<ChunkPos, Set<RecordKey>> byColumn = new HashMap<>();
   private final NavigableSet<RecordKey> inOrder = new TreeSet<>();
+  private @Nullable RecordPages pages;
   private boolean hasLookups;
   private int filedByLookup;
   private int filedByColumn;
   private int filedInOrder;
 
-  public void write(RecordKey key, int change, @Nullable StoredRecord record) {
-    written.add(
-        newest.compute(
-            key,
-            (unused, earlier) ->
-                earlier == null
-                    ? new Version(key, change, record, null)
-                    : new Version(earlier.key, change, record, earlier.upTo(change - 1))));
+  /** Adds a put, or a delete for null, and returns the weight that this adds. */
+  int write(RecordKey key, int change, @Nullable StoredRecord record) {
+    RecordVersion replaced = newest.get(key);
+    RecordVersion earlier = replaced == null ? null : replaced.upTo(change - 1);
+    RecordVersion version =
+        earlier != null && record != null && RecordPages.takes(record)
+            ? pages().pack(change, earlier, record)
+            : new RecordVersion.Plain(
+                replaced == null ? key : replaced.key(), change, earlier, record);
+    newest.put(version.key(), version);
+    written.add(version);
     hasLookups |= record != null && (record.parent() != null || !record.indexKeys().isEmpty());
     if (change == 0 && written.size() > 2 * newest.size()) {
       // One change has put the same records again and again, and only the last puts count.
@@ -80,13 +56,21 @@ public final class RecordWrites {
       written.addAll(newest.values());
       filedByLookup = filedByColumn = filedInOrder = 0;
     }
+    return version.weight() - (replaced == null || replaced == earlier ? 0 : replaced.weight());
+  }
+
+  private RecordPages pages() {
+    if (pages == null) {
+      pages = new RecordPages();
+    }
+    return pages;
   }
 
   /** Takes back the writes of a change, and of those after it. */
   void forget(int change) {
     for (var entries = newest.entrySet().iterator(); entries.hasNext(); ) {
-      Map.Entry<RecordKey, Version> entry = entries.next();
-      Version before = entry.getValue().upTo(change - 1);
+      Map.Entry<RecordKey, RecordVersion> entry = entries.next();
+      RecordVersion before = entry.getValue().upTo(change - 1);
       if (before == null) {
         entries.remove();
       } else {
@@ -95,12 +79,12 @@ public final class RecordWrites {
     }
   }
 
-  public @Nullable Version newest(RecordKey key) {
+  public @Nullable RecordVersion newest(RecordKey key) {
     return newest.get(key);
   }
 
   /** Returns the newest write to each record. */
-  public Collection<Version> all() {
+  public Collection<RecordVersion> all() {
     return newest.values();
   }
 
@@ -118,9 +102,9 @@ public final class RecordWrites {
           file(
               filedByLookup,
               version -> {
-                if (version.record != null) {
-                  RecordQuery.lookupsOf(version.record)
-                      .forEach(each -> add(byLookup, each, version.key));
+                StoredRecord record = version.record();
+                if (record != null) {
+                  RecordQuery.lookupsOf(record).forEach(each -> add(byLookup, each, version.key()));
                 }
               });
       return List.copyOf(byLookup.getOrDefault(lookup, Set.of()));
@@ -133,10 +117,11 @@ public final class RecordWrites {
         file(
             filedByColumn,
             version -> {
-              Position at = version.record == null ? null : version.record.position();
+              StoredRecord record = version.record();
+              Position at = record == null ? null : record.position();
               if (at != null) {
 
-                add(byColumn, Cells.column(at.block()), version.key);
+                add(byColumn, Cells.column(at.block()), version.key());
               }
             });
     return Cells.inColumns(byColumn, box).stream().flatMap(Set::stream).toList();
@@ -147,8 +132,8 @@ public final class RecordWrites {
         file(
             filedInOrder,
             version -> {
-              if (version.earlier == null) {
-                inOrder.add(version.key);
+              if (version.earlier() == null) {
+                inOrder.add(version.key());
               }
             });
     String type = query.type();
@@ -168,7 +153,7 @@ public final class RecordWrites {
   }
 
   /** Files the writes that came after the first {@code filed}, and returns the new number. */
-  private int file(int filed, Consumer<Version> filing) {
+  private int file(int filed, Consumer<RecordVersion> filing) {
     written.subList(filed, written.size()).forEach(filing);
     return written.size();
   }

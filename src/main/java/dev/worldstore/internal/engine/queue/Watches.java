@@ -129,7 +129,7 @@ public final class Watches {
 
   private void signalKeys(Mutation mutation) {
     dropAbandoned();
-    for (RecordWrites.Version version : mutation.recordVersions()) {
+    for (RecordVersion version : mutation.recordVersions()) {
       signalKey(version.key());
       if (version.record() == null) {
         signalKey(new Placement(version.key()));
