@@ -8,7 +8,6 @@ import dev.worldstore.internal.format.Effect;
 import dev.worldstore.internal.format.Head;
 import dev.worldstore.internal.format.Mark;
 import dev.worldstore.internal.format.PointItem;
-import dev.worldstore.internal.journal.ChangeLog;
 import dev.worldstore.internal.journal.EffectLog;
 import dev.worldstore.internal.journal.JournalWriter;
 import dev.worldstore.internal.journal.RecordJournal;
@@ -18,7 +17,6 @@ import dev.worldstore.internal.storage.StorageWriter;
 import dev.worldstore.internal.util.Threads;
 import java.time.Duration;
 import java.time.InstantSource;
-import java.util.AbstractList;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -67,14 +65,14 @@ public final class BatchSaver {
 
     JournalWriter journal =
         new JournalWriter(
-            db, mode, before, stamps(sealed), clock.millis(), Threads.ENCODERS::offer);
+            db, mode, before, sealed.stamps(), clock.millis(), Threads.ENCODERS::offer);
 
     PointSaver points =
         new PointSaver(db, before.mark().equals(pointsKnownAt) ? knownPoints : db.points().list());
     ChunkSaver chunks = new ChunkSaver(blocks, cache, db, journal, points, batch, before);
     // Records and effects go first, because they decide which unchanged blocks history must show.
     RecordJournal history =
-        new RecordJournal(db, mode, before.revision(), stamps(sealed), clock.millis());
+        new RecordJournal(db, mode, before.revision(), sealed.stamps(), clock.millis());
     sealed.effects().forEach(history::effects);
     RecordSaver records = new RecordSaver(db, journal, points, history, cache, blindPuts, batch);
     Head.Counts counts;
@@ -105,20 +103,6 @@ public final class BatchSaver {
     pointsKnownAt = mark;
     db.putHead(after);
     return new Written(after, sealed.changes(), chunks, records, recordWork);
-  }
-
-  private static List<ChangeLog.Stamp> stamps(Batch.Sealed batch) {
-    return new AbstractList<>() {
-      @Override
-      public ChangeLog.Stamp get(int change) {
-        return new ChangeLog.Stamp(batch.time(change), batch.actor(change));
-      }
-
-      @Override
-      public int size() {
-        return batch.changes();
-      }
-    };
   }
 
   private void saveNames(StorageWriter db, JournalWriter journal, BitSet used) {

@@ -125,7 +125,7 @@ final class PointSaver {
       if (effect instanceof Effect.OnPoint write) {
         delete(write.name());
         if (write instanceof Effect.SavePoint save) {
-          add(save, batch.time(last), head);
+          add(save, batch.stamps().time(last), head);
         }
         return table.list();
       }

@@ -1,23 +1,21 @@
 package dev.worldstore.internal.format;
 
-import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdException;
-import dev.worldstore.internal.util.NativeLibraries;
+import dev.worldstore.internal.util.ZstdContexts;
 
 /**
  * Compresses a row with Zstd where that makes it smaller. The result starts with a number: twice
  * the raw length, plus one if a Zstd frame follows instead of the raw bytes.
  */
 public final class Compression {
-  private static final int LEVEL = 1;
+
   private static final int WORTH_TRYING_BYTES = 96;
 
   private Compression() {}
 
   public static byte[] pack(byte[] raw) {
     if (raw.length >= WORTH_TRYING_BYTES) {
-      NativeLibraries.loadZstd();
-      byte[] frame = Zstd.compress(raw, LEVEL);
+      byte[] frame = ZstdContexts.compress(raw, false);
       if (frame.length < raw.length) {
         return new ByteSink(frame.length + 10).unsigned(raw.length * 2L + 1).raw(frame).toArray();
       }
@@ -38,12 +36,11 @@ public final class Compression {
       in.expectEnd();
       return raw;
     }
-    NativeLibraries.loadZstd();
+
     byte[] raw = new byte[header / 2];
     try {
       int start = packed.length - in.remaining();
-      if (Zstd.decompressByteArray(raw, 0, raw.length, packed, start, in.remaining())
-          != raw.length) {
+      if (ZstdContexts.decompress(packed, start, false, raw) != raw.length) {
         throw in.damaged("it is not as long as it says");
       }
       return raw;

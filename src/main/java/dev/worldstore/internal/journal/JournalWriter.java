@@ -51,7 +51,7 @@ public final class JournalWriter {
   private final long historyFloor;
   private final long redoFloor;
   private final long savedAt;
-  private final List<ChangeLog.Stamp> stamps;
+  private final Stamps stamps;
   private final long[] editHashChanges;
   private final long[] effectHashChanges;
   private final long[] metaDigests;
@@ -70,12 +70,7 @@ public final class JournalWriter {
    * compress the segments of a large batch; the writer does whatever it has not done in time.
    */
   public JournalWriter(
-      StorageWriter db,
-      Mode mode,
-      Head before,
-      List<ChangeLog.Stamp> stamps,
-      long savedAt,
-      Executor helper) {
+      StorageWriter db, Mode mode, Head before, Stamps stamps, long savedAt, Executor helper) {
     this.db = db;
     packer = new Packer(db, helper);
     this.mode = mode;
@@ -229,8 +224,9 @@ public final class JournalWriter {
     for (int start = 0, end; start < stamps.size(); start = end) {
       int earlier = start == 0 && tail != null ? tail.stamps().size() : 0;
       end = Math.min(stamps.size(), start + ChangeLog.SEGMENT_CHANGES - earlier);
-      Mark after = link(mark, start, end);
-      ChangeLog row = new ChangeLog(mark, after.chainHash(), stamps.subList(start, end));
+      Stamps range = stamps.range(start, end);
+      Mark after = link(mark, start, range);
+      ChangeLog row = new ChangeLog(mark, after.chainHash(), range);
       if (mode != Mode.NONE) {
         writeChanges(start == 0 && tail != null ? tail.followedBy(row) : row, end == stamps.size());
       }
@@ -280,23 +276,18 @@ public final class JournalWriter {
         : null;
   }
 
-  /** Returns the mark after the changes from {@code start} to just before {@code end}. */
-  private Mark link(Mark from, int start, int end) {
+  /** Returns the mark after a range of the changes, which begins with change {@code start}. */
+  private Mark link(Mark from, int start, Stamps range) {
+    long[] actorHashes = range.actors().stream().mapToLong(Digests::text).toArray();
     long chain = from.chainHash();
     long content = from.contentHash();
-    String actor = "";
-    long actorHash = Digests.text(actor);
-    for (int change = start; change < end; change++) {
-      ChangeLog.Stamp stamp = stamps.get(change);
-      if (!stamp.actor().equals(actor)) {
-        actor = stamp.actor();
-        actorHash = Digests.text(actor);
-      }
+    for (int i = 0, change = start; i < range.size(); i++, change++) {
       long added = editHashChanges[change] + effectHashChanges[change];
-      chain = Digests.chain(chain, stamp.time(), actorHash, added + metaDigests[change]);
+      long actorHash = actorHashes[range.actorNumber(i)];
+      chain = Digests.chain(chain, range.time(i), actorHash, added + metaDigests[change]);
       content += added;
     }
-    return new Mark(revision(end - 1), chain, content);
+    return new Mark(from.revision() + range.size(), chain, content);
   }
 
   private long revision(int change) {

@@ -26,7 +26,7 @@ public final class RecordJournal {
   private final StorageWriter db;
   private final boolean enabled;
   private final long firstRevision;
-  private final List<ChangeLog.Stamp> stamps;
+  private final Stamps stamps;
   private final RecordLog<MoveLog.Move>.Appender moves;
   private final RecordLog<VersionLog.Entry>.Appender versions;
   private final Map<String, NavigableMap<Integer, Effect.Meta>> metaWrites = new HashMap<>();
@@ -35,11 +35,7 @@ public final class RecordJournal {
 
   /** Starts on the changes that follow a revision. Their metadata must not be written yet. */
   public RecordJournal(
-      StorageWriter db,
-      JournalWriter.Mode mode,
-      long revision,
-      List<ChangeLog.Stamp> stamps,
-      long savedAt) {
+      StorageWriter db, JournalWriter.Mode mode, long revision, Stamps stamps, long savedAt) {
     this.db = db;
     this.stamps = stamps;
     enabled = mode == JournalWriter.Mode.FULL;
@@ -84,7 +80,7 @@ public final class RecordJournal {
           .counts(old)
           .forEach((item, count) -> deltas.merge(shown(item, change), -count, Long::sum));
       deltas.values().removeIf(delta -> delta == 0);
-      String actor = stamps.get(change).actor();
+      String actor = stamps.actor(change);
       deltas.forEach(
           (item, delta) ->
               moves.add(new MoveLog.Move(firstRevision + change, actor, key, item, delta)));

@@ -9,6 +9,7 @@ import dev.worldstore.internal.format.voxel.VoxelCodec;
 import dev.worldstore.internal.journal.ChangeLog;
 import dev.worldstore.internal.journal.EditLog;
 import dev.worldstore.internal.journal.Entry;
+import dev.worldstore.internal.journal.Stamps;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -52,7 +53,8 @@ final class ChangesOut {
     long first = before.revision() + 1;
     long chainAfter = entries.get(entries.size() - 1).mark().chainHash();
     ChangeLog stamps =
-        new ChangeLog(before, chainAfter, entries.stream().map(Entry::stamp).toList());
+        new ChangeLog(
+            before, chainAfter, Stamps.copyOf(entries.stream().map(Entry::stamp).toList()));
     out.add(
         new ByteSink()
             .unsigned(before.revision())

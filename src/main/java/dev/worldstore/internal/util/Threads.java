@@ -97,6 +97,7 @@ public final class Threads {
       POOLS.forEach(pool -> ending.addAll(pool.wakeAll()));
       Stream.ofNullable(schedulerThread).forEach(ending::add);
     }
+    ZstdContexts.closeSpares();
     ending.remove(Thread.currentThread());
     Deadline soon = Deadline.after(LONGEST_JOIN);
     for (Thread thread : ending) {

@@ -5,6 +5,7 @@ import dev.worldstore.ChunkPos;
 import dev.worldstore.RecordKey;
 import dev.worldstore.internal.format.Effect;
 import dev.worldstore.internal.format.RecordQuery;
+import dev.worldstore.internal.journal.Stamps;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collection;
@@ -24,6 +25,8 @@ import org.jspecify.annotations.Nullable;
  * last change it wants sees one revision, however many calls it makes.
  */
 public final class Batch {
+  private static final int ACTOR_BYTES = 96;
+
   private final long firstRevision;
   private final long startNanos;
   private final boolean resolved;
@@ -31,7 +34,7 @@ public final class Batch {
   private final RecordWrites records = new RecordWrites();
 
   // By change. Most are tiny, so none gets an object of its own unless it has effects or keeps.
-  private final Stamps stamps = new Stamps();
+  private final Stamps.Builder stamps = new Stamps.Builder();
   private final SortedMap<Integer, List<Effect>> effects = new TreeMap<>();
   private final Map<Integer, BoxSet> kept = new HashMap<>();
   private int changes;
@@ -61,7 +64,8 @@ public final class Batch {
     try {
       for (int i = 0; i < parts.size(); i++) {
         Part part = parts.get(i);
-        added += stamps.set(changes, part.time(), part.actor()) + addWrites(part.mutation());
+        added += stamps.set(changes, part.time(), part.actor()) ? weight(part.actor()) : 0;
+        added += addWrites(part.mutation());
         changes++;
       }
     } catch (OutOfMemoryError e) {
@@ -72,6 +76,11 @@ public final class Batch {
     added += (long) (edits.chunkCount() - chunksBefore) * EditIndex.CHUNK_BYTES;
     bytes += added;
     return added;
+  }
+
+  /** Returns what an actor weighs in a batch that it is new to. */
+  static int weight(String actor) {
+    return ACTOR_BYTES + 2 * actor.length();
   }
 
   /** Takes back every change from {@code first} on, and what there is of the next. */
@@ -139,7 +148,7 @@ public final class Batch {
   }
 
   public synchronized long time(int change) {
-    return stamps.time(change);
+    return stamps.first(changes).time(change);
   }
 
   /** Returns the chunks that it writes to, in no order. */
@@ -223,12 +232,8 @@ public final class Batch {
       return changes;
     }
 
-    public long time(int change) {
-      return stamps.time(change);
-    }
-
-    public String actor(int change) {
-      return stamps.actor(change);
+    public Stamps stamps() {
+      return stamps.first(changes);
     }
 
     /** Returns the writes of metadata and the operations, by change. */

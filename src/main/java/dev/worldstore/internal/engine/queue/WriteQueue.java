@@ -141,7 +141,7 @@ public final class WriteQueue {
   /** A change is admitted as if its actor and chunks were new to the batch, so the bound holds. */
   private static long roomFor(Mutation mutation, String actor) {
     return mutation.bytes()
-        + Stamps.weight(actor)
+        + Batch.weight(actor)
         + (long) mutation.blocks().chunkSwitches() * EditIndex.CHUNK_BYTES;
   }
 
