@@ -41,6 +41,10 @@ public final class ChangeBuilder implements Change {
     this.operations = operations;
   }
 
+  static ChangeBuilder of(Change change) {
+    return (ChangeBuilder) change;
+  }
+
   public Draft draft() {
     return draft;
   }

@@ -80,14 +80,14 @@ final class DirtyRecords<T> implements DirtySet<T> {
 
   @Override
   public int drainInto(Change change) {
-    ChangeBuilder builder = (ChangeBuilder) change;
+    ChangeBuilder builder = ChangeBuilder.of(change);
     return drain(
         builder, builder.draft().mutation().isAutosave() ? marks.takeAll() : marks.takeDue());
   }
 
   @Override
   public int drainInto(Change change, Collection<String> ids) {
-    return drain((ChangeBuilder) change, marks.take(ids));
+    return drain(ChangeBuilder.of(change), marks.take(ids));
   }
 
   @Override

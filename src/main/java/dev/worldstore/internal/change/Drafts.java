@@ -55,7 +55,8 @@ public final class Drafts {
     access.requireOpen();
     Set<Draft> drafts = new LinkedHashSet<>();
     for (Change change : changes) {
-      if (!(change instanceof ChangeBuilder builder) || !builder.draft().commitsTo(queue)) {
+      ChangeBuilder builder = ChangeBuilder.of(change);
+      if (!builder.draft().commitsTo(queue)) {
         throw new WorldStoreException.Invalid("A change was not started by this world");
       }
       if (!drafts.add(builder.draft())) {

@@ -44,6 +44,10 @@ public final class OperationDefinition implements OperationType {
     }
   }
 
+  static OperationDefinition of(OperationType type) {
+    return (OperationDefinition) type;
+  }
+
   public static OperationDefinition of(int code, String name) {
     return new OperationDefinition(
         code, name, List.of(), (spec, operation) -> operation, (spec, operation) -> true);

@@ -19,7 +19,7 @@ public final class OperationTypes {
   private final Map<Integer, OperationDefinition> byCode = new HashMap<>();
 
   public OperationTypes(List<OperationType> types) {
-    types.forEach(type -> byCode.put(type.code(), (OperationDefinition) type));
+    types.forEach(type -> byCode.put(type.code(), OperationDefinition.of(type)));
   }
 
   /** Returns a type's definition, or refuses one that a load would not know. */

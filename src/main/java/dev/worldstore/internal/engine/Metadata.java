@@ -3,7 +3,7 @@ package dev.worldstore.internal.engine;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.format.Effect;
 import dev.worldstore.internal.format.Limits;
-import java.util.HashMap;
+import dev.worldstore.internal.format.MetaKeys;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -30,14 +30,7 @@ public final class Metadata {
 
   /** Returns the items whose keys start with a prefix, by the rest of their keys. */
   public Map<String, String> withPrefix(String prefix) {
-    Map<String, String> found = new HashMap<>();
-    values.forEach(
-        (key, value) -> {
-          if (key.startsWith(prefix)) {
-            found.put(key.substring(prefix.length()), value);
-          }
-        });
-    return found;
+    return MetaKeys.section(values, prefix);
   }
 
   public void apply(Effect.Meta write) {

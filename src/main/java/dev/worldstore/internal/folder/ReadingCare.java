@@ -1,5 +1,6 @@
 package dev.worldstore.internal.folder;
 
+import dev.worldstore.Care;
 import dev.worldstore.Compaction;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.engine.Durability;
@@ -7,13 +8,12 @@ import dev.worldstore.internal.engine.queue.Access;
 import dev.worldstore.internal.folder.backup.Backups;
 import dev.worldstore.internal.folder.backup.FileCheck;
 import dev.worldstore.internal.folder.backup.SlotFolder;
-import dev.worldstore.internal.world.BackendCare;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 
 /** The care of a world that is open for reading, and the part that every open world shares. */
-class ReadingCare implements BackendCare {
+class ReadingCare implements Care {
   final Access access;
   final Durability durability;
   final SlotFolder folder;

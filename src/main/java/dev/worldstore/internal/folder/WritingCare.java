@@ -21,6 +21,7 @@ import dev.worldstore.internal.sqlite.SqliteStorage;
 import dev.worldstore.internal.util.Deadline;
 import dev.worldstore.internal.util.Task;
 import dev.worldstore.internal.util.Threads;
+import dev.worldstore.internal.world.Upkeep;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -31,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** The care of a world that is open for writing: its mark, its backups, its checks and repairs. */
-final class WritingCare extends ReadingCare {
+final class WritingCare extends ReadingCare implements Upkeep {
   /** What is set up in a slot before its world is loaded. */
   record Files(
       SlotFolder folder,

@@ -6,6 +6,7 @@ import dev.worldstore.WorldStoreException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Map;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Function;
@@ -113,6 +114,18 @@ public final class MetaKeys {
 
   public static Instant created(Map<String, String> meta) {
     return required(meta, CREATED, Instant::parse);
+  }
+
+  /** Returns the items whose keys start with a prefix, by the rest of their keys. */
+  public static SortedMap<String, String> section(Map<String, String> items, String prefix) {
+    SortedMap<String, String> section = new TreeMap<>();
+    items.forEach(
+        (key, value) -> {
+          if (key.startsWith(prefix)) {
+            section.put(key.substring(prefix.length()), value);
+          }
+        });
+    return section;
   }
 
   private static <T> T required(Map<String, String> meta, String key, Function<String, T> parse) {

@@ -9,7 +9,6 @@ import dev.worldstore.internal.engine.Durability;
 import dev.worldstore.internal.maintenance.Findings;
 import dev.worldstore.internal.maintenance.Verifier;
 import dev.worldstore.internal.storage.Inspection;
-import dev.worldstore.internal.world.BackendCare;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -36,7 +35,7 @@ final class PostgresCare {
 
   /** Of a world that is open. */
   record Open(Durability durability, Compaction compaction, PostgresStorage storage)
-      implements BackendCare {
+      implements Care {
     @Override
     public Report verify() {
       durability.flush();

@@ -33,6 +33,10 @@ import org.jspecify.annotations.Nullable;
 
 /** What a kind of {@link Saves} supplies, and the methods that follow from it. */
 public abstract non-sealed class Backend implements Saves {
+  private static Backend of(Saves saves) {
+    return (Backend) saves;
+  }
+
   /**
    * Creates a world, all at once or not at all. {@code fill} gets storage that has its tables and
    * no rows, and must leave a whole world in it.
@@ -188,7 +192,7 @@ public abstract non-sealed class Backend implements Saves {
   @Override
   public void copy(String slot, Saves target, String newSlot) {
     try (OpenWorld source = openReadOnly(slot, WorldOptions.defaults())) {
-      ((Backend) target).createFrom(newSlot, contentsOf(source));
+      of(target).createFrom(newSlot, contentsOf(source));
     }
   }
 

@@ -1,14 +1,15 @@
 package dev.worldstore.internal.world;
 
+import dev.worldstore.Care;
 import dev.worldstore.Compaction;
 import dev.worldstore.WorldStoreException;
 import java.time.Duration;
 import java.util.List;
 
 /** The care of a world that has no slot yet: it can only be compacted. */
-public record BuildingCare(Compaction compaction) implements BackendCare {
+public record BuildingCare(Compaction compaction) implements Care {
 
-  public static final Factory FACTORY =
+  public static final CareFactory FACTORY =
       (access, reader, writer, durability, metadata, compaction) -> new BuildingCare(compaction);
 
   @Override

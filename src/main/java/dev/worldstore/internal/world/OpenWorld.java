@@ -37,11 +37,23 @@ public final class OpenWorld extends WorldReads {
 
   private static final String THUMBNAIL_ID = "world";
 
+  final WorldOwner owner;
+
   /**
    * Wraps a world that is only replayed into. A game's world comes from {@link WorldOwner#open}.
    */
   public OpenWorld(WorldOwner owner) {
-    super(owner);
+    super(
+        owner.access,
+        owner.storage,
+        owner.reader,
+        owner.metadata,
+        owner.usage,
+        owner.blocks,
+        owner.chunks,
+        owner.records,
+        owner.types);
+    this.owner = owner;
   }
 
   @Override
@@ -178,7 +190,7 @@ public final class OpenWorld extends WorldReads {
 
   @Override
   public WorldStats stats() {
-    return StatsSnapshot.of(owner);
+    return owner.stats.snapshot();
   }
 
   @Override

@@ -1,5 +1,9 @@
 package dev.worldstore.internal.world;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.worldstore.Care;
+import dev.worldstore.Warning;
 import dev.worldstore.WorldSpec;
 import dev.worldstore.internal.change.Autosaves;
 import dev.worldstore.internal.change.BlockChanges;
@@ -33,6 +37,8 @@ import dev.worldstore.internal.engine.Writer;
 import dev.worldstore.internal.engine.queue.Access;
 import dev.worldstore.internal.engine.queue.Mode;
 import dev.worldstore.internal.engine.queue.WriteQueue;
+import dev.worldstore.internal.format.Effect;
+import dev.worldstore.internal.format.Head;
 import dev.worldstore.internal.format.MetaKeys;
 import dev.worldstore.internal.history.PastBlocks;
 import dev.worldstore.internal.history.PastRecords;
@@ -41,7 +47,9 @@ import dev.worldstore.internal.history.Rollbacks;
 import dev.worldstore.internal.history.Trimmer;
 import dev.worldstore.internal.history.WorldHistory;
 import dev.worldstore.internal.history.WorldSavePoints;
+import dev.worldstore.internal.maintenance.AliasSaver;
 import dev.worldstore.internal.maintenance.Compactor;
+import dev.worldstore.internal.maintenance.GeneratorUpgrade;
 import dev.worldstore.internal.record.BlindPuts;
 import dev.worldstore.internal.record.RecordLoader;
 import dev.worldstore.internal.replica.OwnIdentity;
@@ -54,23 +62,28 @@ import dev.worldstore.internal.util.Threads;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The owner of an open world. It assembles the services, and closes them in order. The game sees
- * them through {@link OpenWorld}.
+ * The owner of an open world. It assembles the services, starts them and closes them, each in an
+ * order that can be read here. The game sees them through {@link OpenWorld}.
  */
 public final class WorldOwner {
   private static final Logger LOG = LoggerFactory.getLogger("dev.worldstore");
   private static final Duration FOREVER = ChronoUnit.FOREVER.getDuration();
   private static final Duration SHORTEST_CLOSE = Duration.ofSeconds(1);
   private static final Long NO_CACHE = 0L;
+  private static final int NAMES_IN_A_WARNING = 10;
 
   final Settings settings;
   final Storage storage;
@@ -97,14 +110,14 @@ public final class WorldOwner {
   final WorldSavePoints savePoints;
   final StateReplacer replacer;
   final WorldReplication replication;
-  final BackendCare care;
-  final JournalSizes sizes;
-  final SafeClock clock;
+  final Care care;
+  final StatsSource stats;
 
-  final List<Aliases> renames;
-  final Names names;
-  final BlindPuts blindPuts;
-  final TerrainSource terrain;
+  private final Optional<Upkeep> upkeep;
+  private final List<Aliases> renames;
+  private final Names names;
+  private final BlindPuts blindPuts;
+  private final TerrainSource terrain;
   private final TerrainGuard terrainGuard;
   private final AtomicReference<@Nullable Thread> closer = new AtomicReference<>();
   private final CountDownLatch closed = new CountDownLatch(1);
@@ -117,12 +130,12 @@ public final class WorldOwner {
       SavedState saved,
       boolean writable,
       Notifier notifier,
-      BackendCare.Factory backend) {
+      CareFactory backend) {
     this.settings = settings;
     this.storage = storage;
     this.notifier = notifier;
-    EventRouter events = new EventRouter(this);
-    clock = new SafeClock(settings.clock(), notifier::warn);
+    Events events = new Events();
+    SafeClock clock = new SafeClock(settings.clock(), notifier::warn);
 
     // What is kept in memory.
     metadata = new Metadata(saved.metadata());
@@ -228,14 +241,15 @@ public final class WorldOwner {
         new Compactor(
             access, storage, reader, chunks, writer, durability, changes, trimmer, notifier);
     care = backend.create(access, reader, writer, durability, metadata, compactor.plan());
-    sizes = new JournalSizes(reader);
+    upkeep = care instanceof Upkeep files ? Optional.of(files) : Optional.empty();
+    stats = new StatsSource(access, queue, writer, durability, reader, cache, upkeep, clock);
     Threads.retain();
   }
 
   /** Starts the services and runs the game's opening code. If that throws, the world is closed. */
   public OpenWorld open(@Nullable WorldSpec expected) {
     try {
-      return Startup.run(this, expected);
+      return start(expected);
     } catch (Throwable e) {
       try {
         close(null);
@@ -246,6 +260,49 @@ public final class WorldOwner {
         }
       }
       throw e;
+    }
+  }
+
+  private OpenWorld start(@Nullable WorldSpec expected) {
+    OpenWorld world = new OpenWorld(this);
+    if (access.isWritable()) {
+      ShutdownHook.add(this);
+    }
+    upkeep.ifPresent(Upkeep::start);
+    savePoints.resume();
+    if (access.takesCommits()) {
+      AliasSaver.save(drafts, metadata, renames);
+    }
+    new GeneratorUpgrade(access, reader, chunks, blocks, queue, drafts)
+        .run(world, expected, settings);
+    if (settings.terrain() != null) {
+      terrain.set(
+          requireNonNull(settings.terrain().apply(world), "the terrain factory returned null"));
+    }
+    settings.recordTypes().forEach(types::use);
+    if (access.takesCommits()) {
+      settings.cleanups().forEach(rule -> rule.accept(world));
+    }
+    if (access.isWritable()) {
+      savePlayTime();
+      trimmer.start(metadata);
+    }
+    warnOfUnknownBlocks(blocks.unknownNames());
+    status.opened();
+    if (access.isWritable()) {
+      OpenWorlds.add(this, world);
+    }
+    return world;
+  }
+
+  private void warnOfUnknownBlocks(Set<String> unknown) {
+    if (!unknown.isEmpty()) {
+      String some =
+          unknown.stream().limit(NAMES_IN_A_WARNING).collect(Collectors.joining(", "))
+              + (unknown.size() > NAMES_IN_A_WARNING ? ", and more" : "");
+      String message =
+          unknown.size() + " saved block names are not in the game's list, and are kept: " + some;
+      notifier.warn(new Warning(Warning.Kind.UNKNOWN_BLOCKS, message, null));
     }
   }
 
@@ -281,7 +338,7 @@ public final class WorldOwner {
     terrainGuard.finishBy(deadline);
     queue.beginClosing();
     trimmer.stop();
-    failures.attempt(() -> care.stop(deadline));
+    attempt(failures, files -> files.stop(deadline));
     autosaves.runLast(settings.saveTimeout(), deadline, failures::add);
     failures.attempt(() -> replication.close(deadline));
     queue.stop(access::closedError);
@@ -292,20 +349,20 @@ public final class WorldOwner {
     if (saved && access.isWritable()) {
       failures.attempt(this::savePlayTime);
       failures.attempt(blindPuts::checkNow);
-      failures.attempt(() -> care.afterLastSave(deadline));
+      attempt(failures, files -> files.afterLastSave(deadline));
     }
-    failures.attempt(() -> care.catchUp(deadline));
-    failures.attempt(() -> care.release(deadline.atLeast(SHORTEST_CLOSE)));
+    attempt(failures, files -> files.catchUp(deadline));
+    attempt(failures, files -> files.release(deadline.atLeast(SHORTEST_CLOSE)));
 
     // The database and its lock.
-    sizes.stop(deadline.atMost(SHORTEST_CLOSE));
+    stats.stop(deadline.atMost(SHORTEST_CLOSE));
     access.markClosed();
     CompletableFuture<Void> storageClosed = writer.close();
     if ((saved ? deadline.atLeast(SHORTEST_CLOSE) : Deadline.after(SHORTEST_CLOSE))
         .await(storageClosed)) {
       failures.attempt(() -> Threads.join(storageClosed));
       if (!saved) {
-        failures.attempt(care::rescueUnsaved);
+        attempt(failures, Upkeep::rescueUnsaved);
       }
     }
 
@@ -328,11 +385,15 @@ public final class WorldOwner {
       close(Duration.ofNanos(deadline.nanosLeft()));
     } else {
       CloseFailures failures = new CloseFailures();
-      failures.attempt(() -> care.stop(Deadline.after(Duration.ZERO)));
+      attempt(failures, files -> files.stop(Deadline.after(Duration.ZERO)));
       failures.attempt(() -> durability.flush(FOREVER, deadline));
-      failures.attempt(() -> care.catchUp(deadline));
+      attempt(failures, files -> files.catchUp(deadline));
       failures.throwIfAny();
     }
+  }
+
+  private void attempt(CloseFailures failures, Consumer<Upkeep> step) {
+    failures.attempt(() -> upkeep.ifPresent(step));
   }
 
   private static Deadline deadline(@Nullable Duration limit) {
@@ -340,15 +401,15 @@ public final class WorldOwner {
   }
 
   private void copyRedo() {
-    care.copyRedo(Deadline.NEVER);
+    upkeep.ifPresent(files -> files.copyRedo(Deadline.NEVER));
   }
 
   private long redoNeededAfter() {
-    return care.redoNeededAfter();
+    return upkeep.map(Upkeep::redoNeededAfter).orElse(Long.MAX_VALUE);
   }
 
   /** The play time takes no revision. A failure loses no change, so it is only logged. */
-  void savePlayTime() {
+  private void savePlayTime() {
     writer
         .update((db, head) -> head.withUsage(usage.now(head.usage().lastSaved())))
         .exceptionally(
@@ -359,5 +420,50 @@ public final class WorldOwner {
                   failure.getMessage());
               return reader.head();
             });
+  }
+
+  /**
+   * Passes on what happens in the queue and the writer, which are built before those who hear it.
+   */
+  private final class Events implements WriteQueue.Listener, Writer.Events {
+    @Override
+    public void metadataCommitted(Effect.Meta write) {
+      names.apply(write);
+    }
+
+    @Override
+    public void batchDue(Duration delay) {
+      writer.wakeWithin(delay);
+      status.watch();
+    }
+
+    @Override
+    public void committed(Head head) {
+      upkeep.ifPresent(files -> files.committed(head));
+    }
+
+    @Override
+    public void saved(Head head) {
+      replication.batchSaved();
+      upkeep.ifPresent(files -> files.saved(head));
+    }
+
+    @Override
+    public void batchSaved(long bytes) {
+      status.batchSaved();
+      trimmer.batchSaved(bytes);
+      blindPuts.checkSoon();
+    }
+
+    @Override
+    public void damageFound(String message, Throwable cause) {
+      upkeep.ifPresent(Upkeep::damageFound);
+      notifier.warn(new Warning(Warning.Kind.DAMAGE_FOUND, message, cause));
+    }
+
+    @Override
+    public void warn(Warning warning) {
+      notifier.warn(warning);
+    }
   }
 }

@@ -13,8 +13,15 @@ import dev.worldstore.World;
 import dev.worldstore.WorldInfo;
 import dev.worldstore.WorldSpec;
 import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.change.RecordTypes;
+import dev.worldstore.internal.engine.BlockTable;
+import dev.worldstore.internal.engine.ChunkReads;
 import dev.worldstore.internal.engine.Metadata;
+import dev.worldstore.internal.engine.RecordReads;
+import dev.worldstore.internal.engine.UsageMeter;
 import dev.worldstore.internal.engine.View;
+import dev.worldstore.internal.engine.WorldReader;
+import dev.worldstore.internal.engine.queue.Access;
 import dev.worldstore.internal.format.Digests;
 import dev.worldstore.internal.format.Head;
 import dev.worldstore.internal.format.Limits;
@@ -22,6 +29,7 @@ import dev.worldstore.internal.format.MetaKeys;
 import dev.worldstore.internal.format.RecordQuery;
 import dev.worldstore.internal.format.StoredRecord;
 import dev.worldstore.internal.history.HistoryViews;
+import dev.worldstore.internal.storage.Storage;
 import dev.worldstore.internal.storage.StorageReader;
 import dev.worldstore.internal.transfer.ExportFile;
 import dev.worldstore.internal.transfer.JsonExport;
@@ -42,48 +50,73 @@ public abstract class WorldReads implements World {
   private static final int READS_AT_ONCE = 4;
   private static final int WAITING_READS = 65_536;
 
-  final WorldOwner owner;
+  private final Access access;
+  private final Storage storage;
+  private final WorldReader reader;
+  private final Metadata metadata;
+  private final UsageMeter usage;
+  private final BlockTable blocks;
+  private final ChunkReads chunks;
+  private final RecordReads records;
+  private final RecordTypes types;
   private final CallbackQueue asyncReads = new CallbackQueue(READS_AT_ONCE);
 
-  WorldReads(WorldOwner owner) {
-    this.owner = owner;
+  WorldReads(
+      Access access,
+      Storage storage,
+      WorldReader reader,
+      Metadata metadata,
+      UsageMeter usage,
+      BlockTable blocks,
+      ChunkReads chunks,
+      RecordReads records,
+      RecordTypes types) {
+    this.access = access;
+    this.storage = storage;
+    this.reader = reader;
+    this.metadata = metadata;
+    this.usage = usage;
+    this.blocks = blocks;
+    this.chunks = chunks;
+    this.records = records;
+    this.types = types;
   }
 
   /** Returns the metadata. A world that follows another process catches up with it first. */
-  private Metadata metadata() {
-    owner.reader.refresh();
-    return owner.metadata;
+  private Metadata currentMetadata() {
+    reader.refresh();
+    return metadata;
   }
 
   @Override
   public String slot() {
-    return owner.access.slot();
+    return access.slot();
   }
 
   @Override
   public WorldSpec spec() {
-    return MetaKeys.spec(metadata().snapshot());
+    return MetaKeys.spec(currentMetadata().snapshot());
   }
 
   @Override
   public WorldInfo info() {
-    owner.reader.refresh();
-    Head head = owner.reader.head();
-    if (owner.access.isWritable() && !owner.access.isClosed()) {
-      head = head.withUsage(owner.usage.now(head.usage().lastSaved()));
+    reader.refresh();
+    Head head = reader.head();
+    if (access.isWritable() && !access.isClosed()) {
+      head = head.withUsage(usage.now(head.usage().lastSaved()));
     }
-    return owner.reader.describe(head, owner.metadata.snapshot());
+    return reader.describe(head, metadata.snapshot());
   }
 
   @Override
   public long revision() {
-    owner.reader.refresh();
-    return owner.reader.revision();
+    reader.refresh();
+    return reader.revision();
   }
 
   @Override
   public int blockId(String name) {
-    return owner.blocks.gameId(name);
+    return blocks.gameId(name);
   }
 
   @Override
@@ -92,24 +125,24 @@ public abstract class WorldReads implements World {
       throw new WorldStoreException.Invalid(
           "World.NO_BLOCK has no name: it stands for a place with no edit, stored chunk or terrain");
     }
-    return owner.blocks.gameName(block);
+    return blocks.gameName(block);
   }
 
   @Override
   public Set<String> unknownBlocks() {
-    owner.reader.refresh();
-    return owner.blocks.unknownNames();
+    reader.refresh();
+    return blocks.unknownNames();
   }
 
   @Override
   public int getBlock(int dimension, int x, int y, int z) {
-    owner.access.requireOpen();
-    return owner.chunks.block(dimension, x, y, z);
+    access.requireOpen();
+    return chunks.block(dimension, x, y, z);
   }
 
   @Override
   public Blocks readBlocks(Box box) {
-    return viewing(view -> owner.chunks.box(view, box));
+    return viewing(view -> chunks.box(view, box));
   }
 
   @Override
@@ -119,58 +152,55 @@ public abstract class WorldReads implements World {
           // The transaction begins first, so that both reads see one revision.
           view.db();
           return new BoxArea(
-              owner.chunks.box(view, box),
-              owner.records.find(view, RecordQuery.inBox(null, box)),
-              owner.types.loader());
+              chunks.box(view, box),
+              records.find(view, RecordQuery.inBox(null, box)),
+              types.loader());
         });
   }
 
   @Override
   public List<ChunkPos> editedChunks(@Nullable ChunkPos after, int limit) {
     return viewing(
-        view ->
-            owner.chunks.keys(view, StorageReader.ChunkTable.EDITS, after, Limits.pageSize(limit)));
+        view -> chunks.keys(view, StorageReader.ChunkTable.EDITS, after, Limits.pageSize(limit)));
   }
 
   @Override
   public List<ChunkPos> storedChunks(@Nullable ChunkPos after, int limit) {
     return viewing(
-        view ->
-            owner.chunks.keys(
-                view, StorageReader.ChunkTable.STORED, after, Limits.pageSize(limit)));
+        view -> chunks.keys(view, StorageReader.ChunkTable.STORED, after, Limits.pageSize(limit)));
   }
 
   private <R> R viewing(Function<View, R> read) {
-    try (View view = owner.reader.view()) {
+    try (View view = reader.view()) {
       return read.apply(view);
     }
   }
 
   @Override
   public <T> Optional<T> get(Property<T> property) {
-    return Optional.ofNullable(metadata().get(property.key())).map(property::parse);
+    return Optional.ofNullable(currentMetadata().get(property.key())).map(property::parse);
   }
 
   @Override
   public <T> Repository<T> repository(RecordType<T> type) {
-    return new RecordRepository<>(owner.records, owner.types, owner.types.use(type));
+    return new RecordRepository<>(records, types, types.use(type));
   }
 
   @Override
   public List<RecordType<?>> recordTypes() {
-    return owner.types.all();
+    return types.all();
   }
 
   @Override
   public List<RecordKey> children(RecordKey parent) {
-    return owner.records.find(RecordQuery.childrenOf(null, parent)).stream()
+    return records.find(RecordQuery.childrenOf(null, parent)).stream()
         .map(StoredRecord::key)
         .toList();
   }
 
   @Override
   public List<RawRecord> rawRecords(@Nullable RecordKey after, int limit) {
-    return List.copyOf(owner.records.find(RecordQuery.page(null, after, Limits.pageSize(limit))));
+    return List.copyOf(records.find(RecordQuery.page(null, after, Limits.pageSize(limit))));
   }
 
   @Override
@@ -185,24 +215,24 @@ public abstract class WorldReads implements World {
   @Override
   public void query(String sql, Duration timeLimit, Rows rows) {
     flush();
-    owner.storage.query(sql, timeLimit, new HistoryViews(), rows);
+    storage.query(sql, timeLimit, new HistoryViews(), rows);
   }
 
   @Override
   public WorldInfo exportJson(Path file) throws IOException {
-    return ExportFile.write(owner.reader, file);
+    return ExportFile.write(reader, file);
   }
 
   @Override
   public WorldInfo exportJson(OutputStream json) throws IOException {
-    return JsonExport.write(owner.reader, json);
+    return JsonExport.write(reader, json);
   }
 
   @Override
   public String contentHash() {
     flush();
-    owner.reader.refresh();
-    return Digests.hex(owner.reader.head().mark().contentHash());
+    reader.refresh();
+    return Digests.hex(reader.head().mark().contentHash());
   }
 
   @Override

@@ -20,8 +20,8 @@ import dev.worldstore.internal.folder.backup.SlotFolder;
 import dev.worldstore.internal.storage.Inspection;
 import dev.worldstore.internal.util.Deadline;
 import dev.worldstore.internal.util.Folders;
-import dev.worldstore.internal.world.BackendCare;
 import dev.worldstore.internal.world.Inside;
+import dev.worldstore.internal.world.Upkeep;
 import dev.worldstore.testing.ManualClock;
 import dev.worldstore.testing.Worlds;
 import java.io.IOException;
@@ -69,7 +69,7 @@ class BackupsTest {
   @Test
   void aRunningGameIsBackedUpAndKeepsItsRedoUntilThatIsCopied() {
     try (World world = Worlds.open(saves, options)) {
-      BackendCare care = Inside.of(world).care();
+      Upkeep care = Inside.of(world).care();
       edit(world);
       clock.advance(Duration.ofMinutes(6));
       edit(world);

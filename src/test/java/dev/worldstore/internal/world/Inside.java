@@ -44,8 +44,8 @@ public record Inside(WorldOwner owner) {
     return owner.trimmer;
   }
 
-  public BackendCare care() {
-    return owner.care;
+  public Upkeep care() {
+    return (Upkeep) owner.care;
   }
 
   /** Returns a trimmer that keeps the journal after this revision, whatever the backups need. */

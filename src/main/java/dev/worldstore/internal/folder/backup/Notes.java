@@ -327,14 +327,7 @@ public final class Notes {
   }
 
   private SortedMap<String, String> section(String prefix) {
-    SortedMap<String, String> section = new TreeMap<>();
-    items.forEach(
-        (key, value) -> {
-          if (key.startsWith(prefix)) {
-            section.put(key.substring(prefix.length()), value);
-          }
-        });
-    return section;
+    return MetaKeys.section(items, prefix);
   }
 
   private void replace(String prefix, Map<String, ?> section) {
