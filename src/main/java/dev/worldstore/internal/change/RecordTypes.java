@@ -15,12 +15,9 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The record types that a world has been used with in this run. */
 public final class RecordTypes {
-  private static final Logger LOG = LoggerFactory.getLogger("dev.worldstore");
 
   private final Access access;
   private final RecordReads reads;
@@ -137,7 +134,7 @@ public final class RecordTypes {
   /** Loads Jackson and jOOQ in the background, so that no tick pays for their first use. */
   private void warm(RecordDefinition<?> type) {
     boolean first = warmed.compareAndSet(false, true);
-    inBackground(
+    Threads.warm(
         () -> {
           type.warm();
           if (first) {
@@ -149,18 +146,7 @@ public final class RecordTypes {
   /** Starts to load what some types need, before there is a world to register them with. */
   public static void warmAhead(List<RecordType<?>> types) {
     if (!types.isEmpty()) {
-      inBackground(() -> types.forEach(type -> RecordDefinition.of(type).warm()));
+      Threads.warm(() -> types.forEach(type -> RecordDefinition.of(type).warm()));
     }
-  }
-
-  private static void inBackground(Runnable warming) {
-    Threads.MAINTENANCE.execute(
-        () -> {
-          try {
-            warming.run();
-          } catch (RuntimeException e) {
-            LOG.debug("Warming up failed; the first real use will say why", e);
-          }
-        });
   }
 }

@@ -19,6 +19,7 @@ import dev.worldstore.internal.sqlite.MigratedCopy;
 import dev.worldstore.internal.sqlite.SqliteFile;
 import dev.worldstore.internal.sqlite.SqliteStorage;
 import dev.worldstore.internal.storage.Storage;
+import dev.worldstore.internal.util.NativeLibraries;
 import dev.worldstore.internal.util.SlotLock;
 import dev.worldstore.internal.world.OpenWorld;
 import dev.worldstore.internal.world.SavedState;
@@ -42,6 +43,7 @@ final class SlotOpener {
     SlotLock lock = SlotLock.take(folder.path());
     List<Warning> warnings;
     try {
+      NativeLibraries.loadAheadFor(folder.path());
       if (!settings.formatUpgrade()) {
         FormatUpgrade.requireCurrent(folder);
       }

@@ -121,9 +121,11 @@ public record SqliteFile(Path path) {
   }
 
   Connection connect(Access access) throws SQLException {
+    // A JVM's first settings take long too, so they come before any wait for the library.
+    Properties settings = settings(access);
     NativeLibraries.loadFor(requireNonNull(path.getParent()));
     String uri = uri() + (unlockedState(access) != null ? "?immutable=1" : "");
-    Connection connection = OpenFiles.connect(path, uri, settings(access));
+    Connection connection = OpenFiles.connect(path, uri, settings);
     try (Statement statement = connection.createStatement()) {
       statement.execute("PRAGMA trusted_schema = OFF");
       statement.execute("PRAGMA cell_size_check = ON");

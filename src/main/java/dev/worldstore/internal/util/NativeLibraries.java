@@ -36,6 +36,13 @@ public final class NativeLibraries {
     }
   }
 
+  /** Starts {@link #loadFor} in the background, since opening has other work to do meanwhile. */
+  public static void loadAheadFor(Path folder) {
+    if (!sqliteLoaded) {
+      Threads.warm(() -> loadFor(folder));
+    }
+  }
+
   /** Loads Zstd, which opening a world leaves for its first use. */
   public static void loadZstd() {
     if (!zstdLoaded) {

@@ -12,6 +12,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /**
  * Every thread of the library: one scheduler and a few pools, shared by all worlds. The threads are
@@ -78,6 +79,19 @@ public final class Threads {
   /** Runs a quick action on the scheduler's thread. Work that may block needs a {@link Task}. */
   public static Future<?> schedule(Runnable action, long delayNanos) {
     return SCHEDULER.schedule(action, delayNanos, TimeUnit.NANOSECONDS);
+  }
+
+  /** Does the slow part of something's first use in the background. */
+  public static void warm(Runnable warming) {
+    MAINTENANCE.execute(
+        () -> {
+          try {
+            warming.run();
+          } catch (RuntimeException e) {
+            LoggerFactory.getLogger("dev.worldstore")
+                .debug("Warming up failed; the first real use will say why", e);
+          }
+        });
   }
 
   /** Keeps idle threads alive, until the matching {@link #release}. */
