@@ -88,7 +88,7 @@ final class Activity {
     if (visit != null) {
       visit.add(edit, isSolid(edit.oldBlock()), isSolid(edit.newBlock()));
     }
-    if (Actors.restores(edit.actor())) {
+    if (ActorNames.restores(edit.actor())) {
       if (later != null && destroys(later)) {
         onRestored.computeIfAbsent(edit.position(), at -> new ArrayList<>()).add(later);
       }

@@ -58,7 +58,7 @@ record BlockDetails(
     String name = block == World.NO_BLOCK ? null : world.blockName(block);
     boolean edited = then.applyEditsTo(new int[1]) > 0;
     boolean undated = name != null && !edited && revision < today.revision();
-    Contents contents = new Contents(world);
+    Inventories inventories = new Inventories(world);
     return new BlockDetails(
         position,
         name,
@@ -68,7 +68,7 @@ record BlockDetails(
         Layers.of(world, today),
         today.rawRecords().stream()
             .limit(MAX_RECORDS)
-            .map(record -> ShownRecord.of(record, contents))
+            .map(record -> ShownRecord.of(record, inventories))
             .toList(),
         edits(world, box),
         column.stream().filter(edit -> edit.y != y).toList(),

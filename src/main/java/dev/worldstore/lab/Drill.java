@@ -57,7 +57,8 @@ final class Drill {
     copy = saves.care(slot);
   }
 
-  static Outcome run(SlotCare real, String slot, Damage damage, Source source) throws IOException {
+  static Outcome run(SlotCare real, String slot, DrillDamage damage, Source source)
+      throws IOException {
     Path folder = Files.createTempDirectory("worldstore-drill-");
     try {
       Drill drill = new Drill(folder, slot);
@@ -68,7 +69,7 @@ final class Drill {
     }
   }
 
-  private Outcome run(Damage damage, Source source) throws IOException {
+  private Outcome run(DrillDamage damage, Source source) throws IOException {
     State before = state(slot);
     List<Care.Backup> backups = copy.backups();
     step(

@@ -91,7 +91,7 @@ final class Health {
   }
 
   Drill.Outcome drill(Request request) throws IOException {
-    Damage damage = request.choice("damage", Damage.class);
+    DrillDamage damage = request.choice("damage", DrillDamage.class);
     Drill.Source source = request.choice("source", Drill.Source.class);
     String slot = request.slot();
     SlotCare care = slots.checked(slot).care(slot);

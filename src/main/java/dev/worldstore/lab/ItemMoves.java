@@ -27,7 +27,7 @@ final class ItemMoves {
   private static final int MAX_HOLDERS = 20;
 
   /** A transfer, with the owner of its source if that is not its actor. */
-  record Row(Transfer transfer, String colour, @Nullable String takenFrom) {}
+  record Row(ItemTransfer transfer, String colour, @Nullable String takenFrom) {}
 
   /** What one actor took out of the containers of others. */
   record Taker(
@@ -60,7 +60,7 @@ final class ItemMoves {
 
   static Answer of(World world, Request request) {
     History history = world.history();
-    History.Filter filter = Actors.resolve(world, request);
+    History.Filter filter = ActorNames.resolve(world, request);
     Search item = request.search("item");
     List<RecordHistory.Move> moves =
         Newest.upTo(
@@ -80,7 +80,7 @@ final class ItemMoves {
     Owners owners = new Owners(history);
     boolean everyday = request.flag("everyday");
     List<Row> rows =
-        Transfers.of(whole).stream()
+        ItemTransfers.of(whole).stream()
             .filter(transfer -> everyday || !transfer.isEveryday())
             .map(transfer -> row(transfer, owners))
             .toList();
@@ -97,7 +97,7 @@ final class ItemMoves {
   private static int endOfPage(List<Row> rows) {
     long first = Long.MAX_VALUE;
     for (int end = 0; end < rows.size(); end++) {
-      Transfer transfer = rows.get(end).transfer;
+      ItemTransfer transfer = rows.get(end).transfer;
       if (end >= PAGE
           && transfer.revision()
               < (end < MAX_ROWS / 2 ? first : rows.get(end - 1).transfer.revision())) {
@@ -108,10 +108,10 @@ final class ItemMoves {
     return rows.size();
   }
 
-  private static Row row(Transfer transfer, Owners owners) {
+  private static Row row(ItemTransfer transfer, Owners owners) {
     String owner =
         Optional.ofNullable(transfer.from())
-            .filter(from -> Actors.isPerson(transfer.actor()))
+            .filter(from -> ActorNames.isPerson(transfer.actor()))
             .flatMap(from -> owners.of(from, transfer.firstRevision()))
             .filter(name -> !name.equals(transfer.actor()))
             .orElse(null);

@@ -21,12 +21,7 @@ public final class Lab implements AutoCloseable {
   private final TimeLimit timeLimit = new TimeLimit(Duration.ofSeconds(20));
   private final ExecutorService threads = Executors.newFixedThreadPool(THREADS);
 
-  /** Starts serving, on any free port for 0. */
-  public Lab(Path folder, int port) throws IOException {
-    this(folder, port, Map.of());
-  }
-
-  /** As the other, with the archives of some slots. */
+  /** Starts serving, on any free port for 0, with the archives of some slots. */
   public Lab(Path folder, int port, Map<String, URI> archives) throws IOException {
     // Without this each small answer waits 40 ms for an acknowledgement.
     System.getProperties().putIfAbsent("sun.net.httpserver.nodelay", "true");

@@ -60,8 +60,8 @@ final class MinecraftRecords {
   }
 
   /** Returns what a mob holds and wears. An import leaves that in its tags. */
-  static List<Contents.Stack> equipment(JsonNode value) {
-    List<Contents.Stack> stacks = new ArrayList<>();
+  static List<Inventories.Stack> equipment(JsonNode value) {
+    List<Inventories.Stack> stacks = new ArrayList<>();
     JsonNode tags = value.path("nbt");
     CARRIED.forEach(
         (tag, places) -> {
@@ -75,14 +75,14 @@ final class MinecraftRecords {
     return stacks;
   }
 
-  private static void add(List<Contents.Stack> stacks, String slot, JsonNode item) {
+  private static void add(List<Inventories.Stack> stacks, String slot, JsonNode item) {
     String id = item.path("id").asText();
     // Before 1.20.5 the count is a byte, which is written "1b".
     String count = item.path(item.has("Count") ? "Count" : "count").asText("1").replace("b", "");
     if (!id.isEmpty() && count.matches("[1-9]\\d{0,9}")) {
       JsonNode data = item.path(item.has("tag") ? "tag" : "components");
       stacks.add(
-          Contents.Stack.of(
+          Inventories.Stack.of(
               slot, id, Long.parseLong(count), data.isEmpty() ? "" : data.toString()));
     }
   }

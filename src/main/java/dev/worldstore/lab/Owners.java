@@ -54,7 +54,7 @@ final class Owners {
     for (int i = 0; i < past.size(); i++) {
       Step step = past.get(i);
       boolean places = step.to.equals(past.get(0).to) && !step.from.equals(step.to);
-      if (places && Actors.isPerson(step.edit.actor()) && counts(past, i)) {
+      if (places && ActorNames.isPerson(step.edit.actor()) && counts(past, i)) {
         return Optional.of(step.edit.actor());
       }
     }

@@ -59,7 +59,7 @@ record RecordPast(SavesFolder slots) {
     RecordKey key = new RecordKey(request.text("type"), request.text("id"));
     long last = Math.min(request.revision(Long.MAX_VALUE), world.revision());
     RecordHistory history = world.history().records();
-    Contents contents = new Contents(world);
+    Inventories inventories = new Inventories(world);
     List<RecordHistory.Version> kept =
         Newest.upTo(last, History.Filter.all(), part -> history.versions(key, part), PAGE + 1);
     List<Version> versions = new ArrayList<>();
@@ -67,10 +67,10 @@ record RecordPast(SavesFolder slots) {
       RecordHistory.Version version = kept.get(i);
       RawRecord before =
           i + 1 < kept.size() ? kept.get(i + 1).record() : before(history, key, version);
-      versions.add(compare(world, key, before, version, contents));
+      versions.add(compare(world, key, before, version, inventories));
     }
     return new Answer(
-        history.read(key).map(now -> ShownRecord.of(now, contents)).orElse(null),
+        history.read(key).map(now -> ShownRecord.of(now, inventories)).orElse(null),
         versions,
         kept.size() > PAGE ? kept.get(PAGE).revision() : null);
   }
@@ -89,14 +89,14 @@ record RecordPast(SavesFolder slots) {
       RecordKey key,
       @Nullable RawRecord before,
       RecordHistory.Version version,
-      Contents contents) {
+      Inventories inventories) {
     RawRecord after = version.record();
-    JsonNode from = Contents.value(before);
-    JsonNode to = Contents.value(after);
-    List<Contents.Stack> had = contents.stacks(key.type(), from);
-    List<Contents.Stack> has = contents.stacks(key.type(), to);
+    JsonNode from = Inventories.value(before);
+    JsonNode to = Inventories.value(after);
+    List<Inventories.Stack> had = inventories.stacks(key.type(), from);
+    List<Inventories.Stack> has = inventories.stacks(key.type(), to);
     // The stacks are told as items, which says more than their places in a list would.
-    Optional<String> stacks = contents.listOf(key.type()).map(list -> list + "[");
+    Optional<String> stacks = inventories.listOf(key.type()).map(list -> list + "[");
     List<JsonDifference> fields =
         before == null || after == null
             ? List.of()
@@ -107,7 +107,7 @@ record RecordPast(SavesFolder slots) {
         version.revision(),
         version.time(),
         version.actor(),
-        after == null ? null : ShownRecord.of(after, contents),
+        after == null ? null : ShownRecord.of(after, inventories),
         before == null,
         deltas(had, has),
         !had.equals(has),
@@ -119,7 +119,7 @@ record RecordPast(SavesFolder slots) {
             .toString());
   }
 
-  private static List<Delta> deltas(List<Contents.Stack> had, List<Contents.Stack> has) {
+  private static List<Delta> deltas(List<Inventories.Stack> had, List<Inventories.Stack> has) {
     Map<String, Long> counts = new TreeMap<>();
     had.forEach(stack -> counts.merge(stack.item(), -stack.count(), Long::sum));
     has.forEach(stack -> counts.merge(stack.item(), stack.count(), Long::sum));

@@ -30,13 +30,13 @@ final class Records {
   record Page(List<?> items, List<String> damaged, @Nullable Object next) {}
 
   private final World world;
-  private final Contents contents;
+  private final Inventories inventories;
   private final Consumer<String> onDamage;
   private final List<String> damaged = new ArrayList<>();
 
   Records(World world, Consumer<String> onDamage) {
     this.world = world;
-    this.contents = new Contents(world);
+    this.inventories = new Inventories(world);
     this.onDamage = onDamage;
   }
 
@@ -110,7 +110,7 @@ final class Records {
   private Optional<ShownRecord> read(String type, Map<String, @Nullable Object> row) {
     RecordKey key = new RecordKey(type, String.valueOf(row.get("id")));
     try {
-      return world.history().records().read(key).map(record -> ShownRecord.of(record, contents));
+      return world.history().records().read(key).map(record -> ShownRecord.of(record, inventories));
     } catch (WorldStoreException.Damaged e) {
       damaged.add(key.id());
       onDamage.accept(String.valueOf(e.getMessage()));

@@ -51,7 +51,7 @@ record RollbackPreview(SavesFolder slots) {
       String command) {}
 
   Answer of(World world, Request request) {
-    History.Filter filter = Actors.resolve(world, request);
+    History.Filter filter = ActorNames.resolve(world, request);
     CommandText command = command(world, filter);
     List<History.RollbackOption> options = new ArrayList<>();
     for (History.RollbackOption option :

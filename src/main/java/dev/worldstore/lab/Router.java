@@ -41,7 +41,7 @@ final class Router implements HttpHandler {
       } catch (IOException | RuntimeException | OutOfMemoryError e) {
         reply = explain(e);
       }
-      Gate.protect(exchange.getResponseHeaders());
+      OriginGuard.protect(exchange.getResponseHeaders());
       exchange.getResponseHeaders().set("Content-Type", reply.type());
       if (exchange.getRequestMethod().equals("HEAD")) {
         exchange.sendResponseHeaders(reply.status(), -1);
@@ -53,7 +53,7 @@ final class Router implements HttpHandler {
   }
 
   private Reply answer(HttpExchange exchange) throws IOException {
-    Gate.check(exchange.getRequestHeaders());
+    OriginGuard.check(exchange.getRequestHeaders());
     String path = exchange.getRequestURI().getRawPath();
     Routes.Route route = path.startsWith(API) ? routes.get(path.substring(API.length())) : null;
     String allowed = route == null ? "GET, HEAD" : "POST";

@@ -26,7 +26,7 @@ final class Routes {
     this.timeLimit = timeLimit;
     routes.put("slots", request -> slots.list());
     routes.put("slot", request -> slots.describe(request.slot()));
-    Backups backups = new Backups(slots, archives);
+    BackupLists backups = new BackupLists(slots, archives);
     Health health = new Health(slots);
     routes.put("backups", request -> backups.own(request.slot()));
     routes.put("archive", request -> backups.archived(request.slot()));

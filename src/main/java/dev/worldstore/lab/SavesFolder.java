@@ -57,7 +57,7 @@ final class SavesFolder {
 
   private final Path folder;
   private final Saves saves;
-  private final Findings findings = new Findings();
+  private final KnownDamage findings = new KnownDamage();
 
   SavesFolder(Path folder) {
     this.folder = folder.toAbsolutePath();

@@ -28,24 +28,24 @@ record ShownRecord(
     @Nullable Position position,
     @Nullable String parent,
     @Nullable String kind,
-    @Nullable List<Contents.Stack> stacks,
+    @Nullable List<Inventories.Stack> stacks,
     @Nullable String lootTable) {
   static final int MAX_CHARS = 20_000;
   private static final int MAX_STACKS = 500;
 
-  static ShownRecord of(RawRecord record, Contents contents) {
+  static ShownRecord of(RawRecord record, Inventories inventories) {
     String type = record.key().type();
-    JsonNode parsed = Contents.value(record);
+    JsonNode parsed = Inventories.value(record);
     String json =
         record.json() != null || parsed.isMissingNode() ? record.json() : parsed.toString();
     String value = json != null ? json : HexFormat.of().formatHex(record.bytes());
     String kind = MinecraftRecords.kind(parsed);
-    List<Contents.Stack> stacks = new ArrayList<>(contents.stacks(type, parsed));
+    List<Inventories.Stack> stacks = new ArrayList<>(inventories.stacks(type, parsed));
     stacks.addAll(MinecraftRecords.equipment(parsed));
     boolean isContainer =
         kind != null
             ? MinecraftRecords.isContainer(parsed)
-            : json != null && contents.listOf(type).isPresent();
+            : json != null && inventories.listOf(type).isPresent();
     RecordKey parent = record.parent();
     return new ShownRecord(
         type,

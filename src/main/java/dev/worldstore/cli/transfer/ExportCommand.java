@@ -65,7 +65,7 @@ public final class ExportCommand extends ReportCommand {
               world().slot(),
               file,
               WorldAddress.options(terminal),
-              new Follower(terminal, progress, strict));
+              new ProgressListener(terminal, progress, strict));
     }
     report
         .add("folder", file.toString())

@@ -39,7 +39,7 @@ public final class ImportCommand extends ReportCommand {
               world().saves(),
               world().slot(),
               WorldAddress.options(terminal),
-              new Follower(terminal, progress, strict));
+              new ProgressListener(terminal, progress, strict));
     }
     report
         .add("format", result.format())

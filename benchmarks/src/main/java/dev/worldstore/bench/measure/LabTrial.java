@@ -27,7 +27,7 @@ public final class LabTrial implements Trial {
 
   @Override
   public void run(Fork fork) throws IOException {
-    try (Lab lab = new Lab(fork.path(0), 0)) {
+    try (Lab lab = new Lab(fork.path(0), 0, Map.of())) {
       address = lab.uri();
       for (int round = 0; round <= fork.number(1); round++) {
         long start = System.nanoTime();

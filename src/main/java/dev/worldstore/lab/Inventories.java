@@ -21,7 +21,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the items in records. The world's metadata says where each type holds them. */
-final class Contents {
+final class Inventories {
   /** The field of a stack that gives its place. */
   private static final String SLOT = "slot";
 
@@ -51,7 +51,7 @@ final class Contents {
 
   private final Map<String, String> metadata;
 
-  Contents(World world) {
+  Inventories(World world) {
     metadata = world.info().metadata();
   }
 

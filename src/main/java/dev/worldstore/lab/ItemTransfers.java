@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Pairs each actor's losses and gains of an item: those of one change first, then the nearest. */
-final class Transfers {
+final class ItemTransfers {
   /** A loss and a gain that lie further apart are two deeds. */
   private static final Duration MAX_DELAY = Duration.ofMinutes(1);
 
@@ -30,21 +30,21 @@ final class Transfers {
     }
   }
 
-  private final List<Transfer> found = new ArrayList<>();
+  private final List<ItemTransfer> found = new ArrayList<>();
 
-  private Transfers() {}
+  private ItemTransfers() {}
 
   /** Both the moves and their transfers are newest first. */
-  static List<Transfer> of(List<RecordHistory.Move> moves) {
+  static List<ItemTransfer> of(List<RecordHistory.Move> moves) {
     Map<List<String>, List<Leg>> alike = new LinkedHashMap<>();
     for (RecordHistory.Move move : moves) {
       alike
           .computeIfAbsent(List.of(move.actor(), move.item()), key -> new ArrayList<>())
           .add(new Leg(move));
     }
-    Transfers transfers = new Transfers();
+    ItemTransfers transfers = new ItemTransfers();
     alike.values().forEach(transfers::pairAll);
-    transfers.found.sort(Comparator.comparingLong(Transfer::revision).reversed());
+    transfers.found.sort(Comparator.comparingLong(ItemTransfer::revision).reversed());
     return transfers.found;
   }
 
@@ -62,7 +62,7 @@ final class Transfers {
       }
       legs.removeIf(leg -> leg.open == 0);
     }
-    legs.forEach(leg -> found.add(Transfer.of(leg.move, leg.move, leg.open)));
+    legs.forEach(leg -> found.add(ItemTransfer.of(leg.move, leg.move, leg.open)));
   }
 
   /** Pairs a leg with later ones that lie at most {@code gap} revisions from it. */
@@ -76,7 +76,7 @@ final class Transfers {
         continue;
       }
       long count = Math.min(leg.open, later.open);
-      found.add(Transfer.of(leg.move, later.move, count));
+      found.add(ItemTransfer.of(leg.move, later.move, count));
       leg.open -= count;
       later.open -= count;
       if (later.open == 0) {

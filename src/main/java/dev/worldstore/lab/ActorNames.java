@@ -6,7 +6,7 @@ import dev.worldstore.WorldStoreException;
 import java.util.regex.Pattern;
 
 /** Whom the name of an actor stands for. */
-final class Actors {
+final class ActorNames {
   /** The names under which the store, the command line and the Minestom server put things back. */
   private static final Pattern RESTORERS =
       Pattern.compile("rollback(-.+)?|restore|worldstore( compact)?");
@@ -14,7 +14,7 @@ final class Actors {
   /** The names under which they save what no player did. */
   private static final Pattern GAME = Pattern.compile("server|autosave|import");
 
-  private Actors() {}
+  private ActorNames() {}
 
   static boolean restores(String actor) {
     return RESTORERS.matcher(actor).matches();

@@ -7,7 +7,7 @@ import java.util.Locale;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** The harm that a drill does to its copy. */
-enum Damage {
+enum DrillDamage {
   FLIP,
   TRUNCATE,
   HEADER;

@@ -12,7 +12,7 @@ import java.util.concurrent.ConcurrentHashMap;
  * The damage that the lab has met in worlds that still open. A repair or a restore replaces a
  * world's file, so a finding lasts as long as the file that it was made in.
  */
-final class Findings {
+final class KnownDamage {
   private record Finding(Object file, String problem) {}
 
   private final Map<Path, Finding> findings = new ConcurrentHashMap<>();

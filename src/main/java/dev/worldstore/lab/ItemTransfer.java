@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param from null if no record lost them: they were mined or crafted
  * @param to null if no record gained them: they were used up
  */
-record Transfer(
+record ItemTransfer(
     long firstRevision,
     long revision,
     Instant since,
@@ -26,9 +26,9 @@ record Transfer(
     @Nullable RecordKey to) {
 
   /** Takes a loss and a gain in either order, or the same move twice if it has no other side. */
-  static Transfer of(RecordHistory.Move one, RecordHistory.Move other, long count) {
+  static ItemTransfer of(RecordHistory.Move one, RecordHistory.Move other, long count) {
     boolean inOrder = one.time().isBefore(other.time());
-    return new Transfer(
+    return new ItemTransfer(
         Math.min(one.revision(), other.revision()),
         Math.max(one.revision(), other.revision()),
         (inOrder ? one : other).time(),

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * A world's backups, on its own disk and in its archive. A world does not remember its archive, so
  * whoever starts the lab names it. The page cannot, or it could make the lab read any place.
  */
-record Backups(SavesFolder slots, Map<String, URI> archives) {
+record BackupLists(SavesFolder slots, Map<String, URI> archives) {
   /**
    * A backup, and the command that returns to it.
    *

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /** Keeps other sites' pages, in the admin's own browser, away from the saves. */
-final class Gate {
+final class OriginGuard {
   // Any port will do, since a tunnel may change it. Rebinding a name cannot forge these three.
   private static final Pattern LOOPBACK =
       Pattern.compile("(?i)(127\\.0\\.0\\.1|localhost|\\[::1])(:\\d{1,5})?");
@@ -14,7 +14,7 @@ final class Gate {
           + " connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none';"
           + " require-trusted-types-for 'script'";
 
-  private Gate() {}
+  private OriginGuard() {}
 
   static void check(Headers request) {
     List<String> hosts = request.getOrDefault("Host", List.of());
