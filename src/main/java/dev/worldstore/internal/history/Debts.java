@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
  * one takes back just its share. A later rollback takes up the debts that it may be able to pay.
  */
 final class Debts {
+  /** A record as one change wrote it. */
+  private record Write(RecordKey key, long revision) {}
+
   private final MatchingChanges matching;
 
   /** The keys here have a count of 0. */
@@ -29,12 +32,12 @@ final class Debts {
 
   private final Map<Debt, Long> notedAt = new HashMap<>();
 
-  private final Set<List<Object>> creditors = new HashSet<>();
+  private final Set<Write> creditors = new HashSet<>();
 
   /** What this rollback adds to the balances by taking debts up. */
   private final Map<Debt, Long> taken = new LinkedHashMap<>();
 
-  private final Map<List<Object>, Replacement> changes = new HashMap<>();
+  private final Map<Write, Replacement> changes = new HashMap<>();
 
   Debts(MatchingChanges matching) {
     this.matching = matching;
@@ -46,11 +49,11 @@ final class Debts {
           }
         });
     balances.forEach(
-        (debt, balance) -> creditors.add(List.of(debt.loss().key(), debt.loss().revision())));
+        (debt, balance) -> creditors.add(new Write(debt.loss().key(), debt.loss().revision())));
   }
 
   boolean isOwed(RecordKey key, long lostAt) {
-    return creditors.contains(List.<Object>of(key, lostAt));
+    return creditors.contains(new Write(key, lostAt));
   }
 
   private static void add(Map<Debt, Long> counts, Debt debt, long count) {
@@ -74,13 +77,13 @@ final class Debts {
 
   /** Takes off these legs what was paid of them after a rollback that has since been undone. */
   void deductPayments(List<Leg> legs) {
-    Map<List<Object>, Leg> bySide = new HashMap<>();
-    legs.forEach(leg -> bySide.put(List.of(leg.side(), leg.isGain), leg));
+    Map<Debt.Side, Leg> gains = new HashMap<>();
+    Map<Debt.Side, Leg> losses = new HashMap<>();
+    legs.forEach(leg -> (leg.isGain ? gains : losses).put(leg.side(), leg));
     balances.forEach(
         (debt, balance) -> {
-          Leg loss = bySide.get(List.<Object>of(debt.loss(), false));
-          Debt.Side side = debt.gain();
-          Leg gain = side == null ? null : bySide.get(List.<Object>of(side, true));
+          Leg loss = losses.get(debt.loss());
+          Leg gain = gains.get(debt.gain());
           if (balance < 0 && loss != null) {
             add(taken, debt, -balance);
             loss.open = Math.max(0, loss.open + balance);
@@ -154,13 +157,12 @@ final class Debts {
     long floor = db.head().historyFloor();
     revisions.removeIf(revision -> revision <= floor);
     Replacement.forRevisions(
-        db, revisions, change -> changes.put(List.of(change.revision(), change.key()), change));
+        db, revisions, change -> changes.put(new Write(change.key(), change.revision()), change));
   }
 
   /** Returns null if history no longer has the change. */
   private @Nullable Leg leg(ItemPlan plan, Debt.@Nullable Side side, boolean isGain) {
-    Replacement change =
-        side == null ? null : changes.get(List.<Object>of(side.revision(), side.key()));
+    Replacement change = side == null ? null : changes.get(new Write(side.key(), side.revision()));
     if (change != null) {
       for (Leg leg : plan.legsOf(change)) {
         if (leg.isGain == isGain && leg.side().equals(side)) {

@@ -50,16 +50,22 @@ final class Pickups {
   /** Gains of an item, by an actor, into the record with an id. Null stands for any. */
   private record Group(@Nullable String item, @Nullable String actor, @Nullable String id) {}
 
+  /** All that one change gained of an item. */
+  private record Gain(long revision, String item) {}
+
+  /** What one record gained of an item in one change. */
+  private record GainInto(long revision, RecordKey holder, String item) {}
+
   private final Queue<Drop> waiting = new PriorityQueue<>(Comparator.comparingLong(Drop::from));
   private final Queue<Drop> waitingAsContents =
       new PriorityQueue<>(Comparator.comparingLong(Drop::from));
   private final Map<Group, TreeMap<Long, Deque<Leg>>> dropsByTime = new HashMap<>();
 
   /** How many items of each gain the plan takes to be from a chest, broken or not. */
-  private final Map<List<Object>, Long> fromChests = new HashMap<>();
+  private final Map<Gain, Long> fromChests = new HashMap<>();
 
   /** How many it takes to be from another record, which may just as well have used them up. */
-  private final Map<List<Object>, Long> fromOthers = new HashMap<>();
+  private final Map<Gain, Long> fromOthers = new HashMap<>();
 
   private final Set<String> breakers = new HashSet<>();
 
@@ -122,7 +128,7 @@ final class Pickups {
             .merge(gain.revision, move.loss.revision, Math::min);
         if (move.loss.broken != Leg.Break.NONE || !gain.key.equals(move.loss.key)) {
           (StoredRecord.attachedBlock(move.loss.key.id()) == null ? fromOthers : fromChests)
-              .merge(List.of(gain.revision, gain.item()), move.count, Long::sum);
+              .merge(new Gain(gain.revision, gain.item()), move.count, Long::sum);
         }
       }
     }
@@ -163,7 +169,7 @@ final class Pickups {
     change.forEach(move -> fromNoRecord.merge(move.item(), move.delta(), Long::sum));
     for (RecordHistory.Move gain : change) {
       admit(waiting, gain);
-      List<Object> id = List.of(gain.revision(), gain.item());
+      Gain id = new Gain(gain.revision(), gain.item());
       long unexplained =
           fromNoRecord.getOrDefault(gain.item(), 0L) - fromChests.getOrDefault(id, 0L);
       long count = Math.min(gain.delta(), unexplained);
@@ -193,16 +199,16 @@ final class Pickups {
   /** The log of moves has only names, so the versions must tell which gains carry data. */
   private void findContainers(StorageReader db) {
     Map<String, String> aliases = db.itemAliases();
-    Set<List<Object>> withData = new HashSet<>();
+    Set<GainInto> withData = new HashSet<>();
     Replacement.forRevisions(
         db,
         otherGains.stream().map(RecordHistory.Move::revision).collect(Collectors.toSet()),
         saved ->
             Leg.of(saved, aliases).stream()
                 .filter(leg -> leg.isGain && leg.stack.carriesData())
-                .forEach(leg -> withData.add(List.of(leg.revision, leg.key, leg.item()))));
+                .forEach(leg -> withData.add(new GainInto(leg.revision, leg.key, leg.item()))));
     for (RecordHistory.Move gain : otherGains) {
-      if (withData.contains(List.<Object>of(gain.revision(), gain.key(), gain.item()))) {
+      if (withData.contains(new GainInto(gain.revision(), gain.key(), gain.item()))) {
         admit(waitingAsContents, gain);
         pickUp(gain, new Group(null, gain.actor(), null), Long.MAX_VALUE);
         pickUp(gain, new Group(null, null, gain.key().id()), Long.MAX_VALUE);
