@@ -144,6 +144,26 @@ class OutageTest {
   }
 
   @Test
+  void aBatchThatFailsAtItsLastRow_isJournalledExactlyOnce() {
+    String url = Postgres.shared().newDatabase();
+    try (World world = Saves.inDatabase(url).create("w", Worlds.SPEC, PATIENT)) {
+      for (int batch = 0; batch < 2; batch++) {
+        Counter.step(world, "a");
+        world.flush();
+      }
+      Postgres.query(url, "ALTER TABLE worldstore.head ADD CONSTRAINT jam CHECK (revision < 3)");
+      Counter.step(world, "a");
+      Worlds.eventually(() -> world.stats().failedBatches() > 1);
+      Postgres.query(url, "ALTER TABLE worldstore.head DROP CONSTRAINT jam");
+
+      Counter.assertWhole(world);
+      assertThat(world.care().verify().problems()).isEmpty();
+      assertThat(Postgres.query(url, "SELECT sum(items) FROM worldstore.journal_edits"))
+          .containsExactly("3");
+    }
+  }
+
+  @Test
   void aSnapshotWhoseAnswerIsLost_isInstalledAndTheReplicaGoesOn(@TempDir Path folder)
       throws IOException {
     Postgres server = Postgres.shared();

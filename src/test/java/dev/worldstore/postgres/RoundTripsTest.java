@@ -22,7 +22,7 @@ class RoundTripsTest {
       RecordType.json("mob", 1, Mob.class).withIndex("kind", Mob::kind);
 
   @Test
-  void aSmallBatch_takesFiveRoundTrips() throws IOException {
+  void aSmallBatch_takesThreeRoundTrips() throws IOException {
     Postgres server = Postgres.shared();
     try (Relay relay = new Relay(server.port());
         World world = relay.create(server.newDatabase(), WorldOptions.defaults())) {
@@ -34,7 +34,7 @@ class RoundTripsTest {
         fewest =
             Math.min(fewest, relay.roundTripsOf(() -> world.whenDurable(change.commit()).join()));
       }
-      assertThat(fewest).isEqualTo(5);
+      assertThat(fewest).isEqualTo(3);
       Worlds.assertConsistent(world);
     }
   }

@@ -29,7 +29,7 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** A transaction that its backend has begun on a session. */
-public final class SqlTransaction implements StorageWriter {
+public class SqlTransaction implements StorageWriter {
   private final Session db;
   private final HolderRows holders;
   private final Runnable beforeCommit;

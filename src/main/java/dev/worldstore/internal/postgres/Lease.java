@@ -2,7 +2,6 @@ package dev.worldstore.internal.postgres;
 
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.jdbc.Session;
-import dev.worldstore.internal.jdbc.SqlTransaction;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -159,16 +158,15 @@ final class Lease implements AutoCloseable {
   }
 
   /** Begins a transaction that commits only if this is still the world's lease. */
-  SqlTransaction write() {
+  PostgresSession begin() {
     PostgresSession session = database.forWriting(this::error);
     session.beforeCommit("SELECT worldstore.renew(%s, %s, %s)".formatted(world, fence, millis));
     String idleMillis = Long.toString(Math.max(60_000, millis));
-    session.begin(
+    return session.begin(
         db -> {
           db.defer(BEGIN, 0, world, fence, idleMillis, LOCK_SPACE, lockKey());
           db.keepPlans();
         });
-    return new SqlTransaction(session, session::close);
   }
 
   /** Gives the world a slot, or takes its slot away, if this is still its lease. */
@@ -186,7 +184,7 @@ final class Lease implements AutoCloseable {
       throw lose();
     }
     // This commit fails unless a synchronous standby has it, and so the one before it.
-    try (SqlTransaction confirmation = write()) {
+    try (PostgresSession confirmation = begin()) {
       confirmation.commit();
     }
   }

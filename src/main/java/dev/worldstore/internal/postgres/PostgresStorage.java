@@ -10,13 +10,17 @@ import dev.worldstore.internal.jdbc.SqlTable;
 import dev.worldstore.internal.jdbc.SqlTransaction;
 import dev.worldstore.internal.storage.BlockHistory;
 import dev.worldstore.internal.storage.Inspection;
+import dev.worldstore.internal.storage.Log;
+import dev.worldstore.internal.storage.Segment;
 import dev.worldstore.internal.storage.Space;
 import dev.worldstore.internal.storage.Storage;
 import dev.worldstore.internal.storage.StorageReader;
 import dev.worldstore.internal.storage.StorageWriter;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -32,6 +36,7 @@ final class PostgresStorage implements Storage {
   private final int format;
   private final @Nullable Lease lease;
   private final Runnable release;
+  private final Map<Log, Segment> tails = new EnumMap<>(Log.class);
   private final AtomicBoolean closed = new AtomicBoolean();
 
   private PostgresStorage(
@@ -111,7 +116,7 @@ final class PostgresStorage implements Storage {
 
   @Override
   public StorageWriter write() {
-    return requireNonNull(lease).write();
+    return new WriteTransaction(requireNonNull(lease).begin(), tails);
   }
 
   @Override
