@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Decodes the rows of {@code block_history} from the journal, a few segments at a time. */
@@ -33,21 +34,23 @@ public final class HistoryTable implements BlockHistory {
 
   /** A segment's rows: each stands for {@code lengths[i]} edits like run {@code samples[i]}. */
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
-  private record Page(Runs runs, int[] samples, int[] lengths) {}
+  private record Page(EditLog log, int[] samples, int[] lengths) {}
 
-  private record Kind(String actor, int dimension, int oldBlock, int newBlock) {}
+  /** What a query reads of a run; the other columns are left blank. */
+  private record Kind(@Nullable String actor, int dimension, int oldBlock, int newBlock) {}
 
   private final StorageReader db;
-  private final boolean merged;
+  private final Set<String> columns;
   private final Selection selection;
   private final Map<Integer, String> names = new HashMap<>();
-  private final Scan scan = new Scan();
+  private final StampCache stamps = new StampCache();
+  private final Scan scan = new Scan(stamps);
   private final Map<Long, Page> held = new LinkedHashMap<>(16, 0.75f, true);
   private final Map<Long, String> times = new HashMap<>();
 
-  HistoryTable(StorageReader db, Needs needs, boolean merged) {
+  HistoryTable(StorageReader db, Needs needs, Set<String> columns) {
     this.db = db;
-    this.merged = merged;
+    this.columns = columns;
     Map<String, String> meta = db.meta();
     db.blockNames()
         .forEach((id, name) -> names.put(id, meta.getOrDefault(MetaKeys.BLOCK_ALIAS + name, name)));
@@ -106,13 +109,12 @@ public final class HistoryTable implements BlockHistory {
     Page page = page(segment);
     Limits.range("The number of a run of history", row, 0, page.lengths.length - 1L);
     int run = page.samples[row];
-    Runs runs = page.runs;
-    EditLog log = runs.log();
+    EditLog log = page.log;
     int cell = log.cell(run) + step;
     return switch (column) {
       case 0 -> log.revision(run);
-      case 1 -> time(runs.stamps().get(run).time());
-      case 2 -> runs.stamps().get(run).actor();
+      case 1 -> time(stamps.of(db, log.revision(run)).time());
+      case 2 -> stamps.actor(db, log.revision(run));
       case 3 -> (long) log.chunk(run).dimension();
       case 4 -> (long) Cells.x(log.chunk(run), cell);
       case 5 -> (long) Cells.y(log.chunk(run), cell);
@@ -132,42 +134,49 @@ public final class HistoryTable implements BlockHistory {
       if (held.size() == SEGMENTS_HELD) {
         held.remove(held.keySet().iterator().next());
       }
-      page = pageOf(scan.read(db, segment, selection));
+      EditLog log = scan.select(db, segment, selection).log();
+      page = FEW_VALUED.containsAll(columns) ? merged(log) : runByRun(log);
       held.put(segment, page);
       times.clear();
     }
     return page;
   }
 
-  private Page pageOf(Runs runs) {
-    EditLog log = runs.log();
+  private static Page runByRun(EditLog log) {
+    int[] runs = IntStream.range(0, log.size()).toArray();
+    return new Page(log, runs, Arrays.stream(runs).map(log::length).toArray());
+  }
+
+  private Page merged(EditLog log) {
+    // In a loop of its own, the processor fetches many scattered actors at once.
+    String[] actors = new String[log.size()];
+    if (columns.contains("actor")) {
+      Arrays.setAll(actors, run -> stamps.actor(db, log.revision(run)));
+    }
+    boolean dimensions = columns.contains("dimension");
+    boolean oldBlocks = columns.contains("old_block");
+    boolean newBlocks = columns.contains("new_block");
     int[] samples = new int[log.size()];
     int[] lengths = new int[log.size()];
     Map<Kind, Integer> rowOfKind = new HashMap<>();
     int rows = 0;
     for (int run = 0; run < log.size(); run++) {
-      Kind kind = merged ? kindOf(runs, run) : null;
+      Kind kind =
+          new Kind(
+              actors[run],
+              dimensions ? log.chunk(run).dimension() : 0,
+              oldBlocks ? log.shownBefore(run) : 0,
+              newBlocks ? log.shownAfter(run) : 0);
       Integer row = rowOfKind.get(kind);
       if (row != null && lengths[row] + log.length(run) <= LONGEST_RUN) {
         lengths[row] += log.length(run);
-        continue;
-      }
-      if (kind != null) {
+      } else {
         rowOfKind.put(kind, rows);
+        samples[rows] = run;
+        lengths[rows++] = log.length(run);
       }
-      samples[rows] = run;
-      lengths[rows++] = log.length(run);
     }
-    return new Page(runs, samples, Arrays.copyOf(lengths, rows));
-  }
-
-  private static Kind kindOf(Runs runs, int run) {
-    EditLog log = runs.log();
-    return new Kind(
-        runs.stamps().get(run).actor(),
-        log.chunk(run).dimension(),
-        log.shownBefore(run),
-        log.shownAfter(run));
+    return new Page(log, samples, Arrays.copyOf(lengths, rows));
   }
 
   private @Nullable String name(int storedId) {

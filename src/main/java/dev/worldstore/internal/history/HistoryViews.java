@@ -7,12 +7,13 @@ import dev.worldstore.internal.storage.StorageReader;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Decodes the journal for the views of SQL. */
 public final class HistoryViews implements BlockHistory.Source {
   @Override
-  public BlockHistory open(StorageReader db, BlockHistory.Needs needs, boolean merged) {
-    return new HistoryTable(db, needs, merged);
+  public BlockHistory open(StorageReader db, BlockHistory.Needs needs, Set<String> columns) {
+    return new HistoryTable(db, needs, columns);
   }
 
   @Override

@@ -297,7 +297,7 @@ final class ItemPlan {
             deposits.put(change.key(), change.revision());
           }
         });
-    deposits.forEach((key, revision) -> lastDepositors.put(key, stamps.of(db, revision).actor()));
+    deposits.forEach((key, revision) -> lastDepositors.put(key, stamps.actor(db, revision)));
   }
 
   private StackLayout layoutOf(RecordKey key) {

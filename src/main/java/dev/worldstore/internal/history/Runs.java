@@ -12,11 +12,7 @@ import java.util.List;
  */
 record Runs(EditLog log, List<ChangeLog.Stamp> stamps, boolean ofFormat1) {
   Runs() {
-    this(false);
-  }
-
-  Runs(boolean ofFormat1) {
-    this(new EditLog(), new ArrayList<>(), ofFormat1);
+    this(new EditLog(), new ArrayList<>(), false);
   }
 
   int size() {

@@ -20,7 +20,15 @@ import java.util.TreeSet;
 
 /** Finds the rows of the edit log that a selection needs, and reads its runs from them. */
 final class Scan {
-  private final StampCache stamps = new StampCache();
+  private final StampCache stamps;
+
+  Scan() {
+    this(new StampCache());
+  }
+
+  Scan(StampCache stamps) {
+    this.stamps = stamps;
+  }
 
   /** Returns the ids of the rows that may hold selected edits, in order. */
   static List<Long> segments(StorageReader db, Selection selection) {
@@ -76,10 +84,23 @@ final class Scan {
     }
   }
 
+  /** As {@link #select}, with the time and actor of each run. */
+  Runs read(StorageReader db, long id, Selection selection) {
+    Selected found = select(db, id, selection);
+    List<ChangeLog.Stamp> all = new ArrayList<>(found.log.size());
+    for (int run = 0; run < found.log.size(); run++) {
+      all.add(stamps.of(db, found.log.revision(run)));
+    }
+    return new Runs(found.log, all, found.ofFormat1);
+  }
+
+  /** Runs from one row, and whether that was written in format 1. */
+  record Selected(EditLog log, boolean ofFormat1) {}
+
   /**
    * Returns a row's selected runs, cut to the boxes; those that are no longer kept are left out.
    */
-  Runs read(StorageReader db, long id, Selection asked) {
+  Selected select(StorageReader db, long id, Selection asked) {
     long floor = db.head().historyFloor();
     List<Segment> found = db.segments(Log.EDITS, id, id, 1);
     if (found.isEmpty()) {
@@ -87,17 +108,22 @@ final class Scan {
         throw new WorldStoreException.Damaged(
             "The journal lacks edits from revision " + Segment.revisionOf(id));
       }
-      return new Runs();
+      return new Selected(new EditLog(), false);
     }
     Segment segment = found.get(0);
     Selection selection =
         asked.within(Math.max(floor + 1, segment.firstRevision()), segment.lastRevision());
     if (!anyChangeMatches(db, selection)) {
-      return new Runs();
+      return new Selected(new EditLog(), false);
     }
     EditLog saved = EditLog.of(segment);
-    Runs runs = new Runs(!saved.knowsGround());
     EditLog log = saved.knowsGround() ? saved : overTodaysChunks(db, saved, segment, selection);
+    return new Selected(
+        selection.hasAllOf(segment) ? log : selected(db, log, selection), !saved.knowsGround());
+  }
+
+  private EditLog selected(StorageReader db, EditLog log, Selection selection) {
+    EditLog runs = new EditLog();
     Box part = null;
     for (int run = 0; run < log.size(); run++) {
       if (run == 0 || !log.chunk(run).equals(log.chunk(run - 1))) {
@@ -158,7 +184,7 @@ final class Scan {
   }
 
   private void addPart(
-      StorageReader db, Selection selection, Box part, EditLog log, int run, Runs runs) {
+      StorageReader db, Selection selection, Box part, EditLog log, int run, EditLog runs) {
     ChunkPos chunk = log.chunk(run);
     int end = log.cell(run) + log.length(run);
     for (int cell = log.cell(run); cell < end; cell++) {
@@ -171,13 +197,10 @@ final class Scan {
         cell++;
       }
       if (cell > start) {
-        long revision = log.revision(run);
-        ChangeLog.Stamp stamp = stamps.of(db, revision);
-        if (!selection.matches(stamp)) {
+        if (selection.needsStamps() && !selection.matches(stamps.of(db, log.revision(run)))) {
           return;
         }
-        runs.log().add(log, run, start, cell - start, log.ground(run));
-        runs.stamps().add(stamp);
+        runs.add(log, run, start, cell - start, log.ground(run));
       }
     }
   }

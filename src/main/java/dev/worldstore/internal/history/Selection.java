@@ -7,6 +7,7 @@ import dev.worldstore.internal.format.Cells;
 import dev.worldstore.internal.format.Head;
 import dev.worldstore.internal.journal.ChangeLog;
 import dev.worldstore.internal.journal.EditLog;
+import dev.worldstore.internal.storage.Segment;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
@@ -69,6 +70,15 @@ record Selection(
 
   boolean needsStamps() {
     return hasTimes() || !actors.isEmpty();
+  }
+
+  /** Returns whether every edit that a row may hold is selected. */
+  boolean hasAllOf(Segment row) {
+    return first <= row.firstRevision()
+        && last >= row.lastRevision()
+        && boxes == null
+        && blocks == null
+        && !needsStamps();
   }
 
   boolean matches(ChangeLog.Stamp stamp) {

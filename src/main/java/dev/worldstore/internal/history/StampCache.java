@@ -36,11 +36,20 @@ final class StampCache {
   private final Map<String, String> actors = new HashMap<>();
 
   ChangeLog.Stamp of(StorageReader db, long revision) {
-    int at = place(revision);
-    Row row =
-        at < rows.size() && rows.get(at).first <= revision ? rows.get(at) : load(db, revision);
+    Row row = rowOf(db, revision);
     int change = (int) (revision - row.first);
     return new ChangeLog.Stamp(row.times[change], row.actors[change]);
+  }
+
+  /** Leaves the times alone, each of which is a cache miss when edits are scattered. */
+  String actor(StorageReader db, long revision) {
+    Row row = rowOf(db, revision);
+    return row.actors[(int) (revision - row.first)];
+  }
+
+  private Row rowOf(StorageReader db, long revision) {
+    int at = place(revision);
+    return at < rows.size() && rows.get(at).first <= revision ? rows.get(at) : load(db, revision);
   }
 
   /** Returns the index of the first row that ends at a revision or later. */

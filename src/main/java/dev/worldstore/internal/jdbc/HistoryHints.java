@@ -159,8 +159,8 @@ public final class HistoryHints implements BlockHistory.Needs {
   }
 
   /** Opens the history within these bounds, in the session's transaction. */
-  public BlockHistory open(BlockHistory.Source source, Session session, boolean merged) {
-    return source.open(new SqlTransaction(session, () -> {}), this, merged);
+  public BlockHistory open(BlockHistory.Source source, Session session, Set<String> columns) {
+    return source.open(new SqlTransaction(session, () -> {}), this, columns);
   }
 
   @Override

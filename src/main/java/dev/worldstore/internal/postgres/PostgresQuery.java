@@ -12,6 +12,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -49,7 +50,8 @@ final class PostgresQuery {
     Runnable onTime = () -> QueryText.requireInTime(deadline, timeLimit);
     try (PostgresSession db = begin.get()) {
       if (HistoryHints.namesView(sql)) {
-        HistoryRows.fill(db, HistoryHints.of(sql).open(history, db, false), onTime);
+        Set<String> columns = Set.copyOf(BlockHistory.COLUMNS);
+        HistoryRows.fill(db, HistoryHints.of(sql).open(history, db, columns), onTime);
       }
       if (ItemHistoryRows.isNamedIn(sql)) {
         ItemHistoryRows.fill(db, "pg_temp", sql, history, onTime);

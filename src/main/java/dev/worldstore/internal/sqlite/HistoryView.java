@@ -14,6 +14,7 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.Function;
 
@@ -45,13 +46,14 @@ final class HistoryView {
     if (!HistoryHints.namesView(sql)) {
       return;
     }
-    boolean merged = readsOnlyFewValued(sql);
+    Set<String> columns = columnsRead(sql);
+    boolean merged = BlockHistory.FEW_VALUED.containsAll(columns);
     Connection connection = session.connection();
     try (Statement statement = connection.createStatement()) {
       statement.executeUpdate(
           "PRAGMA query_only = OFF;" + definition(merged) + ";PRAGMA query_only = ON;BEGIN");
     }
-    BlockHistory table = HistoryHints.of(sql).open(source, session, merged);
+    BlockHistory table = HistoryHints.of(sql).open(source, session, columns);
     String segments = table.segments().toString();
     define(connection, "history_segments", 0, args -> segments);
     define(connection, "history_runs", 1, args -> Arrays.toString(table.runLengths(args[0])));
@@ -67,12 +69,14 @@ final class HistoryView {
     return failure;
   }
 
-  private static boolean readsOnlyFewValued(String sql) {
-    return !WHOLE_ROWS.matcher(QueryText.outline(sql)).find()
-        && Pattern.compile("\\W+")
+  /** Returns the columns that a query may read. */
+  private static Set<String> columnsRead(String sql) {
+    return WHOLE_ROWS.matcher(QueryText.outline(sql)).find()
+        ? Set.copyOf(BlockHistory.COLUMNS)
+        : Pattern.compile("\\W+")
             .splitAsStream(sql.toLowerCase(Locale.ROOT))
             .filter(BlockHistory.COLUMNS::contains)
-            .allMatch(BlockHistory.FEW_VALUED::contains);
+            .collect(Collectors.toSet());
   }
 
   private static String definition(boolean merged) {

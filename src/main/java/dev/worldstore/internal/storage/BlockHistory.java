@@ -35,10 +35,11 @@ public interface BlockHistory {
   /** Decodes the history for a query. */
   interface Source {
     /**
-     * Opens {@code block_history}. If {@code merged}, the edits of a run are those that are alike
-     * in {@link #FEW_VALUED}, wherever they lie, and the other columns mean nothing.
+     * Opens {@code block_history} for a query that reads only some columns. If those are all {@link
+     * #FEW_VALUED}, a run is the edits that are alike in them, wherever they lie, and the other
+     * columns mean nothing.
      */
-    BlockHistory open(StorageReader db, Needs needs, boolean merged);
+    BlockHistory open(StorageReader db, Needs needs, Set<String> columns);
 
     /**
      * Returns the rows of {@code item_history} in a range of revisions. It may leave out those that
