@@ -17,6 +17,16 @@ public final class CellRows {
     long chunks;
     long blocks;
     int lastGroup = -1;
+
+    // The same for the runs that are in the index already.
+    long indexedChunks;
+    long indexedBlocks;
+
+    /** More blocks in the same chunks alter only a row that lists its cubes. */
+    boolean isIndexed() {
+      return indexedChunks == chunks
+          && (indexedBlocks == blocks || !EditedCubes.isWorthListing(chunks, indexedBlocks));
+    }
   }
 
   private final EditLog log;
@@ -25,7 +35,7 @@ public final class CellRows {
   /** For each of the log's groups, the one before it in the same cell, or -1. */
   private final int[] earlier;
 
-  private CellRows(EditLog log) {
+  private CellRows(EditLog log, int indexedRuns) {
     this.log = log;
     earlier = new int[log.groups()];
     HistoryCell cell = null;
@@ -38,31 +48,34 @@ public final class CellRows {
       }
       edits.chunks |= HistoryCell.bit(chunk);
       edits.blocks += log.blocksIn(group);
+      if (log.groupStart(group + 1) <= indexedRuns) {
+        edits.indexedChunks = edits.chunks;
+        edits.indexedBlocks = edits.blocks;
+      }
       earlier[group] = edits.lastGroup;
       edits.lastGroup = group;
     }
   }
 
   public static List<CellRow> of(EditLog log) {
-    CellRows index = new CellRows(log);
-    return index.rows(index.byCell.keySet());
+    return changedAfter(log, 0);
   }
 
-  /** Returns the rows of a log that its newest runs, {@code added}, make different. */
-  static List<CellRow> changedBy(EditLog added, EditLog log) {
-    return new CellRows(log).rows(cells(added));
+  /** Returns the rows that the index lacks, if it has those of the log's first runs. */
+  static List<CellRow> changedAfter(EditLog log, int indexedRuns) {
+    return new CellRows(log, indexedRuns).rows();
   }
 
   public static Set<HistoryCell> cells(EditLog log) {
-    return new CellRows(log).byCell.keySet();
+    return new CellRows(log, 0).byCell.keySet();
   }
 
-  private List<CellRow> rows(Set<HistoryCell> wanted) {
-    List<CellRow> rows = new ArrayList<>(wanted.size());
+  private List<CellRow> rows() {
+    List<CellRow> rows = new ArrayList<>(byCell.size());
     EditedCubes cubes = new EditedCubes();
     byCell.forEach(
         (cell, edits) -> {
-          if (wanted.contains(cell)) {
+          if (!edits.isIndexed()) {
             rows.add(new CellRow(cell, edits.chunks, list(edits, cubes)));
           }
         });

@@ -195,7 +195,9 @@ public final class JournalWriter {
     for (int i = 0; i < edits.size(); i++) {
       merged.add(edits, i);
     }
-    pack(merged, tail.id(), tail.minTime(), log -> CellRows.changedBy(edits, log)).write(db);
+    // A tail that begins below the floor may have been saved without history.
+    int indexed = tail.firstRevision() > historyFloor ? merged.size() - edits.size() : 0;
+    pack(merged, tail.id(), tail.minTime(), log -> CellRows.changedAfter(log, indexed)).write(db);
   }
 
   private void handOverEdits() {

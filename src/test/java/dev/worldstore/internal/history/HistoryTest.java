@@ -117,6 +117,35 @@ class HistoryTest {
   }
 
   @Test
+  void theIndexFollowsARowThatGrowsByEachBatch() {
+    try (World world = Worlds.open(saves)) {
+      Random random = new Random(6);
+      for (int batch = 0; batch < 60; batch++) {
+        BlockPos at = scatter(world, random, 1, 1 + batch % 2, 40).get(0);
+        world.flush();
+
+        assertThat(world.history().edits(Filter.all().at(at), OLDEST_FIRST)).isNotEmpty();
+        assertThat(world.care().verify().problems()).isEmpty();
+      }
+    }
+  }
+
+  @Test
+  void editsAreFoundBesideThoseSavedWithoutHistory() {
+    WorldOptions options = WorldOptions.defaults().withBackups(false);
+    try (World world = Worlds.open(saves, options.withoutHistory())) {
+      world.change("a").fill(Box.of(0, 0, 0, 9, 0, 0), world.blockId("dirt")).commit();
+    }
+    try (World world = Worlds.open(saves, options.withHistory(Duration.ofDays(1), 1 << 20))) {
+      world.change("b").fill(ORIGIN, world.blockId("stone")).commit();
+
+      assertThat(world.history().edits(Filter.all().at(BlockPos.of(0, 0, 0)), OLDEST_FIRST))
+          .extracting(History.Edit::actor)
+          .containsExactly("b");
+    }
+  }
+
+  @Test
   void theEndsOfTheWorldHaveHistory() {
     try (World world = Worlds.open(saves)) {
       for (int n : new int[] {Integer.MIN_VALUE, Integer.MAX_VALUE}) {
@@ -250,6 +279,13 @@ class HistoryTest {
       assertThat(Worlds.rows(world, tally.formatted("")))
           .contains("a|0|null|dirt|69632", "b|7|null|x|15")
           .isEqualTo(Worlds.rows(world, tally.formatted("WHERE revision > 0")));
+      for (String columns :
+          List.of("'all'", "actor", "dimension", "old_block", "new_block || actor")) {
+        String some = "SELECT " + columns + ", count(*) FROM block_history %s GROUP BY 1";
+        assertThat(Worlds.rows(world, some.formatted("")))
+            .as(columns)
+            .isEqualTo(Worlds.rows(world, some.formatted("WHERE revision > 0")));
+      }
       for (String wholeRows : List.of("*", "h./**/*", "actor, *", "\"X\", [z]")) {
         String distinct =
             "SELECT DISTINCT " + wholeRows + " FROM block_history h WHERE actor = 'b'";
