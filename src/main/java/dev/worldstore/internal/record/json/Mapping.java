@@ -48,22 +48,21 @@ public final class Mapping {
     }
   }
 
-  /** What only writing needs. It comes second, since a game reads its records first. */
-  private record Writing(ObjectWriter writer, Place root) {}
-
   /** A record type is a plain value, so a game may build the same one for every call. */
   private static final Map<Setup, WeakReference<Mapping>> IN_USE = new WeakHashMap<>();
 
   private final Setup setup;
   private final ObjectMapper mapper;
+  private final ObjectWriter writer;
   private final ObjectReader reader;
-  private volatile @Nullable Writing writing;
+  private final Place root;
 
   private Mapping(Setup setup) {
     this.setup = setup;
     mapper = Mappers.create(setup);
-
+    writer = mapper.writerFor(setup.valueClass);
     reader = mapper.readerFor(setup.valueClass);
+    root = new Places(mapper).of(mapper.constructType(setup.valueClass), null);
   }
 
   public static Mapping of(Setup setup) {
@@ -80,21 +79,6 @@ public final class Mapping {
     }
   }
 
-  /** Does the slow part of the first write. */
-  public void warm() {
-    writing();
-  }
-
-  private Writing writing() {
-    Writing known = writing;
-    if (known == null) {
-      Place root = new Places(mapper).of(mapper.constructType(setup.valueClass), null);
-      known = new Writing(mapper.writerFor(setup.valueClass), root);
-      writing = known;
-    }
-    return known;
-  }
-
   /** Returns the mapper, which checks nothing. */
   public ObjectMapper mapper() {
     return mapper;
@@ -102,8 +86,6 @@ public final class Mapping {
 
   /** Returns a value's JSON, or throws if reading that would not give the value back. */
   public byte[] write(Object value, FieldNotes notes) throws IOException {
-    Writing prepared = writing();
-    Place root = prepared.root;
     Walk walk = new Walk();
     if (!setup.modules.isEmpty()) {
       // A module may take over any class, even one whose values are otherwise never looked at.
@@ -116,9 +98,7 @@ public final class Mapping {
     }
     BoundedOutput out = new BoundedOutput();
     ObjectWriter chosen =
-        value.getClass() == setup.valueClass || root.namesClass()
-            ? prepared.writer
-            : mapper.writer();
+        value.getClass() == setup.valueClass || root.namesClass() ? writer : mapper.writer();
     notes.startWriting(value);
     try {
       UnknownFields.reportingTo(notes, chosen).writeValue(out, value);
@@ -131,13 +111,13 @@ public final class Mapping {
       scan(json);
     }
     if (walk.needsReadBack()) {
-      readBack(json, root, walk);
+      readBack(json, walk);
     }
     return json;
   }
 
   /** Refuses JSON that cannot be read, or in which a new subclass loads as another. */
-  private void readBack(byte[] json, Place root, Walk written) throws IOException {
+  private void readBack(byte[] json, Walk written) throws IOException {
     Object value = read(json, new FieldNotes());
     if (written.untried().isEmpty()) {
       return;
