@@ -43,7 +43,10 @@ final class SlotOpener {
     SlotLock lock = SlotLock.take(folder.path());
     List<Warning> warnings;
     try {
-      NativeLibraries.loadAheadFor(folder.path());
+      // Named types are loading Jackson. An opening that outran it would leave the wait to a tick.
+      if (settings.recordTypes().isEmpty()) {
+        NativeLibraries.loadAheadFor(folder.path());
+      }
       if (!settings.formatUpgrade()) {
         FormatUpgrade.requireCurrent(folder);
       }
