@@ -299,11 +299,14 @@ public final class FolderSaves extends Backend {
   /** Returns the folder for a new slot, which must be absent or empty. */
   private Path free(String slot) {
     Path folder = folder(checked(slot));
+    // This comes first, so that a world which arrives meanwhile is not taken for something else.
     String[] held = folder.toFile().list();
+    boolean inTheWay =
+        held == null ? Files.exists(folder, LinkOption.NOFOLLOW_LINKS) : held.length > 0;
     if (exists(slot)) {
       throw taken(slot);
     }
-    if (Files.exists(folder, LinkOption.NOFOLLOW_LINKS) && (held == null || held.length > 0)) {
+    if (inTheWay) {
       throw new WorldStoreException(folder + " is in the way: it is no world, and no empty folder");
     }
     return folder;
