@@ -18,7 +18,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -40,16 +39,10 @@ final class ArchiveWriter {
   private final AtomicBoolean bulkWaits = new AtomicBoolean();
   private volatile @Nullable Held claimed;
 
-  /** Takes the revision that the world is being opened at, before anything is written. */
-  ArchiveWriter(
-      ObjectStore store,
-      SlotFolder folder,
-      SlotNotes slotNotes,
-      long firstRevision,
-      BooleanSupplier stopped) {
+  ArchiveWriter(ObjectStore store, SlotFolder folder, ArchiveClaim claim) {
     this.store = store;
     this.folder = folder;
-    claim = new ArchiveClaim(store, folder, slotNotes, firstRevision, stopped);
+    this.claim = claim;
   }
 
   /** Forgets what the archive holds, since a request that failed may have taken effect. */

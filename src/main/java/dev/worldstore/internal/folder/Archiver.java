@@ -49,7 +49,8 @@ final class Archiver {
     this.notifier = notifier;
     this.copiedRevision = copiedRevision;
     durableRevision = revision;
-    writer = new ArchiveWriter(store, folder, notes, revision, segments.task::isStopped);
+    ArchiveClaim claim = new ArchiveClaim(store, folder, notes, revision, segments.task::isStopped);
+    writer = new ArchiveWriter(store, folder, claim);
   }
 
   synchronized void committed(long revision) {

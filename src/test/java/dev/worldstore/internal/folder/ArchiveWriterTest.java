@@ -74,7 +74,8 @@ class ArchiveWriterTest {
   private ArchiveWriter countedWriter(ObjectStore real) {
     SlotFolder slot = new SlotFolder(folder.resolve("w"));
     SlotNotes notes = new SlotNotes(slot, new Notifier("w", List.of()));
-    return new ArchiveWriter(counted(real), slot, notes, 0, () -> false);
+    ObjectStore store = counted(real);
+    return new ArchiveWriter(store, slot, new ArchiveClaim(store, slot, notes, 0, () -> false));
   }
 
   /** Prints the figures of docs/archive.md, with {@code -Dworldstore.seconds=86400}. */
