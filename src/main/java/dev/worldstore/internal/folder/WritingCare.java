@@ -121,7 +121,13 @@ final class WritingCare extends ReadingCare implements Upkeep {
     }
     check.start();
     log.checkIfIdle();
-    lockRenewals.runWithin(LOCK_RENEWAL);
+    scheduleLockRenewal();
+  }
+
+  /** All worlds renew at the same instants, since waking a thread costs more than a renewal. */
+  private void scheduleLockRenewal() {
+    long sinceLast = Math.floorMod(System.nanoTime(), LOCK_RENEWAL.toNanos());
+    lockRenewals.runWithin(LOCK_RENEWAL.minusNanos(sinceLast));
   }
 
   /** Each save renews the locks too, so this is for a game that is idle. */
@@ -132,7 +138,7 @@ final class WritingCare extends ReadingCare implements Upkeep {
       // The next save meets the same obstacle, and tells the game.
       LoggerFactory.getLogger("dev.worldstore").debug("World {}: {}", access.slot(), e.toString());
     }
-    lockRenewals.runWithin(LOCK_RENEWAL);
+    scheduleLockRenewal();
   }
 
   @Override
