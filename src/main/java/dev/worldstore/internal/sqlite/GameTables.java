@@ -38,6 +38,8 @@ public final class GameTables {
     }
   }
 
+  private static final int STEPS_TO_CREATE = 100_000;
+
   private final Session target;
   private final List<Item> inTarget;
   private final SortedSet<String> lost = new TreeSet<>();
@@ -84,7 +86,7 @@ public final class GameTables {
     boolean whole = source.alteredSchema().isEmpty();
     List<String> failed = new ArrayList<>();
     // A forged definition can be a query that never ends.
-    SqliteInspection.cancelWhen(target, () -> creatingTable);
+    SqliteInspection.cancelWhen(target, STEPS_TO_CREATE, () -> creatingTable);
     target.execute("BEGIN");
     for (Item old : inTarget) {
       boolean listed = wanted.stream().anyMatch(item -> item.name.equals(old.name));

@@ -23,7 +23,7 @@ import org.sqlite.SQLiteException;
 public final class SqliteInspection extends SqlInspection {
   private static final int ROWS_A_STEP = 1024;
   private static final int MAX_STRUCTURE_FAULTS = 20;
-  private static final int STEPS_BETWEEN_CANCEL_CHECKS = 100_000;
+  private static final int STEPS_BETWEEN_CANCEL_CHECKS = 100;
   private static final int MAX_MIGRATIONS = 1000;
 
   private final BooleanSupplier cancelled;
@@ -99,6 +99,10 @@ public final class SqliteInspection extends SqlInspection {
   }
 
   static void cancelWhen(Session session, BooleanSupplier cancelled) {
+    cancelWhen(session, STEPS_BETWEEN_CANCEL_CHECKS, cancelled);
+  }
+
+  static void cancelWhen(Session session, int steps, BooleanSupplier cancelled) {
     if (!(session.connection() instanceof SQLiteConnection)) {
       // It comes from another plugin's driver, so only the steps between statements can cancel.
       return;
@@ -112,7 +116,7 @@ public final class SqliteInspection extends SqlInspection {
         };
     session.call(
         () -> {
-          ProgressHandler.setHandler(session.connection(), STEPS_BETWEEN_CANCEL_CHECKS, handler);
+          ProgressHandler.setHandler(session.connection(), steps, handler);
           return true;
         });
   }

@@ -2,6 +2,7 @@ package dev.worldstore.internal.folder;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import dev.worldstore.Care;
@@ -31,6 +32,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -128,6 +130,23 @@ class BackupsTest {
             "backup.lock", "backups", "world.db", "world.lock", "world.mark", "world.notes");
     assertThatThrownBy(() -> Backups.requireRoom(slot, Long.MAX_VALUE / 2, "A backup"))
         .hasMessageContaining("MiB of free space");
+  }
+
+  @Test
+  void aBackupThatIsCancelledAtAnyPointIsNotTakenForDamage() {
+    try (World world = Worlds.open(saves, options.withBackups(false))) {
+      edit(world);
+    }
+    Backups backups = new Backups(new SlotFolder(saves.resolve("w")), clock);
+    for (int asks = 0; backups.list().isEmpty(); asks++) {
+      AtomicInteger left = new AtomicInteger(asks);
+      Throwable thrown =
+          catchThrowable(
+              () -> backups.take(Backups.Reason.MANUAL, () -> left.getAndDecrement() <= 0));
+      assertThat(thrown instanceof WorldStoreException.Damaged).as("%s", thrown).isFalse();
+      assertThat(backups.list()).hasSize(thrown == null ? 1 : 0);
+      assertThat(thrown == null || left.get() < 0).as("%s", thrown).isTrue();
+    }
   }
 
   @Test

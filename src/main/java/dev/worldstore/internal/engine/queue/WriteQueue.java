@@ -34,7 +34,11 @@ public final class WriteQueue {
   /** What {@link #commit} returns when the queue is full and it may not wait. */
   public static final long FULL = -1;
 
-  private static final Duration USUAL_DELAY = Duration.ofMillis(50);
+  /**
+   * Just over a tick at 20 a second, so that the writer wakes after a commit and not during one.
+   */
+  private static final Duration USUAL_DELAY = Duration.ofMillis(51);
+
   private static final Duration LONGEST_DELAY = Duration.ofMillis(250);
   private static final int DELAY_PER_WORK = 4;
   private static final long MAX_BATCH_BYTES = 16 << 20;

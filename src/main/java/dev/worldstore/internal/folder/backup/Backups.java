@@ -116,7 +116,7 @@ public final class Backups {
       // The copy and its compressed form stand side by side.
       requireRoom(folder.path(), 2 * folder.database().bytes() + RESERVE_BYTES, "A backup");
       Files.createDirectory(scratch);
-      BackupFile taken = write(reason, label, scratch, cancelled);
+      BackupFile taken = write(reason, label, scratch, new GivingWay(cancelled));
       rotate(taken);
       return taken;
     } catch (IOException e) {
