@@ -41,11 +41,17 @@ public final class ByteSink {
   /** Writes seven bits a byte, the lowest first; a set top bit means that more follow. */
   public ByteSink unsigned(long value) {
     reserve(MOST_BYTES);
+    byte[] to = bytes;
+    int end = size;
     long rest = value;
-    for (; rest >>> 7 != 0; rest >>>= 7) {
-      bytes[size++] = (byte) (rest | 0x80);
+    for (; rest >>> 14 != 0; rest >>>= 7) {
+      to[end++] = (byte) (rest | 0x80);
     }
-    bytes[size++] = (byte) rest;
+    // A column's numbers take one byte or two at random, so a branch would often be mispredicted.
+    int more = (0x7f - (int) rest) >>> 31;
+    to[end] = (byte) (rest | more << 7);
+    to[end + 1] = (byte) (rest >>> 7);
+    size = end + 1 + more;
     return this;
   }
 
