@@ -7,6 +7,7 @@ import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.engine.queue.Batch;
 import dev.worldstore.internal.engine.queue.Mutation;
 import dev.worldstore.internal.engine.queue.RecordVersion;
+import dev.worldstore.internal.engine.queue.RecordWrites;
 import dev.worldstore.internal.format.Cells;
 import dev.worldstore.internal.format.Effect;
 import dev.worldstore.internal.format.Head;
@@ -17,11 +18,9 @@ import dev.worldstore.internal.record.BlindPuts;
 import dev.worldstore.internal.storage.RecordWrite;
 import dev.worldstore.internal.storage.StorageReader;
 import dev.worldstore.internal.storage.StorageWriter;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
@@ -36,9 +35,9 @@ final class RecordSaver {
   private static final int CHUNKS_A_READ = 256;
   private static final int FEW_ATTACHED = 1 << 16;
 
-  private record Result(RecordKey key, @Nullable StoredRecord record) {}
+  private record Result(RecordKey key, StateCache.RecordState state) {}
 
-  private record Cached(RecordVersion newest, @Nullable StoredRecord saved, int row) {}
+  private record Cached(int number, @Nullable StoredRecord saved, int row) {}
 
   private final StorageWriter db;
   private final JournalWriter journal;
@@ -47,7 +46,8 @@ final class RecordSaver {
   private final StateCache cache;
   private final BlindPuts blindPuts;
   private final Batch batch;
-  private final Deque<RecordVersion> versions = new ArrayDeque<>();
+  private final RecordWrites queued;
+  private final long revision;
   private final List<Result> results = new ArrayList<>();
   private final List<WorldStoreException.Damaged> overwritten = new ArrayList<>();
   private final Set<StoredRecord> badRows = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -71,6 +71,8 @@ final class RecordSaver {
     this.cache = cache;
     this.blindPuts = blindPuts;
     this.batch = batch;
+    queued = batch.sealed().records();
+    revision = batch.lastRevision();
   }
 
   /** Saves the records that the batch writes, and removes those whose blocks it writes to. */
@@ -80,18 +82,19 @@ final class RecordSaver {
     }
     List<RecordKey> uncached = new ArrayList<>();
     List<Cached> cached = new ArrayList<>();
-    for (RecordVersion newest : batch.sealed().records()) {
-      StateCache.RecordState state = cache.get(newest.key());
+    for (int number = 0; number < queued.keyCount(); number++) {
+      RecordKey key = queued.key(number);
+      StateCache.RecordState state = cache.get(key);
       if (state == null) {
-        uncached.add(newest.key());
+        uncached.add(key);
       } else {
         StoredRecord saved = state.record();
-        cached.add(new Cached(newest, saved, saved == null ? 0 : saved.rowHint()));
+        cached.add(new Cached(number, saved, saved == null ? 0 : saved.rowHint()));
       }
     }
     // In the table's own order, each page is visited once.
     cached.sort(Comparator.comparingInt(Cached::row));
-    cached.forEach(each -> save(each.newest.key(), each.newest, each.saved));
+    cached.forEach(each -> save(queued.key(each.number), each.number, each.saved));
     Collections.sort(uncached);
     readAndSave(uncached);
     writeRows();
@@ -107,7 +110,7 @@ final class RecordSaver {
       db.attachedIn(chunks.subList(start, Math.min(chunks.size(), start + group)))
           .forEach(
               (key, block) -> {
-                if (batch.record(key, Integer.MAX_VALUE) == null
+                if (queued.numberOf(key) < 0
                     && batch.firstDisplacing(block, 0, Integer.MAX_VALUE) >= 0) {
                   displaced.add(key);
                 }
@@ -122,7 +125,7 @@ final class RecordSaver {
     for (int next = 0; next < keys.size(); ) {
       for (StoredRecord saved : db.recordPage(keys.subList(next, keys.size()), this::foundBad)) {
         RecordKey key = keys.get(next++);
-        save(key, batch.record(key, Integer.MAX_VALUE), saved);
+        save(key, queued.numberOf(key), saved);
       }
       badRows.clear();
     }
@@ -137,23 +140,21 @@ final class RecordSaver {
 
   /** Brings the cache up to the batch, once that is committed. */
   void publish() {
-    long revision = batch.lastRevision();
-    if (results.size() > batch.sealed().records().size() + FEW_ATTACHED) {
+    if (results.size() > queued.keyCount() + FEW_ATTACHED) {
       cache.clear(revision);
     } else {
-      results.forEach(
-          result ->
-              cache.offer(result.key(), new StateCache.RecordState(revision, result.record())));
+      results.forEach(result -> cache.offer(result.key, result.state));
     }
   }
 
-  private void save(RecordKey key, @Nullable RecordVersion newest, @Nullable StoredRecord saved) {
-    for (var version = newest; version != null; version = version.earlier()) {
-      versions.push(version);
-    }
+  /**
+   * Saves a record that has this number among the batch's, or -1 if the batch only displaces it.
+   */
+  private void save(RecordKey key, int number, @Nullable StoredRecord saved) {
     StoredRecord current = saved;
     int nextChange = 0;
-    for (var version = versions.poll(); version != null; version = versions.poll()) {
+    for (int write : number < 0 ? new int[0] : queued.writesTo(number)) {
+      RecordVersion version = queued.version(write, key);
       current = afterBlockWrites(current, nextChange, version.change() - 1);
       current = replace(version.change(), key, current, version.record());
       nextChange = version.change() + 1;
@@ -181,8 +182,8 @@ final class RecordSaver {
       writeRows();
     }
     // Past this many, the cache is emptied instead.
-    if (results.size() <= batch.sealed().records().size() + FEW_ATTACHED) {
-      results.add(new Result(key, now));
+    if (results.size() <= queued.keyCount() + FEW_ATTACHED) {
+      results.add(new Result(key, new StateCache.RecordState(revision, now)));
     }
     records += (now == null ? 0 : 1) - (saved == null ? 0 : 1);
     attached +=
@@ -196,7 +197,7 @@ final class RecordSaver {
 
   /** A row changed by hand must not stop all saving when the game has a whole new one for it. */
   private void foundBad(StoredRecord row, WorldStoreException.Damaged why) {
-    if (batch.record(row.key(), Integer.MAX_VALUE) == null) {
+    if (queued.numberOf(row.key()) < 0) {
       throw why;
     }
     badRows.add(row);

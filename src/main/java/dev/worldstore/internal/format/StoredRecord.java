@@ -32,8 +32,8 @@ public final class StoredRecord implements RawRecord {
 
   private static final Pattern ID_SEPARATORS = Pattern.compile("[@:,]");
 
-  // The key and the links are held flat. A busy queue holds a hundred thousand records, and the
-  // garbage collector and the writer pay for each object.
+  // The key and the links are held flat. The cache holds a hundred thousand records, and the
+  // garbage collector and the readers pay for each object.
   private final String type;
   private final String id;
   private final int version;

@@ -8,7 +8,6 @@ import dev.worldstore.internal.format.RecordQuery;
 import dev.worldstore.internal.journal.Stamps;
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -96,12 +95,10 @@ public final class Batch {
 
   /** Returns their weight. */
   private long addWrites(Mutation mutation) {
-    long weight = mutation.bytesWithoutRecords();
+    long weight = mutation.bytes();
     edits.add(mutation.blocks(), 0, changes, edits.chunkWrites());
-    if (!mutation.recordVersions().isEmpty()) {
-      for (RecordVersion put : mutation.recordVersions()) {
-        weight += records.write(put.key(), changes, put.record());
-      }
+    if (mutation.writesRecords()) {
+      weight -= Math.max(0, mutation.recordBytes() - records.addAll(mutation.records(), changes));
     }
     if (!mutation.effects().isEmpty()) {
       effects.put(changes, mutation.effects());
@@ -211,8 +208,12 @@ public final class Batch {
 
   /** Returns the newest write to a record by the changes up to {@code lastChange}. */
   public synchronized @Nullable RecordVersion record(RecordKey key, int lastChange) {
-    RecordVersion newest = records.newest(key);
-    return newest == null ? null : newest.upTo(lastChange);
+    return records.newest(key, lastChange);
+  }
+
+  /** Returns whether the changes up to {@code lastChange} put or delete a record. */
+  public synchronized boolean writesRecord(RecordKey key, int lastChange) {
+    return records.newestWrite(key, lastChange) >= 0;
   }
 
   public synchronized List<RecordKey> candidates(RecordQuery query) {
@@ -246,9 +247,8 @@ public final class Batch {
       return edits.onChunks();
     }
 
-    /** Returns the newest write to each record. */
-    public Collection<RecordVersion> records() {
-      return records.all();
+    public RecordWrites records() {
+      return records;
     }
 
     public SortedWrites writes(List<ToIntFunction<ChunkPos>> sortKeys) {

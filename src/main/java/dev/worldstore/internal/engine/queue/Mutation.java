@@ -7,7 +7,6 @@ import dev.worldstore.internal.format.Debt;
 import dev.worldstore.internal.format.Effect;
 import dev.worldstore.internal.format.StoredRecord;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 public final class Mutation {
   private static final int CHANGE_BYTES = 32;
   private static final int ITEM_BYTES = 128;
+  private static final int SPARE_WRITES = 16;
 
   private final boolean resolved;
   private final BlockWrites blocks = new BlockWrites();
@@ -77,13 +77,22 @@ public final class Mutation {
     return records;
   }
 
-  Collection<RecordVersion> recordVersions() {
-    return records == null ? List.of() : records.all();
+  boolean writesRecords() {
+    return records != null && records.keyCount() > 0;
   }
 
   /** Puts a record, or deletes it for null. */
   public void write(RecordKey key, @Nullable StoredRecord record) {
-    recordBytes += records().write(key, 0, record);
+    RecordWrites own = records();
+    RecordVersion replaced = own.newest(key);
+    own.write(key, record);
+    recordBytes += weight(record) - (replaced == null ? 0 : weight(replaced.record()));
+    if (own.writeCount() > 2 * own.keyCount() + SPARE_WRITES) {
+      // It has put the same records again and again, and only the last puts count.
+      RecordWrites last = new RecordWrites();
+      last.addAll(own, 0);
+      records = last;
+    }
   }
 
   /** Adds an effect that is on neither a chunk nor a record. */
@@ -145,16 +154,16 @@ public final class Mutation {
   }
 
   public boolean isEmpty() {
-    return blocks.size() == 0 && recordVersions().isEmpty() && effects.isEmpty();
+    return blocks.size() == 0 && !writesRecords() && effects.isEmpty();
   }
 
   public long bytes() {
-    return bytesWithoutRecords() + recordBytes;
+    return blocks.bytes() + recordBytes + otherBytes;
   }
 
-  /** Its records are weighed anew in a batch, where they may take less. */
-  long bytesWithoutRecords() {
-    return blocks.bytes() + otherBytes;
+  /** Returns the most that its records weigh. Packed in a batch, they may take less. */
+  long recordBytes() {
+    return recordBytes;
   }
 
   public static int weight(@Nullable StoredRecord record) {

@@ -58,7 +58,7 @@ public record Pending(long revision, List<Batch> batches) {
   /** Returns whether they put or delete a record, so that what is saved does not matter. */
   public boolean writes(RecordKey key) {
     for (Batch batch : batches) {
-      if (batch.record(key, batch.changeAt(revision)) != null) {
+      if (batch.writesRecord(key, batch.changeAt(revision))) {
         return true;
       }
     }

@@ -1,91 +1,164 @@
 package dev.worldstore.internal.engine.queue;
 
-import dev.worldstore.Box;
-import dev.worldstore.ChunkPos;
-import dev.worldstore.Position;
 import dev.worldstore.RecordKey;
-import dev.worldstore.internal.format.Cells;
 import dev.worldstore.internal.format.RecordQuery;
 import dev.worldstore.internal.format.StoredRecord;
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.NavigableSet;
-import java.util.Set;
-import java.util.TreeSet;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Puts and deletes of records, found by key, parent, index or place. The caller does the locking.
+ * Puts and deletes of records, linked by key from the newest back. Keys and writes are each
+ * numbered from 0, and lie in flat arrays. The caller does the locking.
  */
 public final class RecordWrites {
+  private static final int KEY_BYTES = 96;
+  private static final int WRITE_BYTES = 32;
 
-  private final Map<RecordKey, RecordVersion> newest = new LinkedHashMap<>();
+  private static final int KEY = 0;
+  private static final int CHANGE = 1;
+  private static final int EARLIER = 2;
+  private static final int STRIDE = 3;
 
-  // The indexes are brought up to date by the first reader that needs them, not at commit.
-  private final List<RecordVersion> written = new ArrayList<>();
-  private final Map<Object, Set<RecordKey>> byLookup = new HashMap<>();
-  private final Map<ChunkPos, Set<RecordKey>> byColumn = new HashMap<>();
-  private final NavigableSet<RecordKey> inOrder = new TreeSet<>();
-  private @Nullable RecordPages pages;
+  private final RecordKeys keys = new RecordKeys();
+  private final RecordPages pages = new RecordPages();
+  private int[] newest = new int[2];
+  private int[] links = new int[2 * STRIDE];
+  private long[] places = new long[2];
+  private int writes;
   private boolean hasLookups;
-  private int filedByLookup;
-  private int filedByColumn;
-  private int filedInOrder;
+  private @Nullable RecordFinder finder;
 
-  /** Adds a put, or a delete for null, and returns the weight that this adds. */
-  int write(RecordKey key, int change, @Nullable StoredRecord record) {
-    RecordVersion replaced = newest.get(key);
-    RecordVersion earlier = replaced == null ? null : replaced.upTo(change - 1);
-    RecordVersion version =
-        earlier != null && record != null && RecordPages.takes(record)
-            ? pages().pack(change, earlier, record)
-            : new RecordVersion.Plain(
-                replaced == null ? key : replaced.key(), change, earlier, record);
-    newest.put(version.key(), version);
-    written.add(version);
-    hasLookups |= record != null && (record.parent() != null || !record.indexKeys().isEmpty());
-    if (change == 0 && written.size() > 2 * newest.size()) {
-      // One change has put the same records again and again, and only the last puts count.
-      written.clear();
-      written.addAll(newest.values());
-      filedByLookup = filedByColumn = filedInOrder = 0;
+  /** Adds a put, or a delete for null, to a change's own writes, where only the last counts. */
+  void write(RecordKey key, @Nullable StoredRecord record) {
+    makeRoom();
+    long place = pages.add(record);
+    int known = keys.size();
+    int number = keys.add(key);
+    if (number < known) {
+      pages.release(places[newest[number]]);
     }
-    return version.weight() - (replaced == null || replaced == earlier ? 0 : replaced.weight());
+    link(number, number == known, 0, place);
+    hasLookups |= record != null && (record.parent() != null || !record.indexKeys().isEmpty());
   }
 
-  private RecordPages pages() {
-    if (pages == null) {
-      pages = new RecordPages();
+  /** Adds another's last write to each record as those of a change, and returns their weight. */
+  long addAll(RecordWrites from, int change) {
+    long weight = 0;
+    for (int i = 0; i < from.keyCount(); i++) {
+      makeRoom();
+      long place = pages.add(from.pages, from.places[from.newest[i]]);
+      int known = keys.size();
+      int number = keys.add(from.keys, i);
+      link(number, number == known, change, place);
+      weight += WRITE_BYTES + pages.weight(place);
+      if (number == known) {
+        weight += KEY_BYTES + key(number).id().length();
+      }
     }
-    return pages;
+    hasLookups |= from.hasLookups;
+    return weight;
+  }
+
+  /** Grows first, so that running out of memory leaves no key without a write. */
+  private void makeRoom() {
+    if (writes == places.length) {
+      links = Arrays.copyOf(links, 2 * STRIDE * writes);
+      places = Arrays.copyOf(places, 2 * writes);
+    }
+    if (keys.size() == newest.length) {
+      newest = Arrays.copyOf(newest, 2 * newest.length);
+    }
+  }
+
+  private void link(int key, boolean isNew, int change, long place) {
+    links[STRIDE * writes + KEY] = key;
+    links[STRIDE * writes + CHANGE] = change;
+    links[STRIDE * writes + EARLIER] = isNew ? -1 : newest[key];
+    places[writes] = place;
+    newest[key] = writes++;
   }
 
   /** Takes back the writes of a change, and of those after it. */
   void forget(int change) {
-    for (var entries = newest.entrySet().iterator(); entries.hasNext(); ) {
-      Map.Entry<RecordKey, RecordVersion> entry = entries.next();
-      RecordVersion before = entry.getValue().upTo(change - 1);
-      if (before == null) {
-        entries.remove();
-      } else {
-        entry.setValue(before);
+    for (; writes > 0 && change(writes - 1) >= change; writes--) {
+      int last = writes - 1;
+      pages.release(places[last]);
+      newest[links[STRIDE * last + KEY]] = earlier(last);
+      if (earlier(last) < 0) {
+        keys.removeLast();
       }
     }
   }
 
-  public @Nullable RecordVersion newest(RecordKey key) {
-    return newest.get(key);
+  public int keyCount() {
+    return keys.size();
   }
 
-  /** Returns the newest write to each record. */
-  public Collection<RecordVersion> all() {
-    return newest.values();
+  public RecordKey key(int number) {
+    return keys.get(number);
+  }
+
+  /** Returns a key's number, or -1. */
+  public int numberOf(RecordKey key) {
+    return keys.numberOf(key);
+  }
+
+  /** Returns the newest write to a record. */
+  public @Nullable RecordVersion newest(RecordKey key) {
+    return newest(key, Integer.MAX_VALUE);
+  }
+
+  /** Returns the newest write to a record by the changes up to {@code lastChange}. */
+  @Nullable RecordVersion newest(RecordKey key, int lastChange) {
+    int write = newestWrite(key, lastChange);
+    return write < 0 ? null : version(write, key);
+  }
+
+  /** Returns the number of that write, or -1. */
+  int newestWrite(RecordKey key, int lastChange) {
+    int number = keys.numberOf(key);
+    int write = number < 0 ? -1 : newest[number];
+    while (write >= 0 && change(write) > lastChange) {
+      write = earlier(write);
+    }
+    return write;
+  }
+
+  /** Returns the numbers of the writes to the key with a number, oldest first. */
+  public int[] writesTo(int key) {
+    int count = 0;
+    for (int write = newest[key]; write >= 0; write = earlier(write)) {
+      count++;
+    }
+    int[] found = new int[count];
+    for (int write = newest[key]; write >= 0; write = earlier(write)) {
+      found[--count] = write;
+    }
+    return found;
+  }
+
+  /** Returns a write, given its number and its key. */
+  public RecordVersion version(int write, RecordKey key) {
+    return new RecordVersion(change(write), pages.get(places[write], key));
+  }
+
+  int writeCount() {
+    return writes;
+  }
+
+  RecordKey keyOfWrite(int write) {
+    return keys.get(links[STRIDE * write + KEY]);
+  }
+
+  /** Returns whether the newest write to the key with a number is a delete. */
+  boolean isDeleted(int key) {
+    return places[newest[key]] == RecordPages.NONE;
+  }
+
+  /** Returns whether any record that was put has a parent or an index key. */
+  boolean hasLookups() {
+    return hasLookups;
   }
 
   /**
@@ -93,72 +166,17 @@ public final class RecordWrites {
    * records, or of one type's, these are only the first {@code limit} keys.
    */
   public List<RecordKey> candidates(RecordQuery query) {
-    Object lookup = query.lookup();
-    if (lookup != null) {
-      if (!hasLookups) {
-        return List.of();
-      }
-      filedByLookup =
-          file(
-              filedByLookup,
-              version -> {
-                StoredRecord record = version.record();
-                if (record != null) {
-                  RecordQuery.lookupsOf(record).forEach(each -> add(byLookup, each, version.key()));
-                }
-              });
-      return List.copyOf(byLookup.getOrDefault(lookup, Set.of()));
+    if (finder == null) {
+      finder = new RecordFinder(this);
     }
-    return query.box() != null ? candidatesIn(query.box()) : page(query);
+    return finder.candidates(query);
   }
 
-  private List<RecordKey> candidatesIn(Box box) {
-    filedByColumn =
-        file(
-            filedByColumn,
-            version -> {
-              StoredRecord record = version.record();
-              Position at = record == null ? null : record.position();
-              if (at != null) {
-
-                add(byColumn, Cells.column(at.block()), version.key());
-              }
-            });
-    return Cells.inColumns(byColumn, box).stream().flatMap(Set::stream).toList();
+  private int change(int write) {
+    return links[STRIDE * write + CHANGE];
   }
 
-  private List<RecordKey> page(RecordQuery query) {
-    filedInOrder =
-        file(
-            filedInOrder,
-            version -> {
-              if (version.earlier() == null) {
-                inOrder.add(version.key());
-              }
-            });
-    String type = query.type();
-    RecordKey after = query.after();
-    Set<RecordKey> rest =
-        after != null
-            ? inOrder.tailSet(after, false)
-            : type != null ? inOrder.tailSet(new RecordKey(type, ""), true) : inOrder;
-    List<RecordKey> keys = new ArrayList<>();
-    for (RecordKey key : rest) {
-      if (keys.size() == query.limit() || (type != null && !type.equals(key.type()))) {
-        break;
-      }
-      keys.add(key);
-    }
-    return keys;
-  }
-
-  /** Files the writes that came after the first {@code filed}, and returns the new number. */
-  private int file(int filed, Consumer<RecordVersion> filing) {
-    written.subList(filed, written.size()).forEach(filing);
-    return written.size();
-  }
-
-  private static <K> void add(Map<K, Set<RecordKey>> index, K entry, RecordKey key) {
-    index.computeIfAbsent(entry, unused -> new HashSet<>()).add(key);
+  private int earlier(int write) {
+    return links[STRIDE * write + EARLIER];
   }
 }

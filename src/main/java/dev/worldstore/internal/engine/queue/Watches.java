@@ -9,6 +9,7 @@ import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.format.Cells;
 import dev.worldstore.internal.format.Effect;
 import dev.worldstore.internal.format.RecordQuery;
+import dev.worldstore.internal.format.StoredRecord;
 import java.lang.ref.ReferenceQueue;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -129,13 +130,8 @@ public final class Watches {
 
   private void signalKeys(Mutation mutation) {
     dropAbandoned();
-    for (RecordVersion version : mutation.recordVersions()) {
-      signalKey(version.key());
-      if (version.record() == null) {
-        signalKey(new Placement(version.key()));
-      } else {
-        RecordQuery.lookupsOf(version.record()).forEach(this::signalKey);
-      }
+    if (mutation.writesRecords()) {
+      signalRecords(mutation.records());
     }
     for (Effect effect : mutation.effects()) {
       if (effect instanceof Effect.Meta meta) {
@@ -143,6 +139,19 @@ public final class Watches {
       }
     }
     mutation.signals().forEach(this::signalKey);
+  }
+
+  private void signalRecords(RecordWrites records) {
+    for (int i = 0; i < records.keyCount(); i++) {
+      RecordKey key = records.key(i);
+      signalKey(key);
+      if (records.isDeleted(i)) {
+        signalKey(new Placement(key));
+      } else if (records.hasLookups()) {
+        StoredRecord record = requireNonNull(requireNonNull(records.newest(key)).record());
+        RecordQuery.lookupsOf(record).forEach(this::signalKey);
+      }
+    }
   }
 
   private void signalKey(Object key) {
