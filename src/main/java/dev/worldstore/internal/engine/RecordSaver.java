@@ -7,7 +7,7 @@ import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.engine.queue.Batch;
 import dev.worldstore.internal.engine.queue.Mutation;
 import dev.worldstore.internal.engine.queue.RecordVersion;
-import dev.worldstore.internal.engine.queue.RecordWrites;
+import dev.worldstore.internal.engine.queue.SortedRecords;
 import dev.worldstore.internal.format.Cells;
 import dev.worldstore.internal.format.Effect;
 import dev.worldstore.internal.format.Head;
@@ -46,7 +46,7 @@ final class RecordSaver {
   private final StateCache cache;
   private final BlindPuts blindPuts;
   private final Batch batch;
-  private final RecordWrites queued;
+  private final SortedRecords queued;
   private final long revision;
   private final List<Result> results = new ArrayList<>();
   private final List<WorldStoreException.Damaged> overwritten = new ArrayList<>();
@@ -153,7 +153,8 @@ final class RecordSaver {
   private void save(RecordKey key, int number, @Nullable StoredRecord saved) {
     StoredRecord current = saved;
     int nextChange = 0;
-    for (int write : number < 0 ? new int[0] : queued.writesTo(number)) {
+    int end = queued.firstWrite(number + 1);
+    for (int write = number < 0 ? end : queued.firstWrite(number); write < end; write++) {
       RecordVersion version = queued.version(write, key);
       current = afterBlockWrites(current, nextChange, version.change() - 1);
       current = replace(version.change(), key, current, version.record());

@@ -247,8 +247,8 @@ public final class Batch {
       return edits.onChunks();
     }
 
-    public RecordWrites records() {
-      return records;
+    public SortedRecords records() {
+      return records.sorted();
     }
 
     public SortedWrites writes(List<ToIntFunction<ChunkPos>> sortKeys) {

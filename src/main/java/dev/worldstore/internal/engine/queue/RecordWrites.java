@@ -91,17 +91,12 @@ public final class RecordWrites {
     }
   }
 
-  public int keyCount() {
+  int keyCount() {
     return keys.size();
   }
 
-  public RecordKey key(int number) {
+  RecordKey key(int number) {
     return keys.get(number);
-  }
-
-  /** Returns a key's number, or -1. */
-  public int numberOf(RecordKey key) {
-    return keys.numberOf(key);
   }
 
   /** Returns the newest write to a record. */
@@ -125,21 +120,26 @@ public final class RecordWrites {
     return write;
   }
 
-  /** Returns the numbers of the writes to the key with a number, oldest first. */
-  public int[] writesTo(int key) {
-    int count = 0;
-    for (int write = newest[key]; write >= 0; write = earlier(write)) {
-      count++;
+  /** Sorts by counting, since walking each key's links would miss the processor's cache at each. */
+  SortedRecords sorted() {
+    int[] starts = new int[keys.size() + 1];
+    for (int write = 0; write < writes; write++) {
+      starts[links[STRIDE * write + KEY]]++;
     }
-    int[] found = new int[count];
-    for (int write = newest[key]; write >= 0; write = earlier(write)) {
-      found[--count] = write;
+    for (int key = 1; key < starts.length; key++) {
+      starts[key] += starts[key - 1];
     }
-    return found;
+    long[] sorted = new long[2 * writes];
+    for (int write = writes - 1; write >= 0; write--) {
+      int at = --starts[links[STRIDE * write + KEY]];
+      sorted[2 * at] = change(write);
+      sorted[2 * at + 1] = places[write];
+    }
+    return new SortedRecords(keys, pages, starts, sorted);
   }
 
   /** Returns a write, given its number and its key. */
-  public RecordVersion version(int write, RecordKey key) {
+  RecordVersion version(int write, RecordKey key) {
     return new RecordVersion(change(write), pages.get(places[write], key));
   }
 

@@ -82,7 +82,7 @@ class FailedCommitTest {
   private static Mutation sound() {
     Mutation mutation = new Mutation(false);
     mutation.blocks().set(0, 0, 0, 0, 0);
-    mutation.write(COINS.key("c"), record(COINS.key("c"), List.of()));
+    mutation.write(COINS.key("c"), record(COINS.key("c")));
     mutation.add(new Effect.Meta(Property.GAME_MODE.key(), "creative"));
     return mutation;
   }
@@ -94,13 +94,16 @@ class FailedCommitTest {
     }
     mutation.write(COINS.key("a"), null);
     Exhausting keys = new Exhausting();
-    mutation.write(COINS.key("b"), record(COINS.key("b"), keys));
+    // A small record would be packed at once, and its keys not looked at again.
+    var links = new StoredRecord.Links(null, false, null, keys);
+    mutation.write(
+        COINS.key("b"), new StoredRecord(COINS.key("b"), 1, false, new byte[5000], links, 0));
     keys.armed = true;
     return mutation;
   }
 
-  private static StoredRecord record(RecordKey key, List<String> indexKeys) {
-    var links = new StoredRecord.Links(null, false, null, indexKeys);
+  private static StoredRecord record(RecordKey key) {
+    var links = new StoredRecord.Links(null, false, null, List.of());
     return new StoredRecord(key, 1, true, new byte[] {'2'}, links, 0);
   }
 }
