@@ -51,6 +51,26 @@ class StoredBoxesTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {4, 256, 257, 768})
+  void idsWithTheSameLowByteStayApart_inPlanesThatRepeat(int kinds) {
+    Box box = ChunkPos.of(0, 0, 0).box();
+    int[] blocks = new int[ChunkPos.VOLUME];
+    for (int cell = 0; cell < blocks.length; cell++) {
+      // Each plane comes twice, and neighbours are 256 ids apart.
+      int kind = (cell / 512 * 256 + cell % 256) % kinds;
+      blocks[cell] = kind % 3 * 256 + kind / 3;
+    }
+    try (World world = Worlds.open(saves, OPTIONS)) {
+      world.change("a").putChunks(box, blocks, CHANGED).commit();
+      world.flush();
+
+      int[] read = new int[ChunkPos.VOLUME];
+      world.readBlocks(box).copyTo(read);
+      assertThat(read).isEqualTo(blocks);
+    }
+  }
+
   @Test
   void anIdThatDoesNotFitAByteIsRefused() {
     Box box = ChunkPos.of(0, 0, 0).box();

@@ -14,7 +14,6 @@ import dev.worldstore.internal.format.voxel.Words;
 public final class ChunkCells {
   private static final int ROW = ChunkPos.SIZE;
   private static final int PLANE = ROW * ROW;
-  private static final int LATELY = 64;
 
   interface RowAction {
     void copy(int index, int fromCell, int toCell);
@@ -80,34 +79,34 @@ public final class ChunkCells {
 
   /** Reads the game ids of a chunk that is wholly in the box. */
   public BlockCube readBlocks(IdArray source, BlockTable table) {
-    int[] row = new int[ROW];
     if (alone && source.isUniform()) {
-      source.readRow(0, row);
+      int[] row = new int[ROW];
+      source.readRow(0, row, 0);
       return BlockCube.ofEncoded(VoxelCodec.uniformBlocks(stored(table, row[0])));
     }
-    Indexer indexer = new Indexer();
-    // By a game id's low bits: the id, over its index plus 1.
-    long[] lately = new long[LATELY];
-    for (int cell = 0; cell < Cells.COUNT; cell += ROW) {
-      int index = start + (cell >> 8) * planeStep + ((cell >> 4) & 15) * rowStep;
-      if (cell >= PLANE && source.sameRows(index, index - planeStep)) {
-        indexer.repeatRow(cell - PLANE, cell);
-      } else if (cell % PLANE > 0 && source.sameRows(index, index - rowStep)) {
-        indexer.repeatRow(cell - ROW, cell);
+    Indexer indexer = new Indexer(id -> stored(table, id));
+    int[] plane = new int[PLANE];
+    for (int y = 0; y < ROW; y++) {
+      int index = start + y * planeStep;
+      if (y > 0 && repeatsPlaneBelow(source, index)) {
+        indexer.repeatPlane(y * PLANE);
       } else {
-        source.readRow(index, row);
-        for (int x = 0; x < ROW; x++) {
-          int id = row[x];
-          long known = lately[id & (LATELY - 1)];
-          if ((int) (known >> 32) != id || known == 0) {
-            known = ((long) id << 32) | (indexer.indexOf(stored(table, id)) + 1);
-            lately[id & (LATELY - 1)] = known;
-          }
-          indexer.set(cell + x, (int) known - 1);
+        for (int z = 0; z < ROW; z++) {
+          source.readRow(index + z * rowStep, plane, z * ROW);
         }
+        indexer.set(y * PLANE, plane);
       }
     }
     return BlockCube.of(indexer.finish());
+  }
+
+  private boolean repeatsPlaneBelow(IdArray source, int first) {
+    for (int z = 0, index = first; z < ROW; z++, index += rowStep) {
+      if (!source.sameRows(index, index - planeStep)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private char stored(BlockTable table, int id) {

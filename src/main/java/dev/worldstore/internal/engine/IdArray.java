@@ -20,8 +20,8 @@ public abstract class IdArray {
     }
   }
 
-  /** Copies 16 unsigned ids from {@code index} on. */
-  abstract void readRow(int index, int[] row);
+  /** Copies the 16 unsigned ids from {@code index} on into {@code ids}, from {@code to} on. */
+  abstract void readRow(int index, int[] ids, int to);
 
   /** Returns whether all of the array's ids are the same. */
   abstract boolean isUniform();
@@ -38,8 +38,8 @@ public abstract class IdArray {
   public static IdArray of(Box box, int[] array) {
     return new IdArray(box, array.length) {
       @Override
-      void readRow(int index, int[] row) {
-        System.arraycopy(array, index, row, 0, ChunkPos.SIZE);
+      void readRow(int index, int[] ids, int to) {
+        System.arraycopy(array, index, ids, to, ChunkPos.SIZE);
       }
 
       @Override
@@ -68,9 +68,9 @@ public abstract class IdArray {
   public static IdArray of(Box box, short[] array) {
     return new IdArray(box, array.length) {
       @Override
-      void readRow(int index, int[] row) {
+      void readRow(int index, int[] ids, int to) {
         for (int i = 0; i < ChunkPos.SIZE; i++) {
-          row[i] = array[index + i] & 0xffff;
+          ids[to + i] = array[index + i] & 0xffff;
         }
       }
 
@@ -102,9 +102,9 @@ public abstract class IdArray {
   public static IdArray of(Box box, byte[] array) {
     return new IdArray(box, array.length) {
       @Override
-      void readRow(int index, int[] row) {
+      void readRow(int index, int[] ids, int to) {
         for (int i = 0; i < ChunkPos.SIZE; i++) {
-          row[i] = array[index + i] & 0xff;
+          ids[to + i] = array[index + i] & 0xff;
         }
       }
 

@@ -20,9 +20,9 @@ public final class IndexedBlocks {
   /** Returns the blocks with their palette in order of appearance. */
   public static IndexedBlocks of(char[] blocks) {
     VoxelCodec.requireChunk(blocks.length);
-    Indexer indexer = new Indexer();
+    Indexer indexer = new Indexer(block -> block);
     for (int cell = 0; cell < CELLS; cell++) {
-      indexer.set(cell, indexer.indexOf(blocks[cell]));
+      indexer.set(cell, blocks[cell]);
     }
     return indexer.finish();
   }
