@@ -37,6 +37,12 @@ final class BiomeLines {
   private final Map<String, Integer> lines = new HashMap<>();
   private final Map<String, Integer> ids = new HashMap<>();
 
+  /** The layers that were last written. Most sections have the biomes of the one below them. */
+  private final byte[] lastLow = new byte[ChunkPos.VOLUME];
+
+  private final byte[] lastHigh = new byte[ChunkPos.VOLUME];
+  private String[] lastWritten = {};
+
   BiomeLines(World world) {
     this.world = world;
     catchUp();
@@ -122,13 +128,20 @@ final class BiomeLines {
 
   /** Writes a section's 64 biomes. The change also needs {@link #writeNames}. */
   synchronized void write(Change change, ChunkPos section, String[] biomes) {
-    int[] numbers = new int[CELLS];
-    for (int i = 0; i < CELLS; i++) {
-      numbers[i] = i > 0 && biomes[i].equals(biomes[i - 1]) ? numbers[i - 1] : lineOf(biomes[i]);
+    if (!Arrays.equals(biomes, lastWritten)) {
+      int[] numbers = new int[CELLS];
+      for (int i = 0; i < CELLS; i++) {
+        numbers[i] = i > 0 && biomes[i].equals(biomes[i - 1]) ? numbers[i - 1] : lineOf(biomes[i]);
+      }
+      spread(numbers, 0, lastLow);
+      if (names.size() > 256) {
+        spread(numbers, 8, lastHigh);
+      }
+      lastWritten = biomes.clone();
     }
-    change.putLayer(section.box(), LOW, spread(numbers, 0));
+    change.putLayer(section.box(), LOW, lastLow);
     if (names.size() > 256) {
-      change.putLayer(section.box(), HIGH, spread(numbers, 8));
+      change.putLayer(section.box(), HIGH, lastHigh);
     }
   }
 
@@ -155,8 +168,7 @@ final class BiomeLines {
     return names.size() - 1;
   }
 
-  private static byte[] spread(int[] numbers, int shift) {
-    byte[] layer = new byte[ChunkPos.VOLUME];
+  private static void spread(int[] numbers, int shift, byte[] layer) {
     for (int plane = 0; plane < layer.length; plane += 1024) {
       for (int row = plane; row < plane + 256; row += 64) {
         for (int x = 0; x < 16; x++) {
@@ -168,6 +180,5 @@ final class BiomeLines {
       System.arraycopy(layer, plane, layer, plane + 256, 256);
       System.arraycopy(layer, plane, layer, plane + 512, 512);
     }
-    return layer;
   }
 }

@@ -84,14 +84,13 @@ final class SectionPalettes {
     // Filled as they are met, since a palette keeps entries that no cell has any more.
     int[] ids = new int[1 << bits];
     Arrays.fill(ids, -1);
-    for (int word = 0, cell = 0; cell < ChunkPos.VOLUME; word++) {
-      int end = Math.min(cell + perWord, ChunkPos.VOLUME);
-      if (word > 0 && words[word] == words[word - 1]) {
-        // Terrain mostly repeats itself.
-        System.arraycopy(cells, cell - perWord, cells, cell, end - cell);
-        cell = end;
+    for (int word = 0; word < words.length; word++) {
+      if (bits == 4 && unpackNibbles(words[word], ids, cells, 16 * word)) {
+        continue;
       }
-      for (long packed = words[word]; cell < end; cell++, packed >>>= bits) {
+      long packed = words[word];
+      int end = Math.min((word + 1) * perWord, ChunkPos.VOLUME);
+      for (int cell = word * perWord; cell < end; cell++, packed >>>= bits) {
         int index = (int) packed & (ids.length - 1);
         if (ids[index] < 0) {
           ids[index] = names.idOf(source.paletteIndexToValue(index));
@@ -99,5 +98,16 @@ final class SectionPalettes {
         cells[cell] = ids[index];
       }
     }
+  }
+
+  /** Fills 16 cells in a loop with no branch, and returns false if an id was not known yet. */
+  private static boolean unpackNibbles(long packed, int[] ids, int[] cells, int first) {
+    int signs = 0;
+    for (int i = 0; i < 16; i++) {
+      int id = ids[(int) (packed >>> (4 * i)) & 15];
+      cells[first + i] = id;
+      signs |= id;
+    }
+    return signs >= 0;
   }
 }

@@ -40,6 +40,13 @@ class StoredChunksTest extends Game {
       int kinds = 2 << y;
       source.getSection(y).blockPalette().setAll((x, up, z) -> 1 + random.nextInt(kinds));
     }
+    // Only blocks that are set one at a time leave a section its palette.
+    for (int y = 10; y < 18; y++) {
+      for (int cell = 0; cell < ChunkPos.VOLUME; cell++) {
+        int state = random.nextInt(2 << (y - 10));
+        source.getSection(y).blockPalette().set(cell & 15, cell >> 8, cell >> 4 & 15, state);
+      }
+    }
     byte[] light = new byte[2048];
     random.nextBytes(light);
     source.getSection(1).setSkyLight(light);
