@@ -130,6 +130,12 @@ class LaterBackupsTest {
   }
 
   @Test
+  void afterARestore_theNextBackupTrustsNoEarlierOne() {
+    care().restore(3000);
+    assertThat(saves.resolve("w/backup.checked")).doesNotExist();
+  }
+
+  @Test
   void aBackupWithoutItsRedoHasNoFreePagesAndStillGivesThemBack() {
     care().restore(care().backup().name());
 

@@ -242,7 +242,7 @@ public final class StoredRecord implements RawRecord {
     return Digests.combine(Digests.text(key.type()), Digests.text(key.id()));
   }
 
-  /** Returns about the memory that it holds while it waits in the queue. */
+  /** Returns about the memory that it holds as an object, with its key. */
   public int weight() {
     int weight = 256 + value.length + id.length();
     for (int i = 0; i < indexKeys.size(); i++) {

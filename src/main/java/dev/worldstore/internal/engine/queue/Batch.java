@@ -31,6 +31,7 @@ public final class Batch {
   private final boolean resolved;
   private final EditIndex edits = new EditIndex();
   private final RecordWrites records = new RecordWrites();
+  private final RecordFinder finder = new RecordFinder(records, this);
 
   // By change. Most are tiny, so none gets an object of its own unless it has effects or keeps.
   private final Stamps.Builder stamps = new Stamps.Builder();
@@ -216,8 +217,9 @@ public final class Batch {
     return records.newestWrite(key, lastChange) >= 0;
   }
 
-  public synchronized List<RecordKey> candidates(RecordQuery query) {
-    return records.candidates(query);
+  /** See {@link RecordWrites#candidates}. */
+  public List<RecordKey> candidates(RecordQuery query) {
+    return finder.candidates(query);
   }
 
   /** Returns the writer's view. The batch must be sealed. */

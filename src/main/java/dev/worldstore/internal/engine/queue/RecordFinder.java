@@ -16,33 +16,46 @@ import java.util.NavigableSet;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
+import java.util.function.IntSupplier;
+import java.util.stream.IntStream;
 
 /**
  * Finds unsaved records by parent, index, place or order. Each index is brought up to date by the
- * reader that needs it, so a commit pays for none. The caller does the locking.
+ * reader that needs it, so a commit pays for none, and waits for none.
  */
 final class RecordFinder {
+  private static final int READ_AT_ONCE = 256;
+
   private final RecordWrites writes;
+  private final Object guard;
   private final Map<Object, Set<RecordKey>> byLookup = new HashMap<>();
   private final Map<ChunkPos, Set<RecordKey>> byColumn = new HashMap<>();
   private final NavigableSet<RecordKey> inOrder = new TreeSet<>();
   private int filedByLookup;
   private int filedByColumn;
 
-  RecordFinder(RecordWrites writes) {
+  /** Takes the object whose monitor guards the writes. No caller may hold that. */
+  RecordFinder(RecordWrites writes, Object guard) {
     this.writes = writes;
+    this.guard = guard;
   }
 
   /** See {@link RecordWrites#candidates}. */
-  List<RecordKey> candidates(RecordQuery query) {
+  synchronized List<RecordKey> candidates(RecordQuery query) {
     Object lookup = query.lookup();
     if (lookup != null) {
-      return writes.hasLookups() ? withLookup(lookup) : List.of();
+      return withLookup(lookup);
     }
     return query.box() != null ? in(query.box()) : page(query);
   }
 
   private List<RecordKey> withLookup(Object lookup) {
+    synchronized (guard) {
+      if (!writes.hasLookups()) {
+        return List.of();
+      }
+    }
     filedByLookup =
         file(
             filedByLookup,
@@ -64,9 +77,7 @@ final class RecordFinder {
   }
 
   private List<RecordKey> page(RecordQuery query) {
-    for (int key = inOrder.size(); key < writes.keyCount(); key++) {
-      inOrder.add(writes.key(key));
-    }
+    forEach(inOrder.size(), writes::keyCount, writes::key, inOrder::add);
     String type = query.type();
     RecordKey after = query.after();
     Set<RecordKey> rest =
@@ -85,13 +96,31 @@ final class RecordFinder {
 
   /** Files the puts that came after the first {@code filed} writes, and returns the new number. */
   private int file(int filed, Consumer<StoredRecord> filing) {
-    for (int write = filed; write < writes.writeCount(); write++) {
-      StoredRecord record = writes.version(write, writes.keyOfWrite(write)).record();
-      if (record != null) {
-        filing.accept(record);
-      }
+    return forEach(
+        filed,
+        writes::writeCount,
+        writes::version,
+        version -> {
+          if (version.record() != null) {
+            filing.accept(version.record());
+          }
+        });
+  }
+
+  /** Reads a few items at a time, and lets commits go on while it files them. Returns their end. */
+  private <T> int forEach(int first, IntSupplier count, IntFunction<T> read, Consumer<T> filing) {
+    int end;
+    synchronized (guard) {
+      end = count.getAsInt();
     }
-    return writes.writeCount();
+    for (int start = first; start < end; start += READ_AT_ONCE) {
+      List<T> items;
+      synchronized (guard) {
+        items = IntStream.range(start, Math.min(end, start + READ_AT_ONCE)).mapToObj(read).toList();
+      }
+      items.forEach(filing);
+    }
+    return end;
   }
 
   private static <K> void add(Map<K, Set<RecordKey>> index, K entry, StoredRecord record) {

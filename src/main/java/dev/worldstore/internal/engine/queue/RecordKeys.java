@@ -44,20 +44,23 @@ final class RecordKeys {
     return add(from.hashes[number], from.typesAndIds[2 * number], from.typesAndIds[2 * number + 1]);
   }
 
-  /** Takes back the key that was added last. */
+  /** Takes back the key that was added last. It allocates nothing. */
   void removeLast() {
     size--;
     int slot = slot(table, hashes[size], typesAndIds[2 * size], typesAndIds[2 * size + 1]);
     if (slot >= 0) {
       table[slot] = 0;
-    } else {
-      crowded.remove(get(size));
     }
   }
 
   private int find(int hash, String type, String id) {
     int slot = slot(table, hash, type, id);
-    return slot >= 0 ? table[slot] - 1 : crowded.getOrDefault(new RecordKey(type, id), -1);
+    if (slot >= 0) {
+      return table[slot] - 1;
+    }
+    // The map still has the keys that were taken back, whose numbers may have gone to others.
+    int number = crowded.getOrDefault(new RecordKey(type, id), size);
+    return number < size && is(number, hash, type, id) ? number : -1;
   }
 
   private int add(int hash, String type, String id) {
@@ -103,13 +106,16 @@ final class RecordKeys {
     int slot = (hash * 0x9e3779b9) >>> Integer.numberOfLeadingZeros(mask);
     for (int probe = 0; probe < MOST_PROBES; probe++, slot = (slot + 1) & mask) {
       int number = slots[slot] - 1;
-      if (number < 0
-          || (hashes[number] == hash
-              && id.equals(typesAndIds[2 * number + 1])
-              && type.equals(typesAndIds[2 * number]))) {
+      if (number < 0 || is(number, hash, type, id)) {
         return slot;
       }
     }
     return -1;
+  }
+
+  private boolean is(int number, int hash, String type, String id) {
+    return hashes[number] == hash
+        && id.equals(typesAndIds[2 * number + 1])
+        && type.equals(typesAndIds[2 * number]);
   }
 }

@@ -138,17 +138,17 @@ public final class RecordWrites {
     return new SortedRecords(keys, pages, starts, sorted);
   }
 
-  /** Returns a write, given its number and its key. */
-  RecordVersion version(int write, RecordKey key) {
+  /** Returns the write with a number. */
+  RecordVersion version(int write) {
+    return version(write, keys.get(links[STRIDE * write + KEY]));
+  }
+
+  private RecordVersion version(int write, RecordKey key) {
     return new RecordVersion(change(write), pages.get(places[write], key));
   }
 
   int writeCount() {
     return writes;
-  }
-
-  RecordKey keyOfWrite(int write) {
-    return keys.get(links[STRIDE * write + KEY]);
   }
 
   /** Returns whether the newest write to the key with a number is a delete. */
@@ -167,7 +167,7 @@ public final class RecordWrites {
    */
   public List<RecordKey> candidates(RecordQuery query) {
     if (finder == null) {
-      finder = new RecordFinder(this);
+      finder = new RecordFinder(this, this);
     }
     return finder.candidates(query);
   }

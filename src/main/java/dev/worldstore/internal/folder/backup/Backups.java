@@ -36,7 +36,7 @@ import org.slf4j.LoggerFactory;
 public final class Backups {
   private static final Logger LOG = LoggerFactory.getLogger("dev.worldstore");
   private static final String LOCK = "backup.lock";
-  private static final String CHECKED = "backup.checked";
+
   private static final String SCRATCH = ".backup-scratch";
   private static final long LOCK_POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
   private static final Duration LOCK_PATIENCE = Duration.ofHours(1);
@@ -132,8 +132,7 @@ public final class Backups {
     long start = System.nanoTime();
     long millis = clock.millis();
     SqliteFile copy = new SlotFolder(scratch).database();
-    CheckedJournal checked =
-        Checksummed.read(folder.path().resolve(CHECKED), CheckedJournal::decode);
+    CheckedJournal checked = Checksummed.read(folder.checkedJournal(), CheckedJournal::decode);
     FileCheck check = new FileCheck(folder, requireNonNullElse(checked, CheckedJournal.NONE));
     // Refuses what is no world before it is copied, and before anything in it is run.
     requireSound(check.run(folder.database(), Verifier.Depth.HEAD, cancelled));
@@ -179,7 +178,7 @@ public final class Backups {
   private void remember(CheckedJournal checked) {
     try {
       if (!checked.isEmpty()) {
-        Checksummed.write(folder.path().resolve(CHECKED), checked.encode());
+        Checksummed.write(folder.checkedJournal(), checked.encode());
       }
     } catch (WorldStoreException e) {
       LOG.warn("The next backup will decode the whole journal again: {}", e.getMessage());

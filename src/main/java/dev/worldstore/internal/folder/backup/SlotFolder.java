@@ -36,6 +36,11 @@ public record SlotFolder(Path path) {
     return path.resolve("world.stamp");
   }
 
+  /** Returns the digests of the journal that backups have verified. */
+  public Path checkedJournal() {
+    return path.resolve("backup.checked");
+  }
+
   public Path backups() {
     return path.resolve("backups");
   }

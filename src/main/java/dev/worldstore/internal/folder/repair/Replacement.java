@@ -107,6 +107,8 @@ public final class Replacement implements AutoCloseable {
     }
     notes.write(draft);
     try {
+      // An earlier world may hold metadata that those backups had no reason to look for.
+      Files.deleteIfExists(folder.checkedJournal());
       Folders.sync(file.path());
       Folders.sync(draft.path());
       Folders.move(draft.path(), folder.replacement());
