@@ -8,12 +8,12 @@ import java.util.function.IntUnaryOperator;
 
 /** Makes the {@link IndexedBlocks} of one chunk, whose cells must all be given in their order. */
 public final class Indexer {
-  private static final int LATELY = 256;
+  private static final int RECENT = 256;
 
   private final IntUnaryOperator toBlock;
 
   /** By an id's low bits: the id that was last met there, over its index. */
-  private final long[] lately = new long[LATELY];
+  private final long[] recent = new long[RECENT];
 
   private byte[] indexes = new byte[CELLS];
   private char[] palette = new char[16];
@@ -26,7 +26,7 @@ public final class Indexer {
   public Indexer(IntUnaryOperator toBlock) {
     this.toBlock = toBlock;
     // An empty place must not pass for id 0.
-    lately[0] = 1L << Integer.SIZE;
+    recent[0] = 1L << Integer.SIZE;
   }
 
   /** Gives the cells from {@code first} on the blocks that these ids stand for. */
@@ -39,13 +39,13 @@ public final class Indexer {
   /** The hot loop, which calls nothing. Returns the place of the first id that needs more work. */
   private int setKnown(int first, int[] ids, int from) {
     byte[] low = indexes;
-    long[] known = lately;
+    long[] known = recent;
     // With the table's length known, the compiler drops its bounds check.
-    if (low.length > CELLS || known.length != LATELY) {
+    if (low.length > CELLS || known.length != RECENT) {
       return from;
     }
     for (int i = from; i < ids.length; i++) {
-      long entry = known[ids[i] & (LATELY - 1)];
+      long entry = known[ids[i] & (RECENT - 1)];
       if ((int) (entry >> Integer.SIZE) != ids[i]) {
         return i;
       }
@@ -55,10 +55,10 @@ public final class Indexer {
   }
 
   void set(int cell, int id) {
-    long known = lately[id & (LATELY - 1)];
+    long known = recent[id & (RECENT - 1)];
     if ((int) (known >> Integer.SIZE) != id) {
       known = ((long) id << Integer.SIZE) | indexOf((char) toBlock.applyAsInt(id));
-      lately[id & (LATELY - 1)] = known;
+      recent[id & (RECENT - 1)] = known;
     }
     indexes[cell] = (byte) known;
     if (indexes.length > CELLS) {
