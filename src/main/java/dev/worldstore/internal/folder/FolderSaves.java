@@ -115,7 +115,6 @@ public final class FolderSaves extends Backend {
   @Override
   protected World openForWriting(String slot, @Nullable WorldSpec spec, Settings settings) {
     Path folder = existing(slot);
-
     Scratches.discardReplaced(folder);
     return SlotOpener.forWriting(slot, new SlotFolder(folder), spec, settings);
   }

@@ -62,9 +62,7 @@ public final class RecordBytes {
 
   public static ByteSink writeIndexKeys(ByteSink out, List<String> keys) {
     out.unsigned(keys.size());
-    for (int i = 0; i < keys.size(); i++) {
-      out.text(keys.get(i));
-    }
+    keys.forEach(out::text);
     return out;
   }
 

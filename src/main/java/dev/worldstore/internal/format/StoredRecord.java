@@ -170,14 +170,7 @@ public final class StoredRecord implements RawRecord {
         && attached == other.attached
         && Objects.equals(parent, other.parent)
         && indexKeys.equals(other.indexKeys)
-        && dimension == other.dimension
-        && inSameChunk(x, other.x)
-        && inSameChunk(y, other.y)
-        && inSameChunk(z, other.z);
-  }
-
-  private static boolean inSameChunk(double a, double b) {
-    return (int) Math.floor(a) >> 4 == (int) Math.floor(b) >> 4;
+        && block().chunk().equals(other.block().chunk());
   }
 
   private BlockPos block() {
@@ -245,8 +238,8 @@ public final class StoredRecord implements RawRecord {
   /** Returns about the memory that it holds as an object, with its key. */
   public int weight() {
     int weight = 256 + value.length + id.length();
-    for (int i = 0; i < indexKeys.size(); i++) {
-      weight += 64 + indexKeys.get(i).length();
+    for (String indexKey : indexKeys) {
+      weight += 64 + indexKey.length();
     }
     return weight;
   }

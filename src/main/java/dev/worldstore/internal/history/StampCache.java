@@ -2,6 +2,7 @@ package dev.worldstore.internal.history;
 
 import dev.worldstore.internal.journal.ChangeLog;
 import dev.worldstore.internal.journal.JournalReader;
+import dev.worldstore.internal.journal.Stamps;
 import dev.worldstore.internal.storage.StorageReader;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -22,11 +23,9 @@ final class StampCache {
 
   private static final int SHARED_ACTORS = 4096;
 
-  /** A row by column, which is small enough for a batch's rows to stay near the processor. */
-  @SuppressWarnings("ArrayRecordComponent") // Never compared.
-  private record Row(long first, long[] times, String[] actors) {
+  private record Row(long first, Stamps stamps) {
     long last() {
-      return first + times.length - 1;
+      return first + stamps.size() - 1;
     }
   }
 
@@ -37,14 +36,13 @@ final class StampCache {
 
   ChangeLog.Stamp of(StorageReader db, long revision) {
     Row row = rowOf(db, revision);
-    int change = (int) (revision - row.first);
-    return new ChangeLog.Stamp(row.times[change], row.actors[change]);
+    return row.stamps.get((int) (revision - row.first));
   }
 
   /** Leaves the times alone, each of which is a cache miss when edits are scattered. */
   String actor(StorageReader db, long revision) {
     Row row = rowOf(db, revision);
-    return row.actors[(int) (revision - row.first)];
+    return row.stamps.actor((int) (revision - row.first));
   }
 
   private Row rowOf(StorageReader db, long revision) {
@@ -59,7 +57,7 @@ final class StampCache {
   }
 
   private Row load(StorageReader db, long revision) {
-    Row row = byColumn(JournalReader.changesAt(db, revision));
+    Row row = toRow(JournalReader.changesAt(db, revision));
     rows.add(place(row.last()), row);
     if (rows.size() > ROWS) {
       boolean goingUp = revision - lastRevisions[0] > lastRevisions[ROWS - 1] - revision;
@@ -71,18 +69,12 @@ final class StampCache {
   }
 
   /** The rows share one copy of an actor's name. */
-  private Row byColumn(ChangeLog changes) {
+  private Row toRow(ChangeLog changes) {
     if (actors.size() > SHARED_ACTORS) {
       actors.clear();
     }
-    List<ChangeLog.Stamp> stamps = changes.stamps();
-    Row row =
-        new Row(
-            changes.before().revision() + 1, new long[stamps.size()], new String[stamps.size()]);
-    for (int i = 0; i < stamps.size(); i++) {
-      row.times[i] = stamps.get(i).time();
-      row.actors[i] = actors.computeIfAbsent(stamps.get(i).actor(), name -> name);
-    }
-    return row;
+    return new Row(
+        changes.before().revision() + 1,
+        changes.stamps().sharingActors(name -> actors.computeIfAbsent(name, same -> same)));
   }
 }

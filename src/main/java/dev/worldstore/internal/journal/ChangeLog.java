@@ -7,8 +7,10 @@ import dev.worldstore.internal.format.Mark;
 import dev.worldstore.internal.storage.ActorSpan;
 import dev.worldstore.internal.storage.Log;
 import dev.worldstore.internal.storage.Segment;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 
 /**
@@ -47,7 +49,9 @@ public record ChangeLog(Mark before, long chainAfter, Stamps stamps) {
 
   /** Returns this range and the one that follows it as one. */
   ChangeLog followedBy(ChangeLog next) {
-    return new ChangeLog(before, next.chainAfter, stamps.followedBy(next.stamps));
+    List<Stamp> all = new ArrayList<>(stamps);
+    all.addAll(next.stamps);
+    return new ChangeLog(before, next.chainAfter, Stamps.copyOf(all));
   }
 
   public Segment toSegment() {

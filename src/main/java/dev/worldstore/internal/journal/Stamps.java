@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.RandomAccess;
+import java.util.function.UnaryOperator;
 
 /**
  * The time and actor of each of some changes. Most changes are tiny, so these are held in columns,
@@ -92,6 +93,11 @@ public final class Stamps extends AbstractList<ChangeLog.Stamp> implements Rando
     return actors;
   }
 
+  /** Returns the same stamps, with each actor's name replaced by an equal one. */
+  public Stamps sharingActors(UnaryOperator<String> shared) {
+    return new Stamps(times, actorOf, actors.stream().map(shared).toList(), size);
+  }
+
   /** Returns a copy of a range, which lists only its own actors. */
   Stamps range(int from, int to) {
     List<String> own = new ArrayList<>();
@@ -106,17 +112,6 @@ public final class Stamps extends AbstractList<ChangeLog.Stamp> implements Rando
       renumbered[i] = numberPlusOne[actor] - 1;
     }
     return new Stamps(Arrays.copyOfRange(times, from, to), renumbered, own, to - from);
-  }
-
-  Stamps followedBy(Stamps next) {
-    Builder all = new Builder();
-    for (int i = 0; i < size; i++) {
-      all.set(i, time(i), actor(i));
-    }
-    for (int i = 0; i < next.size; i++) {
-      all.set(size + i, next.time(i), next.actor(i));
-    }
-    return all.first(size + next.size);
   }
 
   ByteSink write(ByteSink out) {

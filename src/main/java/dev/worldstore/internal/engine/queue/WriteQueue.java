@@ -24,7 +24,8 @@ import org.jspecify.annotations.Nullable;
  * over the database, so a change is visible at every moment after its commit.
  *
  * <p><b>Locks.</b> The queue's lock, then a batch's monitor; neither is ever held during I/O.
- * Readers take only the monitors, and find the batches through a volatile list.
+ * Readers take only the monitors, and find the batches through a volatile list. A query takes its
+ * batch's {@link RecordFinder} before the batch.
  *
  * <p><b>Failure.</b> A batch that fails stays at the front and is tried again, while the bound
  * pushes back. Nothing is dropped. If the writer stops for good, everyone who waits is told.
