@@ -106,4 +106,37 @@ class PostgresUpgradeTest {
     assertThatThrownBy(() -> Postgres.query(url, "SELECT worldstore.enter(1, NULL)"))
         .hasMessageContaining("newer release");
   }
+
+  @Test
+  void anUpgradeThatIsKilledHalfWay_leavesTheOldFormatAndTheNextWriterFinishes()
+      throws IOException {
+    // The session ends itself once the migration has made one of its later tables.
+    Postgres.query(
+        url,
+        """
+        CREATE FUNCTION public.die() RETURNS event_trigger LANGUAGE plpgsql AS $$
+        BEGIN
+          IF to_regclass('worldstore.journal_versions') IS NOT NULL THEN
+            PERFORM pg_terminate_backend(pg_backend_pid());
+          END IF;
+        END $$
+        """);
+    Postgres.query(
+        url, "CREATE EVENT TRIGGER die ON ddl_command_end EXECUTE FUNCTION public.die()");
+
+    assertThatThrownBy(() -> saves.open("golden"))
+        .isInstanceOf(WorldStoreException.class)
+        .hasStackTraceContaining("terminating connection");
+    assertThat(Postgres.query(url, VERSION)).containsExactly("1");
+    assertThat(Postgres.query(url, "SELECT tablename FROM pg_tables"))
+        .doesNotContain("journal_items");
+
+    Postgres.query(url, "DROP EVENT TRIGGER die");
+    saves.open("other").close();
+    assertThat(Postgres.query(url, VERSION)).containsExactly("2");
+    try (World golden = saves.openReadOnly("golden")) {
+      assertThat(Frozen.answers(golden)).isEqualTo(GOLDEN.text("queries.txt"));
+      assertThat(golden.care().verify().problems()).isEmpty();
+    }
+  }
 }
