@@ -13,8 +13,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.Function;
 
@@ -33,6 +35,8 @@ final class HistoryView {
   private static final Pattern WHOLE_ROWS =
       Pattern.compile("(?i)(select|distinct|all|[,.])\\s*\\*|natural|\\bin\\b(?!\\s*\\()");
 
+  private static final Pattern GROUP_BY = Pattern.compile("(?is)\\bgroup\\s+by\\b(.*)");
+
   private static final String RUNS =
       "json_each(history_segments()) segment CROSS JOIN json_each(history_runs(segment.value)) run";
   private static final String STEPS =
@@ -47,11 +51,14 @@ final class HistoryView {
       return;
     }
     Set<String> columns = columnsRead(sql);
-    boolean merged = BlockHistory.FEW_VALUED.containsAll(columns);
+    String view =
+        BlockHistory.FEW_VALUED.containsAll(columns) ? merged(sql, columns) : editByEdit();
     Connection connection = session.connection();
     try (Statement statement = connection.createStatement()) {
       statement.executeUpdate(
-          "PRAGMA query_only = OFF;" + definition(merged) + ";PRAGMA query_only = ON;BEGIN");
+          "PRAGMA query_only = OFF;CREATE TEMP VIEW block_history AS "
+              + view
+              + ";PRAGMA query_only = ON;BEGIN");
     }
     BlockHistory table = HistoryHints.of(sql).open(source, session, columns);
     String segments = table.segments().toString();
@@ -73,20 +80,36 @@ final class HistoryView {
   private static Set<String> columnsRead(String sql) {
     return WHOLE_ROWS.matcher(QueryText.outline(sql)).find()
         ? Set.copyOf(BlockHistory.COLUMNS)
-        : Pattern.compile("\\W+")
-            .splitAsStream(sql.toLowerCase(Locale.ROOT))
-            .filter(BlockHistory.COLUMNS::contains)
-            .collect(Collectors.toSet());
+        : columnsNamed(sql).collect(Collectors.toSet());
   }
 
-  private static String definition(boolean merged) {
+  private static Stream<String> columnsNamed(String sql) {
+    return Pattern.compile("\\W+")
+        .splitAsStream(sql.toLowerCase(Locale.ROOT))
+        .filter(BlockHistory.COLUMNS::contains);
+  }
+
+  private static String editByEdit() {
+    return "SELECT " + values("high.n * 256 + low.n") + " FROM " + RUNS + STEPS;
+  }
+
+  private static String merged(String sql, Set<String> columns) {
     // OFFSET keeps SQLite from flattening the subquery, and so from asking again for each edit.
-    return "CREATE TEMP VIEW block_history AS SELECT "
-        + (merged
-            ? "%s FROM (SELECT %s, run.value FROM %s LIMIT -1 OFFSET 0) run"
-                .formatted(String.join(", ", BlockHistory.COLUMNS), values("0"), RUNS)
-            : values("high.n * 256 + low.n") + " FROM " + RUNS)
-        + STEPS;
+    return "SELECT %s FROM (SELECT %s, run.value FROM %s%s LIMIT -1 OFFSET 0) run%s"
+        .formatted(
+            String.join(", ", BlockHistory.COLUMNS), values("0"), RUNS, order(sql, columns), STEPS);
+  }
+
+  /** Sorts the runs as a query groups them, which spares SQLite from sorting every edit. */
+  private static String order(String sql, Set<String> columns) {
+    Matcher grouping = GROUP_BY.matcher(QueryText.outline(sql));
+    if (columns.isEmpty() || !grouping.find()) {
+      return "";
+    }
+    return Stream.concat(columnsNamed(grouping.group(1)), columns.stream().sorted())
+        .filter(columns::contains)
+        .distinct()
+        .collect(Collectors.joining(", ", " ORDER BY ", ""));
   }
 
   private static String values(String step) {

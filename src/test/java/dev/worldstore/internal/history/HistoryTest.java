@@ -286,6 +286,16 @@ class HistoryTest {
             .as(columns)
             .isEqualTo(Worlds.rows(world, some.formatted("WHERE revision > 0")));
       }
+      for (String groups :
+          List.of("actor", "new_block, actor", "old_block, dimension, new_block")) {
+        String grouped = "SELECT count(*), max(actor) FROM block_history %s GROUP BY " + groups;
+        assertThat(Worlds.rows(world, grouped.formatted("")))
+            .as(groups)
+            .isEqualTo(Worlds.rows(world, grouped.formatted("WHERE revision > 0")));
+        assertThat(Worlds.rows(world, "EXPLAIN QUERY PLAN " + grouped.formatted("")))
+            .as("the plan for " + groups)
+            .noneMatch(step -> step.endsWith("FOR GROUP BY"));
+      }
       for (String wholeRows : List.of("*", "h./**/*", "actor, *", "\"X\", [z]")) {
         String distinct =
             "SELECT DISTINCT " + wholeRows + " FROM block_history h WHERE actor = 'b'";
