@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
@@ -62,7 +63,7 @@ public final class Run {
   /** Runs a trial in a new JVM with options of its own. */
   public Figures forkWith(List<String> jvmOptions, Class<? extends Trial> trial, Object... args)
       throws IOException, InterruptedException {
-    return inTurns(jvmOptions, trial, List.of(List.of(args))).get(0);
+    return forkInTurnsWith(List.of(jvmOptions), trial, args).get(0);
   }
 
   /**
@@ -71,16 +72,26 @@ public final class Run {
    */
   public List<Figures> forkInTurns(Class<? extends Trial> trial, List<? extends List<?>> argsOfEach)
       throws IOException, InterruptedException {
-    return inTurns(heap(1024), trial, argsOfEach);
+    return inTurns(Collections.nCopies(argsOfEach.size(), heap(1024)), trial, argsOfEach);
+  }
+
+  /** As {@link #forkInTurns}, with the same arguments and a list of options for each JVM. */
+  public List<Figures> forkInTurnsWith(
+      List<List<String>> optionsOfEach, Class<? extends Trial> trial, Object... args)
+      throws IOException, InterruptedException {
+    return inTurns(optionsOfEach, trial, Collections.nCopies(optionsOfEach.size(), List.of(args)));
   }
 
   private List<Figures> inTurns(
-      List<String> options, Class<? extends Trial> trial, List<? extends List<?>> argsOfEach)
+      List<List<String>> optionsOfEach,
+      Class<? extends Trial> trial,
+      List<? extends List<?>> argsOfEach)
       throws IOException, InterruptedException {
     List<Jvm> all = new ArrayList<>();
     try (Scratch scratch = Scratch.in(folder)) {
-      for (List<?> args : argsOfEach) {
-        all.add(new Jvm(scratch.path(), jvmOptions(options), trial, args));
+      for (int i = 0; i < argsOfEach.size(); i++) {
+        all.add(
+            new Jvm(scratch.path(), jvmOptions(optionsOfEach.get(i)), trial, argsOfEach.get(i)));
       }
       takeTurns(all);
       List<Figures> figures = new ArrayList<>();

@@ -27,12 +27,21 @@ record Release(String jar) {
 
   /** As {@link Run#fork}, with the release in place of today's library. */
   Figures fork(Run run, Class<? extends Trial> trial, Object... args) throws Exception {
+    return run.forkWith(jvmOptions(run), trial, args);
+  }
+
+  /** Returns the options of a JVM that has the release in place of today's library. */
+  List<String> jvmOptions(Run run) throws URISyntaxException {
     List<String> options = new ArrayList<>(run.heap(1024));
     options.add("-cp");
     options.add(
         String.join(
-            File.pathSeparator, jar, home(trial), home(Histogram.class), home(LongSet.class)));
-    return run.forkWith(options, trial, args);
+            File.pathSeparator,
+            jar,
+            home(Trial.class),
+            home(Histogram.class),
+            home(LongSet.class)));
+    return options;
   }
 
   private static String home(Class<?> type) throws URISyntaxException {

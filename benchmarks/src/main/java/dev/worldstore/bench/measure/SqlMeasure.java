@@ -3,6 +3,7 @@ package dev.worldstore.bench.measure;
 import static dev.worldstore.bench.frame.Figures.format;
 
 import dev.worldstore.World;
+import dev.worldstore.bench.frame.Figures;
 import dev.worldstore.bench.frame.Fork;
 import dev.worldstore.bench.frame.Measure;
 import dev.worldstore.bench.frame.Run;
@@ -10,6 +11,8 @@ import dev.worldstore.bench.frame.Target;
 import dev.worldstore.bench.frame.Trial;
 import dev.worldstore.bench.store.WorldEdits;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 
 /** Counting each actor's edits in SQL, and the same against release 1.0.0. */
@@ -25,13 +28,18 @@ public final class SqlMeasure implements Measure {
   @Override
   public void run(Run run) throws Exception {
     int edits = run.size(1_000_000, 20_000);
-    int rounds = run.size(3, 1);
-    double today = run.fork(Grouping.class, edits, rounds).get("seconds");
-    run.row(TITLE, today, " s", format(edits) + " scattered edits by 50 actors, each a change");
+    int rounds = run.size(5, 1);
     String against = TITLE + ": speed against release 1.0.0";
     Optional<Release> release = Release.orSkip(run, against);
+    List<List<String>> builds = new ArrayList<>(List.of(run.heap(1024)));
     if (release.isPresent()) {
-      double before = release.get().fork(run, Grouping.class, edits, rounds).get("seconds");
+      builds.add(release.get().jvmOptions(run));
+    }
+    List<Figures> figures = run.forkInTurnsWith(builds, Grouping.class, edits, rounds);
+    double today = figures.get(0).get("seconds");
+    run.row(TITLE, today, " s", format(edits) + " scattered edits by 50 actors, each a change");
+    if (release.isPresent()) {
+      double before = figures.get(1).get("seconds");
       run.row(
           against,
           Target.atLeast(10, "×"),
@@ -43,10 +51,11 @@ public final class SqlMeasure implements Measure {
   /** Takes the number of edits, and how often to ask. */
   public static final class Grouping implements Trial {
     @Override
-    public void run(Fork fork) {
+    public void run(Fork fork) throws Exception {
       try (WorldEdits store = new WorldEdits(fork.folder(), WorldEdits.OPTIONS)) {
         scatter(store.world(), fork.number(0));
         for (int round = 0; round < fork.number(1); round++) {
+          fork.endTurn();
           fork.report("seconds", groupByActor(store.world(), fork.number(0)));
         }
       }
