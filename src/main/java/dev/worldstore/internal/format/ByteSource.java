@@ -10,6 +10,7 @@ import java.util.Arrays;
 /** Reads what a {@link ByteSink} wrote, checking every length and range. */
 public final class ByteSource {
   private final byte[] bytes;
+  private final int end;
   private final String what;
   private int position;
 
@@ -19,17 +20,22 @@ public final class ByteSource {
   }
 
   public ByteSource(byte[] bytes, int start, String what) {
+    this(bytes, start, bytes.length, what);
+  }
+
+  ByteSource(byte[] bytes, int start, int end, String what) {
     this.bytes = bytes;
     this.position = start;
+    this.end = end;
     this.what = what;
   }
 
   public int remaining() {
-    return bytes.length - position;
+    return end - position;
   }
 
   public int u8() {
-    if (position == bytes.length) {
+    if (position == end) {
       throw damaged("it ends early");
     }
     return bytes[position++] & 0xff;
@@ -74,12 +80,21 @@ public final class ByteSource {
   }
 
   public byte[] sized() {
-    long length = unsigned();
-    return raw(within(length, 0, remaining()));
+    int start = skipSized();
+    return Arrays.copyOfRange(bytes, start, position);
   }
 
   public String text() {
-    return new String(sized(), UTF_8);
+    int start = skipSized();
+    return new String(bytes, start, position - start, UTF_8);
+  }
+
+  /** Steps over a length and so many bytes, and returns where those start. */
+  int skipSized() {
+    long length = unsigned();
+    int start = position;
+    position += within(length, 0, remaining());
+    return start;
   }
 
   public ChunkPos chunk() {

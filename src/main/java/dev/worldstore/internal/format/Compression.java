@@ -29,21 +29,41 @@ public final class Compression {
   }
 
   public static byte[] unpack(byte[] packed, String what) {
+    byte[] raw = new byte[rawLength(packed, what)];
+    unpackInto(raw, packed, what);
+    return raw;
+  }
+
+  /**
+   * Unpacks one row after another into the same array, so that a long scan makes little garbage.
+   */
+  public static final class Unpacker {
+    private byte[] raw = {};
+
+    /** Returns a row's bytes, which can be read until the next call. */
+    public ByteSource open(byte[] packed, String what) {
+      int length = rawLength(packed, what);
+      if (raw.length < length) {
+        raw = new byte[length];
+      }
+      unpackInto(raw, packed, what);
+      return new ByteSource(raw, 0, length, what);
+    }
+  }
+
+  private static void unpackInto(byte[] raw, byte[] packed, String what) {
     ByteSource in = new ByteSource(packed, what);
     int header = in.upTo(2 * Limits.ROW_BYTES);
-    if (header % 2 == 0) {
-      byte[] raw = in.raw(header / 2);
-      in.expectEnd();
-      return raw;
-    }
-
-    byte[] raw = new byte[header / 2];
+    int start = packed.length - in.remaining();
     try {
-      int start = packed.length - in.remaining();
-      if (ZstdContexts.decompress(packed, start, false, raw) != raw.length) {
+      boolean isFrame = header % 2 == 1;
+      int length = isFrame ? ZstdContexts.decompress(packed, start, false, raw) : in.remaining();
+      if (length != header / 2) {
         throw in.damaged("it is not as long as it says");
       }
-      return raw;
+      if (!isFrame) {
+        System.arraycopy(packed, start, raw, 0, length);
+      }
     } catch (ZstdException e) {
       throw in.damaged(String.valueOf(e.getMessage()));
     }

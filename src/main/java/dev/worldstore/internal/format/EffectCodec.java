@@ -81,7 +81,16 @@ public final class EffectCodec {
   }
 
   public static Effect read(ByteSource in) {
+    return read(in.u8(), in);
+  }
+
+  /** Checks as much as {@link #read}, but leaves a record's value empty. */
+  public static Effect skim(ByteSource in) {
     int kind = in.u8();
+    return kind == PUT_RECORD ? new Effect.PutRecord(RecordBytes.skim(in)) : read(kind, in);
+  }
+
+  private static Effect read(int kind, ByteSource in) {
     return switch (kind) {
       case PUT_BLOCKS ->
           new Effect.PutBlocks(in.chunk(), in.upTo(1) == 1, BlockCube.ofEncoded(in.sized()));

@@ -3,6 +3,7 @@ package dev.worldstore.internal.format;
 import dev.worldstore.Position;
 import dev.worldstore.RecordKey;
 import java.util.List;
+import java.util.function.Function;
 
 /** A whole record as bytes, for the journal and for the checksum of its row. */
 public final class RecordBytes {
@@ -10,6 +11,7 @@ public final class RecordBytes {
   private static final int POSITIONED = 2;
   private static final int ATTACHED = 4;
   private static final int CHILD = 8;
+  private static final byte[] NO_VALUE = {};
 
   private RecordBytes() {}
 
@@ -41,6 +43,21 @@ public final class RecordBytes {
 
   /** A digest of 0 is worked out when it is first needed. */
   public static StoredRecord readWithoutKey(ByteSource in, RecordKey key, long digest) {
+    return read(in, key, digest, ByteSource::sized);
+  }
+
+  /** Checks as much as {@link #read}, and returns the record with an empty value. */
+  static StoredRecord skim(ByteSource in) {
+    return read(in, readKey(in), 0, RecordBytes::skipValue);
+  }
+
+  private static byte[] skipValue(ByteSource in) {
+    in.skipSized();
+    return NO_VALUE;
+  }
+
+  private static StoredRecord read(
+      ByteSource in, RecordKey key, long digest, Function<ByteSource, byte[]> value) {
     int version = in.signedInt();
     int flags = in.within(in.u8(), 0, 15);
     Position at =
@@ -49,7 +66,7 @@ public final class RecordBytes {
             : new Position(in.signedInt(), in.float64(), in.float64(), in.float64());
     RecordKey parent = (flags & CHILD) == 0 ? null : readKey(in);
     var links = new StoredRecord.Links(at, (flags & ATTACHED) != 0, parent, readIndexKeys(in));
-    return new StoredRecord(key, version, (flags & JSON) != 0, in.sized(), links, digest);
+    return new StoredRecord(key, version, (flags & JSON) != 0, value.apply(in), links, digest);
   }
 
   public static ByteSink writeKey(ByteSink out, RecordKey key) {

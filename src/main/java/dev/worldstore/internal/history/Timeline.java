@@ -3,6 +3,7 @@ package dev.worldstore.internal.history;
 import dev.worldstore.History;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.engine.Retention;
+import dev.worldstore.internal.format.Compression;
 import dev.worldstore.internal.format.Head;
 import dev.worldstore.internal.format.MetaKeys;
 import dev.worldstore.internal.journal.ChangeLog;
@@ -100,8 +101,9 @@ final class Timeline {
     }
     long made = 0;
     EditLog log = new EditLog();
+    Compression.Unpacker unpacker = new Compression.Unpacker();
     for (long id : ids) {
-      log.load(db.segments(Log.EDITS, id, id, 1).get(0));
+      log.load(db.segments(Log.EDITS, id, id, 1).get(0), unpacker);
       for (int run = 0; run < log.size(); run++) {
         if (log.revision(run) > head.historyFloor()) {
           made +=

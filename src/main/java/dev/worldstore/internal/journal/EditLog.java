@@ -286,15 +286,14 @@ public final class EditLog {
   }
 
   public static EditLog of(Segment segment) {
-    return new EditLog(0).load(segment);
+    return new EditLog(0).load(segment, new Compression.Unpacker());
   }
 
   /**
    * Replaces its runs with a segment's. A long scan reuses one log, and so makes little garbage.
    */
-  public EditLog load(Segment segment) {
-    String what = segment.describe(Log.EDITS);
-    ByteSource in = new ByteSource(Compression.unpack(segment.data(), what), what);
+  public EditLog load(Segment segment, Compression.Unpacker unpacker) {
+    ByteSource in = unpacker.open(segment.data(), segment.describe(Log.EDITS));
     readInto(this, in, segment.firstRevision(), segment.lastRevision());
     in.expectEnd();
     return this;

@@ -13,6 +13,7 @@ import dev.worldstore.internal.storage.StorageWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.ObjLongConsumer;
 import java.util.function.Supplier;
 
@@ -171,8 +172,15 @@ public final class EffectLog {
   }
 
   public static List<Item> of(Log log, Segment segment) {
-    String what = segment.describe(log);
-    ByteSource in = new ByteSource(Compression.unpack(segment.data(), what), what);
+    return of(log, segment, new Compression.Unpacker(), EffectCodec::read);
+  }
+
+  static List<Item> of(
+      Log log,
+      Segment segment,
+      Compression.Unpacker unpacker,
+      Function<ByteSource, Effect> reader) {
+    ByteSource in = unpacker.open(segment.data(), segment.describe(log));
     List<Item> items = new ArrayList<>();
     while (in.remaining() > 0) {
       long revision = segment.firstRevision() + in.unsigned();
@@ -182,7 +190,7 @@ public final class EffectLog {
           || items.size() > SEGMENT_BYTES) {
         throw in.damaged("revision " + revision + " is outside its range");
       }
-      items.add(new Item(revision, EffectCodec.read(in)));
+      items.add(new Item(revision, reader.apply(in)));
     }
     return items;
   }

@@ -2,7 +2,10 @@ package dev.worldstore.internal.journal;
 
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.format.BlockNames;
+import dev.worldstore.internal.format.ByteSource;
+import dev.worldstore.internal.format.Compression;
 import dev.worldstore.internal.format.Effect;
+import dev.worldstore.internal.format.EffectCodec;
 import dev.worldstore.internal.format.Limits;
 import dev.worldstore.internal.format.Mark;
 import dev.worldstore.internal.storage.JournalRows;
@@ -15,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +29,7 @@ public final class JournalReader {
   private final Map<Integer, String> names;
   private final boolean keepsAll;
   private final EditLog decoded = new EditLog();
+  private final Compression.Unpacker unpacker = new Compression.Unpacker();
   private final BlockNames lookup;
 
   /**
@@ -162,7 +167,7 @@ public final class JournalReader {
         first,
         first + edits.length - 1,
         segment -> {
-          EditLog log = decoded.load(segment);
+          EditLog log = decoded.load(segment, unpacker);
           for (int i = 0; i < log.size(); i++) {
             long change = log.revision(i) - first;
             if (change >= 0 && change < edits.length) {
@@ -191,13 +196,14 @@ public final class JournalReader {
   private Map<Long, List<Effect>> effectsBetween(
       JournalRows db, long first, long last, PageBudget budget) {
     Map<Long, List<Effect>> effects = new HashMap<>();
+    Function<ByteSource, Effect> reader = keepsAll ? EffectCodec::read : EffectCodec::skim;
     forEachSegment(
         db,
         Log.REDO,
         first,
         last,
         segment -> {
-          for (EffectLog.Item item : EffectLog.of(Log.REDO, segment)) {
+          for (EffectLog.Item item : EffectLog.of(Log.REDO, segment, unpacker, reader)) {
             if (item.effect() instanceof Effect.BlockName name) {
               if (name.name().length() > Limits.BLOCK_NAME_CHARS) {
                 throw new WorldStoreException.Damaged(

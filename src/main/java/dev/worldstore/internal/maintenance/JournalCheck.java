@@ -1,6 +1,7 @@
 package dev.worldstore.internal.maintenance;
 
 import dev.worldstore.WorldStoreException;
+import dev.worldstore.internal.format.Compression;
 import dev.worldstore.internal.format.Digests;
 import dev.worldstore.internal.format.Effect;
 import dev.worldstore.internal.format.Head;
@@ -39,6 +40,7 @@ final class JournalCheck implements Inspection.Sink {
   private final long redoFloor;
   private final Stretches stretches = new Stretches();
   private final EditLog edits = new EditLog();
+  private final Compression.Unpacker unpacker = new Compression.Unpacker();
   private long changesReach;
   private long cellDigests;
   private boolean rowsSound = true;
@@ -176,7 +178,7 @@ final class JournalCheck implements Inspection.Sink {
   private void checkRow(Log log, Segment row) {
     long id = row.id();
     if (log == Log.EDITS && row.firstRevision() > historyFloor) {
-      for (CellRow entry : CellRows.of(edits.load(row))) {
+      for (CellRow entry : CellRows.of(edits.load(row, unpacker))) {
         cellDigests += digest(entry.cell(), id, entry.chunks(), entry.cubes());
       }
     } else if (log == Log.DISPLACED) {
