@@ -37,7 +37,7 @@ final class JsonCodec<T> implements JsonFormat<T> {
 
   @Override
   public void warm() {
-    mapping();
+    var unused = mapping().writer();
   }
 
   @Override

@@ -53,14 +53,17 @@ public final class Mapping {
 
   private final Setup setup;
   private final ObjectMapper mapper;
-  private final ObjectWriter writer;
+
   private final ObjectReader reader;
   private final Place root;
+
+  // Made at the first write, so that a first read does not wait for it.
+  private volatile @Nullable ObjectWriter writer;
 
   private Mapping(Setup setup) {
     this.setup = setup;
     mapper = Mappers.create(setup);
-    writer = mapper.writerFor(setup.valueClass);
+
     reader = mapper.readerFor(setup.valueClass);
     root = new Places(mapper).of(mapper.constructType(setup.valueClass), null);
   }
@@ -98,7 +101,7 @@ public final class Mapping {
     }
     BoundedOutput out = new BoundedOutput();
     ObjectWriter chosen =
-        value.getClass() == setup.valueClass || root.namesClass() ? writer : mapper.writer();
+        value.getClass() == setup.valueClass || root.namesClass() ? writer() : mapper.writer();
     notes.startWriting(value);
     try {
       UnknownFields.reportingTo(notes, chosen).writeValue(out, value);
@@ -114,6 +117,16 @@ public final class Mapping {
       readBack(json, walk);
     }
     return json;
+  }
+
+  /** Returns the writer of the record's own class. */
+  public ObjectWriter writer() {
+    ObjectWriter known = writer;
+    if (known == null) {
+      known = mapper.writerFor(setup.valueClass);
+      writer = known;
+    }
+    return known;
   }
 
   /** Refuses JSON that cannot be read, or in which a new subclass loads as another. */
