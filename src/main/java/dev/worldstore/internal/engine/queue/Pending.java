@@ -30,15 +30,26 @@ public record Pending(long revision, List<Batch> batches) {
 
   /** Returns what becomes of a saved record, or of none, once these changes are applied. */
   public @Nullable StoredRecord apply(RecordKey key, @Nullable StoredRecord saved) {
-    StoredRecord record = saved;
-    for (Batch batch : batches) {
-      int last = batch.changeAt(revision);
-      RecordVersion version = batch.record(key, last);
-      record = version == null ? record : version.record();
-      BlockPos block = record == null ? null : record.attachedTo();
-      if (block != null
-          && batch.firstDisplacing(block, version == null ? 0 : version.change() + 1, last) >= 0) {
-        record = null;
+    // From the newest batch back, so that only the version that counts is decoded.
+    for (int i = batches.size() - 1; i >= 0; i--) {
+      Batch batch = batches.get(i);
+      RecordVersion version = batch.record(key, batch.changeAt(revision));
+      if (version != null) {
+        return unlessDisplaced(version.record(), i, version.change() + 1);
+      }
+    }
+    return unlessDisplaced(saved, 0, 0);
+  }
+
+  /** Returns a record, or null if it goes with its block from a change of a batch on. */
+  private @Nullable StoredRecord unlessDisplaced(
+      @Nullable StoredRecord record, int firstBatch, int firstChange) {
+    BlockPos block = record == null ? null : record.attachedTo();
+    for (int i = firstBatch; block != null && i < batches.size(); i++) {
+      Batch batch = batches.get(i);
+      if (batch.firstDisplacing(block, i == firstBatch ? firstChange : 0, batch.changeAt(revision))
+          >= 0) {
+        return null;
       }
     }
     return record;
