@@ -17,6 +17,12 @@ import org.jspecify.annotations.Nullable;
  * decode.
  */
 public final class Untrusted {
+  /** The start of the year 0, in seconds since 1970. */
+  public static final long FIRST_SECOND = -62_167_219_200L;
+
+  /** The end of the year 9999. */
+  public static final long LAST_SECOND = 253_402_300_799L;
+
   /** The highest revision; a journal row's id must have room for it. */
   public static final long MAX_REVISION = 1L << 42;
 
@@ -29,8 +35,7 @@ public final class Untrusted {
 
   /** Checks a time in seconds since 1970: from the year 0 to the year 9999. */
   public static long seconds(long seconds) {
-    return Limits.range(
-        "A time in seconds since 1970", seconds, -62_167_219_200L, 253_402_300_799L);
+    return Limits.range("A time in seconds since 1970", seconds, FIRST_SECOND, LAST_SECOND);
   }
 
   public static String blockName(String name) {

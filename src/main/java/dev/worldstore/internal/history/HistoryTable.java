@@ -8,15 +8,12 @@ import dev.worldstore.internal.format.MetaKeys;
 import dev.worldstore.internal.journal.EditLog;
 import dev.worldstore.internal.storage.BlockHistory;
 import dev.worldstore.internal.storage.StorageReader;
-import java.time.Instant;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
+import dev.worldstore.internal.storage.TimeText;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -26,11 +23,6 @@ import org.jspecify.annotations.Nullable;
 public final class HistoryTable implements BlockHistory {
   /** Enough for a query that joins the view with itself. */
   private static final int SEGMENTS_HELD = 8;
-
-  /** Of one width, so that times sort as text. */
-  static final DateTimeFormatter TIME =
-      DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSS'Z'", Locale.ROOT)
-          .withZone(ZoneOffset.UTC);
 
   /** A segment's rows: each stands for {@code lengths[i]} edits like run {@code samples[i]}. */
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
@@ -54,16 +46,13 @@ public final class HistoryTable implements BlockHistory {
     Map<String, String> meta = db.meta();
     db.blockNames()
         .forEach((id, name) -> names.put(id, meta.getOrDefault(MetaKeys.BLOCK_ALIAS + name, name)));
-    String actor = needs.texts().get("actor");
+    String block = needs.texts().getOrDefault("new_block", needs.texts().get("old_block"));
     selection =
-        new Selection(
-            Math.max(db.head().historyFloor() + 1, needs.min("revision")),
-            Math.min(db.revision(), needs.max("revision")),
+        Selection.of(
+            needs,
+            db.head(),
             boxes(db, needs),
-            actor == null ? Set.of() : Set.of(actor),
-            Long.MIN_VALUE,
-            Long.MAX_VALUE,
-            null);
+            block == null ? null : id -> block.equals(name(id)));
   }
 
   private static @Nullable List<Box> boxes(StorageReader db, Needs needs) {
@@ -125,7 +114,7 @@ public final class HistoryTable implements BlockHistory {
   }
 
   private String time(long millis) {
-    return times.computeIfAbsent(millis, unused -> TIME.format(Instant.ofEpochMilli(millis)));
+    return times.computeIfAbsent(millis, TimeText::of);
   }
 
   private Page page(long segment) {

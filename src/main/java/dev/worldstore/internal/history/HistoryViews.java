@@ -1,9 +1,9 @@
 package dev.worldstore.internal.history;
 
-import dev.worldstore.History;
 import dev.worldstore.RecordKey;
 import dev.worldstore.internal.storage.BlockHistory;
 import dev.worldstore.internal.storage.StorageReader;
+import dev.worldstore.internal.storage.TimeText;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -17,22 +17,20 @@ public final class HistoryViews implements BlockHistory.Source {
   }
 
   @Override
-  public Iterator<List<Object>> itemRows(
-      StorageReader db, long first, long last, Map<String, String> equal) {
-    History.Filter filter = History.Filter.all().revisions(first, last);
-    String actor = equal.get("actor");
+  public Iterator<List<Object>> itemRows(StorageReader db, BlockHistory.Needs needs) {
+    Map<String, String> equal = needs.texts();
     String type = equal.get("type");
     String id = equal.get("id");
     return RecordScan.moves(
             RecordScan.Reads.in(db),
-            Selection.of(actor == null ? filter : filter.by(actor), db.head(), null),
+            Selection.of(needs, db.head(), null, null),
             type == null || id == null ? null : new RecordKey(type, id))
         .filter(move -> move.item().equals(equal.getOrDefault("item", move.item())))
         .map(
             move ->
                 List.<Object>of(
                     move.revision(),
-                    HistoryTable.TIME.format(move.time()),
+                    TimeText.of(move.time().toEpochMilli()),
                     move.actor(),
                     move.key().type(),
                     move.key().id(),

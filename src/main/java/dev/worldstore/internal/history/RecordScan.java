@@ -82,9 +82,13 @@ final class RecordScan {
         key != null
             ? List.of(log.keyOf(key))
             : selection.actors().stream().map(log::keyOfActor).toList();
+    Selection range =
+        keys.isEmpty() && selection.hasTimes()
+            ? reads.call(db -> Scan.byTime(db, selection))
+            : selection;
     // The rows of one batch share a range of revisions, so they are sorted together.
     Map<Long, List<Long>> batches =
-        reads.call(db -> rows(db, log, keys, selection.first(), selection.last())).stream()
+        reads.call(db -> rows(db, log, keys, range.first(), range.last())).stream()
             .collect(Collectors.groupingBy(Segment::revisionOf, TreeMap::new, Collectors.toList()));
     Map<String, String> aliases = reads.call(StorageReader::itemAliases);
     StampCache stamps = new StampCache();

@@ -17,10 +17,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the rows of the edit log that a selection needs, and reads its runs from them. */
 final class Scan {
   private final StampCache stamps;
+
+  // The rows of a batch share their revisions, and a batch may have half a million.
+  private @Nullable Selection lastChecked;
+  private boolean lastMatched;
 
   Scan() {
     this(new StampCache());
@@ -65,7 +70,8 @@ final class Scan {
     return Segment.firstId(start != null && holdsIt ? start.firstRevision() : revision);
   }
 
-  private static Selection byTime(StorageReader db, Selection selection) {
+  /** Narrows a selection to the revisions that may lie within its times. */
+  static Selection byTime(StorageReader db, Selection selection) {
     long first = Long.MAX_VALUE;
     long last = 0;
     for (SegmentInfo row : db.segmentInfos(Log.CHANGES, 0, Long.MAX_VALUE)) {
@@ -113,7 +119,11 @@ final class Scan {
     Segment segment = found.get(0);
     Selection selection =
         asked.within(Math.max(floor + 1, segment.firstRevision()), segment.lastRevision());
-    if (!anyChangeMatches(db, selection)) {
+    if (!selection.equals(lastChecked)) {
+      lastMatched = anyChangeMatches(db, selection);
+      lastChecked = selection;
+    }
+    if (!lastMatched) {
       return new Selected(new EditLog(), false);
     }
     EditLog saved = EditLog.of(segment);

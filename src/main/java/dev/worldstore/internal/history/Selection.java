@@ -7,6 +7,7 @@ import dev.worldstore.internal.format.Cells;
 import dev.worldstore.internal.format.Head;
 import dev.worldstore.internal.journal.ChangeLog;
 import dev.worldstore.internal.journal.EditLog;
+import dev.worldstore.internal.storage.BlockHistory;
 import dev.worldstore.internal.storage.Segment;
 import java.time.Instant;
 import java.util.List;
@@ -43,6 +44,23 @@ record Selection(
         filter.actors(),
         roundedDown ? since + 1 : since,
         millis(filter.until()),
+        blocks);
+  }
+
+  /** Selects what a query needs of a view. */
+  static Selection of(
+      BlockHistory.Needs needs,
+      Head head,
+      @Nullable List<Box> boxes,
+      @Nullable IntPredicate blocks) {
+    String actor = needs.texts().get("actor");
+    return new Selection(
+        Math.max(needs.min("revision"), head.historyFloor() + 1),
+        Math.min(needs.max("revision"), head.revision()),
+        boxes,
+        actor == null ? Set.of() : Set.of(actor),
+        needs.min("time"),
+        needs.max("time"),
         blocks);
   }
 

@@ -1,6 +1,7 @@
 package dev.worldstore.internal.jdbc;
 
 import dev.worldstore.internal.storage.BlockHistory;
+import dev.worldstore.internal.storage.TimeText;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -12,7 +13,8 @@ import java.util.regex.Pattern;
 
 /**
  * Bounds that every row of a view of history must meet to matter to a query. The database still
- * applies the whole condition, so a bound that is missed costs only time.
+ * applies the whole condition, so a bound that is missed costs only time. One that is found must be
+ * exact.
  *
  * <p>It finds some only if the view is named once, as {@code FROM view [alias] WHERE}, and only in
  * comparisons of a column with a whole number or a text that are joined to the rest by AND.
@@ -21,15 +23,15 @@ public final class HistoryHints implements BlockHistory.Needs {
   private static final String VIEW = "block_history";
   private static final String WORD = "[\\w\\x{80}-\\x{10ffff}]++";
   private static final Pattern TOKEN = Pattern.compile(WORD + "|[<>=]=?|\\S");
-  private static final String NUMBER = "(-? ?\\d{1,18})";
+  private static final String TEXT = "quoted_text_";
+  private static final String VALUE = "(-? ?\\d{1,18}|" + TEXT + "\\d+)";
   private static final Pattern BOUND =
       Pattern.compile(
-          "(?:(\\w+) \\. )?(dimension|x|y|z|revision) (?:(==?|[<>]=?) %s|between %s and %s)"
-              .formatted(NUMBER, NUMBER, NUMBER));
+          "(?:(\\w+) \\. )?(dimension|x|y|z|revision|time) (?:(==?|[<>]=?) %s|between %s and %s)"
+              .formatted(VALUE, VALUE, VALUE));
   private static final Pattern QUOTED =
       Pattern.compile(
           "(?s)--[^\\n]*+|/\\*.*?\\*/|\"[^\"]*+\"|`[^`]*+`|\\[[^]]*+]|'((?:[^']++|'')*+)'");
-  private static final String TEXT = "quoted_text_";
   private static final Pattern EQUAL =
       Pattern.compile("(?:(\\w+) \\. )?(\\w+) ==? " + TEXT + "(\\d+)");
   private static final Set<String> CLAUSE_ENDS =
@@ -41,6 +43,7 @@ public final class HistoryHints implements BlockHistory.Needs {
   private final Map<String, Long> mins = new HashMap<>();
   private final Map<String, Long> maxes = new HashMap<>();
 
+  private final List<String> bounded = new ArrayList<>();
   private final List<String> quoted = new ArrayList<>();
   private final Map<String, String> texts = new HashMap<>();
 
@@ -143,19 +146,36 @@ public final class HistoryHints implements BlockHistory.Needs {
     if (!bound.matches() || (bound.group(1) != null && !bound.group(1).equals(table))) {
       return;
     }
+    String column = bound.group(2);
     String operator = bound.group(3) == null ? "=" : bound.group(3);
-    long low = number(bound.group(bound.group(3) == null ? 5 : 4));
-    long high = bound.group(3) == null ? number(bound.group(6)) : low;
+    String low = bound.group(bound.group(3) == null ? 5 : 4);
+    String high = bound.group(3) == null ? bound.group(6) : low;
+    boolean isTime = column.equals("time");
+    if (low.startsWith(TEXT) != isTime || high.startsWith(TEXT) != isTime) {
+      return;
+    }
     if (!operator.startsWith("<")) {
-      mins.merge(bound.group(2), operator.equals(">") ? low + 1 : low, Math::max);
+      mins.merge(column, least(low, operator.equals(">")), Math::max);
     }
     if (!operator.startsWith(">")) {
-      maxes.merge(bound.group(2), operator.equals("<") ? high - 1 : high, Math::min);
+      maxes.merge(column, least(high, !operator.equals("<")) - 1, Math::min);
     }
+    bounded.add(column);
   }
 
-  private static long number(String text) {
-    return Long.parseLong(text.replace(" ", ""));
+  /** Returns the least number or time that reaches a value of the query, or that lies above it. */
+  private long least(String value, boolean above) {
+    int margin = above ? 1 : 0;
+    if (!value.startsWith(TEXT)) {
+      return Long.parseLong(value.replace(" ", "")) + margin;
+    }
+    String text = quoted.get(Integer.parseInt(value.substring(TEXT.length())));
+    return TimeText.first(time -> time.compareTo(text) >= margin);
+  }
+
+  /** Returns the column of each comparison that has become a bound. */
+  public List<String> boundedColumns() {
+    return bounded;
   }
 
   /** Opens the history within these bounds, in the session's transaction. */

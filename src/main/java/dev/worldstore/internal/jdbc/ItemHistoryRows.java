@@ -25,20 +25,22 @@ public final class ItemHistoryRows {
    * Fills the table in the session's transaction.
    *
    * @param schema the database's name for the schema of temporary tables
+   * @param timeType its type of text that is compared byte by byte, as the hints compare times
    * @param onTime throws once the time is up
    */
   public static void fill(
-      Session db, String schema, String sql, BlockHistory.Source source, Runnable onTime) {
+      Session db,
+      String schema,
+      String timeType,
+      String sql,
+      BlockHistory.Source source,
+      Runnable onTime) {
     db.execute(
-        "CREATE TEMPORARY TABLE item_history"
-            + " (revision bigint, time text, actor text, type text, id text, item text, delta bigint)");
-    HistoryHints hints = HistoryHints.of(VIEW, sql);
+        "CREATE TEMPORARY TABLE item_history (revision bigint, time "
+            + timeType
+            + ", actor text, type text, id text, item text, delta bigint)");
     Iterator<List<Object>> rows =
-        source.itemRows(
-            new SqlTransaction(db, () -> {}),
-            hints.min("revision"),
-            hints.max("revision"),
-            hints.texts());
+        source.itemRows(new SqlTransaction(db, () -> {}), HistoryHints.of(VIEW, sql));
     List<Object> values = new ArrayList<>();
     while (rows.hasNext()) {
       values.addAll(rows.next());

@@ -67,7 +67,10 @@ public final class QueryRows {
     if (value instanceof Number number && !(value instanceof Long)) {
       return number.doubleValue();
     }
-    return value == null || value instanceof Long || value instanceof byte[]
+    return value == null
+            || value instanceof Long
+            || value instanceof String
+            || value instanceof byte[]
         ? value
         : result.getString(column);
   }

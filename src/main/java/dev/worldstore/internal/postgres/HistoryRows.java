@@ -12,6 +12,9 @@ import java.util.StringJoiner;
  * Gives one query {@code block_history}, as a temporary table of the rows that may matter to it.
  */
 final class HistoryRows {
+  /** A bound on a time is found by comparing bytes, so the server must compare them too. */
+  static final String TIME_TYPE = "text COLLATE \"C\"";
+
   private static final int ROWS_AN_INSERT = 4096;
   private static final List<String> TYPES =
       List.of("bigint", "text", "text", "integer", "integer", "integer", "integer", "text", "text");
@@ -24,7 +27,8 @@ final class HistoryRows {
     StringJoiner arrays =
         new StringJoiner(", ", "INSERT INTO pg_temp.block_history SELECT * FROM unnest(", ")");
     for (int i = 0; i < TYPES.size(); i++) {
-      columns.add(BlockHistory.COLUMNS.get(i) + " " + TYPES.get(i));
+      String name = BlockHistory.COLUMNS.get(i);
+      columns.add(name + " " + (name.equals("time") ? TIME_TYPE : TYPES.get(i)));
       arrays.add("?::text[]::" + TYPES.get(i) + "[]");
     }
     db.execute(columns.toString());

@@ -54,7 +54,7 @@ final class PostgresQuery {
         HistoryRows.fill(db, HistoryHints.of(sql).open(history, db, columns), onTime);
       }
       if (ItemHistoryRows.isNamedIn(sql)) {
-        ItemHistoryRows.fill(db, "pg_temp", sql, history, onTime);
+        ItemHistoryRows.fill(db, "pg_temp", HistoryRows.TIME_TYPE, sql, history, onTime);
       }
       db.execute(FOR_USERS);
       // The server is silent while it works, which the connection would take for an outage.

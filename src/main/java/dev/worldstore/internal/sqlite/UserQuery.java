@@ -58,7 +58,12 @@ final class UserQuery {
         // A savepoint begins the query's transaction, unless the other view has.
         session.execute("PRAGMA query_only = OFF", "SAVEPOINT items");
         ItemHistoryRows.fill(
-            session, "temp", sql, source, () -> QueryText.requireInTime(deadline, timeLimit));
+            session,
+            "temp",
+            "text",
+            sql,
+            source,
+            () -> QueryText.requireInTime(deadline, timeLimit));
         session.execute("PRAGMA query_only = ON");
       }
       try (PreparedStatement statement = connection.prepareStatement(sql)) {

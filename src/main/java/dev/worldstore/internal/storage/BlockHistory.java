@@ -22,7 +22,7 @@ public interface BlockHistory {
 
   /** What a query needs of a view. The rows that fail a bound may be left out. */
   interface Needs {
-    /** Returns the least value of a column that can matter. */
+    /** Returns the least value of a column that can matter; a time is in milliseconds. */
     long min(String column);
 
     /** Returns the greatest value of a column that can matter. */
@@ -37,16 +37,12 @@ public interface BlockHistory {
     /**
      * Opens {@code block_history} for a query that reads only some columns. If those are all {@link
      * #FEW_VALUED}, a run is the edits that are alike in them, wherever they lie, and the other
-     * columns mean nothing.
+     * columns are those of one of these edits. No edit lies outside the least and greatest values.
      */
     BlockHistory open(StorageReader db, Needs needs, Set<String> columns);
 
-    /**
-     * Returns the rows of {@code item_history} in a range of revisions. It may leave out those that
-     * lack the text that {@code equal} gives for a column.
-     */
-    Iterator<List<Object>> itemRows(
-        StorageReader db, long first, long last, Map<String, String> equal);
+    /** Returns the rows of {@code item_history}. */
+    Iterator<List<Object>> itemRows(StorageReader db, Needs needs);
   }
 
   List<Long> segments();

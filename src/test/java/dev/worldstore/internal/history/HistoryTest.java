@@ -278,20 +278,20 @@ class HistoryTest {
               + " GROUP BY 1, 2, 3, 4";
       assertThat(Worlds.rows(world, tally.formatted("")))
           .contains("a|0|null|dirt|69632", "b|7|null|x|15")
-          .isEqualTo(Worlds.rows(world, tally.formatted("WHERE revision > 0")));
+          .isEqualTo(Worlds.rows(world, tally.formatted("WHERE revision + 0 > 0")));
       for (String columns :
           List.of("'all'", "actor", "dimension", "old_block", "new_block || actor")) {
         String some = "SELECT " + columns + ", count(*) FROM block_history %s GROUP BY 1";
         assertThat(Worlds.rows(world, some.formatted("")))
             .as(columns)
-            .isEqualTo(Worlds.rows(world, some.formatted("WHERE revision > 0")));
+            .isEqualTo(Worlds.rows(world, some.formatted("WHERE revision + 0 > 0")));
       }
       for (String groups :
           List.of("actor", "new_block, actor", "old_block, dimension, new_block")) {
         String grouped = "SELECT count(*), max(actor) FROM block_history %s GROUP BY " + groups;
         assertThat(Worlds.rows(world, grouped.formatted("")))
             .as(groups)
-            .isEqualTo(Worlds.rows(world, grouped.formatted("WHERE revision > 0")));
+            .isEqualTo(Worlds.rows(world, grouped.formatted("WHERE revision + 0 > 0")));
         assertThat(Worlds.rows(world, "EXPLAIN QUERY PLAN " + grouped.formatted("")))
             .as("the plan for " + groups)
             .noneMatch(step -> step.endsWith("FOR GROUP BY"));
