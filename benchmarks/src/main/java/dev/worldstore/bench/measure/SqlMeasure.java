@@ -15,10 +15,24 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Counting each actor's edits in SQL, and the same against release 1.0.0. */
+/** Counting edits in SQL, and the same against release 1.0.0. */
 public final class SqlMeasure implements Measure {
-  private static final String TITLE = "SQL over `block_history`, grouped by actor";
   private static final int ACTORS = 50;
+
+  /** Each counts every edit. */
+  enum Query {
+    BY_ACTOR("grouped by actor", "GROUP BY actor"),
+    SINCE("since a day, grouped by actor", "WHERE time >= '2020-01-01' GROUP BY actor"),
+    BY_PLACE("grouped by place", "GROUP BY x >> 4, z >> 4");
+
+    final String title;
+    final String sql;
+
+    Query(String what, String clauses) {
+      title = "SQL over `block_history`, " + what;
+      sql = "SELECT count(*) FROM block_history " + clauses;
+    }
+  }
 
   @Override
   public String name() {
@@ -27,24 +41,27 @@ public final class SqlMeasure implements Measure {
 
   @Override
   public void run(Run run) throws Exception {
-    int edits = run.size(1_000_000, 20_000);
-    int rounds = run.size(5, 1);
-    String against = TITLE + ": speed against release 1.0.0";
-    Optional<Release> release = Release.orSkip(run, against);
+    Optional<Release> release = Release.orSkip(run, "SQL over history against release 1.0.0");
     List<List<String>> builds = new ArrayList<>(List.of(run.heap(1024)));
     if (release.isPresent()) {
       builds.add(release.get().jvmOptions(run));
     }
-    List<Figures> figures = run.forkInTurnsWith(builds, Grouping.class, edits, rounds);
-    double today = figures.get(0).get("seconds");
-    run.row(TITLE, today, " s", format(edits) + " scattered edits by 50 actors, each a change");
-    if (release.isPresent()) {
-      double before = figures.get(1).get("seconds");
-      run.row(
-          against,
-          Target.atLeast(10, "×"),
-          before / today,
-          format(today) + " and " + format(before) + " s");
+    int edits = run.size(1_000_000, 20_000);
+    List<Figures> figures = run.forkInTurnsWith(builds, Grouping.class, edits, run.size(3, 1));
+    for (Query query : Query.values()) {
+      double today = figures.get(0).get(query.name());
+      if (release.isEmpty()) {
+        run.row(query.title, today, " s", "");
+        continue;
+      }
+      double before = figures.get(1).get(query.name());
+      String title = query.title + ": speed against release 1.0.0";
+      String times = format(today) + " and " + format(before) + " s";
+      if (query == Query.BY_ACTOR) {
+        run.row(title, Target.atLeast(10, "×"), before / today, times);
+      } else {
+        run.row(title, before / today, "×", times);
+      }
     }
   }
 
@@ -55,8 +72,10 @@ public final class SqlMeasure implements Measure {
       try (WorldEdits store = new WorldEdits(fork.folder(), WorldEdits.OPTIONS)) {
         scatter(store.world(), fork.number(0));
         for (int round = 0; round < fork.number(1); round++) {
-          fork.endTurn();
-          fork.report("seconds", groupByActor(store.world(), fork.number(0)));
+          for (Query query : Query.values()) {
+            fork.endTurn();
+            fork.report(query.name(), count(store.world(), query, fork.number(0)));
+          }
         }
       }
     }
@@ -75,14 +94,14 @@ public final class SqlMeasure implements Measure {
       world.flush();
     }
 
-    private static double groupByActor(World world, long edits) {
+    private static double count(World world, Query query, long edits) {
       long start = System.nanoTime();
       long[] counted = {0};
       world.query(
-          "SELECT actor, count(*) FROM block_history GROUP BY actor",
+          query.sql,
           Duration.ofMinutes(10),
           row -> {
-            counted[0] += ((Number) row.get(1)).longValue();
+            counted[0] += ((Number) row.get(0)).longValue();
             return true;
           });
       Fork.check("The edits that SQL counts", edits, counted[0]);
