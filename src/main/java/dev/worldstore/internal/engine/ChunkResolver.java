@@ -226,9 +226,11 @@ public final class ChunkResolver {
   /** Clears the run that begins at a cell, and returns its end. */
   private int takeRun(int start) {
     int rowEnd = (start | 15) + 1;
-    int differs = Arrays.mismatch(edits, start, rowEnd - 1, edits, start + 1, rowEnd);
-    int end = differs < 0 ? rowEnd : start + 1 + differs;
-    Arrays.fill(edits, start, end, (char) 0);
+    char block = edits[start];
+    int end = start;
+    do {
+      edits[end++] = 0;
+    } while (end != rowEnd && edits[end] == block);
     return end;
   }
 

@@ -43,6 +43,10 @@ public final class Stamps extends AbstractList<ChangeLog.Stamp> implements Rando
         times = Arrays.copyOf(times, change * 2);
       }
       times[change] = time;
+      if (change > 0 && actor.equals(actors.get(actorOf[change - 1]))) {
+        actorOf[change] = actorOf[change - 1];
+        return false;
+      }
       Integer number = numbers.get(actor);
       actorOf[change] = number != null ? number : actors.size();
       if (number == null) {

@@ -7,6 +7,7 @@ import dev.worldstore.internal.util.MemoryBudget;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
@@ -63,8 +64,11 @@ public final class WriteQueue {
   private final Access access;
   private final Listener listener;
   private volatile Unsaved unsaved;
-  private volatile long revision;
-  private volatile long bytes;
+
+  // Written under the lock, whose release is the one memory fence that a commit needs.
+  private final AtomicLong revision = new AtomicLong();
+  private final AtomicLong bytes = new AtomicLong();
+
   private volatile long fullCommits;
 
   private @Nullable Supplier<RuntimeException> stopped;
@@ -79,7 +83,7 @@ public final class WriteQueue {
   /** Starts after {@code revision}. */
   public WriteQueue(Access access, long revision, MemoryBudget.Share share, Listener listener) {
     this.access = access;
-    this.revision = revision;
+    this.revision.set(revision);
     this.share = share;
     share.open(() -> {});
     this.listener = listener;
@@ -95,12 +99,12 @@ public final class WriteQueue {
     try {
       for (boolean first = true; ; first = false) {
         admit(mutation, reads);
-        boolean fits = bytes == 0 || bytes + need <= share.limit();
+        boolean fits = hasRoom(need);
         if (!hasWrites || fits || (closing && mutation.isAutosave())) {
           break;
         }
         fullCommits += first ? 1 : 0;
-        hurry(revision);
+        hurry(revision());
         if (!wait) {
           return FULL;
         }
@@ -112,7 +116,7 @@ public final class WriteQueue {
       if (hasWrites) {
         append(List.of(new Part(mutation, time, actor)));
       }
-      return revision;
+      return revision();
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new WorldStoreException(
@@ -129,15 +133,15 @@ public final class WriteQueue {
     lock.lock();
     try {
       parts.forEach(part -> admit(part.mutation(), null));
-      if (!writing.isEmpty() && bytes != 0 && bytes + need > share.limit()) {
+      if (!writing.isEmpty() && !hasRoom(need)) {
         fullCommits++;
-        hurry(revision);
+        hurry(revision());
         return FULL;
       }
       if (!writing.isEmpty()) {
         append(writing);
       }
-      return revision;
+      return revision();
     } finally {
       lock.unlock();
     }
@@ -148,6 +152,15 @@ public final class WriteQueue {
     return mutation.bytes()
         + Batch.weight(actor)
         + (long) mutation.blocks().chunkSwitches() * EditIndex.CHUNK_BYTES;
+  }
+
+  private boolean hasRoom(long need) {
+    return bytes() == 0 || bytes() + need <= share.limit();
+  }
+
+  private void addBytes(long added) {
+    bytes.setRelease(bytes() + added);
+    share.use(bytes());
   }
 
   private void admit(Mutation mutation, @Nullable ReadSet reads) {
@@ -175,8 +188,7 @@ public final class WriteQueue {
       for (int i = 0; i < parts.size(); i++) {
         watches.signal(parts.get(i).mutation());
       }
-      bytes += batch.append(parts);
-      share.use(bytes);
+      addBytes(batch.append(parts));
     } catch (OutOfMemoryError e) {
       // The writer must never meet a batch with no change in it.
       unsaved = before;
@@ -188,7 +200,7 @@ public final class WriteQueue {
         appended(parts.get(i).mutation());
       }
     } finally {
-      revision += parts.size();
+      revision.setRelease(revision() + parts.size());
     }
     sealIfDue(parts.get(parts.size() - 1).mutation());
   }
@@ -208,7 +220,7 @@ public final class WriteQueue {
     if (batch == null
         || batch.hasResolvedChanges() != mutation.resolved()
         || mutation.has(Effect.CutOperations.class)) {
-      batch = new Batch(revision + 1, System.nanoTime(), mutation.resolved());
+      batch = new Batch(revision() + 1, System.nanoTime(), mutation.resolved());
       open = batch;
       List<Batch> batches = new ArrayList<>(unsaved.batches);
       batches.add(batch);
@@ -289,8 +301,7 @@ public final class WriteQueue {
               Duration.ofNanos(
                   Math.max(USUAL_DELAY.toNanos(), Math.min(LONGEST_DELAY.toNanos(), nanos)));
           List<Batch> batches = unsaved.batches;
-          bytes -= batches.get(0).bytes();
-          share.use(bytes);
+          addBytes(-batches.get(0).bytes());
           unsaved =
               new Unsaved(
                   batches.get(0).lastRevision(),
@@ -307,7 +318,7 @@ public final class WriteQueue {
             throw new IllegalStateException("There are unsaved changes");
           }
           unsaved = new Unsaved(saved, List.of());
-          revision = saved;
+          revision.set(saved);
         });
   }
 
@@ -376,11 +387,11 @@ public final class WriteQueue {
   }
 
   public long revision() {
-    return revision;
+    return revision.get();
   }
 
   public long bytes() {
-    return bytes;
+    return bytes.get();
   }
 
   public long limitBytes() {
