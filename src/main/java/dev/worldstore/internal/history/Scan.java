@@ -15,15 +15,19 @@ import dev.worldstore.internal.storage.SegmentInfo;
 import dev.worldstore.internal.storage.StorageReader;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.NavigableSet;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the rows of the edit log that a selection needs, and reads its runs from them. */
 final class Scan {
+  /** So few rows are decoded sooner than times and actors could narrow them down. */
+  private static final int FEW_ROWS = 16;
+
   private final StampCache stamps;
 
-  // The rows of a batch share their revisions, and a batch may have half a million.
+  // The rows of a batch share one range of revisions, which can be half a million long.
   private @Nullable Selection lastChecked;
   private boolean lastMatched;
 
@@ -38,29 +42,38 @@ final class Scan {
   /** Returns the ids of the rows that may hold selected edits, in order. */
   static List<Long> segments(StorageReader db, Selection selection) {
     List<Box> boxes = selection.boxes();
-    Selection narrowed = boxes == null && selection.hasTimes() ? byTime(db, selection) : selection;
-    if (boxes != null || selection.actors().isEmpty()) {
-      return inRange(db, narrowed);
+    SortedSet<Long> ids = new TreeSet<>();
+    if (boxes == null) {
+      for (Selection part : byTimeAndActor(db, selection)) {
+        db.segmentInfos(Log.EDITS, fromId(db, part), toId(part)).forEach(row -> ids.add(row.id()));
+      }
+    } else if (selection.first() <= selection.last()) {
+      long fromId = fromId(db, selection);
+      NavigableSet<Long> inBoxes = new TreeSet<>();
+      boxes.forEach(box -> inBoxes.addAll(db.indexedSegments(box, fromId, toId(selection))));
+      if (inBoxes.size() <= FEW_ROWS) {
+        return List.copyOf(inBoxes);
+      }
+      for (Selection part : byTimeAndActor(db, selection)) {
+        ids.addAll(inBoxes.subSet(fromId(db, part), true, toId(part), true));
+      }
     }
-    return Actors.partsOf(db, narrowed).stream()
-        .flatMap(part -> inRange(db, part).stream())
-        .distinct()
-        .toList();
+    return List.copyOf(ids);
   }
 
-  private static List<Long> inRange(StorageReader db, Selection narrowed) {
-    List<Box> boxes = narrowed.boxes();
-    if (narrowed.first() > narrowed.last()) {
-      return List.of();
-    }
-    long fromId = narrowed.first() <= 1 ? 0 : firstId(db, Log.EDITS, narrowed.first());
-    long toId = Segment.lastId(narrowed.last());
-    if (boxes == null) {
-      return db.segmentInfos(Log.EDITS, fromId, toId).stream().map(SegmentInfo::id).toList();
-    }
-    SortedSet<Long> ids = new TreeSet<>();
-    boxes.forEach(box -> ids.addAll(db.indexedSegments(box, fromId, toId)));
-    return new ArrayList<>(ids);
+  /** Returns the parts of a selection that its times and actors leave, none of them empty. */
+  private static List<Selection> byTimeAndActor(StorageReader db, Selection selection) {
+    Selection timed = selection.hasTimes() ? byTime(db, selection) : selection;
+    List<Selection> parts = timed.actors().isEmpty() ? List.of(timed) : Actors.partsOf(db, timed);
+    return parts.stream().filter(part -> part.first() <= part.last()).toList();
+  }
+
+  private static long fromId(StorageReader db, Selection selection) {
+    return selection.first() <= 1 ? 0 : firstId(db, Log.EDITS, selection.first());
+  }
+
+  private static long toId(Selection selection) {
+    return Segment.lastId(selection.last());
   }
 
   /** Returns the id from which a log's rows may hold a revision or a later one. */

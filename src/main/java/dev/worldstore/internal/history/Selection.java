@@ -53,12 +53,12 @@ record Selection(
       Head head,
       @Nullable List<Box> boxes,
       @Nullable IntPredicate blocks) {
-    String actor = needs.texts().get("actor");
+
     return new Selection(
         Math.max(needs.min("revision"), head.historyFloor() + 1),
         Math.min(needs.max("revision"), head.revision()),
         boxes,
-        actor == null ? Set.of() : Set.of(actor),
+        needs.actors(),
         needs.min("time"),
         needs.max("time"),
         blocks);

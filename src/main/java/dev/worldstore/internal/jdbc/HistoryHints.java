@@ -10,11 +10,13 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Bounds that every row of a view of history must meet to matter to a query. The database still
  * applies the whole condition, so a bound that is missed costs only time. One that is found must be
- * exact.
+ * exact, because the database then tests it on just one of the edits that are merged.
  *
  * <p>It finds some only if the view is named once, as {@code FROM view [alias] WHERE}, and only in
  * comparisons of a column with a whole number or a text that are joined to the rest by AND.
@@ -27,13 +29,14 @@ public final class HistoryHints implements BlockHistory.Needs {
   private static final String VALUE = "(-? ?\\d{1,18}|" + TEXT + "\\d+)";
   private static final Pattern BOUND =
       Pattern.compile(
-          "(?:(\\w+) \\. )?(dimension|x|y|z|revision|time) (?:(==?|[<>]=?) %s|between %s and %s)"
+          "(dimension|x|y|z|revision|time) (?:(==?|[<>]=?) %s|between %s and %s)"
               .formatted(VALUE, VALUE, VALUE));
   private static final Pattern QUOTED =
       Pattern.compile(
           "(?s)--[^\\n]*+|/\\*.*?\\*/|\"[^\"]*+\"|`[^`]*+`|\\[[^]]*+]|'((?:[^']++|'')*+)'");
-  private static final Pattern EQUAL =
-      Pattern.compile("(?:(\\w+) \\. )?(\\w+) ==? " + TEXT + "(\\d+)");
+  private static final Pattern EQUAL = Pattern.compile("(\\w+) ==? (" + TEXT + "\\d+)");
+  private static final Pattern ACTORS =
+      Pattern.compile("actor (?:==?|in \\() (%1$s\\d+(?: , %1$s\\d+)*+)(?: \\))?".formatted(TEXT));
   private static final Set<String> CLAUSE_ENDS =
       Set.of("group", "having", "order", "limit", "union", "intersect", "except", ";");
 
@@ -46,6 +49,8 @@ public final class HistoryHints implements BlockHistory.Needs {
   private final List<String> bounded = new ArrayList<>();
   private final List<String> quoted = new ArrayList<>();
   private final Map<String, String> texts = new HashMap<>();
+
+  private Set<String> actors = Set.of();
 
   private HistoryHints() {}
 
@@ -138,18 +143,30 @@ public final class HistoryHints implements BlockHistory.Needs {
   }
 
   private void add(String table, String term) {
-    Matcher equal = EQUAL.matcher(term);
-    if (equal.matches() && (equal.group(1) == null || equal.group(1).equals(table))) {
-      texts.put(equal.group(2), quoted.get(Integer.parseInt(equal.group(3))));
+    String own = term.startsWith(table + " . ") ? term.substring(table.length() + 3) : term;
+    Matcher equal = EQUAL.matcher(own);
+    if (equal.matches()) {
+      texts.put(equal.group(1), text(equal.group(2)));
     }
-    Matcher bound = BOUND.matcher(term);
-    if (!bound.matches() || (bound.group(1) != null && !bound.group(1).equals(table))) {
-      return;
+    Matcher listed = ACTORS.matcher(own);
+    if (listed.matches()) {
+      actors = Stream.of(listed.group(1).split(" , ")).map(this::text).collect(Collectors.toSet());
     }
-    String column = bound.group(2);
-    String operator = bound.group(3) == null ? "=" : bound.group(3);
-    String low = bound.group(bound.group(3) == null ? 5 : 4);
-    String high = bound.group(3) == null ? bound.group(6) : low;
+    Matcher bound = BOUND.matcher(own);
+    if (bound.matches()) {
+      addBound(bound);
+    }
+  }
+
+  private String text(String word) {
+    return quoted.get(Integer.parseInt(word.substring(TEXT.length())));
+  }
+
+  private void addBound(Matcher bound) {
+    String column = bound.group(1);
+    String operator = bound.group(2) == null ? "=" : bound.group(2);
+    String low = bound.group(bound.group(2) == null ? 4 : 3);
+    String high = bound.group(2) == null ? bound.group(5) : low;
     boolean isTime = column.equals("time");
     if (low.startsWith(TEXT) != isTime || high.startsWith(TEXT) != isTime) {
       return;
@@ -169,7 +186,7 @@ public final class HistoryHints implements BlockHistory.Needs {
     if (!value.startsWith(TEXT)) {
       return Long.parseLong(value.replace(" ", "")) + margin;
     }
-    String text = quoted.get(Integer.parseInt(value.substring(TEXT.length())));
+    String text = text(value);
     return TimeText.first(time -> time.compareTo(text) >= margin);
   }
 
@@ -196,5 +213,10 @@ public final class HistoryHints implements BlockHistory.Needs {
   @Override
   public Map<String, String> texts() {
     return texts;
+  }
+
+  @Override
+  public Set<String> actors() {
+    return actors;
   }
 }

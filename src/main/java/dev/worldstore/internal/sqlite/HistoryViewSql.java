@@ -28,7 +28,14 @@ final class HistoryViewSql {
       Pattern.compile("(?i)(select|distinct|all|[,.])\\s*\\*|natural|\\bin\\b(?!\\s*\\()");
 
   private static final Pattern GROUP_BY = Pattern.compile("(?is)\\bgroup\\s+by\\b(.*)");
-  private static final Pattern GROUPS_OR_WINDOWS = Pattern.compile("(?i)\\b(group|over)\\b");
+  private static final Pattern NESTED = Pattern.compile("(?is)\\bselect\\b.*\\bselect\\b");
+  private static final Pattern REGROUPED = Pattern.compile("(?i)\\b(group|over)\\b");
+  private static final Pattern NOT_JOINED =
+      Pattern.compile(
+          "(?i)\\bfrom\\s+block_history(\\s+as)?(\\s+\\w+)??\\s*(\\b(where|order|limit)\\b|;|$)");
+
+  /** SQLite tests a condition that names no column once for a whole run or segment. */
+  private static final Pattern RANDOM = Pattern.compile("(?i)\\brandom");
 
   private static final String RUNS =
       "json_each(history_segments()) segment CROSS JOIN json_each(history_runs(segment.value)) run";
@@ -47,7 +54,7 @@ final class HistoryViewSql {
     List<String> mentions = new ArrayList<>(columnsNamed(query).toList());
     // Every edit that is shown meets the bounds, so any one of a run can stand for all.
     hints.boundedColumns().forEach(mentions::remove);
-    columns = Set.copyOf(WHOLE_ROWS.matcher(outline).find() ? BlockHistory.COLUMNS : mentions);
+    columns = Set.copyOf(has(WHOLE_ROWS) || has(RANDOM) ? BlockHistory.COLUMNS : mentions);
   }
 
   /** Returns the columns that the query may read, other than to compare them with their bounds. */
@@ -68,7 +75,8 @@ final class HistoryViewSql {
   /** Sorts the runs as the query groups them, which spares SQLite from sorting every edit. */
   private String order() {
     Matcher grouping = GROUP_BY.matcher(outline);
-    if (columns.isEmpty() || !grouping.find()) {
+    // In a correlated subquery, SQLite would sort again for each outer row instead of indexing.
+    if (columns.isEmpty() || !grouping.find() || has(NESTED)) {
       return "";
     }
     return Stream.concat(columnsNamed(grouping.group(1)), columns.stream().sorted())
@@ -77,11 +85,19 @@ final class HistoryViewSql {
         .collect(Collectors.joining(", ", " ORDER BY ", ""));
   }
 
+  /**
+   * A flattened view is asked only for the values of the edits that pass a query's conditions. But
+   * SQLite asks for them in the order of its groups, or again for each row of another table, and
+   * each time a segment would be decoded anew. So only a plain scan is flattened.
+   */
   private String editByEdit() {
     String edits = "SELECT " + values("high.n * 256 + low.n") + " FROM " + RUNS + STEPS;
-    // Left alone, SQLite sorts the rows into groups first and asks for their values afterwards.
-    // In that order nearly every edit would have a segment decoded again.
-    return GROUPS_OR_WINDOWS.matcher(outline).find() ? edits + UNFLATTENED : edits;
+    boolean plainScan = has(NOT_JOINED) && !has(NESTED) && !has(REGROUPED) && !has(RANDOM);
+    return plainScan ? edits : edits + UNFLATTENED;
+  }
+
+  private boolean has(Pattern pattern) {
+    return pattern.matcher(outline).find();
   }
 
   private static String values(String step) {

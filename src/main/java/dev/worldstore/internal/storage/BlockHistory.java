@@ -20,7 +20,7 @@ public interface BlockHistory {
   /** The most edits in a run. */
   int LONGEST_RUN = 1 << 16;
 
-  /** What a query needs of a view. The rows that fail a bound may be left out. */
+  /** What a query needs of a view. The rows that it does not need may be left out. */
   interface Needs {
     /** Returns the least value of a column that can matter; a time is in milliseconds. */
     long min(String column);
@@ -30,6 +30,9 @@ public interface BlockHistory {
 
     /** Returns the text that a column must have to matter, by column. */
     Map<String, String> texts();
+
+    /** Returns the actors that matter, or none if any does. */
+    Set<String> actors();
   }
 
   /** Decodes the history for a query. */
@@ -37,7 +40,8 @@ public interface BlockHistory {
     /**
      * Opens {@code block_history} for a query that reads only some columns. If those are all {@link
      * #FEW_VALUED}, a run is the edits that are alike in them, wherever they lie, and the other
-     * columns are those of one of these edits. No edit lies outside the least and greatest values.
+     * columns are those of one of these edits. So no edit that lies outside {@link Needs#min} and
+     * {@link Needs#max} is shown.
      */
     BlockHistory open(StorageReader db, Needs needs, Set<String> columns);
 

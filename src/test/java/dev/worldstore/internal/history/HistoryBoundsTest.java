@@ -4,9 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.worldstore.Box;
 import dev.worldstore.Change;
+import dev.worldstore.History;
 import dev.worldstore.World;
+import dev.worldstore.internal.storage.StorageReader;
+import dev.worldstore.internal.world.Inside;
 import dev.worldstore.testing.Worlds;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Random;
@@ -46,6 +50,10 @@ class HistoryBoundsTest {
       for (String where :
           List.of(
               "new_block = 'lava'",
+              "h.actor IN ('p1', 'nobody') AND x > 2",
+              "actor IN ('p0', 'p1') AND actor = 'p0'",
+              "actor IN ('p0', 'p' || '1')",
+              "actor NOT IN ('p0')",
               "old_block = 'lava' AND new_block = 'dirt'",
               "x BETWEEN 3 AND 17 AND y = 1 AND z < 5",
               "x > 3 AND x % 2 = 0",
@@ -85,16 +93,65 @@ class HistoryBoundsTest {
   }
 
   @Test
-  void groupsAndWindowsReadTheJournalInItsOwnOrder() {
+  void groupsWindowsAndJoinsReadTheJournalOnceAndInOrder() {
     Worlds.assumeFiles();
     try (World world = Worlds.open(saves)) {
       for (String query :
           List.of(
               "SELECT x, z, max(time) FROM block_history GROUP BY x, z",
-              "SELECT actor, rank() OVER (PARTITION BY x ORDER BY z) FROM block_history")) {
+              "SELECT actor, rank() OVER (PARTITION BY x ORDER BY z) FROM block_history",
+              "SELECT h.time FROM players p JOIN block_history h ON p.id = h.actor",
+              "SELECT h.time FROM players p, block_history h WHERE p.id = h.actor",
+              "SELECT time FROM players JOIN (SELECT actor, time FROM block_history) ON id = actor")) {
         assertThat(Worlds.rows(world, "EXPLAIN QUERY PLAN " + query))
-            .anyMatch(step -> step.endsWith("CO-ROUTINE block_history"));
+            .as(query)
+            .anyMatch(step -> step.matches(".*(CO-ROUTINE|MATERIALIZE) block_history"));
       }
+      String favourites =
+          "SELECT (SELECT new_block FROM block_history WHERE actor = p.id GROUP BY new_block ORDER BY count(*) DESC) FROM players p";
+      assertThat(Worlds.rows(world, "EXPLAIN QUERY PLAN " + favourites))
+          .anyMatch(step -> step.contains("AUTOMATIC COVERING INDEX (actor=?)"));
+    }
+  }
+
+  @Test
+  void aRandomConditionIsTestedForEachEdit() {
+    Worlds.assumeFiles();
+    try (World world = Worlds.open(saves)) {
+      world.change("a").fill(Box.of(0, 0, 0, 15, 15, 15), world.blockId("dirt")).commit();
+      // Half of 4,096 is sixteen standard deviations from either end.
+      assertThat(count(world, "block_history", "random() > 0")).isBetween(1536L, 2560L);
+    }
+  }
+
+  @Test
+  void timesAndActorsNarrowABoxThatHasManyRows() {
+    try (World world = Worlds.open(saves)) {
+      Random random = new Random(2);
+      for (int day = 0; day < 40; day++) {
+        Instant time = MIDNIGHT.plus(Duration.ofDays(day));
+        for (int i = 0; i < 1100; i++) {
+          world
+              .change("day" + day, time)
+              .setBlock(random.nextInt(64), day, i, world.blockId("dirt"))
+              .commit();
+        }
+        world.flush();
+      }
+      History.Filter inBox = History.Filter.all().in(Box.of(0, 0, 0, 63, 63, 1100));
+      assertThat(rowsRead(world, inBox)).isGreaterThanOrEqualTo(40);
+      for (History.Filter lastDay :
+          List.of(inBox.since(MIDNIGHT.plus(Duration.ofDays(39))), inBox.by("day39"))) {
+        assertThat(world.history().edits(lastDay, History.Order.OLDEST_FIRST).count())
+            .isEqualTo(1100);
+        assertThat(rowsRead(world, lastDay)).isLessThan(20);
+      }
+    }
+  }
+
+  private static int rowsRead(World world, History.Filter filter) {
+    try (StorageReader db = Inside.of(world).reader().begin()) {
+      return Scan.segments(db, Selection.of(filter, db.head(), null)).size();
     }
   }
 

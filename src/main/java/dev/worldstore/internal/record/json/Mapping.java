@@ -53,17 +53,15 @@ public final class Mapping {
 
   private final Setup setup;
   private final ObjectMapper mapper;
-
   private final ObjectReader reader;
   private final Place root;
 
-  // Made at the first write, so that a first read does not wait for it.
+  // Made only when it is asked for, so that a first read does not wait for it.
   private volatile @Nullable ObjectWriter writer;
 
   private Mapping(Setup setup) {
     this.setup = setup;
     mapper = Mappers.create(setup);
-
     reader = mapper.readerFor(setup.valueClass);
     root = new Places(mapper).of(mapper.constructType(setup.valueClass), null);
   }
