@@ -8,14 +8,18 @@ import dev.worldstore.Box;
 import dev.worldstore.History;
 import dev.worldstore.History.Filter;
 import dev.worldstore.History.Order;
+import dev.worldstore.Player;
 import dev.worldstore.World;
 import dev.worldstore.WorldOptions;
 import dev.worldstore.testing.Worlds;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -44,6 +48,30 @@ class HistoryDocsTest {
       assertThat(yesterday.getBlock(10, 64, -3)).isEqualTo(world.blockId("wall"));
       assertThat(done.join().restored()).isEqualTo(1);
       assertThat(world.getBlock(10, 64, -3)).isEqualTo(world.blockId("wall"));
+    }
+  }
+
+  @Test
+  void theQueriesAnswer(@TempDir Path saves) throws IOException {
+    List<String> queries =
+        Pattern.compile("(?ms)^```sql$(.*?)^```")
+            .matcher(Files.readString(Path.of("docs/history.md")))
+            .results()
+            .map(block -> block.group(1).strip())
+            .toList();
+    try (World world = Worlds.open(saves)) {
+      world
+          .change("alice", Instant.parse("2025-06-02T10:00:00Z"))
+          .setBlock(10, 64, -3, world.blockId("wall"))
+          .setBlock(99, 64, -3, world.blockId("wall"))
+          .put(Player.TYPE, "alice", Player.NEW)
+          .put(Player.TYPE, "bob", Player.NEW)
+          .commit();
+
+      assertThat(queries).hasSize(2);
+      assertThat(Worlds.rows(world, queries.get(0))).containsExactly("alice|1");
+      assertThat(Worlds.rows(world, queries.get(1)))
+          .containsExactlyInAnyOrder("alice|2025-06-02T10:00:00.000Z", "bob|null");
     }
   }
 }
