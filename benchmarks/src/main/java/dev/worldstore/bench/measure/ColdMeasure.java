@@ -60,7 +60,7 @@ public final class ColdMeasure implements Measure {
     Figures bare = new Figures();
     Figures named = new Figures();
     Figures unnamed = new Figures();
-    for (int i = 0; i < run.size(5, 1); i++) {
+    for (int i = 0; i < run.size(21, 1); i++) {
       bare.addAll(cold(run, ColdTrials.BarePlayer.class, saves));
       named.addAll(cold(run, ColdTrials.FirstPlayer.class, saves, true));
       unnamed.addAll(cold(run, ColdTrials.FirstPlayer.class, saves, false));
