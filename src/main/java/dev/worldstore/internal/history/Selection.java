@@ -30,7 +30,6 @@ record Selection(
     long since,
     long until,
     @Nullable IntPredicate blocks) {
-
   static Selection of(History.Filter filter, Head head, @Nullable IntPredicate blocks) {
     long since = millis(filter.since());
     boolean roundedDown =
@@ -53,7 +52,6 @@ record Selection(
       Head head,
       @Nullable List<Box> boxes,
       @Nullable IntPredicate blocks) {
-
     return new Selection(
         Math.max(needs.min("revision"), head.historyFloor() + 1),
         Math.min(needs.max("revision"), head.revision()),

@@ -43,6 +43,7 @@ public final class Stamps extends AbstractList<ChangeLog.Stamp> implements Rando
         times = Arrays.copyOf(times, change * 2);
       }
       times[change] = time;
+      // An actor often makes many changes in a row.
       if (change > 0 && actor.equals(actors.get(actorOf[change - 1]))) {
         actorOf[change] = actorOf[change - 1];
         return false;

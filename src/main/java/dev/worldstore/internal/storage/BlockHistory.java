@@ -40,8 +40,8 @@ public interface BlockHistory {
     /**
      * Opens {@code block_history} for a query that reads only some columns. If those are all {@link
      * #FEW_VALUED}, a run is the edits that are alike in them, wherever they lie, and the other
-     * columns are those of one of these edits. So no edit that lies outside {@link Needs#min} and
-     * {@link Needs#max} is shown.
+     * columns are those of one of these edits. That is safe because no edit outside {@link
+     * Needs#min} and {@link Needs#max} is ever shown.
      */
     BlockHistory open(StorageReader db, Needs needs, Set<String> columns);
 
