@@ -13,13 +13,11 @@ import dev.worldstore.World;
 import dev.worldstore.WorldOptions;
 import dev.worldstore.testing.Worlds;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -53,12 +51,7 @@ class HistoryDocsTest {
 
   @Test
   void theQueriesAnswer(@TempDir Path saves) throws IOException {
-    List<String> queries =
-        Pattern.compile("(?ms)^```sql$(.*?)^```")
-            .matcher(Files.readString(Path.of("docs/history.md")))
-            .results()
-            .map(block -> block.group(1).strip())
-            .toList();
+    List<String> queries = SqlBlocks.of("docs/history.md");
     try (World world = Worlds.open(saves)) {
       world
           .change("alice", Instant.parse("2025-06-02T10:00:00Z"))

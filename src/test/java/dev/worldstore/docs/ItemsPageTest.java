@@ -15,14 +15,12 @@ import dev.worldstore.RecordType;
 import dev.worldstore.World;
 import dev.worldstore.testing.Worlds;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -53,17 +51,11 @@ class ItemsPageTest {
           .put(Player.TYPE, "eve", rich)
           .commit();
       world.change("lava").put(Player.TYPE, "alice", Player.NEW).commit();
-      assertThat(
-              Pattern.compile("(?ms)^```sql$(.*?)^```")
-                  .matcher(Files.readString(Path.of("docs/items.md")))
-                  .results())
+      assertThat(SqlBlocks.of("docs/items.md"))
           .hasSize(3)
           .allSatisfy(
               sql ->
-                  assertThat(Worlds.rows(world, sql.group(1)))
-                      .singleElement()
-                      .asString()
-                      .endsWith("|40"));
+                  assertThat(Worlds.rows(world, sql)).singleElement().asString().endsWith("|40"));
       assertThat(
               Worlds.rows(
                   world, "EXPLAIN QUERY PLAN SELECT * FROM item_stacks WHERE item = 'diamond'"))

@@ -16,7 +16,6 @@ import dev.worldstore.importer.Importer;
 import dev.worldstore.importer.NbtRecord;
 import dev.worldstore.testing.Cli;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import net.kyori.adventure.nbt.CompoundBinaryTag;
@@ -52,8 +51,7 @@ class MinecraftPagesTest {
     }
     Importer.run(folder, saves, "copy");
 
-    String page = Files.readString(Path.of("docs/import.md"));
-    String query = page.split("```sql", -1)[1].split("```", -1)[0];
+    String query = SqlBlocks.of("docs/import.md").get(0);
     assertThat(Cli.json("sql", temp.resolve("copy"), query))
         .singleElement()
         .satisfies(

@@ -11,11 +11,9 @@ import dev.worldstore.World;
 import dev.worldstore.testing.Sqlite3;
 import dev.worldstore.testing.Worlds;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -38,12 +36,7 @@ class SqlRecipesTest {
               ChunkPos.of(5, 0, 0).box(), new int[ChunkPos.VOLUME], StoredChunk.Origin.GENERATED)
           .commit();
     }
-    List<String> recipes =
-        Pattern.compile("(?ms)^```sql$(.*?)^```")
-            .matcher(Files.readString(Path.of("docs/sql.md")))
-            .results()
-            .map(block -> block.group(1).strip())
-            .toList();
+    List<String> recipes = SqlBlocks.of("docs/sql.md");
     assertThat(recipes)
         .isNotEmpty()
         .allSatisfy(
