@@ -51,7 +51,7 @@ final class Scan {
       long fromId = fromId(db, selection);
       NavigableSet<Long> inBoxes = new TreeSet<>();
       boxes.forEach(box -> inBoxes.addAll(db.indexedSegments(box, fromId, toId(selection))));
-      if (inBoxes.size() <= FEW_ROWS) {
+      if (!selection.needsStamps() || inBoxes.size() <= FEW_ROWS) {
         return List.copyOf(inBoxes);
       }
       for (Selection part : byTimeAndActor(db, selection)) {

@@ -45,14 +45,7 @@ public record Pending(long revision, List<Batch> batches) {
   private @Nullable StoredRecord unlessDisplaced(
       @Nullable StoredRecord record, int firstBatch, int firstChange) {
     BlockPos block = record == null ? null : record.attachedTo();
-    for (int i = firstBatch; block != null && i < batches.size(); i++) {
-      Batch batch = batches.get(i);
-      if (batch.firstDisplacing(block, i == firstBatch ? firstChange : 0, batch.changeAt(revision))
-          >= 0) {
-        return null;
-      }
-    }
-    return record;
+    return block != null && displaces(block, firstBatch, firstChange) ? null : record;
   }
 
   /** Returns the chunks that they may write to, each once. */
@@ -62,8 +55,18 @@ public record Pending(long revision, List<Batch> batches) {
 
   /** Returns whether they take away the saved records that are attached to a block. */
   public boolean displaces(BlockPos block) {
-    return batches.stream()
-        .anyMatch(batch -> batch.firstDisplacing(block, 0, batch.changeAt(revision)) >= 0);
+    return displaces(block, 0, 0);
+  }
+
+  private boolean displaces(BlockPos block, int firstBatch, int firstChange) {
+    for (int i = firstBatch; i < batches.size(); i++) {
+      Batch batch = batches.get(i);
+      int from = i == firstBatch ? firstChange : 0;
+      if (batch.firstDisplacing(block, from, batch.changeAt(revision)) >= 0) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Returns whether they put or delete a record, so that what is saved does not matter. */
