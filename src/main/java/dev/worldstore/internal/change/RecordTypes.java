@@ -1,5 +1,6 @@
 package dev.worldstore.internal.change;
 
+import dev.worldstore.Player;
 import dev.worldstore.RecordType;
 import dev.worldstore.WorldStoreException;
 import dev.worldstore.internal.engine.RecordReads;
@@ -148,5 +149,10 @@ public final class RecordTypes {
     if (!types.isEmpty()) {
       Threads.warm(() -> types.forEach(type -> RecordDefinition.of(type).warm()));
     }
+  }
+
+  /** Does the same for a game that names no types. Any type loads most of what the others need. */
+  public static void warmForAny() {
+    warmAhead(List.of(Player.TYPE));
   }
 }

@@ -37,8 +37,8 @@ final class SlotOpener {
 
   static World forWriting(
       String slot, SlotFolder folder, @Nullable WorldSpec spec, Settings given) {
-    Settings settings =
-        given.remembersBackups() ? given.withBackups(Notes.read(folder).backups()) : given;
+    Notes known = Notes.read(folder);
+    Settings settings = given.remembersBackups() ? given.withBackups(known.backups()) : given;
     ObjectStore archive = archive(folder, settings);
     SlotLock lock = SlotLock.take(folder.path());
     List<Warning> warnings;
@@ -46,6 +46,9 @@ final class SlotOpener {
       // Named types are loading Jackson. An opening that outran it would leave the wait to a tick.
       if (settings.recordTypes().isEmpty()) {
         NativeLibraries.loadAheadFor(folder.path());
+        if (known.hasRecords()) {
+          RecordTypes.warmForAny();
+        }
       }
       if (!settings.formatUpgrade()) {
         FormatUpgrade.requireCurrent(folder);
@@ -81,10 +84,6 @@ final class SlotOpener {
                   SqliteStorage.inspectAnyFormat(
                       file, (db, format) -> new Loaded(SavedState.read(db), format));
               loaded.state.requireSpec(slot, spec, settings, true);
-              if (settings.recordTypes().isEmpty() && loaded.state.head().counts().records() > 0) {
-                // The game will read some, and any type loads most of what the others need.
-                RecordTypes.warmAhead(List.of(Player.TYPE));
-              }
               if (loaded.format < Format.VERSION) {
                 FormatUpgrade.run(folder, settings.upgradeProgress(), settings.clock());
               }

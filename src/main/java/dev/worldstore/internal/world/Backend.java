@@ -186,7 +186,11 @@ public abstract non-sealed class Backend implements Saves {
   private World openWarming(String slot, @Nullable WorldSpec spec, WorldOptions options) {
     Settings settings = Settings.of(options);
     RecordTypes.warmAhead(settings.recordTypes());
-    return openForWriting(spelled(slot), spec, settings);
+    World world = openForWriting(spelled(slot), spec, settings);
+    if (settings.recordTypes().isEmpty()) {
+      RecordTypes.warmForAny();
+    }
+    return world;
   }
 
   @Override

@@ -31,6 +31,7 @@ public final class Notes {
   private static final String FORMAT = "format";
   private static final String SUSPECT = "suspect";
   private static final String NO_BACKUPS = "no_backups";
+  private static final String HAS_RECORDS = "has_records";
   private static final String ARCHIVE_OWNER = "archive_owner";
   private static final String NEXT_ARCHIVE_OWNER = "next_archive_owner";
   private static final String ARCHIVE_PLACE = "archive_place";
@@ -280,6 +281,15 @@ public final class Notes {
 
   public void backups(boolean automatic) {
     items.compute(NO_BACKUPS, (key, old) -> automatic ? null : "");
+  }
+
+  /** Returns whether the world had records at its last close, so the game will soon read some. */
+  public boolean hasRecords() {
+    return items.containsKey(HAS_RECORDS);
+  }
+
+  public void hasRecords(boolean any) {
+    items.compute(HAS_RECORDS, (key, old) -> any ? "" : null);
   }
 
   /** Returns the game's rotation, which a backup from the command line follows too. */
