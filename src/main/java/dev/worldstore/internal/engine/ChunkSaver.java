@@ -16,11 +16,22 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** Saves a batch's writes to blocks and stored chunks, a bounded group of chunks at a time. */
+/**
+ * Saves a batch's writes to blocks and stored chunks, a bounded group of chunks at a time. Each
+ * group is read, resolved and written. A helper may resolve one while the writer does the SQL for
+ * its neighbours.
+ */
 final class ChunkSaver {
   private static final int GROUP = 256;
+
+  /** A smaller batch would gain little from a second core, and the game may need that. */
+  private static final int CHUNKS_FOR_A_HELPER = 8 * GROUP;
+
+  /** A write that changed a stored chunk, and what it adds to the content hash. */
+  private record Stored(int change, Effect.OnChunk write, long hashChange) {}
 
   private final StateCache cache;
   private final StorageWriter db;
@@ -32,9 +43,9 @@ final class ChunkSaver {
   private final SortedWrites writes;
   private final List<ChunkPos> chunks;
   private final @Nullable ChunkState[] results;
-  private final BitSet usedBlocks = new BitSet();
+  private final Handoff handoff = new Handoff();
+  private final Journaller journaller = new Journaller();
   private long resultBytes;
-  private long edits;
   private long editedChunks;
   private long storedChunks;
 
@@ -53,45 +64,76 @@ final class ChunkSaver {
     this.points = points;
     this.batch = batch;
     this.before = before;
-
     writes = batch.sealed().writes(HistoryCell.SORT_KEYS);
     chunks = writes.chunks();
     results = new ChunkState[chunks.size()];
   }
 
   void save(TerrainGuard guard) {
-    if (!chunks.isEmpty()) {
-      guard.run(batch, this::save);
+    if (chunks.isEmpty()) {
+      return;
+    }
+    TerrainSource terrain = guard.terrainFor(batch);
+    ChunkState[] first = read(0);
+    Runnable work = () -> resolveAll(terrain, first);
+    try (handoff) {
+      if (terrain != null) {
+        guard.run(batch, handoff, work);
+      } else if (chunks.size() >= CHUNKS_FOR_A_HELPER) {
+        handoff.run(work);
+      } else {
+        work.run();
+      }
     }
   }
 
-  private void save(TerrainGuard.Attempt attempt) {
-    ChunkResolver resolver = new ChunkResolver(attempt.terrain, blocks, new Journaller(attempt));
-    for (int start = 0; start < chunks.size(); start += GROUP) {
-      List<ChunkPos> group = chunks.subList(start, Math.min(chunks.size(), start + GROUP));
-      saveGroup(attempt, resolver, group, start);
+  /** This may run on a helper, so whatever touches the transaction is handed to the writer. */
+  private void resolveAll(@Nullable TerrainSource terrain, ChunkState[] first) {
+    ChunkResolver resolver = new ChunkResolver(terrain, blocks, journaller);
+    ChunkState[] old = first;
+    for (int start = 0; start + GROUP < chunks.size(); start += GROUP) {
+      int next = start + GROUP;
+      CompletableFuture<ChunkState[]> ahead = handoff.submit(() -> read(next));
+      resolve(resolver, start, old);
+      old = ahead.join();
     }
+    resolve(resolver, chunks.size() - old.length, old);
   }
 
-  @SuppressWarnings("ReferenceEquality") // What is unchanged is the same object.
-  private void saveGroup(
-      TerrainGuard.Attempt attempt, ChunkResolver resolver, List<ChunkPos> group, int start) {
+  private ChunkState[] read(int start) {
+    List<ChunkPos> group = chunks.subList(start, Math.min(chunks.size(), start + GROUP));
     ChunkState[] states = new ChunkState[group.size()];
     Arrays.setAll(states, i -> cache.get(group.get(i)));
     SavedChunks.fill(db, before.revision(), before.counts(), group, states);
+    return states;
+  }
+
+  private void resolve(ChunkResolver resolver, int start, ChunkState[] old) {
+    ChunkState[] now = new ChunkState[old.length];
+    long revision = batch.lastRevision();
+    for (int i = 0; i < old.length; i++) {
+      handoff.madeProgress();
+      now[i] = resolver.apply(chunks.get(start + i), old[i], batch, revision, writes.of(start + i));
+    }
+    List<Stored> stored = journaller.takeStored();
+    handoff.execute(
+        () -> {
+          stored.forEach(each -> journal.effect(each.change, each.write, each.hashChange));
+          write(start, old, now);
+        });
+  }
+
+  @SuppressWarnings("ReferenceEquality") // What is unchanged is the same object.
+  private void write(int start, ChunkState[] olds, ChunkState[] states) {
     List<ChunkPos> editKeys = new ArrayList<>();
     List<byte[]> editRows = new ArrayList<>();
     List<ChunkPos> dataKeys = new ArrayList<>();
     List<ChunkData> dataRows = new ArrayList<>();
-    long revision = batch.lastRevision();
     long room = cache.limitBytes();
     for (int i = 0; i < states.length; i++) {
-      ChunkPos chunk = group.get(i);
-      ChunkState old = states[i];
-      attempt.leaveTransaction();
-      ChunkState now = resolver.apply(chunk, old, batch, revision, writes.of(start + i));
-      attempt.rejoinTransaction();
-      journal.keepUp();
+      ChunkPos chunk = chunks.get(start + i);
+      ChunkState old = olds[i];
+      ChunkState now = states[i];
       if (now.runs() != old.runs()) {
         points.edits(chunk, old.runs(), now.runs());
         editKeys.add(chunk);
@@ -113,19 +155,25 @@ final class ChunkSaver {
     batch.madeProgress();
   }
 
-  /** Hears from the resolver between its calls to the terrain, and writes the journal. */
+  /** Hears from the resolver, on its thread, and prepares the journal's rows. */
   private final class Journaller implements ChunkResolver.Observer {
-    private final TerrainGuard.Attempt attempt;
-
-    Journaller(TerrainGuard.Attempt attempt) {
-      this.attempt = attempt;
-    }
+    private final BitSet usedBlocks = new BitSet();
+    private List<Stored> stored = new ArrayList<>();
+    private long edits;
 
     @Override
     public void edited(ChunkPos chunk, ResolvedRuns runs) {
-      attempt.rejoinTransaction();
-      noteEdits(chunk, runs);
-      attempt.leaveTransaction();
+      handoff.madeProgress();
+      journal.edits().add(chunk, runs, blocks::nameHash, handoff);
+      long added = 0;
+      for (int i = 0; i < runs.size(); i++) {
+        int block = runs.newBlock(i);
+        if (!usedBlocks.get(block)) {
+          usedBlocks.set(block);
+        }
+        added += (long) runs.length(i) * (Integer.signum(block) - Integer.signum(runs.oldBlock(i)));
+      }
+      edits += added;
     }
 
     @Override
@@ -135,42 +183,30 @@ final class ChunkSaver {
 
     @Override
     public void stored(int change, Effect.OnChunk write, ChunkData old, ChunkData now) {
-      attempt.rejoinTransaction();
-      noteStored(change, write, old, now);
-      attempt.leaveTransaction();
-    }
-  }
-
-  private void noteEdits(ChunkPos chunk, ResolvedRuns runs) {
-    journal.edits(chunk, runs, blocks::nameHash);
-    long added = 0;
-    for (int i = 0; i < runs.size(); i++) {
-      int block = runs.newBlock(i);
-      if (!usedBlocks.get(block)) {
-        usedBlocks.set(block);
+      handoff.madeProgress();
+      stored.add(new Stored(change, write, old.digestChange(write.chunk(), now, blocks::nameHash)));
+      if (write instanceof Effect.PutBlocks put) {
+        for (char block : VoxelCodec.palette(put.blocks().encoded())) {
+          usedBlocks.set(block);
+        }
+        put.blocks().keepOnlyEncoded();
       }
-      added += (long) runs.length(i) * (Integer.signum(block) - Integer.signum(runs.oldBlock(i)));
     }
-    edits += added;
-  }
 
-  private void noteStored(int change, Effect.OnChunk write, ChunkData old, ChunkData now) {
-    journal.effect(change, write, old.digestChange(write.chunk(), now, blocks::nameHash));
-    if (write instanceof Effect.PutBlocks put) {
-      for (char block : VoxelCodec.palette(put.blocks().encoded())) {
-        usedBlocks.set(block);
-      }
-      put.blocks().keepOnlyEncoded();
+    List<Stored> takeStored() {
+      List<Stored> taken = stored;
+      stored = new ArrayList<>();
+      return taken;
     }
   }
 
   /** Returns the stored ids that the batch wrote. */
   BitSet usedBlocks() {
-    return usedBlocks;
+    return journaller.usedBlocks;
   }
 
   Head.Counts added() {
-    return new Head.Counts(edits, editedChunks, storedChunks, 0, 0, 0);
+    return new Head.Counts(journaller.edits, editedChunks, storedChunks, 0, 0, 0);
   }
 
   /** Brings the cache up to the batch, once that is committed. */

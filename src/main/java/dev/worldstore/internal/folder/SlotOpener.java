@@ -1,6 +1,5 @@
 package dev.worldstore.internal.folder;
 
-import dev.worldstore.Player;
 import dev.worldstore.Warning;
 import dev.worldstore.World;
 import dev.worldstore.WorldSpec;

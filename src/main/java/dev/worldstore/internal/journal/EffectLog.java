@@ -117,7 +117,6 @@ public final class EffectLog {
         finish();
       } else if (row.size() >= SEGMENT_BYTES) {
         packer.add(takeRow(), () -> {});
-        packer.keepUp();
       }
     }
 

@@ -10,27 +10,21 @@ import dev.worldstore.internal.format.Head;
 import dev.worldstore.internal.format.Mark;
 import dev.worldstore.internal.format.StoredRecord;
 import dev.worldstore.internal.storage.ActorSpan;
-import dev.worldstore.internal.storage.CellRow;
 import dev.worldstore.internal.storage.Log;
 import dev.worldstore.internal.storage.Segment;
 import dev.worldstore.internal.storage.StorageWriter;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Executor;
-import java.util.function.Function;
-import java.util.function.IntToLongFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Collects what one batch does, and writes it to the journal in the batch's transaction. */
 public final class JournalWriter {
-  private static final int MERGE_UP_TO_RUNS = 2048;
   private static final int MERGE_BELOW_CHANGES = 512;
   private static final int BULK_EFFECTS = 256;
   private static final int MERGE_BELOW_REDO_BYTES = 1 << 20;
@@ -50,19 +44,15 @@ public final class JournalWriter {
   private final Mark before;
   private final long historyFloor;
   private final long redoFloor;
-  private final long savedAt;
   private final Stamps stamps;
-  private final long[] editHashChanges;
   private final long[] effectHashChanges;
   private final long[] metaDigests;
   private final Packer packer;
+  private final EditJournal edits;
   private final EffectLog.Appender redo;
   private final EffectLog.Appender displaced;
   private final List<EffectLog.Item> operations = new ArrayList<>();
-  private final Deque<EditLog> spareLogs = new ArrayDeque<>();
   private final RewrittenCells rewritten = new RewrittenCells();
-  private EditLog edits = new EditLog();
-  private int editParts;
   private long effects;
 
   /**
@@ -77,9 +67,8 @@ public final class JournalWriter {
     this.before = before.mark();
     this.historyFloor = before.historyFloor();
     this.redoFloor = before.redoFloor();
-    this.savedAt = savedAt;
     this.stamps = stamps;
-    editHashChanges = new long[stamps.size()];
+    edits = new EditJournal(db, packer, mode, before, stamps.size(), savedAt);
     effectHashChanges = new long[stamps.size()];
     metaDigests = new long[stamps.size()];
     redo = new EffectLog.Appender(db, packer, Log.REDO, revision(0), revision(stamps.size() - 1));
@@ -87,32 +76,12 @@ public final class JournalWriter {
         new EffectLog.Appender(db, packer, Log.DISPLACED, revision(0), revision(stamps.size() - 1));
   }
 
-  /** Notes runs of a chunk; {@code nameHash} gives the hash of a stored id's name. */
-  public void edits(ChunkPos chunk, ResolvedRuns runs, IntToLongFunction nameHash) {
-    long factor = Digests.editFactor(chunk);
-    for (int i = 0; i < runs.size(); i++) {
-      editHashChanges[runs.change(i)] +=
-          factor
-              * Digests.cells(runs.cell(i), runs.length(i))
-              * (nameHash.applyAsLong(runs.newBlock(i)) - nameHash.applyAsLong(runs.oldBlock(i)));
-    }
-    for (int done = 0; mode != Mode.NONE && done < runs.size(); ) {
-      int count = Math.min(runs.size() - done, EditLog.SEGMENT_RUNS - edits.size());
-      edits.add(chunk, revision(0), runs, done, count);
-      done += count;
-      if (edits.size() == EditLog.SEGMENT_RUNS) {
-        handOverEdits();
-      }
-    }
-  }
-
-  /** Writes the segments that are ready. Call it between chunks. */
-  public void keepUp() {
-    packer.keepUp();
+  /** Returns the part that takes the edits. */
+  public EditJournal edits() {
+    return edits;
   }
 
   public void effect(int change, Effect effect, long hashChange) {
-
     effectHashChanges[change] += hashChange;
     effects++;
     if (mode != Mode.NONE) {
@@ -166,7 +135,7 @@ public final class JournalWriter {
   public Mark finish() {
     EffectLog.append(db, Log.OPERATIONS, operations);
     if (mode != Mode.NONE) {
-      finishEdits();
+      edits.finish();
       for (int change = 0; change < stamps.size(); change++) {
         if (effectHashChanges[change] != 0) {
           redo.add(revision(change), new Effect.HashChange(effectHashChanges[change]));
@@ -176,47 +145,6 @@ public final class JournalWriter {
       displaced.finish();
     }
     return finishChanges();
-  }
-
-  private void finishEdits() {
-    packer.finish();
-    if (edits.size() == 0) {
-      return;
-    }
-    boolean small = editParts == 0 && edits.size() < MERGE_UP_TO_RUNS / 2;
-    Segment tail = small ? db.segmentAtOrBefore(Log.EDITS, Long.MAX_VALUE) : null;
-    boolean fits =
-        tail != null && tail.isFirstPart() && tail.items() + edits.size() <= MERGE_UP_TO_RUNS;
-    EditLog merged = tail != null && fits ? EditLog.of(tail) : null;
-    if (tail == null || merged == null || !merged.knowsGround()) {
-      pack(edits, nextPartId(), savedAt, CellRows::of).write(db);
-      return;
-    }
-    for (int i = 0; i < edits.size(); i++) {
-      merged.add(edits, i);
-    }
-    // A tail that begins below the floor may have been saved without history.
-    int indexed = tail.firstRevision() > historyFloor ? merged.size() - edits.size() : 0;
-    pack(merged, tail.id(), tail.minTime(), log -> CellRows.changedAfter(log, indexed)).write(db);
-  }
-
-  private void handOverEdits() {
-    EditLog full = edits;
-    long id = nextPartId();
-    packer.add(() -> pack(full, id, savedAt, CellRows::of), () -> spareLogs.push(full));
-    edits = spareLogs.isEmpty() ? new EditLog(EditLog.SEGMENT_RUNS) : spareLogs.pop();
-    edits.clear();
-  }
-
-  private long nextPartId() {
-    return Segment.firstId(revision(0)) + editParts++;
-  }
-
-  /** Any thread may call it. */
-  private Packer.Packed pack(
-      EditLog log, long id, long firstSaved, Function<EditLog, List<CellRow>> index) {
-    Segment segment = log.toSegment(id, revision(stamps.size() - 1), firstSaved, savedAt);
-    return new Packer.Packed(Log.EDITS, segment, mode == Mode.FULL ? index.apply(log) : List.of());
   }
 
   private Mark finishChanges() {
@@ -255,7 +183,6 @@ public final class JournalWriter {
       packing.get().write(db);
     } else {
       packer.add(packing, () -> {});
-      packer.keepUp();
     }
   }
 
@@ -265,7 +192,7 @@ public final class JournalWriter {
    * batch starts a new row.
    */
   private @Nullable ChangeLog tailToExtend() {
-    if (editParts > 1 || effects > BULK_EFFECTS) {
+    if (edits.parts() > 1 || effects > BULK_EFFECTS) {
       return null;
     }
     Segment tail = db.segmentAtOrBefore(Log.CHANGES, Long.MAX_VALUE);
@@ -284,7 +211,7 @@ public final class JournalWriter {
     long chain = from.chainHash();
     long content = from.contentHash();
     for (int i = 0, change = start; i < range.size(); i++, change++) {
-      long added = editHashChanges[change] + effectHashChanges[change];
+      long added = edits.hashChange(change) + effectHashChanges[change];
       long actorHash = actorHashes[range.actorNumber(i)];
       chain = Digests.chain(chain, range.time(i), actorHash, added + metaDigests[change]);
       content += added;

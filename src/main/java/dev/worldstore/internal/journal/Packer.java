@@ -60,6 +60,7 @@ final class Packer {
     Part part = new Part(packing, whenWritten);
     waiting.add(part);
     helper.execute(part::pack);
+    keepUp();
     if (waiting.size() > MOST_WAITING) {
       writeOldest();
     }
@@ -68,7 +69,7 @@ final class Packer {
   /**
    * Writes the segments that are packed, and packs one itself if the other thread is far behind.
    */
-  void keepUp() {
+  private void keepUp() {
     if (waiting.size() > MOST_WAITING / 2) {
       // The newest, because the other thread is at the oldest and would be waited for.
       waiting.getLast().pack();

@@ -6,6 +6,7 @@ import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryType;
 import java.lang.management.ThreadInfo;
 import java.lang.management.ThreadMXBean;
+import java.util.stream.Stream;
 
 /** The time since it was made, by the clock and on the CPU. */
 final class Meter {
@@ -32,13 +33,16 @@ final class Meter {
     return (THREADS.getCurrentThreadCpuTime() - startOwnNanos) / 1e9;
   }
 
-  /** Returns the CPU time of the stores' writer threads, and of those that encode for them. */
+  /**
+   * Returns the CPU time of the stores' writer threads, and of those that resolve or encode for
+   * them.
+   */
   double writerSeconds() {
     return (writerNanos() - startWriterNanos) / 1e9;
   }
 
   private static boolean isWriter(String threadName) {
-    return threadName.contains("-writer");
+    return Stream.of("-writer", "-helper", "-encoder").anyMatch(threadName::contains);
   }
 
   /** Returns the heap in use after a full collection, without what threads allocate since. */
@@ -53,8 +57,7 @@ final class Meter {
   private static long writerNanos() {
     long nanos = 0;
     for (ThreadInfo thread : THREADS.getThreadInfo(THREADS.getAllThreadIds())) {
-      if (thread != null
-          && (isWriter(thread.getThreadName()) || thread.getThreadName().contains("-encoder"))) {
+      if (thread != null && isWriter(thread.getThreadName())) {
         nanos += Math.max(0, THREADS.getThreadCpuTime(thread.getThreadId()));
       }
     }

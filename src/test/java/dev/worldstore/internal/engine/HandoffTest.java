@@ -1,0 +1,82 @@
+package dev.worldstore.internal.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.worldstore.testing.Sneaky;
+import dev.worldstore.testing.Worlds;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+@Timeout(value = 2, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+class HandoffTest {
+  private static final String FAILURES = "dev.worldstore.testing.Sneaky#failures";
+
+  private final List<Integer> done = new ArrayList<>();
+
+  @Test
+  void theWriterRunsEveryStepInOrder() {
+    Handoff handoff = new Handoff();
+    Thread writer = Thread.currentThread();
+    handoff.run(
+        () -> {
+          assertThat(Thread.currentThread()).isNotSameAs(writer);
+          assertThat(handoff.submit(Thread::currentThread).join()).isSameAs(writer);
+          IntStream.range(0, 1000).forEach(i -> handoff.execute(() -> done.add(i)));
+        });
+    assertThat(done).isEqualTo(IntStream.range(0, 1000).boxed().toList());
+  }
+
+  @ParameterizedTest
+  @MethodSource(FAILURES)
+  void aStepThatFailsEndsTheHelper_andNoLaterOneRuns(Throwable failure) {
+    Handoff handoff = new Handoff();
+    Runnable work =
+        () -> {
+          CompletableFuture<Object> answer = handoff.submit(() -> Sneaky.raise(failure));
+          handoff.execute(() -> done.add(1));
+          answer.join();
+        };
+    assertThatThrownBy(() -> handoff.run(work)).hasStackTraceContaining("on purpose");
+    assertThat(done).isEmpty();
+  }
+
+  @ParameterizedTest
+  @MethodSource(FAILURES)
+  void theHelpersFailureReachesTheWriter(Throwable failure) {
+    assertThatThrownBy(() -> new Handoff().run(() -> Sneaky.raise(failure)))
+        .hasStackTraceContaining("on purpose");
+  }
+
+  @Test
+  void aHelperThatIsFarAheadWaits_untilTheHandoffIsClosed() {
+    Handoff handoff = new Handoff();
+    CompletableFuture<Thread> thread = new CompletableFuture<>();
+    AtomicInteger handed = new AtomicInteger();
+    CompletableFuture<Void> helper =
+        handoff.start(
+            () -> {
+              thread.complete(Thread.currentThread());
+              while (handed.incrementAndGet() < 1000) {
+                handoff.execute(() -> done.add(1));
+              }
+            });
+    Worlds.eventually(() -> thread.join().getState() == Thread.State.TIMED_WAITING);
+    assertThat(helper).isNotDone();
+
+    handoff.close();
+    assertThat(helper).succeedsWithin(Duration.ofMinutes(1));
+    assertThat(handoff.hasFinished()).isTrue();
+    assertThat(handed).hasValueLessThan(20);
+    assertThat(done).isEmpty();
+  }
+}
