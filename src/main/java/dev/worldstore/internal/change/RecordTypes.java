@@ -153,6 +153,6 @@ public final class RecordTypes {
 
   /** Does the same for a game that names no types. Any type loads most of what the others need. */
   public static void warmForAny() {
-    warmAhead(List.of(Player.TYPE));
+    Threads.warm(() -> RecordDefinition.of(Player.TYPE).warm());
   }
 }

@@ -60,16 +60,14 @@ public final class BatchSaver {
 
   /** Writes a batch that follows the head {@code before}. The caller commits the transaction. */
   Written write(StorageWriter db, Batch batch, Head before) {
-
     Batch.Sealed sealed = batch.sealed();
-
     JournalWriter journal =
         new JournalWriter(
             db, mode, before, sealed.stamps(), clock.millis(), Threads.ENCODERS::offer);
 
     PointSaver points =
         new PointSaver(db, before.mark().equals(pointsKnownAt) ? knownPoints : db.points().list());
-    ChunkSaver chunks = new ChunkSaver(blocks, cache, db, journal, points, batch, before);
+    ChunkSaver chunks = new ChunkSaver(blocks, terrain, cache, db, journal, points, batch, before);
     // Records and effects go first, because they decide which unchanged blocks history must show.
     RecordJournal history =
         new RecordJournal(db, mode, before.revision(), sealed.stamps(), clock.millis());
@@ -82,7 +80,7 @@ public final class BatchSaver {
       counts = before.counts().plus(records.save(before.counts().attached()));
       recordWork = Duration.ofNanos(System.nanoTime() - start);
       counts = counts.plus(saveEffects(db, journal, points, sealed, before.counts().operations()));
-      chunks.save(terrain);
+      chunks.save();
     }
     saveNames(db, journal, chunks.usedBlocks());
     counts = counts.plus(chunks.added());

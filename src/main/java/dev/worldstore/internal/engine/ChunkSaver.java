@@ -11,11 +11,14 @@ import dev.worldstore.internal.journal.JournalWriter;
 import dev.worldstore.internal.journal.ResolvedRuns;
 import dev.worldstore.internal.storage.HistoryCell;
 import dev.worldstore.internal.storage.StorageWriter;
+import dev.worldstore.internal.util.Threads;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -43,14 +46,18 @@ final class ChunkSaver {
   private final SortedWrites writes;
   private final List<ChunkPos> chunks;
   private final @Nullable ChunkState[] results;
-  private final Handoff handoff = new Handoff();
+  private final TerrainGuard guard;
+  private final TerrainGuard.Attempt attempt;
+  private final Handoff handoff = new Handoff(Threads.HELPERS);
   private final Journaller journaller = new Journaller();
+  private final Queue<CompletableFuture<ChunkState[]>> reads = new ArrayDeque<>();
   private long resultBytes;
   private long editedChunks;
   private long storedChunks;
 
   ChunkSaver(
       BlockTable blocks,
+      TerrainGuard guard,
       StateCache cache,
       StorageWriter db,
       JournalWriter journal,
@@ -58,6 +65,8 @@ final class ChunkSaver {
       Batch batch,
       Head before) {
     this.blocks = blocks;
+    this.guard = guard;
+    attempt = guard.begin(batch);
     this.cache = cache;
     this.db = db;
     this.journal = journal;
@@ -69,35 +78,35 @@ final class ChunkSaver {
     results = new ChunkState[chunks.size()];
   }
 
-  void save(TerrainGuard guard) {
+  void save() {
     if (chunks.isEmpty()) {
       return;
     }
-    TerrainSource terrain = guard.terrainFor(batch);
-    ChunkState[] first = read(0);
-    Runnable work = () -> resolveAll(terrain, first);
     try (handoff) {
-      if (terrain != null) {
-        guard.run(batch, handoff, work);
+      readAhead(0);
+      if (attempt.terrain != null) {
+        guard.run(batch, attempt, handoff, this::resolveAll);
       } else if (chunks.size() >= CHUNKS_FOR_A_HELPER) {
-        handoff.run(work);
+        handoff.run(this::resolveAll);
       } else {
-        work.run();
+        resolveAll();
       }
     }
   }
 
   /** This may run on a helper, so whatever touches the transaction is handed to the writer. */
-  private void resolveAll(@Nullable TerrainSource terrain, ChunkState[] first) {
-    ChunkResolver resolver = new ChunkResolver(terrain, blocks, journaller);
-    ChunkState[] old = first;
-    for (int start = 0; start + GROUP < chunks.size(); start += GROUP) {
-      int next = start + GROUP;
-      CompletableFuture<ChunkState[]> ahead = handoff.submit(() -> read(next));
-      resolve(resolver, start, old);
-      old = ahead.join();
+  private void resolveAll() {
+    ChunkResolver resolver = new ChunkResolver(attempt.terrain, blocks, journaller);
+    for (int start = 0; start < chunks.size(); start += GROUP) {
+      readAhead(start + GROUP);
+      resolve(resolver, start, reads.remove().join());
     }
-    resolve(resolver, chunks.size() - old.length, old);
+  }
+
+  private void readAhead(int start) {
+    if (start < chunks.size()) {
+      reads.add(handoff.submit(() -> read(start)));
+    }
   }
 
   private ChunkState[] read(int start) {
@@ -112,8 +121,10 @@ final class ChunkSaver {
     ChunkState[] now = new ChunkState[old.length];
     long revision = batch.lastRevision();
     for (int i = 0; i < old.length; i++) {
-      handoff.madeProgress();
+      handoff.requireOpen();
+      attempt.enterResolver();
       now[i] = resolver.apply(chunks.get(start + i), old[i], batch, revision, writes.of(start + i));
+      attempt.leaveResolver();
     }
     List<Stored> stored = journaller.takeStored();
     handoff.execute(
@@ -163,7 +174,7 @@ final class ChunkSaver {
 
     @Override
     public void edited(ChunkPos chunk, ResolvedRuns runs) {
-      handoff.madeProgress();
+      attempt.leaveResolver();
       journal.edits().add(chunk, runs, blocks::nameHash, handoff);
       long added = 0;
       for (int i = 0; i < runs.size(); i++) {
@@ -174,6 +185,7 @@ final class ChunkSaver {
         added += (long) runs.length(i) * (Integer.signum(block) - Integer.signum(runs.oldBlock(i)));
       }
       edits += added;
+      attempt.enterResolver();
     }
 
     @Override
@@ -183,7 +195,7 @@ final class ChunkSaver {
 
     @Override
     public void stored(int change, Effect.OnChunk write, ChunkData old, ChunkData now) {
-      handoff.madeProgress();
+      attempt.leaveResolver();
       stored.add(new Stored(change, write, old.digestChange(write.chunk(), now, blocks::nameHash)));
       if (write instanceof Effect.PutBlocks put) {
         for (char block : VoxelCodec.palette(put.blocks().encoded())) {
@@ -191,6 +203,7 @@ final class ChunkSaver {
         }
         put.blocks().keepOnlyEncoded();
       }
+      attempt.enterResolver();
     }
 
     List<Stored> takeStored() {

@@ -8,7 +8,7 @@ import java.util.Queue;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -19,47 +19,62 @@ import org.jspecify.annotations.Nullable;
  */
 final class Handoff implements Executor, AutoCloseable {
   private static final int MOST_WAITING = 8;
+  private static final Duration WAIT_FOR_A_HELPER = Duration.ofMillis(25);
 
-  private record Step(Runnable work, CompletableFuture<?> result) {}
+  private record Step(Runnable work, @Nullable CompletableFuture<?> result) {}
 
+  private final Executor helpers;
   private final Thread writer = Thread.currentThread();
   private final Queue<Step> steps = new ArrayDeque<>();
-  private final AtomicLong progress = new AtomicLong();
+  private final AtomicReference<@Nullable Runnable> unclaimed = new AtomicReference<>();
   private final CompletableFuture<Void> helper = new CompletableFuture<>();
   private volatile boolean closed;
   private @Nullable Throwable failure;
 
-  /** Starts the helper. The future completes when it ends, which may be after {@link #close}. */
-  CompletableFuture<Void> start(Runnable work) {
-    Threads.HELPERS.execute(
-        () -> {
-          try {
-            work.run();
-          } catch (Throwable e) {
-            fail(e);
-          } finally {
-            end();
-          }
-        });
-    return helper;
+  /** The calling thread is the writer. */
+  Handoff(Executor helpers) {
+    this.helpers = helpers;
   }
 
-  /** Has a helper do work that cannot block, and runs its steps. */
+  /** Does work that cannot block: on a helper if one is free, and otherwise on the writer. */
   void run(Runnable work) {
     var unused = start(work);
-    while (!hasFinished()) {
-      runNextStep(Duration.ofSeconds(1));
+    if (runStepsUntil(Deadline.after(WAIT_FOR_A_HELPER))) {
+      return;
+    }
+    if (unclaimed.getAndSet(null) != null) {
+      work.run();
+    } else {
+      runStepsUntil(Deadline.NEVER);
     }
   }
 
-  private synchronized void end() {
-    helper.complete(null);
-    notifyAll();
+  /** Asks for a helper. The future completes when that ends, which may be after {@link #close}. */
+  CompletableFuture<Void> start(Runnable work) {
+    unclaimed.set(work);
+    helpers.execute(this::help);
+    return helper;
+  }
+
+  private void help() {
+    try {
+      Runnable work = unclaimed.getAndSet(null);
+      if (work != null) {
+        work.run();
+      }
+    } catch (Throwable e) {
+      fail(e);
+    } finally {
+      synchronized (this) {
+        helper.complete(null);
+        notifyAll();
+      }
+    }
   }
 
   @Override
   public void execute(Runnable step) {
-    add(new Step(step, new CompletableFuture<>()));
+    add(new Step(step, null));
   }
 
   /** Has the writer work something out. */
@@ -75,55 +90,60 @@ final class Handoff implements Executor, AutoCloseable {
       return;
     }
     synchronized (this) {
-      Deadline.NEVER.await(this, () -> steps.size() < MOST_WAITING);
+      Deadline.NEVER.await(this, () -> closed || steps.size() < MOST_WAITING);
       requireOpen();
       steps.add(step);
       notifyAll();
     }
   }
 
-  /** Notes that the helper has got further, and ends its work if the handoff is closed. */
-  void madeProgress() {
-    requireOpen();
-    progress.setRelease(progress.getPlain() + 1);
-  }
-
-  private void requireOpen() {
+  /** Ends the helper's work, by throwing, if it is no longer wanted. */
+  void requireOpen() {
     if (closed) {
       throw new CancellationException("The writer has given up this attempt");
     }
   }
 
-  /** Returns a count that rises while the helper gets further. */
-  long progress() {
-    return progress.get();
-  }
-
-  /** Runs the next step if one comes within some time, and returns how long it waited for that. */
-  Duration runNextStep(Duration patience) {
-    Deadline deadline = Deadline.after(patience);
-    Step step = awaitStep(deadline);
-    Duration waited = patience.minusNanos(deadline.nanosLeft());
-    if (step != null) {
-      try {
-        step.work.run();
-        removeFirst();
-      } catch (Throwable e) {
-        fail(e);
+  /**
+   * Runs steps as they come. Returns true once the helper has ended and all have run, or false if
+   * the time is up first. If the helper or a step failed, it throws that once the helper has ended.
+   */
+  boolean runStepsUntil(Deadline deadline) {
+    while (!hasFinished()) {
+      if (deadline.hasPassed()) {
+        return false;
+      }
+      Step step = awaitStep(deadline);
+      if (step != null) {
+        runStep(step);
       }
     }
-    return waited;
+    return true;
   }
 
-  /** The step stays in the queue while it runs, so that its result is cancelled if it fails. */
+  private synchronized boolean hasFinished() {
+    if (failure != null && helper.isDone()) {
+      throw Threads.unchecked(failure);
+    }
+    return helper.isDone() && steps.isEmpty();
+  }
+
   private synchronized @Nullable Step awaitStep(Deadline deadline) {
     deadline.await(this, () -> !steps.isEmpty() || helper.isDone());
     return steps.peek();
   }
 
-  private synchronized void removeFirst() {
-    steps.poll();
-    notifyAll();
+  /** The step stays in the queue while it runs, so that its result is cancelled if it fails. */
+  private void runStep(Step step) {
+    try {
+      step.work.run();
+      synchronized (this) {
+        steps.poll();
+        notifyAll();
+      }
+    } catch (Throwable e) {
+      fail(e);
+    }
   }
 
   /** The first failure is the cause. Whatever the helper throws after it is its cancellation. */
@@ -138,16 +158,12 @@ final class Handoff implements Executor, AutoCloseable {
   @Override
   public synchronized void close() {
     closed = true;
-    steps.forEach(step -> step.result.cancel(false));
-    steps.clear();
     notifyAll();
-  }
-
-  /** Returns whether the helper has ended and its steps have run, or throws what made it end. */
-  synchronized boolean hasFinished() {
-    if (failure != null && helper.isDone()) {
-      Threads.join(CompletableFuture.failedFuture(failure));
+    for (Step step : steps) {
+      if (step.result != null) {
+        step.result.cancel(false);
+      }
     }
-    return helper.isDone() && steps.isEmpty();
+    steps.clear();
   }
 }

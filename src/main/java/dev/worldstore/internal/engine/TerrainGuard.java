@@ -5,6 +5,7 @@ import dev.worldstore.internal.engine.queue.Batch;
 import dev.worldstore.internal.util.Deadline;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,26 @@ public final class TerrainGuard {
   /** The attempt was given up. The next one at the same batch leaves the terrain out. */
   static final class Blocked extends RuntimeException {
     private static final long serialVersionUID = 1;
+  }
+
+  /** One attempt at a batch. It can be given up only while its helper may be in the terrain. */
+  static final class Attempt {
+    final @Nullable TerrainSource terrain;
+
+    // Odd while the helper may be in the terrain.
+    private final AtomicLong step = new AtomicLong();
+
+    private Attempt(@Nullable TerrainSource terrain) {
+      this.terrain = terrain;
+    }
+
+    void enterResolver() {
+      step.setRelease(step.getPlain() + 1);
+    }
+
+    void leaveResolver() {
+      step.setRelease(step.getPlain() + 1);
+    }
   }
 
   private final TerrainSource terrain;
@@ -45,20 +66,20 @@ public final class TerrainGuard {
     }
   }
 
-  /** Returns the terrain to resolve a batch's edits against, or null to do without it. */
-  @Nullable TerrainSource terrainFor(Batch batch) {
+  /** Begins an attempt, with the terrain if there is one that may be asked. */
+  Attempt begin(Batch batch) {
     boolean without =
         terrain.terrain() == null
             || batch.hasResolvedChanges()
             || batch.lastRevision() == givenUpRevision
             || !givenUp.isDone();
-    return without ? null : terrain;
+    return new Attempt(without ? null : terrain);
   }
 
   /** Has a helper do work that calls the terrain, and runs its steps, or throws {@link Blocked}. */
-  void run(Batch batch, Handoff handoff, Runnable work) {
+  void run(Batch batch, Attempt attempt, Handoff handoff, Runnable work) {
     CompletableFuture<Void> helper = handoff.start(work);
-    if (finishesInTime(handoff)) {
+    if (finishesInTime(attempt, handoff)) {
       return;
     }
     givenUp = helper;
@@ -72,22 +93,20 @@ public final class TerrainGuard {
     throw new Blocked();
   }
 
-  /** No look counts for more than its gap, so a pause of the whole JVM does not count. */
-  private boolean finishesInTime(Handoff handoff) {
+  /** It counts its looks instead of reading a clock, so a pause of the whole JVM does not count. */
+  private boolean finishesInTime(Attempt attempt, Handoff handoff) {
     Duration inBatch = Duration.ZERO;
     Duration inChunk = Duration.ZERO;
-    for (long seen = 0; !handoff.hasFinished(); ) {
-      if (inChunk.compareTo(LONGEST_CHUNK) >= 0 || inBatch.compareTo(longestBatch) > 0) {
-        return false;
+    for (long seen = 0; !handoff.runStepsUntil(Deadline.after(LOOK_GAP)); ) {
+      long step = attempt.step.get();
+      if (step % 2 == 1) {
+        inBatch = inBatch.plus(LOOK_GAP);
+        inChunk = step == seen ? inChunk.plus(LOOK_GAP) : Duration.ZERO;
+        if (inChunk.compareTo(LONGEST_CHUNK) >= 0 || inBatch.compareTo(longestBatch) > 0) {
+          return false;
+        }
       }
-      Duration waited = handoff.runNextStep(LOOK_GAP);
-      long progress = handoff.progress();
-      // A helper that has yet to start is not in the terrain.
-      if (progress > 0) {
-        inBatch = inBatch.plus(waited);
-        inChunk = progress == seen ? inChunk.plus(waited) : Duration.ZERO;
-      }
-      seen = progress;
+      seen = step;
     }
     return true;
   }

@@ -42,10 +42,11 @@ final class SlotOpener {
     SlotLock lock = SlotLock.take(folder.path());
     List<Warning> warnings;
     try {
-      // Named types are loading Jackson. An opening that outran it would leave the wait to a tick.
+      // Named types are loading Jackson already. If the opening ended first, a tick would wait.
       if (settings.recordTypes().isEmpty()) {
         NativeLibraries.loadAheadFor(folder.path());
         if (known.hasRecords()) {
+          // The game will soon read some.
           RecordTypes.warmForAny();
         }
       }

@@ -231,7 +231,6 @@ final class WritingCare extends ReadingCare implements Upkeep {
   @Override
   public void afterLastSave(Deadline deadline) {
     notes.keepSettings(metadata);
-    notes.edit(kept -> kept.hasRecords(reader.head().counts().records() > 0));
     if (settings.backups()) {
       copy.catchUp(deadline);
       automatic.takeLast(deadline);

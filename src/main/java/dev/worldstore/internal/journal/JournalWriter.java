@@ -56,13 +56,13 @@ public final class JournalWriter {
   private long effects;
 
   /**
-   * Starts on the changes that follow {@code before}; they are numbered from 0. {@code helper} may
+   * Starts on the changes that follow {@code before}; they are numbered from 0. {@code encoder} may
    * compress the segments of a large batch; the writer does whatever it has not done in time.
    */
   public JournalWriter(
-      StorageWriter db, Mode mode, Head before, Stamps stamps, long savedAt, Executor helper) {
+      StorageWriter db, Mode mode, Head before, Stamps stamps, long savedAt, Executor encoder) {
     this.db = db;
-    packer = new Packer(db, helper);
+    packer = new Packer(db, encoder);
     this.mode = mode;
     this.before = before.mark();
     this.historyFloor = before.historyFloor();
@@ -125,7 +125,8 @@ public final class JournalWriter {
 
   /**
    * Returns, by change, the cells of a chunk where a write belongs in history even if the block
-   * stays the same: an attached record came or went there, or a rollback undid edits.
+   * stays the same: an attached record came or went there, or a rollback undid edits. Effects on
+   * stored chunks add none, so another thread may ask while the writer journals those.
    */
   public Map<Integer, BitSet> rewritten(ChunkPos chunk) {
     return rewritten.in(chunk);

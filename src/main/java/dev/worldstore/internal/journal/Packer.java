@@ -47,19 +47,19 @@ final class Packer {
   }
 
   private final StorageWriter db;
-  private final Executor helper;
+  private final Executor encoder;
   private final Deque<Part> waiting = new ArrayDeque<>();
 
-  Packer(StorageWriter db, Executor helper) {
+  Packer(StorageWriter db, Executor encoder) {
     this.db = db;
-    this.helper = helper;
+    this.encoder = encoder;
   }
 
   /** Takes a segment to pack. What that reads must stay as it is until {@code whenWritten} runs. */
   void add(Supplier<Packed> packing, Runnable whenWritten) {
     Part part = new Part(packing, whenWritten);
     waiting.add(part);
-    helper.execute(part::pack);
+    encoder.execute(part::pack);
     keepUp();
     if (waiting.size() > MOST_WAITING) {
       writeOldest();

@@ -1,5 +1,7 @@
 package dev.worldstore.internal.util;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,7 +29,7 @@ public final class Threads {
   /** Runs the game's code: listeners, the callbacks of futures, and asynchronous reads. */
   public static final Pool CALLBACKS = new Pool("worldstore-callback", 6, 512, QUICK);
 
-  /** Calls the game's terrain and clock for a writer, which can give up waiting for them. */
+  /** Resolves edits and asks the game's clock for a writer, which can give up waiting for them. */
   public static final Pool HELPERS = new Pool("worldstore-helper", 4, 512, QUICK);
 
   /** Does long work: backups, checks and trimming. */
@@ -87,7 +89,8 @@ public final class Threads {
         () -> {
           try {
             warming.run();
-          } catch (RuntimeException e) {
+          } catch (RuntimeException | LinkageError e) {
+            // A host may have closed the library's class loader meanwhile.
             LoggerFactory.getLogger("dev.worldstore")
                 .debug("Warming up failed; the first real use will say why", e);
           }
@@ -153,10 +156,15 @@ public final class Threads {
     try {
       return future.join();
     } catch (CompletionException e) {
-      if (e.getCause() instanceof Error error) {
-        throw error;
-      }
-      throw e.getCause() instanceof RuntimeException cause ? cause : e;
+      throw unchecked(requireNonNullElse(e.getCause(), e));
     }
+  }
+
+  /** Returns what another thread threw, for this one to throw. An error is thrown at once. */
+  public static RuntimeException unchecked(Throwable thrown) {
+    if (thrown instanceof Error error) {
+      throw error;
+    }
+    return thrown instanceof RuntimeException same ? same : new CompletionException(thrown);
   }
 }

@@ -188,6 +188,7 @@ public abstract non-sealed class Backend implements Saves {
     RecordTypes.warmAhead(settings.recordTypes());
     World world = openForWriting(spelled(slot), spec, settings);
     if (settings.recordTypes().isEmpty()) {
+      // Even a new world will have records, and no tick should pay for the first.
       RecordTypes.warmForAny();
     }
     return world;

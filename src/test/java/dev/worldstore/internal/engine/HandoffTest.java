@@ -3,12 +3,14 @@ package dev.worldstore.internal.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.worldstore.internal.util.Deadline;
 import dev.worldstore.testing.Sneaky;
 import dev.worldstore.testing.Worlds;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
@@ -20,14 +22,31 @@ import org.junit.jupiter.params.provider.MethodSource;
 @Timeout(value = 2, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class HandoffTest {
   private static final String FAILURES = "dev.worldstore.testing.Sneaky#failures";
+  private static final Executor OWN_THREAD = work -> new Thread(work).start();
 
   private final List<Integer> done = new ArrayList<>();
 
+  private static void runOnAHelper(Handoff handoff, Runnable work) {
+    var unused = handoff.start(work);
+    handoff.runStepsUntil(Deadline.NEVER);
+  }
+
+  @Test
+  void whenNoHelperIsFree_theWriterDoesTheWork_andOnlyOnce() {
+    List<Runnable> queued = new ArrayList<>();
+    Handoff handoff = new Handoff(queued::add);
+    handoff.run(() -> handoff.execute(() -> done.add(1)));
+    assertThat(done).containsExactly(1);
+    queued.get(0).run();
+    assertThat(done).containsExactly(1);
+  }
+
   @Test
   void theWriterRunsEveryStepInOrder() {
-    Handoff handoff = new Handoff();
+    Handoff handoff = new Handoff(OWN_THREAD);
     Thread writer = Thread.currentThread();
-    handoff.run(
+    runOnAHelper(
+        handoff,
         () -> {
           assertThat(Thread.currentThread()).isNotSameAs(writer);
           assertThat(handoff.submit(Thread::currentThread).join()).isSameAs(writer);
@@ -39,27 +58,27 @@ class HandoffTest {
   @ParameterizedTest
   @MethodSource(FAILURES)
   void aStepThatFailsEndsTheHelper_andNoLaterOneRuns(Throwable failure) {
-    Handoff handoff = new Handoff();
+    Handoff handoff = new Handoff(OWN_THREAD);
     Runnable work =
         () -> {
           CompletableFuture<Object> answer = handoff.submit(() -> Sneaky.raise(failure));
           handoff.execute(() -> done.add(1));
           answer.join();
         };
-    assertThatThrownBy(() -> handoff.run(work)).hasStackTraceContaining("on purpose");
+    assertThatThrownBy(() -> runOnAHelper(handoff, work)).hasStackTraceContaining("on purpose");
     assertThat(done).isEmpty();
   }
 
   @ParameterizedTest
   @MethodSource(FAILURES)
   void theHelpersFailureReachesTheWriter(Throwable failure) {
-    assertThatThrownBy(() -> new Handoff().run(() -> Sneaky.raise(failure)))
+    assertThatThrownBy(() -> runOnAHelper(new Handoff(OWN_THREAD), () -> Sneaky.raise(failure)))
         .hasStackTraceContaining("on purpose");
   }
 
   @Test
   void aHelperThatIsFarAheadWaits_untilTheHandoffIsClosed() {
-    Handoff handoff = new Handoff();
+    Handoff handoff = new Handoff(OWN_THREAD);
     CompletableFuture<Thread> thread = new CompletableFuture<>();
     AtomicInteger handed = new AtomicInteger();
     CompletableFuture<Void> helper =
@@ -75,7 +94,7 @@ class HandoffTest {
 
     handoff.close();
     assertThat(helper).succeedsWithin(Duration.ofMinutes(1));
-    assertThat(handoff.hasFinished()).isTrue();
+    assertThat(handoff.runStepsUntil(Deadline.NEVER)).isTrue();
     assertThat(handed).hasValueLessThan(20);
     assertThat(done).isEmpty();
   }

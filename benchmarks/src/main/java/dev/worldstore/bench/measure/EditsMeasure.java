@@ -151,7 +151,7 @@ public final class EditsMeasure implements Measure {
     Table table =
         run.table(Table.of("worldstore's CPU time and journal", List.copyOf(outcomes.keySet())));
     table.add("game thread, ns an edit", ours("game ns/edit"));
-    table.add("writer thread, ns an edit", ours("writer ns/edit"));
+    table.add("writer and its helpers, ns an edit", ours("writer ns/edit"));
     table.add("whole process, ns an edit", ours("cpu ns/edit"));
     table.add("history's share of the time, %", each(outcome -> outcome.historyPercent("ns/edit")));
     table.add("journal, bytes an edit made", ours("journal bytes/edit"));

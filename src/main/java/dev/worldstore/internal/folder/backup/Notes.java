@@ -114,6 +114,8 @@ public final class Notes {
     replace(GAME_TABLE, Map.of());
     GameTables.names(world).forEach(name -> items.put(GAME_TABLE + name, ""));
     items.put(FORMAT, Integer.toString(world.format()));
+    boolean any = world.db().head().counts().records() > 0;
+    items.compute(HAS_RECORDS, (key, old) -> any ? "" : null);
   }
 
   /** Returns the part of a world's metadata that it is created with. */
@@ -283,13 +285,9 @@ public final class Notes {
     items.compute(NO_BACKUPS, (key, old) -> automatic ? null : "");
   }
 
-  /** Returns whether the world had records at its last close, so the game will soon read some. */
+  /** Returns whether the world had records when it was last opened. */
   public boolean hasRecords() {
     return items.containsKey(HAS_RECORDS);
-  }
-
-  public void hasRecords(boolean any) {
-    items.compute(HAS_RECORDS, (key, old) -> any ? "" : null);
   }
 
   /** Returns the game's rotation, which a backup from the command line follows too. */
