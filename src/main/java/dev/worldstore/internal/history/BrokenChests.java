@@ -42,7 +42,7 @@ final class BrokenChests {
             rollbacks.add(item.revision());
           }
         });
-    Replacement.forKeys(
+    RecordRewrite.forKeys(
         db,
         breaks.stream().map(leg -> leg.key).collect(Collectors.toSet()),
         db.head().historyFloor() + 1,
@@ -96,7 +96,7 @@ final class BrokenChests {
    */
   void readReturns(List<Leg> lost) {
     Map<String, String> aliases = db.itemAliases();
-    Replacement.forRevisions(
+    RecordRewrite.forRevisions(
         db,
         lost.stream().flatMap(leg -> returnsOf(leg).stream()).collect(Collectors.toSet()),
         change -> {

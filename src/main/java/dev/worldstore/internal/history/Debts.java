@@ -37,7 +37,7 @@ final class Debts {
   /** What this rollback adds to the balances by taking debts up. */
   private final Map<Debt, Long> taken = new LinkedHashMap<>();
 
-  private final Map<Write, Replacement> changes = new HashMap<>();
+  private final Map<Write, RecordRewrite> changes = new HashMap<>();
 
   Debts(MatchingChanges matching) {
     this.matching = matching;
@@ -156,13 +156,14 @@ final class Debts {
     // A row of versions may outlast the times and actors of its oldest changes.
     long floor = db.head().historyFloor();
     revisions.removeIf(revision -> revision <= floor);
-    Replacement.forRevisions(
+    RecordRewrite.forRevisions(
         db, revisions, change -> changes.put(new Write(change.key(), change.revision()), change));
   }
 
   /** Returns null if history no longer has the change. */
   private @Nullable Leg leg(ItemPlan plan, Debt.@Nullable Side side, boolean isGain) {
-    Replacement change = side == null ? null : changes.get(new Write(side.key(), side.revision()));
+    RecordRewrite change =
+        side == null ? null : changes.get(new Write(side.key(), side.revision()));
     if (change != null) {
       for (Leg leg : plan.legsOf(change)) {
         if (leg.isGain == isGain && leg.side().equals(side)) {

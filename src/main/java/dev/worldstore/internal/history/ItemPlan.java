@@ -212,7 +212,7 @@ final class ItemPlan {
     returning.values().stream()
         .filter(revision -> !matching.contains(revision) && !matching.isUndone(revision))
         .forEach(revision -> legs.put(revision, new ArrayList<>()));
-    Replacement.forRevisions(
+    RecordRewrite.forRevisions(
         db, legs.keySet(), change -> addLegs(change, requireNonNull(legs.get(change.revision()))));
     return legs;
   }
@@ -257,7 +257,7 @@ final class ItemPlan {
     withheld.computeIfAbsent(leg, unused -> new ArrayList<>()).add(why);
   }
 
-  private void addLegs(Replacement change, List<Leg> legs) {
+  private void addLegs(RecordRewrite change, List<Leg> legs) {
     List<Leg> more = legsOf(change);
     legCount += more.size();
     if (legCount > MAX_MOVES) {
@@ -269,7 +269,7 @@ final class ItemPlan {
     legs.addAll(more);
   }
 
-  List<Leg> legsOf(Replacement change) {
+  List<Leg> legsOf(RecordRewrite change) {
     layouts.put(change.key(), change.layout());
     return Leg.of(change, aliases);
   }
@@ -280,7 +280,7 @@ final class ItemPlan {
    */
   private void readRooms(long from) {
     Map<RecordKey, Long> deposits = new HashMap<>();
-    Replacement.forKeys(
+    RecordRewrite.forKeys(
         db,
         rooms.keySet(),
         from,

@@ -62,7 +62,7 @@ final class Leg {
   private final int firstStack;
 
   private Leg(
-      Replacement change,
+      RecordRewrite change,
       Stack stack,
       int firstStack,
       long delta,
@@ -80,14 +80,14 @@ final class Leg {
   }
 
   /** Returns a leg for each kind of item whose count differs between a record's two versions. */
-  static List<Leg> of(Replacement change, Map<String, String> aliases) {
+  static List<Leg> of(RecordRewrite change, Map<String, String> aliases) {
     return of(
         change,
         new Container(change.layout(), aliases, change.before()),
         new Container(change.layout(), aliases, change.after()));
   }
 
-  static List<Leg> of(Replacement change, Container before, Container after) {
+  static List<Leg> of(RecordRewrite change, Container before, Container after) {
     Map<List<Object>, Long> deltas = new HashMap<>();
     after.stacks().forEach(stack -> deltas.merge(stack.kind(), stack.count(), Long::sum));
     before.stacks().forEach(stack -> deltas.merge(stack.kind(), -stack.count(), Long::sum));

@@ -75,7 +75,7 @@ final class MatchingChanges {
       EditLog log = scan.read(db, id, selection).log();
       IntStream.range(0, log.size()).forEach(run -> revisions.add(log.revision(run)));
     }
-    Consumer<Replacement> place =
+    Consumer<RecordRewrite> place =
         change -> {
           if ((isInBox(change.before()) || isInBox(change.after()))
               && !change.layout().sameStacks(change.before(), change.after())) {
@@ -83,9 +83,9 @@ final class MatchingChanges {
           }
         };
     if (selection.blocks() == null && chests == null) {
-      Replacement.forRevisions(db, ranges, this::hasStamp, place);
+      RecordRewrite.forRevisions(db, ranges, this::hasStamp, place);
     } else if (selection.blocks() == null && chests != null) {
-      Replacement.forKeys(db, chests, selection.first(), place);
+      RecordRewrite.forKeys(db, chests, selection.first(), place);
     }
     return revisions;
   }
@@ -131,7 +131,7 @@ final class MatchingChanges {
    * Shows what they did to records with stacks. It reads the versions, because the log of moves
    * counts by name, and so does not show an exchange of a plain sword for an enchanted one.
    */
-  void forEach(Consumer<Replacement> action) {
-    Replacement.forRevisions(db, ranges, this::contains, action);
+  void forEach(Consumer<RecordRewrite> action) {
+    RecordRewrite.forRevisions(db, ranges, this::contains, action);
   }
 }

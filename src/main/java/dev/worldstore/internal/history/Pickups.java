@@ -200,7 +200,7 @@ final class Pickups {
   private void findContainers(StorageReader db) {
     Map<String, String> aliases = db.itemAliases();
     Set<GainInto> withData = new HashSet<>();
-    Replacement.forRevisions(
+    RecordRewrite.forRevisions(
         db,
         otherGains.stream().map(RecordHistory.Move::revision).collect(Collectors.toSet()),
         saved ->

@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A change's replacement of a record with stacks. Null stands for no record. */
-record Replacement(
+record RecordRewrite(
     long revision,
     RecordKey key,
     StackLayout layout,
@@ -34,7 +34,7 @@ record Replacement(
 
   /** Shows each replacement of some records from a revision on; each record's come in order. */
   static void forKeys(
-      StorageReader db, Set<RecordKey> keys, long first, Consumer<Replacement> action) {
+      StorageReader db, Set<RecordKey> keys, long first, Consumer<RecordRewrite> action) {
     if (!keys.isEmpty()) {
       pairUp(db, RecordScan.versions(RecordScan.Reads.in(db), keys, first, db.revision()), action);
     }
@@ -45,7 +45,7 @@ record Replacement(
       StorageReader db,
       List<Selection> ranges,
       LongPredicate wanted,
-      Consumer<Replacement> action) {
+      Consumer<RecordRewrite> action) {
     SortedSet<Long> ids = new TreeSet<>();
     for (Selection range : ranges) {
       long fromId = Scan.firstId(db, Log.VERSIONS, range.first());
@@ -66,7 +66,7 @@ record Replacement(
   }
 
   private static void pairUp(
-      StorageReader db, Stream<VersionLog.Entry> entries, Consumer<Replacement> action) {
+      StorageReader db, Stream<VersionLog.Entry> entries, Consumer<RecordRewrite> action) {
     Map<String, Tracking> trackings = new HashMap<>();
     VersionLog.@Nullable Entry[] before = new VersionLog.Entry[1];
     entries.forEachOrdered(
@@ -78,7 +78,7 @@ record Replacement(
                 trackings.computeIfAbsent(entry.key().type(), db::tracking).stacks();
             if (layout != null) {
               action.accept(
-                  new Replacement(
+                  new RecordRewrite(
                       entry.revision(), entry.key(), layout, old.record(), entry.record()));
             }
           }
@@ -86,7 +86,7 @@ record Replacement(
   }
 
   /** Shows each replacement that some revisions made, in any record. */
-  static void forRevisions(StorageReader db, Set<Long> revisions, Consumer<Replacement> action) {
+  static void forRevisions(StorageReader db, Set<Long> revisions, Consumer<RecordRewrite> action) {
     List<Selection> ranges =
         revisions.stream().map(revision -> Selection.all(revision, revision, null)).toList();
     forRevisions(db, ranges, revisions::contains, action);
