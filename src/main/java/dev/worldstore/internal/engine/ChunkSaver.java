@@ -19,7 +19,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
-import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,9 +48,9 @@ final class ChunkSaver {
   private final @Nullable ChunkState[] results;
   private final TerrainGuard guard;
   private final TerrainGuard.Attempt attempt;
-  private final Handoff handoff = new Handoff(Threads.HELPERS);
+  private final Handoff handoff;
   private final Journaller journaller = new Journaller();
-  private final Queue<CompletableFuture<ChunkState[]>> reads = new ArrayDeque<>();
+  private final Queue<Supplier<ChunkState[]>> reads = new ArrayDeque<>();
   private long resultBytes;
   private long editedChunks;
   private long storedChunks;
@@ -67,6 +67,8 @@ final class ChunkSaver {
     this.blocks = blocks;
     this.guard = guard;
     attempt = guard.begin(batch);
+    // Work that the writer could do itself must not keep a helper from another world's terrain.
+    handoff = new Handoff(attempt.terrain != null ? Threads.HELPERS : Threads.ENCODERS::offer);
     this.cache = cache;
     this.db = db;
     this.journal = journal;
@@ -99,7 +101,7 @@ final class ChunkSaver {
     ChunkResolver resolver = new ChunkResolver(attempt.terrain, blocks, journaller);
     for (int start = 0; start < chunks.size(); start += GROUP) {
       readAhead(start + GROUP);
-      resolve(resolver, start, reads.remove().join());
+      resolve(resolver, start, reads.remove().get());
     }
   }
 

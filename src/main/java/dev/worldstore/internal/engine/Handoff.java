@@ -21,11 +21,9 @@ final class Handoff implements Executor, AutoCloseable {
   private static final int MOST_WAITING = 8;
   private static final Duration WAIT_FOR_A_HELPER = Duration.ofMillis(25);
 
-  private record Step(Runnable work, @Nullable CompletableFuture<?> result) {}
-
   private final Executor helpers;
   private final Thread writer = Thread.currentThread();
-  private final Queue<Step> steps = new ArrayDeque<>();
+  private final Queue<Runnable> steps = new ArrayDeque<>();
   private final AtomicReference<@Nullable Runnable> unclaimed = new AtomicReference<>();
   private final CompletableFuture<Void> helper = new CompletableFuture<>();
   private volatile boolean closed;
@@ -72,21 +70,21 @@ final class Handoff implements Executor, AutoCloseable {
     }
   }
 
+  /** Has the writer work something out, and returns what waits for the answer. */
+  <T> Supplier<T> submit(Supplier<T> work) {
+    CompletableFuture<T> answer = new CompletableFuture<>();
+    execute(() -> answer.complete(work.get()));
+    return () -> {
+      Deadline.NEVER.await(this, () -> closed || answer.isDone());
+      requireOpen();
+      return answer.join();
+    };
+  }
+
   @Override
   public void execute(Runnable step) {
-    add(new Step(step, null));
-  }
-
-  /** Has the writer work something out. */
-  <T> CompletableFuture<T> submit(Supplier<T> work) {
-    CompletableFuture<T> result = new CompletableFuture<>();
-    add(new Step(() -> result.complete(work.get()), result));
-    return result;
-  }
-
-  private void add(Step step) {
     if (Thread.currentThread().equals(writer)) {
-      step.work.run();
+      step.run();
       return;
     }
     synchronized (this) {
@@ -113,7 +111,7 @@ final class Handoff implements Executor, AutoCloseable {
       if (deadline.hasPassed()) {
         return false;
       }
-      Step step = awaitStep(deadline);
+      Runnable step = awaitStep(deadline);
       if (step != null) {
         runStep(step);
       }
@@ -128,15 +126,14 @@ final class Handoff implements Executor, AutoCloseable {
     return helper.isDone() && steps.isEmpty();
   }
 
-  private synchronized @Nullable Step awaitStep(Deadline deadline) {
+  private synchronized @Nullable Runnable awaitStep(Deadline deadline) {
     deadline.await(this, () -> !steps.isEmpty() || helper.isDone());
     return steps.peek();
   }
 
-  /** The step stays in the queue while it runs, so that its result is cancelled if it fails. */
-  private void runStep(Step step) {
+  private void runStep(Runnable step) {
     try {
-      step.work.run();
+      step.run();
       synchronized (this) {
         steps.poll();
         notifyAll();
@@ -158,12 +155,7 @@ final class Handoff implements Executor, AutoCloseable {
   @Override
   public synchronized void close() {
     closed = true;
-    notifyAll();
-    for (Step step : steps) {
-      if (step.result != null) {
-        step.result.cancel(false);
-      }
-    }
     steps.clear();
+    notifyAll();
   }
 }

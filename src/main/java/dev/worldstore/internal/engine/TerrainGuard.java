@@ -26,7 +26,7 @@ public final class TerrainGuard {
     private static final long serialVersionUID = 1;
   }
 
-  /** One attempt at a batch. It can be given up only while its helper may be in the terrain. */
+  /** One attempt at a batch. Only the time in which its helper may be in the terrain counts. */
   static final class Attempt {
     final @Nullable TerrainSource terrain;
 

@@ -29,14 +29,14 @@ public final class Threads {
   /** Runs the game's code: listeners, the callbacks of futures, and asynchronous reads. */
   public static final Pool CALLBACKS = new Pool("worldstore-callback", 6, 512, QUICK);
 
-  /** Resolves edits and asks the game's clock for a writer, which can give up waiting for them. */
+  /** Calls the game's terrain and clock for a writer, which can give up waiting for them. */
   public static final Pool HELPERS = new Pool("worldstore-helper", 4, 512, QUICK);
 
   /** Does long work: backups, checks and trimming. */
   public static final Pool MAINTENANCE =
       new Pool("worldstore-maintenance", 3, 16, Duration.ofSeconds(5));
 
-  /** Compresses ahead of a writer, which does itself whatever these threads have not reached. */
+  /** Works ahead of a writer, which does itself whatever these threads have not reached. */
   public static final Pool ENCODERS = new Pool("worldstore-encoder", 2, 2, Duration.ofSeconds(1));
 
   /** Renews the leases of worlds in PostgreSQL, which must not wait behind any other work. */

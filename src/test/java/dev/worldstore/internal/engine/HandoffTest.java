@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.worldstore.internal.util.Deadline;
 import dev.worldstore.testing.Sneaky;
 import dev.worldstore.testing.Worlds;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,6 +14,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -29,6 +31,11 @@ class HandoffTest {
   private static void runOnAHelper(Handoff handoff, Runnable work) {
     var unused = handoff.start(work);
     handoff.runStepsUntil(Deadline.NEVER);
+  }
+
+  /** The writer goes by a failure's class, so only a checked one may be wrapped. */
+  private static void assertPassedOn(Throwable failure, Throwable thrown) {
+    assertThat(failure instanceof IOException ? thrown.getCause() : thrown).isSameAs(failure);
   }
 
   @Test
@@ -49,7 +56,7 @@ class HandoffTest {
         handoff,
         () -> {
           assertThat(Thread.currentThread()).isNotSameAs(writer);
-          assertThat(handoff.submit(Thread::currentThread).join()).isSameAs(writer);
+          assertThat(handoff.submit(Thread::currentThread).get()).isSameAs(writer);
           IntStream.range(0, 1000).forEach(i -> handoff.execute(() -> done.add(i)));
         });
     assertThat(done).isEqualTo(IntStream.range(0, 1000).boxed().toList());
@@ -61,11 +68,12 @@ class HandoffTest {
     Handoff handoff = new Handoff(OWN_THREAD);
     Runnable work =
         () -> {
-          CompletableFuture<Object> answer = handoff.submit(() -> Sneaky.raise(failure));
+          Supplier<Object> answer = handoff.submit(() -> Sneaky.raise(failure));
           handoff.execute(() -> done.add(1));
-          answer.join();
+          var unused = answer.get();
         };
-    assertThatThrownBy(() -> runOnAHelper(handoff, work)).hasStackTraceContaining("on purpose");
+    assertThatThrownBy(() -> runOnAHelper(handoff, work))
+        .satisfies(thrown -> assertPassedOn(failure, thrown));
     assertThat(done).isEmpty();
   }
 
@@ -73,7 +81,7 @@ class HandoffTest {
   @MethodSource(FAILURES)
   void theHelpersFailureReachesTheWriter(Throwable failure) {
     assertThatThrownBy(() -> runOnAHelper(new Handoff(OWN_THREAD), () -> Sneaky.raise(failure)))
-        .hasStackTraceContaining("on purpose");
+        .satisfies(thrown -> assertPassedOn(failure, thrown));
   }
 
   @Test
