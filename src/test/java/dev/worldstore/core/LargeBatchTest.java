@@ -22,8 +22,8 @@ class LargeBatchTest {
   private static final int CHANGES = 20;
   private static final int SIDE_CHUNKS = 60;
   private static final String HISTORY =
-      "SELECT revision, count(*), sum(x), sum(y), sum(z), count(old_block), count(new_block)"
-          + " FROM block_history GROUP BY revision ORDER BY revision";
+      "SELECT actor, old_block, new_block, count(*) FROM block_history"
+          + " GROUP BY actor, old_block, new_block ORDER BY 1, 2, 3";
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
@@ -56,14 +56,15 @@ class LargeBatchTest {
     }
   }
 
-  /** Twenty of these touch some 2,700 chunks, and fill several segments of the journal. */
+  /** Twenty of these touch some 2,700 chunks, with over 256 bytes in the queue for each. */
   private static void play(World world, int seed) {
     SplittableRandom random = new SplittableRandom(seed);
-    Change change = world.change("actor" + seed % 3);
+    Change change = world.change("actor" + seed);
     for (int i = 0; i < 250; i++) {
-      int x = random.nextInt(SIDE_CHUNKS * 16);
-      int z = random.nextInt(SIDE_CHUNKS * 16);
-      change.fill(Box.of(x, 0, z, x, 2, z), random.nextInt(3));
+      int x = 16 * random.nextInt(SIDE_CHUNKS);
+      int z = 16 * random.nextInt(SIDE_CHUNKS);
+      int y = random.nextInt(4);
+      change.fill(Box.of(x, y, z, x + 14, y, z + 9), random.nextInt(3));
     }
     int[] cells = new int[ChunkPos.VOLUME];
     Arrays.setAll(cells, cell -> (cell / 100 + seed) % 3);

@@ -33,6 +33,9 @@ final class ChunkSaver {
   /** A smaller batch would gain little from a second core, and the game may need that. */
   private static final int CHUNKS_FOR_A_HELPER = 8 * GROUP;
 
+  /** Chunks with less in the queue take longer to hand over than to resolve. */
+  private static final int BYTES_A_CHUNK_FOR_A_HELPER = 256;
+
   /** A write that changed a stored chunk, and what it adds to the content hash. */
   private record Stored(int change, Effect.OnChunk write, long hashChange) {}
 
@@ -88,7 +91,8 @@ final class ChunkSaver {
       readAhead(0);
       if (attempt.terrain != null) {
         guard.run(batch, attempt, handoff, this::resolveAll);
-      } else if (chunks.size() >= CHUNKS_FOR_A_HELPER) {
+      } else if (chunks.size() >= CHUNKS_FOR_A_HELPER
+          && batch.sealed().bytes() / chunks.size() >= BYTES_A_CHUNK_FOR_A_HELPER) {
         handoff.run(this::resolveAll);
       } else {
         resolveAll();

@@ -235,6 +235,11 @@ public final class Batch {
       return changes;
     }
 
+    /** Returns what it weighs in the queue. */
+    public long bytes() {
+      return bytes;
+    }
+
     public Stamps stamps() {
       return stamps.first(changes);
     }
