@@ -47,6 +47,7 @@ class LargeBatchTest {
       assertThat(large.stats().largestBatchChanges()).isGreaterThanOrEqualTo(CHANGES);
       assertThat(large.contentHash()).isEqualTo(small.contentHash());
       assertThat(Worlds.rows(large, HISTORY)).isEqualTo(Worlds.rows(small, HISTORY));
+      assertThat(large.care().verify().problems()).isEmpty();
       Worlds.assertConsistent(large);
 
       large.savePoints().returnTo("round0");
